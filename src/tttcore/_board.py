@@ -1,0 +1,227 @@
+"""The frozen Board."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple, final
+
+import attrs
+
+from tttcore import _notation
+from tttcore._errors import IllegalMoveError, SearchLimitError, brief
+from tttcore._numbers import whole
+from tttcore.rules import Mark, Outcome, Shape
+from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
+from tttcore.rules._marks import win_for
+from tttcore.rules._referee import completes_line, judge
+from tttcore.rules._shape import STANDARD
+
+MAX_LAYER = 250_000
+
+
+@final
+@attrs.frozen(init=False, repr=False, match_args=False, getstate_setstate=False)
+class Board:
+    """A position that some game reaches. `Board()` is the empty 3x3 board."""
+
+    shape: Shape = attrs.field(hash=False)
+    turn: Mark = attrs.field(eq=False)
+    """The side to move; once the game is over, the side that would have been next."""
+    legal_moves: tuple[int, ...] = attrs.field(eq=False)
+    """The free cells, ascending; none once the game is over."""
+    outcome: Outcome | None = attrs.field(eq=False)
+    """How the game ended, or None while it goes on."""
+    is_over: bool = attrs.field(eq=False)
+    _x: int
+    _o: int
+    _grid: Grid = attrs.field(eq=False)
+    _successors: "dict[int, Board]" = attrs.field(eq=False)
+
+    def __new__(cls, shape: Shape = STANDARD) -> "Board":
+        if shape is STANDARD:
+            return EMPTY
+        return _checked(grid_of(shape), 0, 0)
+
+    @classmethod
+    def parse(cls, text: str) -> "Board":
+        """Read a position such as `XO./..X/...`, with `:k` after it unless it is 3x3:3."""
+        shape, x, o = _notation.from_text(text)
+        return _checked(grid_of(shape), x, o)
+
+    @classmethod
+    def from_moves(cls, moves: Iterable[int], *, shape: Shape = STANDARD) -> "Board":
+        """The position after these moves from the empty board."""
+        return replay(cls(shape), moves)
+
+    @classmethod
+    def from_base3(cls, number: int, *, shape: Shape = STANDARD) -> "Board":
+        """The position whose `base3` is `number`."""
+        grid = grid_of(shape)
+        return _checked(grid, *_notation.from_base3(grid, number))
+
+    def play(self, cell: int) -> "Board":
+        """The position after the side to move takes `cell`. This board stays as it is."""
+        if type(cell) is int:  # True and 5.0 would find the entries of 1 and 5
+            try:
+                return self._successors[cell]
+            except KeyError:
+                pass
+        return self._successor(cell)
+
+    def at(self, cell: int) -> Mark | None:
+        """The mark in `cell`, or None if it is empty."""
+        index = self._index(cell)
+        return Mark.X if self._x >> index & 1 else Mark.O if self._o >> index & 1 else None
+
+    @property
+    def winning_lines(self) -> tuple[tuple[int, ...], ...]:
+        """The lines that won the game; one move can complete several."""
+        winner = self._o if self.turn is Mark.X else self._x
+        return tuple(cells_in(line) for line in self._grid.lines if winner & line == line)
+
+    @property
+    def base3(self) -> int:
+        """The position as a number: X is 2, O is 1, empty is 0, and cell 1 is most significant."""
+        return _notation.to_base3(self._grid, self._x, self._o)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What each box shows: its mark, or else its number."""
+        return tuple(str(self.at(cell) or cell) for cell in range(1, self._grid.size + 1))
+
+    def canonical(self) -> "Board":
+        """Of this position's rotations and reflections, the one with the smallest `base3`."""
+        grid = self._grid
+        images = [(transformed(self._x, to), transformed(self._o, to)) for to in grid.symmetries]
+        return _checked(grid, *min(images, key=lambda image: _notation.to_base3(grid, *image)))
+
+    def to_svg(
+        self, *, notes: Mapping[int, str] | None = None, fills: Mapping[int, str] | None = None
+    ) -> str:
+        """The board as an SVG picture, with optional text and background colours by cell."""
+        from tttcore import _svg
+
+        winning = {cell for line in self.winning_lines for cell in line}
+        return _svg.draw(self.shape, self.labels, winning, notes or {}, fills or {})
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+    def __str__(self) -> str:
+        return _notation.to_text(self._grid, self._x, self._o)
+
+    def __repr__(self) -> str:
+        return f"Board.parse({str(self)!r})"
+
+    def __reduce__(self) -> "tuple[Callable[[str], Board], tuple[str]]":
+        return Board.parse, (str(self),)
+
+    def _index(self, cell: int) -> int:
+        number = whole(cell)
+        if number is None or not 1 <= number <= self._grid.size:
+            raise IllegalMoveError(
+                f"{brief(cell)} is not a cell: cells are whole numbers from 1 to {self._grid.size}"
+            )
+        return number - 1
+
+    def _successor(self, cell: int) -> "Board":
+        index = self._index(cell)
+        grid, x, o, bit = self._grid, self._x, self._o, 1 << index
+        if self.is_over:
+            raise IllegalMoveError(f"cell {cell} cannot be played: the game is over")
+        if (x | o) & bit:
+            raise IllegalMoveError(f"cell {cell} is already taken by {self.at(cell)}")
+
+        if self.turn is Mark.X:
+            mover = x = x | bit
+        else:
+            mover = o = o | bit
+        place = bisect_left(self.legal_moves, index + 1)
+        free = self.legal_moves[:place] + self.legal_moves[place + 1 :]
+        if completes_line(grid, mover, index):
+            board = _make(grid, x, o, win_for(self.turn), ())
+        else:
+            board = _make(grid, x, o, None if free else Outcome.DRAW, free)
+        if grid.is_standard:
+            self._successors[index + 1] = board
+        return board
+
+
+# The 5,478 standard boards are made once each and remember their successors, which turns
+# `play` into one lookup. Other shapes have too many positions to keep.
+_standard_boards: dict[tuple[int, int], Board] = {}
+
+
+def _make(grid: Grid, x: int, o: int, outcome: Outcome | None, free: tuple[int, ...]) -> Board:
+    if grid.is_standard and (x, o) in _standard_boards:
+        return _standard_boards[x, o]
+    board = object.__new__(Board)
+    put = object.__setattr__
+    put(board, "shape", grid.shape)
+    put(board, "turn", Mark.O if (x | o).bit_count() & 1 else Mark.X)
+    put(board, "legal_moves", free)
+    put(board, "outcome", outcome)
+    put(board, "is_over", outcome is not None)
+    put(board, "_x", x)
+    put(board, "_o", o)
+    put(board, "_grid", grid)
+    put(board, "_successors", {})
+    return _standard_boards.setdefault((x, o), board) if grid.is_standard else board
+
+
+def _checked(grid: Grid, x: int, o: int) -> Board:
+    outcome = judge(grid, x, o)
+    return _make(grid, x, o, outcome, () if outcome else cells_in(grid.all_cells ^ x ^ o))
+
+
+EMPTY = _checked(grid_of(STANDARD), 0, 0)
+
+
+class Position(NamedTuple):
+    """A board as plain integers, seen by the side to move. Searches work on this."""
+
+    grid: Grid
+    mine: int
+    theirs: int
+
+    @property
+    def free(self) -> int:
+        return self.grid.all_cells ^ self.mine ^ self.theirs
+
+
+def position_of(board: Board) -> Position:
+    check_board(board)
+    if board.turn is Mark.X:
+        return Position(board._grid, board._x, board._o)
+    return Position(board._grid, board._o, board._x)
+
+
+def check_board(board: object) -> None:
+    if not isinstance(board, Board):
+        raise TypeError(f"expected a Board, such as Board.parse(text), not {brief(board)}")
+
+
+def replay(board: Board, moves: Iterable[int]) -> Board:
+    """The position after `moves`. An illegal one is named by its place in the list."""
+    for number, move in enumerate(moves, start=1):
+        try:
+            board = board.play(move)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"move {number}: {error}") from None
+    return board
+
+
+def positions(start: Board = EMPTY) -> Iterator[Board]:
+    """Every position that can follow `start`, itself included, once each, fewest marks first."""
+    check_board(start)
+    layer = [start]
+    while layer:
+        yield from layer
+        following: dict[Board, None] = {}
+        for board in layer:
+            following.update(dict.fromkeys(map(board.play, board.legal_moves)))
+            if len(following) > MAX_LAYER:
+                raise SearchLimitError(
+                    f"more than {MAX_LAYER:,} positions have the same number of marks, "
+                    "the most that positions() holds; start from a later position"
+                )
+        layer = list(following)

@@ -1,0 +1,41 @@
+"""The errors tttcore raises."""
+
+
+class TTTError(Exception):
+    """The base of every error that is tttcore's own."""
+
+
+class InvalidBoardError(TTTError, ValueError):
+    """A shape or position is unreadable, unreachable, or not one the callee supports."""
+
+
+class IllegalMoveError(TTTError, ValueError):
+    """The rules forbid this move in this position."""
+
+
+class UnknownNameError(TTTError, KeyError):
+    """No strategy or estimator has this name."""
+
+    def __str__(self) -> str:
+        # KeyError would put the whole message in quotes.
+        return Exception.__str__(self)
+
+
+class PluginError(TTTError):
+    """A strategy or estimator raised, or broke its contract."""
+
+
+class NotExactError(TTTError):
+    """An exact answer was asked of a sampled strategy."""
+
+
+class SearchLimitError(TTTError):
+    """A search reached its limit of time or size."""
+
+
+def brief(value: object) -> str:
+    """Quote a caller's value in a message: short, with control characters escaped."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    text = repr(value)
+    return text if len(text) <= 40 else f"{text[:37]}..."

@@ -1,0 +1,10 @@
+"""The referee: the players, the field, its lines, and how a game ends.
+
+X moves first and the sides alternate. The first to hold `k` or more cells in a row, column or
+diagonal wins at once. A full board without such a line is a draw.
+"""
+
+from tttcore.rules._marks import Mark, Outcome
+from tttcore.rules._shape import Shape
+
+__all__ = ["Mark", "Outcome", "Shape"]

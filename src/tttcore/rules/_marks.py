@@ -1,0 +1,52 @@
+"""The two sides, and the three ways a game can end."""
+
+import enum
+
+
+class Mark(enum.Enum):
+    """A side. X moves first."""
+
+    X = "X"
+    O = "O"  # noqa: E741
+
+    @property
+    def opponent(self) -> "Mark":
+        """The other side."""
+        return Mark.O if self is Mark.X else Mark.X
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"Mark.{self.name}"
+
+
+class Outcome(enum.Enum):
+    """How a game ends."""
+
+    X_WINS = "X wins"
+    O_WINS = "O wins"
+    DRAW = "draw"
+
+    @property
+    def winner(self) -> Mark | None:
+        """The side that won, or None for a draw."""
+        if self is Outcome.DRAW:
+            return None
+        return Mark.X if self is Outcome.X_WINS else Mark.O
+
+    def __str__(self) -> str:
+        return self.value
+
+    def __repr__(self) -> str:
+        return f"Outcome.{self.name}"
+
+
+def win_for(mark: Mark) -> Outcome:
+    return Outcome.X_WINS if mark is Mark.X else Outcome.O_WINS
+
+
+def check_mark(mark: object) -> None:
+    """Refuse "X" and the like, which would otherwise pass silently for O."""
+    if not isinstance(mark, Mark):
+        raise TypeError(f"mark must be Mark.X or Mark.O, not {mark!r}")

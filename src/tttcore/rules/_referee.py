@@ -1,0 +1,43 @@
+"""Which positions can arise, and when a game is over."""
+
+import functools
+import operator
+
+from tttcore._errors import InvalidBoardError
+from tttcore.rules._grid import Grid
+from tttcore.rules._marks import Mark, Outcome, win_for
+
+
+def completes_line(grid: Grid, marks: int, index: int) -> bool:
+    """Whether `marks` holds a whole line through the cell at `index`."""
+    for line in grid.lines_through[index]:  # noqa: SIM110 - any() is slower on this hot path
+        if marks & line == line:
+            return True
+    return False
+
+
+def judge(grid: Grid, x: int, o: int) -> Outcome | None:
+    """The outcome of a position, None while play goes on. Refuses one that no game reaches."""
+    lead = x.bit_count() - o.bit_count()
+    if lead not in (0, 1):
+        raise InvalidBoardError(
+            f"unreachable position: {x.bit_count()} X and {o.bit_count()} O, "
+            "but X starts and the sides alternate"
+        )
+    x_lines = [line for line in grid.lines if x & line == line]
+    o_lines = [line for line in grid.lines if o & line == line]
+    if x_lines and o_lines:
+        raise InvalidBoardError("unreachable position: both X and O have a line")
+    if not x_lines and not o_lines:
+        return Outcome.DRAW if x | o == grid.all_cells else None
+
+    winner = Mark.X if x_lines else Mark.O
+    if winner is not (Mark.X if lead else Mark.O):
+        raise InvalidBoardError(
+            f"unreachable position: {winner.opponent} moved after {winner} had won"
+        )
+    if not functools.reduce(operator.and_, x_lines or o_lines):
+        raise InvalidBoardError(
+            f"unreachable position: no single last move makes all of {winner}'s lines"
+        )
+    return win_for(winner)
