@@ -1,0 +1,111 @@
+"""What perfect play makes of a position, of each move in it, and of a whole game."""
+
+import itertools
+from collections.abc import Mapping
+
+import attrs
+
+from tttcore._board import Board, position_of
+from tttcore._game import Game
+from tttcore._numbers import check_seconds
+from tttcore._search import minimax
+from tttcore._search.solver import Solver
+from tttcore.rules import Mark, Outcome
+from tttcore.rules._marks import win_for
+
+DEFAULT_SECONDS = 30.0
+
+
+@attrs.frozen
+class Solution:
+    """The `outcome` with perfect play, and a `move` that keeps it (None once the game is over)."""
+
+    outcome: Outcome
+    move: int | None
+
+
+@attrs.frozen
+class MoveValue:
+    """A move's `outcome` with perfect play, and the `plies` to the end, counting the move itself.
+
+    The winner hurries and the loser delays. A drawn game runs until the board is full.
+    """
+
+    outcome: Outcome
+    plies: int
+
+
+@attrs.frozen
+class Mistake:
+    """Move `number` of a game (from 1) turned the outcome `before` into the worse one `after`.
+
+    It was `move`, played on `board`, where `better` would have kept the outcome.
+    """
+
+    number: int
+    board: Board
+    move: int
+    better: int
+    before: Outcome
+    after: Outcome
+
+
+def solve(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Solution:
+    """The outcome with perfect play. Raises `SearchLimitError` after `seconds`."""
+    return _solve(board, _solver(board, seconds))
+
+
+def analyze(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Mapping[int, MoveValue]:
+    """The value of every legal move. Raises `SearchLimitError` after `seconds`."""
+    return {
+        move: MoveValue(_outcome(score, board.turn), abs(score) or len(board.legal_moves))
+        for move, score in move_scores(board, seconds).items()
+    }
+
+
+def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mistake, ...]:
+    """Each move that gave away a win or a draw. Raises `SearchLimitError` after `seconds`."""
+    boards = list(itertools.accumulate(game.moves, Board.play, initial=game.start))
+    solver = _solver(game.start, seconds)
+    solved = itertools.pairwise(_solve(board, solver) for board in boards)
+    return tuple(
+        Mistake(
+            done + 1, boards[done], game.moves[done], before.move, before.outcome, after.outcome
+        )
+        for done, (before, after) in enumerate(solved)
+        if before.move is not None and after.outcome is not before.outcome
+    )
+
+
+def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[int, int]:
+    """By legal move, ascending: +n if it wins in n plies, -n if it loses in n, 0 for a draw."""
+    check_seconds(seconds)
+    grid, mine, theirs = position = position_of(board)
+    if board.is_over:
+        return {}
+    if grid.is_standard:
+        scores = minimax.move_scores(mine, theirs)
+    else:
+        scores = Solver(grid, seconds).move_scores(position)
+    return {move: scores[move - 1] for move in board.legal_moves}
+
+
+def _solver(board: Board, seconds: float | None) -> Solver:
+    check_seconds(seconds)
+    return Solver(position_of(board).grid, seconds)
+
+
+def _solve(board: Board, solver: Solver) -> Solution:
+    if board.outcome is not None:
+        return Solution(board.outcome, None)
+    position = position_of(board)
+    if position.grid.is_standard:
+        scores = move_scores(board)
+        move = max(scores, key=lambda move: minimax.merit(scores[move]))
+        return Solution(_outcome(scores[move], board.turn), move)
+    sign, index = solver.solve(position)
+    return Solution(_outcome(sign, board.turn), index + 1)
+
+
+def _outcome(score: int, mover: Mark) -> Outcome:
+    return win_for(mover if score > 0 else mover.opponent) if score else Outcome.DRAW

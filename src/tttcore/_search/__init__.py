@@ -1,0 +1,1 @@
+"""Searches on plain integers: perfect play, exact odds, playouts and tree search."""

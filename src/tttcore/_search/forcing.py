@@ -1,0 +1,33 @@
+"""Wins by a run of forcing moves: each threatens a line, and the last threatens two."""
+
+from tttcore._search.open_lines import OpenLines, State
+from tttcore.rules._grid import indexes
+
+
+def forcing_win(lines: OpenLines, state: State, limit: int) -> int | None:
+    """The first move of such a run, found within `limit` positions, or None.
+
+    The mover must have no win in one.
+    """
+    seen: set[State] = set()
+
+    def search(mine: int, theirs: int, free: int) -> int | None:
+        forcing = lines.cells(mine & lines.needing_at_most[2], free)
+        if forcing and (threats := lines.wins(theirs, free)):
+            # Their threat comes first, so the run goes on only if the block is forcing too.
+            forcing &= threats if threats.bit_count() == 1 else 0
+        answered = []
+        for move in indexes(forcing):
+            after = lines.play(mine, theirs, free, move)
+            wins = lines.wins(after[1], after[2])
+            if wins.bit_count() > 1:
+                return move
+            answered.append((move, lines.play(*after, wins.bit_length() - 1)))
+        for move, following in answered:
+            if following not in seen and len(seen) < limit:
+                seen.add(following)
+                if search(*following) is not None:
+                    return move
+        return None
+
+    return search(*state)

@@ -1,0 +1,75 @@
+"""The lines that one side can still complete, as one integer.
+
+With L lines on the board, the integer is k *bands* of L bits. An open line has one bit set: in
+band 0 if it needs one more mark, in band 1 if it needs two, and so on.
+
+    | needs k | ... | needs 2 | needs 1 |
+
+Taking a cell shifts the side's own lines through it down one band, and clears the other side's.
+Either is a mask and a shift, whatever the size of the board.
+"""
+
+import functools
+
+from tttcore._board import Position
+from tttcore.rules._grid import Grid, indexes
+
+State = tuple[int, int, int]
+"""The open lines of the side to move, those of the other side, and the free cells."""
+
+
+class OpenLines:
+    """The operations on open lines, for one shape."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.k = grid.shape.k
+        self.band = len(grid.lines)
+        self.cells_of = grid.lines * self.k
+        """For each bit, the cells of its line."""
+        self.needing_at_most = [(1 << n * self.band) - 1 for n in range(self.k + 1)]
+        # Nothing needs more than k, so the last mask stands for any larger number.
+        self.needing_at_most += self.needing_at_most[-1:] * grid.size
+        self.bands = [((1 << self.band) - 1) << n * self.band for n in range(self.k)]
+        every_band = sum(1 << n * self.band for n in range(self.k))
+        self.through = [0] * grid.size
+        """For each cell, the bits of its lines in every band."""
+        for number, line in enumerate(grid.lines):
+            for index in indexes(line):
+                self.through[index] |= every_band << number
+
+    def state_of(self, position: Position) -> State:
+        def open_for(own: int, other: int) -> int:
+            return sum(
+                1 << ((line & ~own).bit_count() - 1) * self.band + number
+                for number, line in enumerate(self.grid.lines)
+                if not line & other
+            )
+
+        _, mine, theirs = position
+        return open_for(mine, theirs), open_for(theirs, mine), position.free
+
+    def play(self, mine: int, theirs: int, free: int, index: int) -> State:
+        """The state after a move that does not win, seen by the side that moves next."""
+        through = self.through[index]
+        advanced = mine & through
+        return theirs & ~through, mine ^ advanced | advanced >> self.band, free ^ 1 << index
+
+    def cells(self, lines: int, free: int) -> int:
+        """The free cells on these lines."""
+        cells, cells_of = 0, self.cells_of
+        while lines:
+            bit = lines.bit_length() - 1
+            cells |= cells_of[bit]
+            lines ^= 1 << bit
+        return cells & free
+
+    def wins(self, lines: int, free: int) -> int:
+        """The cells that complete one of these lines."""
+        ready = lines & self.needing_at_most[1]
+        return self.cells(ready, free) if ready else 0
+
+
+@functools.lru_cache(maxsize=4)
+def open_lines_of(grid: Grid) -> OpenLines:
+    return OpenLines(grid)

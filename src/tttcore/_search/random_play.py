@@ -1,0 +1,83 @@
+"""The exact odds when both sides move at random, by counting instead of searching.
+
+After t random moves every arrangement of those marks is equally likely, and the game is still
+going exactly when the arrangement holds no line. So the chance that move t wins is the share of
+line-free arrangements that is lost between t - 1 and t.
+
+To count them, each subset of the n free cells gets one bit of a 2**n-bit integer, a *family*.
+For each line-free set of the mover's, one AND leaves the sets that the other side can hold
+beside it, and `bit_count` counts them all at once.
+"""
+
+import functools
+from math import factorial
+from operator import and_
+
+from tttcore._board import Position
+from tttcore._errors import SearchLimitError
+from tttcore.rules._grid import indexes
+
+MAX_FREE_CELLS = 16
+
+
+def count_endings(position: Position) -> tuple[int, int, int]:
+    """In how many orders of filling the free cells the mover wins, loses and draws."""
+    n = position.free.bit_count()
+    if n > MAX_FREE_CELLS:
+        raise SearchLimitError(
+            f"exact odds are limited to {MAX_FREE_CELLS} free cells, and this position has {n}; "
+            "monte-carlo estimates them"
+        )
+    going = factorial(n)
+    wins = [0, 0]
+    for ply, count in enumerate(_line_free_arrangements(position)[1:], start=1):
+        mine, theirs = (ply + 1) // 2, ply // 2
+        still_going = count * factorial(mine) * factorial(theirs) * factorial(n - ply)
+        wins[1 - ply % 2] += going - still_going
+        going = still_going
+    return wins[0], wins[1], going
+
+
+def _line_free_arrangements(position: Position) -> list[int]:
+    """For each number of further moves, in how many arrangements nobody has a line."""
+    grid, mine, theirs = position
+    free = indexes(position.free)
+    n = len(free)
+    with_cell, of_size = _families(n)
+    holding = dict(zip(free, with_cell, strict=True))
+
+    def line_free(own: int, other: int) -> int:
+        family = (1 << (1 << n)) - 1
+        for line in grid.lines:
+            if not line & other:
+                family &= ~functools.reduce(and_, [holding[i] for i in indexes(line & ~own)])
+        return family
+
+    my_sets = f"{line_free(mine, theirs):0{1 << n}b}"[::-1]
+    without_cell = [~family for family in with_cell]
+    counts = [0] * (n + 2)
+
+    def extend(my_set: int, size: int, below: int, their_sets: int) -> None:
+        if size:
+            counts[2 * size - 1] += (their_sets & of_size[size - 1]).bit_count()
+        counts[2 * size] += (their_sets & of_size[size]).bit_count()
+        if 2 * size < n:
+            for cell in range(below):
+                if my_sets[my_set | 1 << cell] == "1":
+                    extend(my_set | 1 << cell, size + 1, cell, their_sets & without_cell[cell])
+
+    extend(0, 0, n, line_free(theirs, mine))
+    return counts[: n + 1]
+
+
+@functools.cache
+def _families(n: int) -> tuple[list[int], list[int]]:
+    """Of n cells: the subsets that hold each cell, and the subsets of each size."""
+    if n == 0:
+        return [], [1]
+    with_cell, of_size = _families(n - 1)
+    half = 1 << (n - 1)  # the subsets that hold the new cell are the upper half of the bits
+    return (
+        [family | family << half for family in with_cell] + [((1 << half) - 1) << half],
+        [same | less << half for same, less in zip([*of_size, 0], [0, *of_size], strict=True)],
+    )

@@ -1,0 +1,90 @@
+"""Perfect play on any shape. A score is +n for a win n plies away, -n for a loss, 0 for a draw."""
+
+from tttcore._board import Position
+from tttcore._search.forcing import forcing_win
+from tttcore._search.open_lines import State, open_lines_of
+from tttcore._search.proof import Prover, Symmetries
+from tttcore.rules._grid import Grid, indexes, transformed
+
+_FORCING_POSITIONS = 200
+_SHORT_PLIES = 6
+
+
+class Solver:
+    """Answers for unfinished positions of one shape, sharing a table and a time limit."""
+
+    def __init__(self, grid: Grid, seconds: float | None) -> None:
+        self._lines = open_lines_of(grid)
+        self._prover = Prover(self._lines, seconds)
+
+    def solve(self, position: Position) -> tuple[int, int]:
+        """1, 0 or -1 as the mover wins, draws or loses, and the index of a move that keeps it."""
+        lines, prover = self._lines, self._prover
+        state = mine, theirs, free = lines.state_of(position)
+        if wins := lines.wins(mine, free):
+            return 1, indexes(wins)[0]
+        if (move := forcing_win(lines, state, _FORCING_POSITIONS)) is not None:
+            return 1, move
+
+        options = [
+            (move, lines.play(*state, move), kept)
+            for move, kept in prover.candidates(*state, _symmetries(position))
+        ]
+        if not options:  # two threats to stop, or no line left to play for
+            threats = lines.wins(theirs, free)
+            return -1 if threats else 0, indexes(threats or free)[0]
+
+        left = free.bit_count() - 1
+        # Short wins first: on a large board the full search may never get round to them.
+        for plies in (min(left, _SHORT_PLIES), left):
+            holding = (
+                move
+                for move, after, kept in options
+                if not prover.attack_wins(*after, (plies + 1) // 2, kept)
+            )
+            if (safe := next(holding, None)) is None:
+                return -1, options[0][0]
+            for move, after, kept in options:
+                if not prover.defence_holds(*after, plies // 2, kept):
+                    return 1, move
+            drawing = safe
+        return 0, drawing
+
+    def move_scores(self, position: Position) -> dict[int, int]:
+        """The score of every free index."""
+        state = mine, _, free = self._lines.state_of(position)
+        symmetries = _symmetries(position)
+        scores = dict.fromkeys(indexes(self._lines.wins(mine, free)), 1)
+        for move in indexes(free):
+            if move not in scores:
+                kept = [to for to in symmetries if to[move] == move]
+                score = self._score(self._lines.play(*state, move), kept)
+                scores.update({to[move]: score for to in symmetries})
+        return scores
+
+    def _score(self, after: State, symmetries: Symmetries) -> int:
+        """The score of the move that led to `after`."""
+        left = after[2].bit_count()
+
+        def ends_within(plies: int) -> int:
+            """-1 if the other side forces a win within these further plies, 1 if the mover does."""
+            if self._prover.attack_wins(*after, (plies + 1) // 2, symmetries):
+                return -1
+            return 0 if self._prover.defence_holds(*after, plies // 2, symmetries) else 1
+
+        for plies in range(1, left + 1):
+            # One full search shows a draw, which deepening would show only at the very end.
+            if plies == min(left, _SHORT_PLIES) and not ends_within(left):
+                break
+            if sign := ends_within(plies):
+                return sign * (plies + 1)
+        return 0
+
+
+def _symmetries(position: Position) -> Symmetries:
+    grid, mine, theirs = position
+    return [
+        to
+        for to in grid.symmetries
+        if transformed(mine, to) == mine and transformed(theirs, to) == theirs
+    ]
