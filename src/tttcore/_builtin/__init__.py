@@ -1,0 +1,61 @@
+"""The stock strategies and estimators: a plugin like any other."""
+
+from collections.abc import Iterator
+
+from tttcore._builtin import estimators, levels, rulebook, searching
+from tttcore._estimator import Estimator
+from tttcore._strategy import Strategy
+from tttcore.hookspecs import hookimpl
+from tttcore.rules._shape import STANDARD, Shape
+
+
+def is_standard(shape: Shape) -> bool:
+    return shape == STANDARD
+
+
+@hookimpl
+def ttt_strategies() -> Iterator[Strategy]:
+    yield Strategy.exact(levels.easy, name="easy", summary="Gives you the best chance to win")
+    yield Strategy.exact(levels.medium, name="medium", summary="Plays any legal move")
+    yield Strategy.exact(
+        levels.hard, name="hard", summary="Wins, blocks, or takes a strong cell; misses forks"
+    )
+    yield Strategy.exact(
+        levels.unbeatable,
+        name="unbeatable",
+        summary="Perfect play; only small boards where that is a draw",
+        supports=levels.can_be_unbeatable,
+    )
+    yield Strategy.exact(
+        rulebook.rulebook,
+        name="rulebook",
+        summary="Never loses, by eight rules and no search; 3x3 only",
+        supports=is_standard,
+    )
+    yield Strategy.exact(
+        searching.trapper,
+        name="trapper",
+        summary="Never loses, and sets the likeliest traps; 3x3 only",
+        supports=is_standard,
+    )
+    yield Strategy.sampled(
+        searching.mcts, name="mcts", summary="Tree search; the strongest on large boards"
+    )
+
+
+@hookimpl
+def ttt_estimators() -> Iterator[Estimator]:
+    yield Estimator.exact(
+        estimators.random_play,
+        name="random-play",
+        summary="Exact odds if both sides move at random",
+    )
+    yield Estimator.exact(
+        estimators.permutations,
+        name="permutations",
+        summary="Counts full boards; overstates wins; 3x3 only",
+        supports=is_standard,
+    )
+    yield Estimator.sampled(
+        estimators.monte_carlo, name="monte-carlo", summary="Samples random games, on any board"
+    )

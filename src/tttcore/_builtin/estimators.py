@@ -1,0 +1,64 @@
+"""The three stock estimators."""
+
+import functools
+import itertools
+from fractions import Fraction
+
+from tttcore._board import Board, position_of
+from tttcore._context import Context
+from tttcore._odds import Odds, odds_from_counts
+from tttcore._search.playouts import play_out
+from tttcore._search.random_play import count_endings
+from tttcore.rules import Mark
+from tttcore.rules._grid import indexes, mask_of
+
+_MOST_PLAYOUTS = 10_000
+_MOST_PLAYOUT_MOVES = 1_000_000
+
+
+@functools.lru_cache(maxsize=8192)  # `easy` asks about the same positions again and again
+def random_play(board: Board) -> Odds:
+    """The exact odds if both sides move at random from here on."""
+    return _odds(board, *count_endings(position_of(board)), sampled=False)
+
+
+def monte_carlo(board: Board, context: Context) -> Odds:
+    """The shares of 10,000 random games; of fewer on a large board, or if time runs out."""
+    games = min(_MOST_PLAYOUTS, _MOST_PLAYOUT_MOVES // len(board.legal_moves))
+    return _odds(board, *play_out(position_of(board), games, context), sampled=True)
+
+
+def _odds(board: Board, won: int, lost: int, drawn: int, *, sampled: bool) -> Odds:
+    x, o = (won, lost) if board.turn is Mark.X else (lost, won)
+    return odds_from_counts(x, o, drawn, sampled=sampled)
+
+
+def permutations(board: Board) -> Odds:
+    """Of the full boards that agree with this one, the share in which each side has a line."""
+    grid, mine, theirs = position_of(board)
+    fillings = _fillings(*((mine, theirs) if board.turn is Mark.X else (theirs, mine)))
+    x_lines = {x for x in fillings if any(x & line == line for line in grid.lines)}
+    o_lines = {x for x in fillings if any(not x & line for line in grid.lines)}
+    return Odds(
+        x=Fraction(len(x_lines), len(fillings)),
+        o=Fraction(len(o_lines), len(fillings)),
+        draw=1 - Fraction(len(x_lines | o_lines), len(fillings)),
+        overlap=Fraction(len(x_lines & o_lines), len(fillings)),
+    )
+
+
+_known_fillings: dict[tuple[int, int], list[int]] = {}
+
+
+def _fillings(x: int, o: int) -> list[int]:
+    """X's five cells in each agreeing full board, narrowed from the previous position's."""
+    if not x:
+        return [mask_of(cells) for cells in itertools.combinations(range(1, 10), 5)]
+    if (x, o) not in _known_fillings:
+        if x.bit_count() > o.bit_count():
+            earlier = [(x ^ 1 << index, o) for index in indexes(x)]
+        else:
+            earlier = [(x, o ^ 1 << index) for index in indexes(o)]
+        previous = max(earlier, key=_known_fillings.__contains__)
+        _known_fillings[x, o] = [xs for xs in _fillings(*previous) if xs & x == x and not xs & o]
+    return _known_fillings[x, o]

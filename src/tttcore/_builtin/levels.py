@@ -1,0 +1,85 @@
+"""The four levels of difficulty."""
+
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+
+from tttcore._analysis import move_scores, solve
+from tttcore._board import Board, position_of
+from tttcore._builtin.estimators import random_play
+from tttcore._search.heat import cell_heat
+from tttcore._search.minimax import merit
+from tttcore.rules import Outcome, Shape
+from tttcore.rules._shape import STANDARD
+from tttcore.tactics import winning_moves
+
+_CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
+_EASY_LOOKS_AHEAD_FROM = 9  # free cells
+_UNBEATABLE_MOST_CELLS = 36
+_UNBEATABLE_MOST_LINES = 17
+
+
+def best(moves: Iterable[int], key: Callable[[int], Fraction | float]) -> list[int]:
+    """All the moves that tie for the highest key."""
+    keys = {move: key(move) for move in moves}
+    highest = max(keys.values())
+    return [move for move in keys if keys[move] == highest]
+
+
+def easy(board: Board) -> Sequence[int]:
+    """The worst moves by full look-ahead, and of those the kindest to a random opponent.
+
+    While there are too many free cells for that: the cells that matter least, never a win if
+    it can be avoided.
+    """
+    if len(board.legal_moves) > _EASY_LOOKS_AHEAD_FROM:
+        wins, heat = winning_moves(board, board.turn), cell_heat(position_of(board))
+        harmless = best(board.legal_moves, lambda move: move not in wins)
+        return best(harmless, lambda move: -heat[move - 1])
+
+    def opponents_chance(move: int) -> Fraction:
+        after = board.play(move)
+        return Fraction(0) if after.is_over else random_play(after).win(after.turn)
+
+    scores = move_scores(board)
+    worst = best(scores, lambda move: -merit(scores[move]))
+    return best(worst, opponents_chance) if len(worst) > 1 else worst
+
+
+def medium(board: Board) -> Sequence[int]:
+    """Any legal move."""
+    return board.legal_moves
+
+
+def hard(board: Board) -> Sequence[int]:
+    """Win; block; take a strong cell; take any cell."""
+    return (
+        winning_moves(board, board.turn)
+        or winning_moves(board, board.turn.opponent)
+        or _strong_cells(board)
+        or board.legal_moves
+    )
+
+
+def _strong_cells(board: Board) -> list[int]:
+    if board.shape == STANDARD:
+        return [move for move in board.legal_moves if move in _CENTRE_AND_CORNERS]
+    # Elsewhere corners are weak. What carries over is lying on many open lines.
+    heat = cell_heat(position_of(board))
+    return best(board.legal_moves, lambda move: heat[move - 1])
+
+
+def unbeatable(board: Board) -> Sequence[int]:
+    """The soonest win, else a draw, else the slowest loss."""
+    scores = move_scores(board)
+    return best(scores, lambda move: merit(scores[move]))
+
+
+@functools.lru_cache(maxsize=64)
+def can_be_unbeatable(shape: Shape) -> bool:
+    """Whether every position is quick to search, and O as well as X can avoid losing."""
+    return shape == STANDARD or (
+        shape.width * shape.height <= _UNBEATABLE_MOST_CELLS
+        and len(shape.lines) <= _UNBEATABLE_MOST_LINES
+        and solve(Board(shape)).outcome is Outcome.DRAW
+    )

@@ -1,0 +1,36 @@
+"""The strategies that search for more than the perfect result: `trapper` and `mcts`."""
+
+import functools
+from collections.abc import Sequence
+from fractions import Fraction
+
+from tttcore._board import Board, position_of
+from tttcore._builtin.levels import best, unbeatable
+from tttcore._context import Context
+
+
+def trapper(board: Board) -> Sequence[int]:
+    """Of the perfect moves, those most likely to beat an opponent who moves at random."""
+    return best(unbeatable(board), lambda move: _chance_after_own_move(board.play(move)))
+
+
+@functools.cache  # bounded, because trapper plays only the standard board
+def _chance_after_own_move(board: Board) -> Fraction:
+    """The trapper's chance of winning, with the random opponent to move."""
+    if board.outcome is not None:
+        return Fraction(board.outcome.winner is not None)
+    # A reply that ends the game is no win for the trapper.
+    going_on = [after for after in map(board.play, board.legal_moves) if not after.is_over]
+    chances = (_chance_after_own_move(after.play(trapper(after)[0])) for after in going_on)
+    return sum(chances, Fraction(0)) / len(board.legal_moves)
+
+
+def mcts(board: Board, context: Context) -> int:
+    """Tree search, for `context.seconds` or else for a number of simulations set by the board."""
+    from tttcore._search.tree import TreeSearch
+
+    position = position_of(board)
+    # Few cells need few simulations, and many cells make each one slower.
+    simulations = min(3 * len(board.legal_moves) ** 2, 700_000 // position.grid.size)
+    search = TreeSearch(position, context)
+    return search.best_move(simulations if context.seconds is None else None) + 1

@@ -1,0 +1,57 @@
+"""An estimator: something that gives the odds of a position."""
+
+from collections.abc import Callable
+from typing import ClassVar, final
+
+from tttcore._board import Board, check_board
+from tttcore._context import Context, for_decision
+from tttcore._errors import brief
+from tttcore._odds import Odds, certain
+from tttcore._offering import BrokenContractError, Offering, Supports, check_support
+
+
+@final
+class Estimator(Offering):
+    """A source of odds. Make one with `Estimator.exact` or `Estimator.sampled`."""
+
+    __slots__ = ()
+    kind: ClassVar[str] = "estimator"
+
+    @classmethod
+    def exact(
+        cls,
+        fn: Callable[[Board], Odds],
+        *,
+        name: str,
+        summary: str = "",
+        supports: Supports | None = None,
+    ) -> "Estimator":
+        """An estimator whose `fn(board)` depends on the board alone."""
+        return cls(name=name, summary=summary, is_exact=True, fn=fn, supports=supports)
+
+    @classmethod
+    def sampled(
+        cls,
+        fn: Callable[[Board, Context], Odds],
+        *,
+        name: str,
+        summary: str = "",
+        supports: Supports | None = None,
+    ) -> "Estimator":
+        """An estimator whose `fn(board, context)` may use `context.rng`."""
+        return cls(name=name, summary=summary, is_exact=False, fn=fn, supports=supports)
+
+    def estimate(self, board: Board, context: Context | None = None) -> Odds:
+        """The odds of this position. A finished one is answered without calling `fn`."""
+        check_board(board)
+        if board.outcome is not None:
+            return certain(board.outcome)
+        check_support(self, board.shape)
+        arguments = (board,) if self.is_exact else (board, for_decision(context))
+        return self._guarded(board, lambda: _as_odds(self._fn(*arguments)))
+
+
+def _as_odds(answer: object) -> Odds:
+    if not isinstance(answer, Odds):
+        raise BrokenContractError(f"it returned {brief(answer)}, not an Odds")
+    return answer

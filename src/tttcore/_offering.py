@@ -1,0 +1,119 @@
+"""What strategies and estimators have in common: a name, a function, and a guard around it."""
+
+import re
+import sys
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+import attrs
+
+from tttcore._board import Board
+from tttcore._errors import InvalidBoardError, PluginError, SearchLimitError, TTTError, brief
+from tttcore.rules import Shape
+
+T = TypeVar("T")
+Supports = Callable[[Shape], bool]
+
+PLUGIN_FAULTS = (Exception, SystemExit)
+"""What plugin code may raise without ending the program. Ctrl-C is not among them."""
+
+
+class BadOfferingError(PluginError, ValueError):
+    """The arguments to `exact` or `sampled` are wrong."""
+
+
+class BrokenContractError(Exception):
+    """A plugin's answer is wrong. The guard adds who gave it, and where."""
+
+
+@attrs.frozen(repr=False, match_args=False, kw_only=True)
+class Offering:
+    """A named function from a plugin."""
+
+    kind: ClassVar[str]
+
+    name: str
+    summary: str
+    is_exact: bool
+    _fn: Callable[..., Any]
+    _supports: Supports | None
+
+    def __attrs_post_init__(self) -> None:
+        check_name(self.name)
+        if not isinstance(self.summary, str):
+            raise BadOfferingError(f"{self}: summary must be a str, not {brief(self.summary)}")
+        if not callable(self._fn):
+            raise BadOfferingError(f"{self}: fn must be a function, not {brief(self._fn)}")
+        if not (self._supports is None or callable(self._supports)):
+            raise BadOfferingError(f"{self}: supports must be a function of a Shape, or None")
+
+    def supports(self, shape: Shape) -> bool:
+        """Whether it works on boards of this shape."""
+        test = self._supports
+        return test is None or self._guarded(shape, lambda: bool(test(shape)))
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name!r}"
+
+    def __repr__(self) -> str:
+        return f"<{'exact' if self.is_exact else 'sampled'} {self}>"
+
+    def _guarded(self, subject: Board | Shape, call: Callable[[], T]) -> T:
+        """Run plugin code, turning any fault into an error that says whose it is."""
+        try:
+            return call()
+        except BrokenContractError as error:
+            raise fault(self, subject, str(error)) from None
+        except SearchLimitError as error:
+            raise fault(self, subject, str(error), SearchLimitError) from error
+        except PLUGIN_FAULTS as error:
+            raise fault(self, subject, describe_fault(error)) from error
+
+
+def fault(
+    offering: Offering, subject: Board | Shape, what: str, kind: type[TTTError] = PluginError
+) -> TTTError:
+    """An error that names the offering and the position, and that `culprit_of` can read."""
+    error = kind(f"{offering} on {subject}: {what}")
+    vars(error)["_culprit"] = offering.name
+    return error
+
+
+def culprit_of(error: TTTError) -> str | None:
+    """The name of the offering that is to blame, if one is."""
+    return vars(error).get("_culprit")
+
+
+def check_name(name: str) -> None:
+    if not isinstance(name, str) or not re.fullmatch("[a-z0-9][a-z0-9_-]*", name):
+        raise BadOfferingError(
+            f"{brief(name)} cannot be a name: use lower-case letters, digits, - and _, "
+            "and start with a letter or digit"
+        )
+    if name == "human":
+        raise BadOfferingError("the name 'human' is reserved")
+
+
+def check_support(offering: Offering, shape: Shape) -> None:
+    if not offering.supports(shape):
+        scope = f" ({offering.summary})" if offering.summary else ""
+        raise InvalidBoardError(f"{offering} does not support {shape}{scope}")
+
+
+def describe_fault(error: BaseException) -> str:
+    """The error, with the last line of the author's own code that it passed through."""
+    import traceback
+
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{type(error).__name__}: {error.msg} ({error.filename}, line {error.lineno})"
+    place, author = "", None
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if package not in ("tttcore", "pluggy") and package not in sys.stdlib_module_names:
+            author = author or package
+            if package == author:
+                place = f" ({frame.f_code.co_filename}, line {line})"
+    # This copes even with an exception whose __str__ raises.
+    text = "".join(traceback.format_exception_only(error))
+    text = " ".join(text.removeprefix(f"{type(error).__module__}.").split())
+    return f"{text if len(text) <= 500 else text[:500] + '...'}{place}"

@@ -1,0 +1,27 @@
+"""The hooks through which a plugin offers strategies and estimators.
+
+A plugin is a module or object that implements one or both, marked with `@tttcore.hookimpl`.
+A package announces it under the entry-point group `tttcore`.
+"""
+
+from collections.abc import Iterable
+
+import pluggy
+
+from tttcore._estimator import Estimator
+from tttcore._strategy import Strategy
+
+__all__ = ["hookimpl", "ttt_estimators", "ttt_strategies"]
+
+_hookspec = pluggy.HookspecMarker("tttcore")
+hookimpl = pluggy.HookimplMarker("tttcore")
+
+
+@_hookspec
+def ttt_strategies() -> Iterable[Strategy]:  # type: ignore[empty-body]
+    """Return or yield the plugin's strategies."""
+
+
+@_hookspec
+def ttt_estimators() -> Iterable[Estimator]:  # type: ignore[empty-body]
+    """Return or yield the plugin's estimators."""
