@@ -1,0 +1,1 @@
+"""Strategies at work: games, proofs, matchups and tournaments."""

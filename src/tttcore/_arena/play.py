@@ -1,0 +1,25 @@
+"""One game between two strategies."""
+
+import random
+
+from tttcore._board import EMPTY, Board
+from tttcore._context import Context
+from tttcore._game import Game
+from tttcore._strategy import Strategy
+from tttcore.rules import Mark
+
+
+def play_game(x: Strategy, o: Strategy, *, start: Board = EMPTY, seed: int | None = None) -> Game:
+    """Play from `start` to the end. The same seed gives the same game on every machine."""
+    # A stream each, so that how much randomness one player uses cannot change the other's moves.
+    seeds = random.Random(seed)
+    players = {
+        Mark.X: (x, Context(seed=seeds.getrandbits(64))),
+        Mark.O: (o, Context(seed=seeds.getrandbits(64))),
+    }
+    board, moves = start, []
+    while not board.is_over:
+        strategy, context = players[board.turn]
+        moves.append(strategy.choose(board, context))
+        board = board.play(moves[-1])
+    return Game(start, moves)

@@ -1,0 +1,65 @@
+"""The proof that a strategy never loses, or the shortest game in which it does."""
+
+from collections import Counter
+
+import attrs
+
+from tttcore._arena.walk import Answers, every_move, walk
+from tttcore._board import EMPTY, Board, check_board
+from tttcore._game import Game
+from tttcore._offering import check_support
+from tttcore._strategy import Strategy, check_exact
+from tttcore.rules import Mark
+from tttcore.rules._marks import check_mark, win_for
+
+# A hidden 2% blunder slips through this many questions about twice in a billion runs.
+_REPEATED_QUESTIONS = 1000
+
+
+@attrs.frozen
+class Verdict:
+    """A shortest lost game, or None; and how many finished `games` and `positions` were seen."""
+
+    counterexample: Game | None
+    games: int
+    positions: int
+
+    @property
+    def unbeatable(self) -> bool:
+        """Whether no game is lost."""
+        return self.counterexample is None
+
+
+def verify(strategy: Strategy, *, mark: Mark | None = None, start: Board = EMPTY) -> Verdict:
+    """Follow every move the strategy would accept against every reply, as `mark` or as both."""
+    check_board(start)
+    if mark is not None:
+        check_mark(mark)
+    check_exact(strategy, ", so nothing can be proved; measure it with `tournament --games N`")
+    check_support(strategy, start.shape)
+    sides = [_verify_side(strategy, side, start) for side in ([mark] if mark else Mark)]
+    losses = [side.counterexample for side in sides if side.counterexample]
+    return Verdict(
+        counterexample=min(losses, key=lambda game: len(game.moves), default=None),
+        games=sum(side.games for side in sides),
+        positions=sum(side.positions for side in sides),
+    )
+
+
+def _verify_side(strategy: Strategy, mark: Mark, start: Board) -> Verdict:
+    answers = Answers(strategy)
+    paths = Counter({start: 1})
+    routes: dict[Board, tuple[int, ...]] = {start: ()}
+    games, lost = 0, None
+    for steps in walk(start, lambda board: (answers if board.turn is mark else every_move)(board)):
+        for board, weights, following in steps:
+            games += paths[board] * board.is_over
+            if lost is None and board.outcome is win_for(mark.opponent):
+                lost = Game(start, routes[board])
+            for move, after in zip(weights, following, strict=True):
+                paths[after] += paths[board]
+                routes.setdefault(after, (*routes[board], move))
+        if lost:
+            break
+    answers.check(at_least=_REPEATED_QUESTIONS)
+    return Verdict(lost, games, len(paths))
