@@ -1,0 +1,8 @@
+"""Freeze a strategy into a table, and save it as data, source code or a Piet picture."""
+
+from tttcore.export._errors import TableError
+from tttcore.export._table import PolicyTable
+
+__all__ = ["PolicyTable", "TableError"]
+
+PolicyTable.__module__ = TableError.__module__ = __name__

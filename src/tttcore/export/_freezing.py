@@ -1,0 +1,49 @@
+"""Reducing a strategy to one move for each position that it can then meet."""
+
+import random
+from collections.abc import Callable, Iterable
+
+from tttcore._arena.walk import Answers, every_move, walk
+from tttcore._board import Board
+from tttcore._context import Context
+from tttcore._offering import check_support
+from tttcore._strategy import Strategy, Weights
+from tttcore.rules import Mark, Shape
+
+
+def freeze(
+    strategy: Strategy, shape: Shape, marks: Iterable[Mark], seed: int | None
+) -> dict[int, int]:
+    """The strategy's move by base-3 position: the lowest cell, or else the seed's pick."""
+    check_support(strategy, shape)
+    answers = Answers(strategy)
+
+    def pick(board: Board) -> int:
+        if strategy.is_exact:
+            lowest = min(answers(board))
+            if seed is None:
+                return lowest
+        # A stream for each position, so that a one-sided table agrees with the two-sided one.
+        stream = random.Random(f"{seed or 0} {board.base3}").getrandbits(64)
+        return strategy.choose(board, Context(seed=stream))
+
+    moves: dict[int, int] = {}
+    for mark in marks:
+        moves |= moves_met(pick, shape, mark)
+    answers.check()
+    return moves
+
+
+def moves_met(pick: Callable[[Board], int], shape: Shape, mark: Mark) -> dict[int, int]:
+    """The moves that `pick` makes as `mark`, against every possible reply."""
+    moves = {}
+
+    def continuations(board: Board) -> Weights:
+        if board.turn is not mark:
+            return every_move(board)
+        move = moves[board.base3] = pick(board)
+        return {move: 1}
+
+    for _ in walk(Board(shape), continuations):
+        pass
+    return moves

@@ -1,0 +1,37 @@
+"""A small compiler from a table to a playable picture in the Piet language.
+
+game          the game, written in the little language of `language`
+instructions  that program as Piet's stack commands
+layout        those commands as a grid of colours
+"""
+
+import io
+
+from tttcore._errors import brief
+from tttcore._numbers import whole
+from tttcore.export._contents import Contents
+from tttcore.export._errors import TableError, export_extra
+from tttcore.export._piet.game import game_program
+from tttcore.export._piet.instructions import compile_program
+from tttcore.export._piet.layout import lay_out
+from tttcore.rules._shape import STANDARD
+
+MAX_CODEL_SIZE = 20
+
+
+def to_png(table: Contents, codel_size: int) -> bytes:
+    if table.shape != STANDARD:
+        raise TableError(f"a Piet picture plays {STANDARD} only, not {table.shape}")
+    if whole(codel_size) not in range(1, MAX_CODEL_SIZE + 1):
+        raise TableError(f"the codel size is from 1 to {MAX_CODEL_SIZE}, not {brief(codel_size)}")
+    with export_extra("Pillow"):
+        from PIL import Image
+
+    rows = lay_out(compile_program(game_program(table)))
+    width, height = len(rows[0]), len(rows)
+    pixels = b"".join(colour.to_bytes(3) for row in rows for colour in row)
+    picture = Image.frombytes("RGB", (width, height), pixels)
+    enlarged = picture.resize((width * codel_size, height * codel_size), Image.Resampling.NEAREST)
+    file = io.BytesIO()
+    enlarged.save(file, "PNG")
+    return file.getvalue()

@@ -1,0 +1,42 @@
+"""A table as a function in Python or C that depends on nothing."""
+
+from collections.abc import Iterator
+
+from tttcore._board import Board
+from tttcore.export._contents import Contents, sides
+from tttcore.export._errors import TableError
+
+_MOST_CELLS_IN_C = 39  # 3**39 is the last power of three that a long long holds
+
+
+def to_python(table: Contents) -> str:
+    chain = "".join(
+        f"    if board == {number}:  # {board}\n        return {move}\n"
+        for number, board, move in _entries(table)
+    )
+    return f"{_comment(table, '#')}\n\ndef move(board):\n{chain}    return 0\n"
+
+
+def to_c(table: Contents) -> str:
+    if table.shape.width * table.shape.height > _MOST_CELLS_IN_C:
+        raise TableError(f"a C integer holds a position of at most {_MOST_CELLS_IN_C} cells")
+    chain = "".join(
+        f"    if (board == {number}) return {move};  // {board}\n"
+        for number, board, move in _entries(table)
+    )
+    body = chain or "    (void)board;\n"
+    return f"{_comment(table, '//')}\nint move(long long board)\n{{\n{body}    return 0;\n}}\n"
+
+
+def _entries(table: Contents) -> Iterator[tuple[int, Board, int]]:
+    for number, move in table.moves.items():
+        yield number, Board.from_base3(number, shape=table.shape), move
+
+
+def _comment(table: Contents, lead: str) -> str:
+    return (
+        f"{lead} The strategy {table.strategy} as {sides(table)} on {table.shape}, "
+        "frozen by tttcore.\n"
+        f"{lead} board is a base-3 number: X is 2, O is 1, empty is 0, and cell 1 comes first.\n"
+        f"{lead} move returns the cell to play, from 1, or 0 for a position it does not know.\n"
+    )

@@ -1,0 +1,161 @@
+"""The PolicyTable."""
+
+import functools
+import operator
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import final
+
+import attrs
+
+from tttcore._board import Board
+from tttcore._errors import TTTError, brief
+from tttcore._frozen_map import FrozenMap
+from tttcore._offering import BrokenContractError, check_name
+from tttcore._strategy import Strategy
+from tttcore.export import _document, _files, _piet, _source
+from tttcore.export._contents import sides
+from tttcore.export._errors import TableError
+from tttcore.export._freezing import freeze, moves_met
+from tttcore.rules import Mark, Shape
+from tttcore.rules._marks import check_mark
+from tttcore.rules._shape import STANDARD
+
+_READERS = {
+    ".yaml": _document.from_yaml,
+    ".yml": _document.from_yaml,
+    ".json": _document.from_json,
+}
+_WRITERS = {
+    ".yaml": _document.to_yaml,
+    ".yml": _document.to_yaml,
+    ".json": _document.to_json,
+    ".py": _source.to_python,
+    ".c": _source.to_c,
+}
+
+
+def _in_order(marks: Iterable[Mark]) -> tuple[Mark, ...]:
+    marks = list(marks)
+    for mark in marks:
+        check_mark(mark)
+    return tuple(mark for mark in Mark if mark in marks)
+
+
+def _ascending(moves: Mapping[int, int]) -> Mapping[int, int]:
+    return FrozenMap(dict(sorted(moves.items())))
+
+
+@final
+@attrs.frozen(kw_only=True)
+class PolicyTable:
+    """The `moves`, by base-3 position, of the named `strategy` playing `marks` on `shape`."""
+
+    shape: Shape
+    strategy: str
+    marks: tuple[Mark, ...] = attrs.field(converter=_in_order)
+    moves: Mapping[int, int] = attrs.field(converter=_ascending, repr=lambda m: f"<{len(m)}>")
+
+    def __attrs_post_init__(self) -> None:
+        check_name(self.strategy)
+        if not self.marks:
+            raise TableError("marks is empty: a table plays X, O or both")
+        for number, move in self.moves.items():
+            try:
+                board = Board.from_base3(number, shape=self.shape)
+                board.play(move)
+            except TTTError as error:
+                raise TableError(f"entry {brief(number)}: {error}") from None
+            if board.turn not in self.marks:
+                raise TableError(
+                    f"entry {number}: {board.turn} is to move, but the table plays {sides(self)}"
+                )
+
+    @classmethod
+    def build(
+        cls,
+        strategy: Strategy,
+        *,
+        shape: Shape = STANDARD,
+        mark: Mark | None = None,
+        seed: int | None = None,
+    ) -> "PolicyTable":
+        """Freeze `strategy` playing `mark`, or both sides.
+
+        Of several moves it keeps the lowest, or with `seed` a random one. A sampled strategy is
+        frozen by the seed, 0 by default.
+        """
+        marks = _in_order(Mark if mark is None else [mark])
+        moves = freeze(strategy, shape, marks, seed)
+        return cls(shape=shape, strategy=strategy.name, marks=marks, moves=moves)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "PolicyTable":
+        """Read a `.yaml`, `.yml` or `.json` table. Raises `TableError` for any fault in it."""
+        try:
+            read = _READERS.get(Path(path).suffix.lower())
+            if read is None:
+                raise TableError(f"a saved table ends in one of {', '.join(_READERS)}")
+            shape, strategy, marks, moves = read(_files.read_text(Path(path)))
+            return cls(shape=shape, strategy=strategy, marks=marks, moves=moves)
+        except (TTTError, OSError) as error:
+            raise TableError(f"{path}: {_reason(error)}") from error
+
+    def save(self, path: str | os.PathLike[str], *, codel_size: int = 1) -> None:
+        """Write the format that the ending names: `.yaml`, `.yml`, `.json`, `.py`, `.c` or `.png`.
+
+        If that fails, an existing file stays as it was. `codel_size` enlarges a picture.
+        """
+        ending = Path(path).suffix.lower()
+        try:
+            if ending == ".png":
+                self._check_complete()
+                data = _piet.to_png(self, codel_size)
+            elif ending not in _WRITERS:
+                raise TableError(f"the file must end in one of {', '.join(_WRITERS)}, .png")
+            elif codel_size != 1:
+                raise TableError("a codel size applies only to a .png picture")
+            else:
+                data = _WRITERS[ending](self).encode()
+            if ending in _READERS:
+                _files.check_size(len(data))
+            _files.write_atomically(Path(path), data)
+        except (TableError, OSError) as error:
+            raise TableError(f"{path}: {_reason(error)}") from error
+
+    def as_strategy(self, *, name: str | None = None) -> Strategy:
+        """An exact strategy that plays these moves, and raises `PluginError` where it has none."""
+        return Strategy.exact(
+            self._accepted_moves,
+            name=self.strategy if name is None else name,
+            summary=f"A table of {self.strategy} as {sides(self)} on {self.shape}",
+            supports=functools.partial(operator.eq, self.shape),
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        fields = attrs.asdict(self, recurse=False)
+        fields["moves"] = dict(self.moves)
+        return functools.partial(PolicyTable, **fields), ()
+
+    def _accepted_moves(self, board: Board) -> list[int]:
+        if board.turn not in self.marks:
+            raise BrokenContractError(f"the table plays only {sides(self)}, not {board.turn}")
+        if board.base3 not in self.moves:
+            raise BrokenContractError(f"the table has no entry for this position, {board.base3}")
+        return [self.moves[board.base3]]
+
+    def _check_complete(self) -> None:
+        """A picture cannot say "no entry", so it needs every position that it can meet."""
+
+        def entry(board: Board) -> int:
+            if board.base3 not in self.moves:
+                raise TableError(f"the table has no entry for {board}, {board.base3}")
+            return self.moves[board.base3]
+
+        for mark in self.marks:
+            moves_met(entry, self.shape, mark)
+
+
+def _reason(error: Exception) -> str:
+    return error.strerror if isinstance(error, OSError) and error.strerror else str(error)
