@@ -1,0 +1,1 @@
+"""The console front end of tttcore. It offers commands, not a Python API."""

@@ -1,0 +1,80 @@
+"""What every command is given, and the options that several share."""
+
+import contextlib
+import functools
+import math
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from tttcli._catalog import Catalog, PluginChoice
+from tttcli._console import Console
+from tttcore import InvalidBoardError, Mark, Shape
+
+DEFAULT_ESTIMATOR = "random-play"
+
+
+class App:
+    def __init__(self, plugins: PluginChoice) -> None:
+        self.console = Console()
+        self.catalog = Catalog(plugins)
+
+    def warn_of_problems(self) -> None:
+        for problem in self.catalog.registry.problems:
+            self.console.warn(problem)
+
+
+def with_app(command: Callable[..., int | None]) -> Callable[..., None]:
+    """Pass an App as the first argument, and exit with the status that the command returns."""
+
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        ctx = click.get_current_context()
+        app = App(ctx.obj)
+        # A plugin's print() must not end up inside a result, least of all inside JSON.
+        with contextlib.redirect_stdout(sys.stderr):
+            ctx.exit(command(app, **options) or 0)
+
+    return run
+
+
+def _shape(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Shape | None:
+    try:
+        return None if text is None else Shape.parse(text)
+    except InvalidBoardError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _mark(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Mark | None:
+    return Mark(text.upper()) if text else None
+
+
+def check_seconds(_ctx: click.Context, _option: click.Parameter, value: float | None) -> object:
+    if value is not None and not 0 < value < math.inf:
+        raise click.BadParameter("it must be a number above 0")
+    return value
+
+
+shape_option = click.option(
+    "--shape",
+    metavar="WxH[:K]",
+    callback=_shape,
+    help="Board size and line length. K defaults to the shorter side, at most 5.",
+)
+mark_option = click.option(
+    "--mark",
+    type=click.Choice(["x", "o"], case_sensitive=False),
+    callback=_mark,
+    help="Only this side, instead of both.",
+)
+seed_option = click.option("--seed", type=int, metavar="N", help="Make random choices repeatable.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+estimator_option = click.option(
+    "--estimator",
+    metavar="NAME",
+    default=DEFAULT_ESTIMATOR,
+    show_default=True,
+    help="Where the odds come from.",
+)

@@ -1,0 +1,207 @@
+"""`tttcli analyze`."""
+
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+import tttcore
+from tttcli import _json
+from tttcli._app import (
+    App,
+    check_seconds,
+    estimator_option,
+    json_option,
+    seed_option,
+    shape_option,
+    with_app,
+)
+from tttcli._drawing import draw_analysis, draw_board, value_text
+from tttcli._forecast import estimate, fallback_notice
+from tttcli._text import gave_away, margin, mark_name, percent, result_for, shape_name, table
+from tttcore import (
+    Board,
+    Context,
+    Estimator,
+    Game,
+    IllegalMoveError,
+    InvalidBoardError,
+    Mistake,
+    MoveValue,
+    Odds,
+    SearchLimitError,
+    Shape,
+)
+
+_FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
+
+
+class _Findings(NamedTuple):
+    board: Board
+    values: Mapping[int, MoveValue]
+    estimator: Estimator
+    odds: Mapping[int, Odds]
+
+
+# A position may start with dashes for its empty cells.
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("position", required=False)
+@click.option("--moves", metavar="1,5,9", help="Review these moves, played from POSITION.")
+@click.option(
+    "--svg", type=click.Path(dir_okay=False, path_type=Path), help="Save the picture here."
+)
+@estimator_option
+@seed_option
+@shape_option
+@click.option(
+    "--seconds",
+    type=float,
+    metavar="S",
+    default=30,
+    show_default=True,
+    callback=check_seconds,
+    help="The time limit of each search.",
+)
+@json_option
+@with_app
+def analyze(
+    app: App,
+    position: str | None,
+    moves: str | None,
+    svg: Path | None,
+    estimator: str,
+    seed: int | None,
+    shape: Shape | None,
+    seconds: float,
+    as_json: bool,
+) -> None:
+    """Show what each move is worth, or review a game.
+
+    POSITION is written like XO./..X/... and is the empty board by default; - reads it from
+    standard input.
+    """
+    app.warn_of_problems()
+    game = Game(_start(position, shape), _move_list(moves or ""))
+    board, wanted = game.board, app.catalog.estimator(estimator, game.board.shape)
+    say = (lambda _: None) if as_json else app.console.say
+    try:
+        # Each part is shown as it is found, so that a limit reached later does not lose it.
+        mistakes = tttcore.review(game, seconds=seconds) if game.moves else ()
+        if game.moves:
+            say(_review(game, mistakes) + "\n")
+        solution = tttcore.solve(board, seconds=seconds)
+        say(_headline(board, solution) + "\n")
+        values = tttcore.analyze(board, seconds=seconds)
+    except SearchLimitError as error:
+        raise SearchLimitError(f"{error}; allow more with --seconds {seconds * 10:g}") from None
+
+    used, odds, context = wanted, {}, Context(seed=seed)
+    with app.console.progress("Odds") as report:
+        for move in values:
+            source, odds[move] = estimate(wanted, app.catalog.registry, board.play(move), context)
+            used = used if source is wanted else source
+            report(len(odds), len(values))
+    findings = _Findings(board, values, used, odds)
+
+    if used is not wanted:
+        say(fallback_notice(wanted, used) + "\n")
+    say(_explanation(findings) if values else draw_board(board))
+    if svg:
+        svg.write_text(_picture(findings), encoding="utf-8")
+    if as_json:
+        played = None if moves is None else _json.game(game, mistakes)
+        app.console.json({**_document(findings, solution), "game": played})
+
+
+def _start(position: str | None, shape: Shape | None) -> Board:
+    if position is None:
+        return Board(shape or Shape())
+    if re.fullmatch("--[a-z-]+(=.*)?", position) and set(position) - set("-xob"):
+        raise click.NoSuchOption(position)
+    if position == "-":
+        position = sys.stdin.buffer.read(2**17).decode(errors="replace") if sys.stdin else ""
+    if shape is None:
+        return Board.parse(position)
+    board = Board.parse(
+        position if shape == Shape() or ":" in position else f"{position}:{shape.k}"
+    )
+    if board.shape != shape:
+        raise InvalidBoardError(f"the position is {board.shape}, but --shape is {shape}")
+    return board
+
+
+def _move_list(text: str) -> list[int]:
+    words = re.split(r"\s*,\s*|\s+", text.strip().removesuffix(",")) if text.strip() else []
+    for number, word in enumerate(words, start=1):
+        if not re.fullmatch("[0-9]{1,9}", word):
+            raise IllegalMoveError(f"move {number}: {word[:20]!r} is not a cell number")
+    return [int(word) for word in words]
+
+
+def _review(game: Game, mistakes: tuple[Mistake, ...]) -> str:
+    remarks = {mistake.number: f"? {gave_away(mistake)}" for mistake in mistakes}
+    movers = game.start.turn.opponent, game.start.turn
+    rows = [
+        [f"{number}.", f"{mark_name(movers[number % 2])} at {move}", remarks.get(number, "")]
+        for number, move in enumerate(game.moves, start=1)
+    ]
+    return table(rows, "rll") + ("" if mistakes else "\nNo move gave anything away.")
+
+
+def _headline(board: Board, solution: tttcore.Solution) -> str:
+    where = f"{board} ({shape_name(board.shape)})"
+    if board.is_over:
+        return f"{where}\nThe game is over: {solution.outcome}."
+    return (
+        f"{where}\n{mark_name(board.turn)} to move. With perfect play: {solution.outcome}, "
+        f"for example after {solution.move}."
+    )
+
+
+def _explanation(findings: _Findings) -> str:
+    board, values, estimator, odds = findings
+    mover = board.turn
+    rows = [["Move", "Perfect play", f"{mover} wins", "Draw", f"{mover.opponent} wins"]]
+    for move, value in values.items():
+        chances = odds[move].win(mover), odds[move].draw, odds[move].win(mover.opponent)
+        rows.append([str(move), value_text(board, value), *map(percent, chances)])
+    widest = max(odds.values(), key=lambda one: one.margin)
+    return (
+        f"{draw_analysis(board, values, odds)}\n\n{table(rows, 'rlrrr')}\n\n"
+        f"Results are for {mover}, in moves of both sides, counting this one.\n"
+        f"Percentages are from {estimator.name}{f', {margin(widest)}' if widest.samples else ''}."
+    )
+
+
+def _picture(findings: _Findings) -> str:
+    board, values, _, odds = findings
+    notes, fills = {}, {}
+    for move, value in values.items():
+        chance = percent(odds[move].win(board.turn))
+        notes[move] = f"{value_text(board, value)}\n{board.turn} wins {chance}"
+        fills[move] = _FILLS[result_for(board.turn, value.outcome)]
+    return board.to_svg(notes=notes, fills=fills)
+
+
+def _document(findings: _Findings, solution: tttcore.Solution) -> dict[str, object]:
+    board, values, estimator, odds = findings
+    return {
+        "position": str(board),
+        "shape": str(board.shape),
+        "turn": None if board.is_over else str(board.turn),
+        "outcome": _json.outcome(solution.outcome),
+        "move": solution.move,
+        "estimator": estimator.name,
+        "moves": [
+            {
+                "move": move,
+                "outcome": _json.outcome(value.outcome),
+                "plies": value.plies,
+                "odds": _json.odds(odds[move]),
+            }
+            for move, value in values.items()
+        ],
+    }

@@ -1,0 +1,84 @@
+"""`tttcli verify`."""
+
+import click
+
+import tttcore
+from tttcli import _json
+from tttcli._app import App, json_option, mark_option, shape_option, with_app
+from tttcli._drawing import draw_board
+from tttcli._text import counted, losing_move, mark_name, move_list, shape_name
+from tttcore import Board, Game, Mark, Mistake, SearchLimitError, Shape, Verdict
+
+_REVIEW_SECONDS = 5.0
+
+
+@click.command()
+@click.argument("spec", metavar="STRATEGY")
+@mark_option
+@shape_option
+@json_option
+@with_app
+def verify(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> int:
+    """Prove that a strategy never loses, or show how it does.
+
+    STRATEGY is a name or a saved table. The exit status is 1 if it can be beaten.
+    """
+    app.warn_of_problems()
+    shape, marks = app.catalog.shape(shape, [spec]), app.catalog.marks(spec, mark)
+    strategy = app.catalog.strategy(spec, shape, marks)
+    verdicts = {side: tttcore.verify(strategy, mark=side, start=Board(shape)) for side in marks}
+    unbeatable = all(verdict.unbeatable for verdict in verdicts.values())
+    if as_json:
+        app.console.json(
+            {
+                "strategy": strategy.name,
+                "shape": str(shape),
+                "unbeatable": unbeatable,
+                "sides": [_side_json(side, verdict) for side, verdict in verdicts.items()],
+            }
+        )
+    else:
+        reports = [_report(side, verdict) for side, verdict in verdicts.items()]
+        app.console.say("\n\n".join([f"{strategy.name} on {shape_name(shape)}", *reports]))
+    return 0 if unbeatable else 1
+
+
+def _side_json(mark: Mark, verdict: Verdict) -> dict[str, object]:
+    game = verdict.counterexample
+    return {
+        "mark": str(mark),
+        "unbeatable": verdict.unbeatable,
+        "games": verdict.games,
+        "positions": verdict.positions,
+        "counterexample": game and _json.game(game, _mistakes(game)),
+    }
+
+
+def _report(mark: Mark, verdict: Verdict) -> str:
+    game = verdict.counterexample
+    if game is None:
+        return (
+            f"As {mark_name(mark)} it {click.style('never loses', fg='green')}: proved over "
+            f"{counted(verdict.games, 'game')} and {counted(verdict.positions, 'position')}."
+        )
+    parts = [
+        f"As {mark_name(mark)} it {click.style('can be beaten', fg='red')} in "
+        f"{counted(len(game.moves), 'move')}: {move_list(game.moves)}",
+        draw_board(game.board),
+    ]
+    mistakes = _mistakes(game)
+    if mistakes:
+        parts += [
+            f"{losing_move(mistakes[-1])} It stood like this:",
+            draw_board(mistakes[-1].board),
+        ]
+    elif mistakes is not None:
+        parts.append("No move threw it away: on this board X wins with perfect play.")
+    return "\n\n".join(parts)
+
+
+def _mistakes(game: Game) -> tuple[Mistake, ...] | None:
+    try:
+        return tttcore.review(game, seconds=_REVIEW_SECONDS)
+    except SearchLimitError:
+        return None

@@ -1,0 +1,111 @@
+"""The terminal: results, complaints and questions."""
+
+import contextlib
+import io
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO, TypeVar
+
+import click
+
+from tttcli._text import plain
+
+T = TypeVar("T")
+_LONGEST_ANSWER = 256
+_PATIENCE_SECONDS = 0.5
+
+
+class QuitError(Exception):
+    """The user typed Q, or the input ended."""
+
+
+class BadAnswerError(Exception):
+    """Why an answer is refused, in one short line."""
+
+
+class Console:
+    """Holds on to the real streams, so that `sys.stdout` can be pointed away from them."""
+
+    def __init__(self) -> None:
+        self._out, self._err = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+
+    def say(self, text: str = "", *, end: str = "\n") -> None:
+        _write(self._out, text + end)
+
+    def json(self, document: object) -> None:
+        self.say(json.dumps(document, indent=2))
+
+    def warn(self, complaint: object) -> None:
+        _write(self._err, f"{click.style('Warning:', fg='yellow')} {plain(str(complaint))}\n")
+
+    def error(self, complaint: object) -> None:
+        _write(self._err, f"{click.style('Error:', fg='red')} {plain(str(complaint))}\n")
+
+    def ask(self, question: str, inputs: str, interpret: Callable[[str], T]) -> T:
+        """Repeat the prompt until `interpret` accepts the answer, given trimmed in lower case."""
+        while True:
+            self.say(f"{click.style(question, bold=True)} [{inputs}, Q = quit]: ", end="")
+            try:
+                return interpret(self._answer())
+            except BadAnswerError as refusal:
+                self.say(str(refusal))
+
+    @contextlib.contextmanager
+    def progress(self, label: str) -> Iterator[Callable[[int, int], None]]:
+        """Yields `report(done, total)`. A bar appears on a terminal once the work proves long."""
+        started = time.perf_counter()
+        bar: Any = None
+
+        def report(done: int, total: int) -> None:
+            nonlocal bar
+            if bar is None and time.perf_counter() - started > _PATIENCE_SECONDS:
+                bar = click.progressbar(
+                    length=total, label=label, file=self._err, hidden=not self._err.isatty()
+                )
+                cleanup.enter_context(bar)
+            if bar is not None:
+                bar.update(done - bar.pos)
+
+        with contextlib.ExitStack() as cleanup:
+            yield report
+
+    def _answer(self) -> str:
+        line = _read_line()
+        if not (line and sys.stdin.isatty() and self._out.isatty()):
+            self.say()  # no terminal has echoed the Enter
+        if not line:
+            raise QuitError
+        if len(line) > _LONGEST_ANSWER:
+            raise BadAnswerError("That is too long to be an answer.")
+        try:
+            answer = line.decode("utf-8-sig").strip().lower()
+        except UnicodeDecodeError:
+            raise BadAnswerError("That is not readable text.") from None
+        if answer in ("q", "quit"):
+            raise QuitError
+        if not answer:
+            raise BadAnswerError("Nothing was typed.")
+        return answer
+
+
+def _read_line() -> bytes:
+    """One line, cut just past the longest answer however long it is. Empty at the end of input."""
+    if sys.stdin is None:
+        return b""
+    line = b""
+    while part := sys.stdin.buffer.readline(2**16):
+        line = (line + part)[: _LONGEST_ANSWER + 1]
+        if part.endswith(b"\n"):
+            break
+    return line
+
+
+def _write(stream: TextIO, text: str) -> None:
+    terminal = stream.isatty()
+    encoding = stream.encoding if terminal else "ascii"
+    text = text.encode(encoding, "backslashreplace").decode(encoding)
+    colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    click.echo(text, file=stream, nl=False, color=colour)
