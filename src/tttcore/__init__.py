@@ -3,7 +3,7 @@
 import importlib as _importlib
 import typing as _typing
 
-from tttcore import rules, tactics
+from tttcore import hookspecs, rules, tactics
 from tttcore._analysis import Mistake, MoveValue, Solution, analyze, review, solve
 from tttcore._arena.matchup import matchup
 from tttcore._arena.play import play_game
@@ -55,6 +55,7 @@ __all__ = [
     "Verdict",
     "analyze",
     "hookimpl",
+    "hookspecs",
     "matchup",
     "play_game",
     "positions",

@@ -1,6 +1,5 @@
 """The frozen Board."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, final
 
@@ -9,6 +8,7 @@ import attrs
 from tttcore import _notation
 from tttcore._errors import IllegalMoveError, SearchLimitError, brief
 from tttcore._numbers import whole
+from tttcore._pretty import PrintsAsRepr
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
 from tttcore.rules._marks import win_for
@@ -16,11 +16,20 @@ from tttcore.rules._referee import completes_line, judge
 from tttcore.rules._shape import STANDARD
 
 MAX_LAYER = 250_000
+_X, _O = Mark.X, Mark.O  # looking up an enum member is slow for the hot path
+
+
+class _Links(PrintsAsRepr):
+    """What a board points to. As attrs fields, `attrs.asdict` would walk the whole game tree."""
+
+    __slots__ = ("_grid", "_successors")
+    _grid: Grid
+    _successors: "dict[int, Board]"
 
 
 @final
 @attrs.frozen(init=False, repr=False, match_args=False, getstate_setstate=False)
-class Board:
+class Board(_Links):
     """A position that some game reaches. `Board()` is the empty 3x3 board."""
 
     shape: Shape = attrs.field(hash=False)
@@ -33,8 +42,6 @@ class Board:
     is_over: bool = attrs.field(eq=False)
     _x: int
     _o: int
-    _grid: Grid = attrs.field(eq=False)
-    _successors: "dict[int, Board]" = attrs.field(eq=False)
 
     def __new__(cls, shape: Shape = STANDARD) -> "Board":
         if shape is STANDARD:
@@ -124,26 +131,34 @@ class Board:
         return number - 1
 
     def _successor(self, cell: int) -> "Board":
-        index = self._index(cell)
-        grid, x, o, bit = self._grid, self._x, self._o, 1 << index
-        if self.is_over:
-            raise IllegalMoveError(f"cell {cell} cannot be played: the game is over")
-        if (x | o) & bit:
-            raise IllegalMoveError(f"cell {cell} is already taken by {self.at(cell)}")
+        free, grid, x, o = self.legal_moves, self._grid, self._x, self._o
+        if type(cell) is not int or cell not in free:
+            cell = self._legal(cell)
+        if self.turn is _X:
+            mover = x = x | 1 << cell - 1
+        else:
+            mover = o = o | 1 << cell - 1
 
-        if self.turn is Mark.X:
-            mover = x = x | bit
-        else:
-            mover = o = o | bit
-        place = bisect_left(self.legal_moves, index + 1)
-        free = self.legal_moves[:place] + self.legal_moves[place + 1 :]
-        if completes_line(grid, mover, index):
-            board = _make(grid, x, o, win_for(self.turn), ())
-        else:
-            board = _make(grid, x, o, None if free else Outcome.DRAW, free)
+        board = _standard_boards.get((x, o)) if grid.is_standard else None
+        if board is None:
+            place = free.index(cell)
+            free = free[:place] + free[place + 1 :]
+            if completes_line(grid, mover, cell - 1):
+                board = _make(grid, x, o, win_for(self.turn), ())
+            else:
+                board = _make(grid, x, o, None if free else Outcome.DRAW, free)
         if grid.is_standard:
-            self._successors[index + 1] = board
+            self._successors[cell] = board
         return board
+
+    def _legal(self, cell: int) -> int:
+        """The cell as a plain int, or the reason why it cannot be played."""
+        number = self._index(cell) + 1
+        if self.is_over:
+            raise IllegalMoveError(f"cell {number} cannot be played: the game is over")
+        if number not in self.legal_moves:
+            raise IllegalMoveError(f"cell {number} is already taken by {self.at(number)}")
+        return number
 
 
 # The 5,478 standard boards are made once each and remember their successors, which turns
@@ -152,12 +167,10 @@ _standard_boards: dict[tuple[int, int], Board] = {}
 
 
 def _make(grid: Grid, x: int, o: int, outcome: Outcome | None, free: tuple[int, ...]) -> Board:
-    if grid.is_standard and (x, o) in _standard_boards:
-        return _standard_boards[x, o]
     board = object.__new__(Board)
     put = object.__setattr__
     put(board, "shape", grid.shape)
-    put(board, "turn", Mark.O if (x | o).bit_count() & 1 else Mark.X)
+    put(board, "turn", _O if (x | o).bit_count() & 1 else _X)
     put(board, "legal_moves", free)
     put(board, "outcome", outcome)
     put(board, "is_over", outcome is not None)

@@ -15,7 +15,7 @@ class Estimator(Offering):
     """A source of odds. Make one with `Estimator.exact` or `Estimator.sampled`."""
 
     __slots__ = ()
-    kind: ClassVar[str] = "estimator"
+    _kind: ClassVar[str] = "estimator"
 
     @classmethod
     def exact(

@@ -87,7 +87,9 @@ def _call(manager: pluggy.PluginManager, hook: str) -> Iterator[Offering]:
             )
         for count, item in enumerate(result):
             if not isinstance(item, expected):
-                raise BrokenContractError(f"{hook} gave {brief(item)}, not a {expected.__name__}")
+                raise BrokenContractError(
+                    f"{hook} gave {brief(item)}, not of type {expected.__name__}"
+                )
             if count == _MOST_OFFERINGS:
                 raise BrokenContractError(f"{hook} gave more than {_MOST_OFFERINGS:,} items")
             yield item

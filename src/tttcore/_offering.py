@@ -9,6 +9,7 @@ import attrs
 
 from tttcore._board import Board
 from tttcore._errors import InvalidBoardError, PluginError, SearchLimitError, TTTError, brief
+from tttcore._pretty import PrintsAsRepr
 from tttcore.rules import Shape
 
 T = TypeVar("T")
@@ -27,10 +28,10 @@ class BrokenContractError(Exception):
 
 
 @attrs.frozen(repr=False, match_args=False, kw_only=True)
-class Offering:
+class Offering(PrintsAsRepr):
     """A named function from a plugin."""
 
-    kind: ClassVar[str]
+    _kind: ClassVar[str]
 
     name: str
     summary: str
@@ -53,7 +54,7 @@ class Offering:
         return test is None or self._guarded(shape, lambda: bool(test(shape)))
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.name!r}"
+        return f"{self._kind} {self.name!r}"
 
     def __repr__(self) -> str:
         return f"<{'exact' if self.is_exact else 'sampled'} {self}>"

@@ -10,6 +10,7 @@ from tttcore import _builtin, _loading
 from tttcore._errors import UnknownNameError, brief
 from tttcore._estimator import Estimator
 from tttcore._offering import PLUGIN_FAULTS, BrokenContractError, Offering, describe_fault
+from tttcore._pretty import PrintsAsRepr
 from tttcore._strategy import Strategy
 
 T = TypeVar("T", bound=Offering)
@@ -32,7 +33,7 @@ class _ByName(Mapping[str, T]):
     """A read-only mapping that ignores letter case and suggests a near match."""
 
     def __init__(self, kind: type[T], offerings: "tuple[tuple[Offering, str], ...]") -> None:
-        self._kind = kind.kind
+        self._kind = kind._kind
         self._items = {item.name: item for item, _ in offerings if isinstance(item, kind)}
 
     def __getitem__(self, name: str) -> T:
@@ -59,7 +60,7 @@ class _ByName(Mapping[str, T]):
 
 @final
 @attrs.frozen(init=False, repr=False, match_args=False)
-class Registry:
+class Registry(PrintsAsRepr):
     """An immutable set of plugins. Start from `Registry.builtin()` or `Registry.discover()`."""
 
     problems: tuple[Problem, ...]
@@ -127,10 +128,10 @@ class Registry:
         except PLUGIN_FAULTS as error:
             return self._with(problem=Problem(plugin, source, describe_fault(error)))
 
-        owners = {(known.kind, known.name): owner for known, owner in self._offerings}
+        owners = {(type(known), known.name): owner for known, owner in self._offerings}
         accepted, clashes = [], []
         for offering in offered:
-            key = offering.kind, offering.name
+            key = type(offering), offering.name
             if key in owners:
                 clashes.append(f"the name of {offering} is already taken by {owners[key]}")
             else:

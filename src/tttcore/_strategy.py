@@ -23,7 +23,7 @@ class Strategy(Offering):
     """A player. Make one with `Strategy.exact` or `Strategy.sampled`."""
 
     __slots__ = ()
-    kind: ClassVar[str] = "strategy"
+    _kind: ClassVar[str] = "strategy"
 
     @classmethod
     def exact(

@@ -11,7 +11,7 @@ import pluggy
 from tttcore._estimator import Estimator
 from tttcore._strategy import Strategy
 
-__all__ = ["hookimpl", "ttt_estimators", "ttt_strategies"]
+__all__ = ["ttt_estimators", "ttt_strategies"]
 
 _hookspec = pluggy.HookspecMarker("tttcore")
 hookimpl = pluggy.HookimplMarker("tttcore")

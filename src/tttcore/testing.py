@@ -48,17 +48,13 @@ def games(
         board = start = Board(shape if isinstance(shape, Shape) else draw(shape))
         size = len(start.legal_moves)
         moves: list[int] = []
-        # Drawn as one list of fixed choices, so that shrinking can drop a move from anywhere.
-        fewest = size if over else draw(st.integers(0, size))
-        picks = st.lists(st.integers(0, size - 1), min_size=fewest, max_size=size, unique=True)
-        for pick in draw(picks):
-            after = board.play(pick + 1)
-            if after.is_over and over is False:
-                break
-            board = after
-            moves.append(pick + 1)
-            if board.is_over:
-                break
+        # Taken cells are skipped, not replaced, so that shrinking can drop any one move.
+        fewest = draw(st.integers(0, size))
+        cells = draw(st.lists(st.integers(1, size), min_size=fewest, max_size=3 * size))
+        for cell in [*cells, *start.legal_moves] if over else cells:
+            if cell in board.legal_moves and not (over is False and board.play(cell).is_over):
+                board = board.play(cell)
+                moves.append(cell)
         return Game(start, moves)
 
     return game()

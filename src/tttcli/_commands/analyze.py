@@ -1,5 +1,6 @@
 """`tttcli analyze`."""
 
+import json
 import re
 import sys
 from collections.abc import Mapping
@@ -122,7 +123,8 @@ def _start(position: str | None, shape: Shape | None) -> Board:
     if re.fullmatch("--[a-z-]+(=.*)?", position) and set(position) - set("-xob"):
         raise click.NoSuchOption(position)
     if position == "-":
-        position = sys.stdin.buffer.read(2**17).decode(errors="replace") if sys.stdin else ""
+        data = sys.stdin.buffer.read(2**18) if sys.stdin else b""  # enough to be refused
+        position = data.decode(json.detect_encoding(data), errors="replace")
     if shape is None:
         return Board.parse(position)
     board = Board.parse(

@@ -39,7 +39,7 @@ def weigh(x: Answers, o: Answers, start: Board) -> Counter[Outcome]:
     for steps in walk(
         start,
         lambda board: (x if board.turn is Mark.X else o)(board),
-        advice="; sample a number of games instead",
+        advice="; sample instead, with --games N or games=N",
     ):
         # Scaling everything by a common multiple keeps the next ply's shares whole.
         scale = math.lcm(*(sum(step.weights.values()) for step in steps if step.weights))

@@ -1,5 +1,6 @@
 """Walking all the positions that some players can reach, one ply at a time, within a limit."""
 
+import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -7,8 +8,10 @@ from tttcore._board import Board
 from tttcore._errors import SearchLimitError
 from tttcore._offering import fault
 from tttcore._strategy import Strategy, Weights, weights_of
+from tttcore.rules._shape import STANDARD
 
 MAX_POSITIONS = 250_000
+MAX_SECONDS = 120
 
 
 class Step(NamedTuple):
@@ -21,25 +24,33 @@ class Step(NamedTuple):
 
 def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> Iterator[list[Step]]:
     """For each ply, every position that `moves` can lead to, in a repeatable order."""
+    # The standard board is always walked to the end, however slow a strategy is.
+    is_timed = start.shape != STANDARD
+    started, done = time.perf_counter(), 0
     layer, sizes = [start], [1]
     while layer:
         steps: list[Step] = []
         following: dict[Board, Board] = {}
-        room = MAX_POSITIONS - sum(sizes)
         # Asking a strategy is the slow part, so give up as soon as the growth shows what is coming.
-        too_large = _forecast(sizes, len(layer[0].legal_moves)) > room
+        forecast = _forecast(sizes, len(layer[0].legal_moves))
         for board in layer:
-            if too_large or len(following) > room:
-                raise SearchLimitError(
-                    f"the games on {start.shape} are heading past the limit of "
-                    f"{MAX_POSITIONS:,} positions{advice}"
-                )
+            total = done + len(layer) - len(steps) + max(forecast, len(following))
+            spent = time.perf_counter() - started
+            if total > MAX_POSITIONS:
+                raise _too_large(start, f"{MAX_POSITIONS:,} positions{advice}")
+            if is_timed and spent > 1 and spent * total > MAX_SECONDS * done:
+                raise _too_large(start, f"{MAX_SECONDS} seconds{advice}")
             weights = {} if board.is_over else moves(board)
             after = [following.setdefault(new, new) for new in map(board.play, weights)]
             steps.append(Step(board, weights, after))
+            done += 1
         yield steps
         layer = list(following)
         sizes.append(len(layer))
+
+
+def _too_large(start: Board, limit: str) -> SearchLimitError:
+    return SearchLimitError(f"the games on {start.shape} are heading past the limit of {limit}")
 
 
 def _forecast(sizes: list[int], free: int) -> float:

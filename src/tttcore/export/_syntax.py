@@ -14,7 +14,7 @@ from tttcore.export._errors import TableError, export_extra
 
 _DEEPEST = 8
 _TOO_DEEP = "it is nested too deeply to be a table"
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
 
 def parse_json(text: str) -> object:

@@ -6,7 +6,6 @@ arises here.
 
 import functools
 import itertools
-import operator
 from collections.abc import Mapping
 
 from tttcore.export._contents import Contents
@@ -122,19 +121,19 @@ def _runs(moves: Mapping[int, int]) -> list[int]:
 
 
 def _digit(number: int) -> Expression:
-    return board // 3 ** (9 - number) % 3
+    place_value: int = 3 ** (9 - number)
+    return board // place_value % 3
 
 
 def _place_value() -> Expression:
     """3 ** (9 - cell), and still a small power of three if `cell` is out of range."""
-    factors: list[Expression] = [(cell < later) * 2 + 1 for later in range(2, 10)]
-    return functools.reduce(operator.mul, factors)
+    return functools.reduce(Expression.__mul__, ((cell < later) * 2 + 1 for later in range(2, 10)))
 
 
 def _lines_held() -> Expression:
     # Three digits multiply to 0, 1, 2, 4 or 8, and only 1 and 8 (OOO and XXX) leave 1 over 7.
     held = ((_digit(a) * _digit(b) * _digit(c) % 7).equals(1) for a, b, c in STANDARD.lines)
-    return functools.reduce(operator.add, held)
+    return functools.reduce(Expression.__add__, held)
 
 
 def _letter(digit: Expression) -> Expression:

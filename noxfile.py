@@ -1,0 +1,42 @@
+"""The project's checks. `nox` runs all but the benchmark."""
+
+import nox
+
+nox.options.sessions = ["lint", "types", "tests"]
+
+
+@nox.session
+def lint(session):
+    """Style, formatting and the layering of imports."""
+    session.install("-e", ".", "ruff", "import-linter")
+    session.run("ruff", "check", ".")
+    session.run("ruff", "format", "--check", ".")
+    session.run("lint-imports")
+
+
+@nox.session
+def types(session):
+    """Strict mypy, on the source."""
+    session.install("-e", ".[export,testing]", "mypy", "types-PyYAML")
+    session.run("mypy")
+
+
+@nox.session
+def tests(session):
+    """The whole suite, which includes the `wheel` session's tests."""
+    session.install("-e", ".[dev]")
+    session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session
+def wheel(session):
+    """Build a wheel, install it in a new environment, and play outside the checkout."""
+    session.install("-e", ".[dev]")
+    session.run("pytest", "-m", "installs")
+
+
+@nox.session
+def bench(session):
+    """tttcore against OpenSpiel and easyAI. Sections: speed, start-up, referee, strength."""
+    session.install(".", "easyAI", "numpy", "open-spiel")
+    session.run("python", "tests/benchmarks/run.py", *session.posargs)

@@ -1,0 +1,107 @@
+"""The benchmark: tttcore and its peers side by side. `python run.py [SECTION...]`."""
+
+import platform
+import sys
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+import matches
+from timing import fresh_process, in_turns, whole_process
+
+from tttcore import Shape
+
+ROUNDS = 7
+TTTCLI = str(Path(sys.executable).with_name("tttcli"))
+
+
+def report(work, measured, target, is_met):
+    print(f"{work:34} {measured:58} {target:10} {'met' if is_met else 'NOT MET'}", flush=True)
+
+
+def agree(work, ours, theirs):
+    if ours != theirs:
+        raise SystemExit(f"{work}: tttcore answers {ours}, but {theirs} was expected")
+
+
+def race(work, times_faster, job, *arguments, warm=False):
+    runs = [partial(fresh_process, side, job, *arguments, warm=warm) for side in ("ours", "peers")]
+    ours, peer = in_turns(ROUNDS, *runs)
+    agree(work, ours.answer, peer.answer)
+    ratio = peer.seconds / ours.seconds
+    measured = f"{ours.seconds:.4f} s, peer {peer.seconds:.3f} s: {ratio:,.1f} times faster"
+    report(work, measured, f"{times_faster} times", ratio >= times_faster)
+    return peer.seconds
+
+
+def speed():
+    race("Walk 549,946 nodes, warm", 4, "walk", warm=True)
+    race("  by plain recursion, warm", 4, "walk_recursively", warm=True)
+    race("  ply by ply, cold", 4, "walk")
+    race("100,000 random games", 2, "random_games", 100_000)
+    race("Exact random-play odds", 8, "random_play_mean")
+    race("22,220 playouts on 15x15:5", 2, "playouts", 22_220)
+    unit = race("Solve 4x4:4 (the peer's time is U)", 100, "solve", "4x4:4")
+    for shape, outcome, most in (
+        ("5x4:4", "draw", 0.25),
+        ("6x5:4", "X wins", 2),
+        ("5x5:4", "draw", 4),
+        ("6x6:5", "draw", 10),
+    ):
+        [ours] = in_turns(ROUNDS, partial(fresh_process, "ours", "solve", shape))
+        agree(shape, ours.answer, outcome)
+        measured = f"{ours.seconds:.4f} s: {ours.seconds / unit:.3f} U, {ours.megabytes:.0f} MB"
+        is_met = ours.seconds <= most * unit and ours.megabytes < 1000
+        report(f"Solve {shape} ({outcome})", measured, f"{most} U", is_met)
+
+
+def start_up():
+    exact = ("easy", "medium", "hard", "unbeatable", "rulebook", "trapper")
+    imports = "import attrs, pluggy, click, importlib.metadata"
+    baseline, *ours = in_turns(
+        31,
+        partial(whole_process, sys.executable, "-c", imports),
+        partial(whole_process, TTTCLI, "play", until=b"Q = quit"),
+        partial(whole_process, TTTCLI, "play", "--o", "hard", until=b"Q = quit"),
+        partial(whole_process, TTTCLI, "tournament", *exact),
+    )
+    works = (
+        ("First prompt: the menu", 1.5),
+        ("First prompt: a move", 1.5),
+        ("Exact tournament", 15),
+    )
+    for (work, most), timing in zip(works, ours, strict=True):
+        ratio = timing.seconds / baseline.seconds
+        measured = f"{timing.seconds:.3f} s, imports {baseline.seconds:.3f} s: {ratio:.2f} times"
+        report(work, measured, f"{most} times", ratio <= most)
+
+
+def referee():
+    played, different = matches.disagreements_with_mnk()
+    agree("Games that end otherwise in OpenSpiel's mnk", different, 0)
+    print(f"{played:,} random games end the same in OpenSpiel's mnk")
+
+
+def strength():
+    for work, opponent, side, seconds, least in (
+        ("mcts v MCTSBot, 9x9:5, 0.2 s", matches.openspiel_mcts, 9, 0.2, 0.95),
+        ("mcts v line count, 15x15:5, 0.5 s", matches.line_counter, 15, 0.5, 0.75),
+    ):
+        results, longest = matches.match(opponent, Shape(side, side, 5), seconds)
+        score = (results["won"] + results["drawn"] / 2) / results.total()
+        measured = (
+            f"+{results['won']} ={results['drawn']} -{results['lost']}: {score:.1%}; "
+            f"longest move {longest['mcts']:.3f} s, theirs {longest['opponent']:.3f} s"
+        )
+        report(work, measured, f"{least:.0%}", score >= least)
+
+
+SECTIONS = {"speed": speed, "start-up": start_up, "referee": referee, "strength": strength}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(SECTIONS):
+        raise SystemExit(f"no section {', '.join(unknown)}; there are {', '.join(SECTIONS)}")
+    peers = ", ".join(f"{name} {version(name)}" for name in ("open-spiel", "easyAI"))
+    print(f"Python {platform.python_version()} on {platform.machine()}; {peers}")
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()

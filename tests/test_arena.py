@@ -1,0 +1,183 @@
+import functools
+import itertools
+import math
+import multiprocessing
+import random
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from fractions import Fraction
+
+import pytest
+from helpers import STRATEGIES
+
+from tttcore import (
+    Board,
+    Mark,
+    NotExactError,
+    PluginError,
+    SearchLimitError,
+    Shape,
+    Strategy,
+    matchup,
+    tournament,
+    verify,
+)
+
+EASY, MEDIUM, HARD, UNBEATABLE, RULEBOOK, TRAPPER, MCTS = STRATEGIES.values()
+WEIGHTED = Strategy.exact(lambda b: {m: m * m for m in b.legal_moves}, name="weighted")
+BROKEN = Strategy.exact(lambda b: b.legal_moves if len(b.legal_moves) > 4 else 1 / 0, name="broken")
+
+
+def blunderer(seed):
+    rng = random.Random(seed)
+
+    def moves(board):
+        return (
+            board.legal_moves[-1:] if rng.random() < 0.02 else [min(RULEBOOK.distribution(board))]
+        )
+
+    return Strategy.exact(moves, name="blunderer")
+
+
+@pytest.mark.parametrize("strategy", [UNBEATABLE, RULEBOOK, TRAPPER], ids=str)
+def test_a_proof_counts_what_it_covers(strategy):
+    seen = set()
+
+    def games(board):
+        seen.add(board)
+        if board.is_over:
+            return 1
+        moves = strategy.distribution(board) if board.turn is Mark.O else board.legal_moves
+        return sum(games(board.play(move)) for move in moves)
+
+    verdict = verify(strategy, mark=Mark.O)
+    assert (verdict.games, verdict.positions) == (games(Board()), len(seen))
+    assert verify(strategy).unbeatable
+
+
+@pytest.mark.parametrize(
+    ("strategy", "mark", "length"),
+    [
+        (EASY, Mark.X, 6),
+        (EASY, Mark.O, 5),
+        (MEDIUM, Mark.X, 6),
+        (MEDIUM, Mark.O, 5),
+        (HARD, Mark.X, 8),
+        (HARD, Mark.O, 7),
+    ],
+    ids=str,
+)
+def test_the_shortest_loss_replays(strategy, mark, length):
+    verdict = verify(strategy, mark=mark)
+    board = Board()
+    for move in verdict.counterexample.moves:
+        assert board.turn is not mark or move in strategy.distribution(board)
+        board = board.play(move)
+    assert board.outcome.winner is mark.opponent
+    assert len(verdict.counterexample.moves) == length
+    assert not verdict.unbeatable
+
+
+def test_both_sides_give_the_shorter_loss():
+    assert len(verify(HARD).counterexample.moves) == 7
+
+
+def test_verify_from_a_lost_start():
+    assert not verify(UNBEATABLE, mark=Mark.O, start=Board.parse("XO./.../...")).unbeatable
+
+
+def test_a_sampled_strategy_is_not_proved_or_weighed():
+    with pytest.raises(NotExactError, match="tournament --games"):
+        verify(MCTS)
+    with pytest.raises(NotExactError, match="games="):
+        matchup(HARD, MCTS)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_hidden_blunder_is_never_proved(seed):
+    with pytest.raises(PluginError, match="declared exact"):
+        verify(blunderer(seed), mark=Mark.X)
+
+
+def test_known_matchups():
+    as_x, as_o = matchup(TRAPPER, MEDIUM), matchup(MEDIUM, TRAPPER)
+    assert (as_x.x, as_x.o, as_o.o, as_o.x) == (Fraction(191, 192), 0, Fraction(866, 945), 0)
+    assert matchup(MEDIUM, HARD).x == Fraction(157, 4725)
+    assert matchup(MEDIUM, EASY).x == Fraction(188, 189)
+    assert matchup(MEDIUM, MEDIUM).x == Fraction(737, 1260)
+
+
+def test_weights_count():
+    @functools.cache
+    def x_wins(board):
+        if board.is_over:
+            return Fraction(board.outcome.winner is Mark.X)
+        chances = (WEIGHTED if board.turn is Mark.X else HARD).distribution(board)
+        return sum(chance * x_wins(board.play(move)) for move, chance in chances.items())
+
+    exact, sampled = matchup(WEIGHTED, HARD), matchup(WEIGHTED, HARD, games=1000, seed=0)
+    assert (exact.x, exact.samples, sampled.samples) == (x_wins(Board()), None, 1000)
+    assert abs(sampled.o - exact.o) < sampled.margin
+
+
+@pytest.mark.parametrize("games", [0, -1, 1.5, True])
+def test_a_bad_number_of_games(games):
+    with pytest.raises(ValueError, match="games"):
+        matchup(HARD, HARD, games=games)
+
+
+def test_too_many_positions_are_refused(monkeypatch):
+    monkeypatch.setattr("tttcore._arena.walk.MAX_SECONDS", math.inf)
+    start = Board(Shape(4, 4, 4))
+    for attempt in (
+        lambda: verify(MEDIUM, start=start),
+        lambda: tournament([MEDIUM], start=start),
+    ):
+        with pytest.raises(SearchLimitError, match="250,000 positions"):
+            attempt()
+
+
+def test_a_slow_strategy_is_refused_only_beyond_3x3(monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr(time, "perf_counter", lambda: next(ticks))
+    assert verify(RULEBOOK).unbeatable
+    with pytest.raises(SearchLimitError, match="120 seconds"):
+        verify(HARD, start=Board(Shape(4, 3, 3)))
+
+
+def test_a_tournament_is_its_matchups():
+    steps = []
+    result = tournament([MEDIUM, HARD, MCTS], seed=4, progress=lambda *step: steps.append(step))
+    assert len(result.results) == 9
+    assert result.results["medium", "hard"] == matchup(MEDIUM, HARD)
+    assert result.results["medium", "mcts"] == matchup(MEDIUM, MCTS, games=100, seed=4)
+    assert [standing.name for standing in result.ranking] == ["mcts", "hard", "medium"]
+    assert sum(standing.score for standing in result.ranking) == Fraction(3, 2)
+    assert steps[-1] == (len(steps), len(steps))
+
+
+def test_the_result_does_not_depend_on_the_executor():
+    run = functools.partial(tournament, [MEDIUM, HARD, MCTS], games=23, seed=1)
+    with (
+        ThreadPoolExecutor(3) as threads,
+        ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes,
+    ):
+        assert run() == run(executor=threads) == run(executor=processes)
+    assert {odds.samples for odds in run().results.values()} == {23}
+
+
+def test_the_seed_that_was_drawn_repeats_the_tournament():
+    first = tournament([MEDIUM, HARD], games=20)
+    assert tournament([MEDIUM, HARD], games=20, seed=first.seed) == first
+
+
+@pytest.mark.parametrize("bad", [BROKEN, blunderer(0)], ids=str)
+def test_a_failing_strategy_drops_out_alone(bad):
+    result, clean = tournament([MEDIUM, bad, HARD]), tournament([MEDIUM, HARD])
+    assert list(result.failures) == [bad.name]
+    assert (result.results, result.ranking) == (clean.results, clean.ranking)
+
+
+def test_names_in_a_tournament_must_differ():
+    with pytest.raises(ValueError, match="named 'hard'"):
+        tournament([HARD, HARD])

@@ -1,0 +1,232 @@
+"""Every command but `play`."""
+
+import json
+import subprocess
+import sys
+from fractions import Fraction
+from xml.etree import ElementTree
+
+import pytest
+from helpers import ROOT, tttcli, write_plugin
+
+from tttcore import Board, Mark
+from tttcore.export import PolicyTable
+
+LOWEST = "bot = Strategy.exact(lambda b: print('noise') or b.legal_moves[:1], name='bot')"
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+
+def as_json(*arguments):
+    return json.loads(tttcli(*arguments, "--json").stdout)
+
+
+def test_analyze_draws_the_values_on_the_board(tmp_path):
+    output = tttcli("analyze", "XXO/OX./O..", "--svg", "out.svg").stdout
+    assert "With perfect play: X wins" in output
+    assert "O     |  win in 1  |  win in 1" in output
+    assert "win in 3" in [node.text for node in ElementTree.parse(tmp_path / "out.svg").iter()]
+
+
+def test_analyze_json():
+    certain = {"x": "1", "o": "0", "draw": "0", "overlap": "0", "samples": None, "margin": 0.0}
+    assert as_json("analyze", "XOO/XOX/.XO") == {
+        "position": "XOO/XOX/.XO",
+        "shape": "3x3:3",
+        "turn": "X",
+        "outcome": "x_wins",
+        "move": 7,
+        "estimator": "random-play",
+        "moves": [{"move": 7, "outcome": "x_wins", "plies": 1, "odds": certain}],
+        "game": None,
+    }
+
+
+@pytest.mark.parametrize("moves", ["1,5,9,3,7,4,8", " 1, 5 9,3 ,7,4,8,"])
+def test_a_review_marks_the_mistake(moves):
+    output = tttcli("analyze", "--moves", moves).stdout
+    assert "4.  O at 3  ? turned a draw into a loss; 2 was better" in output
+    assert output.count("?") == 1
+    assert as_json("analyze", "--moves", moves)["game"] == {
+        "start": ".../.../...",
+        "moves": [1, 5, 9, 3, 7, 4, 8],
+        "board": "X.O/OO./XXX",
+        "mistakes": [
+            {
+                "number": 4,
+                "mark": "O",
+                "board": "X../.O./..X",
+                "move": 3,
+                "better": 2,
+                "before": "draw",
+                "after": "x_wins",
+            }
+        ],
+    }
+
+
+@pytest.mark.parametrize(
+    ("arguments", "position"),
+    [
+        (["--X/-O-/---"], "..X/.O./..."),
+        (["-x-------"], ".X./.../..."),
+        (["X.../..../....", "--shape", "4x3"], "X.../..../....:3"),
+        (["X../.../...", "--moves", "5"], "X../.O./..."),
+    ],
+)
+def test_ways_to_give_a_position(arguments, position):
+    assert as_json("analyze", *arguments)["position"] == position
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_position_on_standard_input(encoding):
+    typed = "XO \r\n  X\r\n   \r\n".encode(encoding)
+    assert "XO./..X/..." in tttcli("analyze", "-", typed=typed).stdout
+
+
+def test_a_search_limit_says_how_to_allow_more():
+    result = tttcli("analyze", "--shape", "9x9", "--seconds", 0.01)
+    assert result.exit_code == 1
+    assert "--seconds 0.1" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["analyze", "X0......."], "cell 2 is a zero"),
+        (["analyze", "--moves", "1,1"], "move 2: cell 1 is already taken"),
+        (["analyze", "--moves", "1,,2"], "move 2: '' is not a cell"),
+        (["analyze", "--moves", "1,²"], "move 2:"),
+        (["analyze", "--jsno"], "No such option"),
+        (["analyze", "X../.../...:3", "--shape", "4x4"], "but --shape is 4x4:4"),
+        (["analyze", "--svg", "missing/a.svg"], "No such file"),
+        (["verify", "mcts"], "tournament --games"),
+        (["verify", "human"], "no strategy is named"),
+        (["tournament", "hard", "HARD"], "two of the strategies"),
+        (["tournament", "--games", "0"], "--games"),
+        (["export", "hard", "-o", "t.txt"], "must end in"),
+        (["export", "hard", "-o", "t.png", "--shape", "4x4"], "3x3:3 only"),
+        (["export", "hard", "-o", "t.c", "--codel-size", "2"], "only to a .png"),
+        (["export", "hard", "-o", "missing/t.c"], "No such file"),
+        (["new-plugin", "../up"], "cannot be a name"),
+        (["new-plugin", "hard"], "already installed"),
+        (["--plugin", "missing.py", "plugins"], "no file"),
+    ],
+)
+def test_bad_input_exits_2_with_the_cause(arguments, complaint, tmp_path):
+    result = tttcli(*arguments)
+    assert result.exit_code == 2
+    assert complaint in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_verify_proves():
+    result = tttcli("verify", "rulebook", "--mark", "X")
+    assert result.exit_code == 0
+    assert "As X it never loses: proved over 408 games and 398 positions." in result.stdout
+    side = {"mark": "X", "unbeatable": True, "games": 408, "positions": 398, "counterexample": None}
+    assert as_json("verify", "rulebook", "--mark", "x") == {
+        "strategy": "rulebook",
+        "shape": "3x3:3",
+        "unbeatable": True,
+        "sides": [side],
+    }
+
+
+def test_verify_beats_a_loose_file_whose_prints_stay_out_of_the_json(tmp_path):
+    path = write_plugin(tmp_path, LOWEST)
+    result = tttcli("--plugin", path, "verify", "bot")
+    assert result.exit_code == 1
+    assert "As O it can be beaten in 5 moves" in result.stdout
+    assert "turned a draw into a loss" in result.stdout
+    for side in as_json("--plugin", path, "verify", "bot")["sides"]:
+        game = Board.from_moves(side["counterexample"]["moves"])
+        assert game.outcome.winner is Mark(side["mark"]).opponent
+
+
+def test_an_authors_error_gives_their_file_and_line(tmp_path):
+    write_plugin(tmp_path, "def f(b):\n    return b.nope\nbot = Strategy.exact(f, name='bot')")
+    result = tttcli("--plugin", "./bot.py", "verify", "bot")
+    assert result.exit_code == 1
+    assert "(bot.py, line 3)" in result.stderr
+
+
+def test_a_plugin_that_does_not_load(tmp_path):
+    write_plugin(tmp_path, "import not_there")
+    [problem] = as_json("--plugin", "bot.py", "plugins")["problems"]
+    assert (problem["plugin"], problem["source"]) == ("bot.py", "bot.py")
+    assert problem["reason"] in tttcli("--plugin", "bot.py", "plugins").stdout
+    other = tttcli("--plugin", "bot.py", "verify", "rulebook")
+    assert (other.exit_code, other.stderr.count("Warning")) == (0, 1)
+    assert tttcli("--plugin", "bot.py", "verify", "bot").exit_code == 1
+
+
+def test_a_plugin_by_module_name(tmp_path):
+    write_plugin(tmp_path, LOWEST, name="loose_module.py")
+    listed = as_json("--plugin", "loose_module", "plugins")["strategies"][-1]
+    assert listed == {"name": "bot", "summary": "", "exact": True, "plugin": "loose_module"}
+
+
+def test_tournament():
+    assert "99.5% (191/192)" in tttcli("tournament", "medium", "trapper").stdout
+    document = as_json("tournament", "medium", "trapper")
+    assert (document["shape"], document["seed"], document["failures"]) == ("3x3:3", None, [])
+    assert [one["odds"]["x"] for one in document["results"]] == ["737/1260", "0", "191/192", "0"]
+    score = (Fraction(191, 192) + Fraction(866, 945) + 2) / 4
+    assert document["ranking"][0] == {"name": "trapper", "score": str(score), "margin": 0}
+
+
+def test_fractions_of_any_length(tmp_path):
+    weights = "{m: 10**600 + b.base3 * m for m in b.legal_moves[:2]}"
+    path = write_plugin(tmp_path, f"bot = Strategy.exact(lambda b: {weights}, name='bot')")
+    assert len(as_json("--plugin", path, "tournament", "bot")["results"][0]["odds"]["x"]) > 9000
+
+
+def test_jobs_change_nothing_even_for_loose_plugins_and_tables(tmp_path):
+    body = (
+        "bot = Strategy.sampled(lambda b, c: c.rng.choice(b.legal_moves), name='bot')\n"
+        "bad = Strategy.exact(lambda b: 1 / 0, name='bad')"
+    )
+    path = write_plugin(tmp_path, body, offers="bot, bad")
+    table = ROOT / "tests/tables/version-1.yaml"
+    command = [sys.executable, "-m", "tttcli", "--plugin", path, "tournament", "--json", "--seed=3"]
+    one, two = (
+        subprocess.run([*command, "bot", "bad", "hard", table, "--jobs", jobs], capture_output=True)
+        for jobs in "12"
+    )
+    assert (one.returncode, one.stdout, one.stderr) == (two.returncode, two.stdout, two.stderr)
+    document = json.loads(two.stdout)
+    assert [standing["name"] for standing in document["ranking"]] == [
+        "version-1-yaml",
+        "hard",
+        "bot",
+    ]
+    assert [failure["name"] for failure in document["failures"]] == ["bad"]
+    assert two.returncode == 1
+
+
+@pytest.mark.parametrize("ending", ["yaml", "json", "py", "c", "png"])
+def test_the_same_export_gives_the_same_bytes(tmp_path, ending):
+    for name in "ab":
+        command = ["export", "mcts", "--mark", "x", "-o", f"{name}.{ending}"]
+        subprocess.run([sys.executable, "-m", "tttcli", *command], check=True)
+    assert (tmp_path / f"a.{ending}").read_bytes() == (tmp_path / f"b.{ending}").read_bytes()
+
+
+def test_a_table_brings_its_shape_and_sides_and_converts():
+    tttcli("export", "hard", "--shape", "3x3:2", "--mark", "x", "-o", "t.yaml")
+    assert tttcli("verify", "t.yaml").exit_code == 0
+    assert tttcli("verify", "t.yaml", "--mark", "o").exit_code == 2
+    assert "X wins!" in tttcli("play", "--x", "t.yaml", "--o", "medium").stdout
+    tttcli("export", "t.yaml", "-o", "t.json")
+    assert PolicyTable.load("t.json") == PolicyTable.load("t.yaml")
+
+
+def test_new_plugin_overwrites_nothing(tmp_path):
+    (tmp_path / "mine").mkdir()
+    assert tttcli("new-plugin", "mine").exit_code == 2
+    assert not list((tmp_path / "mine").iterdir())

@@ -1,0 +1,109 @@
+"""Odds, and the built-in estimators."""
+
+import itertools
+from fractions import Fraction
+
+import naive
+import pytest
+from helpers import ESTIMATORS, UNFINISHED, late_positions
+from hypothesis import given, settings
+
+from tttcore import Board, Context, Estimator, Mark, Odds, PluginError, SearchLimitError, Shape
+from tttcore.testing import check_estimator
+
+
+def chances(odds):
+    return odds.x, odds.o, odds.draw
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_the_contract(name):
+    check_estimator(ESTIMATORS[name], shape=Shape())
+
+
+def test_known_odds():
+    assert ESTIMATORS["random-play"].estimate(Board()) == Odds(
+        x=Fraction(737, 1260), o=Fraction(121, 420), draw=Fraction(8, 63)
+    )
+    x, o, draw, overlap = (Fraction(count, 126) for count in (98, 48, 16, 36))
+    assert ESTIMATORS["permutations"].estimate(Board()) == Odds(
+        x=x, o=o, draw=draw, overlap=overlap
+    )
+
+
+def test_random_play_on_every_standard_position():
+    for board in UNFINISHED:
+        expected = naive.random_play(naive.text_of(board), board.shape)
+        assert chances(ESTIMATORS["random-play"].estimate(board)) == expected
+
+
+@settings(max_examples=50)
+@given(late_positions(most_free=7))
+def test_random_play_on_other_shapes(board):
+    expected = naive.random_play(naive.text_of(board), board.shape)
+    assert chances(ESTIMATORS["random-play"].estimate(board)) == expected
+
+
+def test_random_play_refuses_a_large_board():
+    with pytest.raises(SearchLimitError, match=r"16 free cells.*monte-carlo"):
+        ESTIMATORS["random-play"].estimate(Board(Shape(5, 4, 4)))
+
+
+def test_permutations_on_every_standard_position():
+    full = ["".join(cells) for cells in itertools.product("XO", repeat=9) if cells.count("X") == 5]
+    lines = {cells: [naive.has_line(cells, Shape(), mark) for mark in "XO"] for cells in full}
+    for board in reversed(UNFINISHED):
+        marks = [(i, mark) for i, mark in enumerate(naive.text_of(board)) if mark != "."]
+        kept = [lines[cells] for cells in full if all(cells[i] == mark for i, mark in marks)]
+        odds = ESTIMATORS["permutations"].estimate(board)
+        assert (odds.x, odds.o) == tuple(
+            Fraction(sum(s), len(kept)) for s in zip(*kept, strict=True)
+        )
+
+
+def test_monte_carlo_is_within_its_margin():
+    starts = [Board(Shape.parse(text)) for text in ("3x3", "4x3", "4x4:3", "3x3:2", "2x2:1")]
+    errors = []
+    for seed, board in enumerate([*starts, *UNFINISHED[1::150]]):
+        sampled = ESTIMATORS["monte-carlo"].estimate(board, Context(seed=seed))
+        exact = ESTIMATORS["random-play"].estimate(board)
+        assert sampled.samples == 10_000
+        pairs = zip(chances(sampled), chances(exact), strict=True)
+        errors += [abs(one - other) / sampled.margin for one, other in pairs]
+    assert sum(error <= 1 for error in errors) >= 0.95 * len(errors)
+    assert max(errors) < 2
+
+
+def test_monte_carlo_samples_less_on_a_large_board_or_without_time():
+    estimate = ESTIMATORS["monte-carlo"].estimate
+    assert estimate(Board(Shape(15, 15, 5))).samples == 4444
+    assert estimate(Board(), Context(seconds=0)).samples == 1
+
+
+def test_a_finished_board_is_answered_without_the_plugin():
+    broken = Estimator.exact(lambda board: 1 / 0, name="broken")
+    assert broken.estimate(Board.parse("XXX/OO./...")) == Odds(x=1, o=0, draw=0)
+
+
+def test_a_wrong_answer_is_the_plugins_fault():
+    with pytest.raises(PluginError, match=r"estimator 'half' on .../.../...: it returned 0.5"):
+        Estimator.exact(lambda board: 0.5, name="half").estimate(Board())
+
+
+def test_floats_count_as_written():
+    assert Odds(x=0.1, o=0.2, draw=0.7).win(Mark.O) == Fraction(1, 5)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"x": 1, "o": 1, "draw": 0}, "exactly 1"),
+        ({"x": 2, "o": -1, "draw": 0}, "from 0 to 1"),
+        ({"x": float("nan"), "o": 0, "draw": 0}, "finite"),
+        ({"x": "1", "o": 0, "draw": 0}, "finite"),
+        ({"x": 1, "o": 0, "draw": 0, "samples": 0}, "samples"),
+    ],
+)
+def test_impossible_odds_are_refused(fields, cause):
+    with pytest.raises(ValueError, match=cause):
+        Odds(**fields)

@@ -1,0 +1,93 @@
+import sys
+
+import pytest
+
+from tttcore import Problem, Registry, UnknownNameError
+
+HEAD = "from tttcore import *\ndef bot(name): return Strategy.exact(lambda b: [1], name=name)\n"
+GOOD = HEAD + "@hookimpl\ndef ttt_strategies(): yield bot('{}')"
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Puts a package with one entry point on the path."""
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def install(name, source, entry_points=None):
+        (tmp_path / f"plug_{name}.py").write_text(source)
+        info = tmp_path / f"{name}-1.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
+        text = entry_points or f"[tttcore]\n{name} = plug_{name}\n".encode()
+        (info / "entry_points.txt").write_bytes(text)
+        monkeypatch.delitem(sys.modules, f"plug_{name}", raising=False)
+
+    return install
+
+
+@pytest.mark.parametrize(
+    ("source", "entry_points", "reason"),
+    [
+        ("import not_there", None, "ModuleNotFoundError: No module named 'not_there' ("),
+        ("def (", None, "plug_bad.py, line 1"),
+        ("raise SystemExit(0)", None, "SystemExit"),
+        (HEAD + "@hookimpl\ndef ttt_strategies(): 1 / 0", None, "plug_bad.py, line 4"),
+        (HEAD + "@hookimpl\ndef ttt_strategies(): yield bot('half'); 1 / 0", None, "ZeroDivision"),
+        (HEAD + "@hookimpl\ndef ttt_strategies(): return bot('x')", None, "not a list of Strategy"),
+        (HEAD + "@hookimpl\ndef ttt_strategies(): bot('x')", None, "returned None"),
+        (HEAD + "@hookimpl\ndef ttt_estimators(): return [bot('x')]", None, "type Estimator"),
+        (HEAD + "@hookimpl\ndef ttt_strategy(): return [bot('x')]", None, "ttt_strategy is not a"),
+        (HEAD + "@hookimpl\ndef ttt_strategies(board): return []", None, "board"),
+        (HEAD + "@hookimpl\ndef ttt_strategies():\n while 1: yield bot('x')", None, "more than"),
+        (HEAD + "def ttt_strategies(): return [bot('x')]", None, "@tttcore.hookimpl"),
+        (GOOD.format("hard"), None, "strategy 'hard' is already taken by builtin"),
+        (GOOD.format("first"), None, "strategy 'first' is already taken by aaa"),
+        (GOOD.format("Bad Name"), None, "cannot be a name"),
+        ("", b"[console_scripts]\nno equals sign\n", "entry_points.txt is malformed"),
+        ("", b"\xff\xfe[\x00", "entry_points.txt is malformed"),
+    ],
+)
+def test_a_bad_plugin_is_one_problem_and_the_others_work(install, source, entry_points, reason):
+    install("zzz", GOOD.format("last"))
+    install("bad", source, entry_points)
+    install("aaa", GOOD.format("first"))
+    registry = Registry.discover()
+    [problem] = registry.problems
+    assert (problem.plugin, problem.source) == ("bad", "package bad")
+    assert reason in problem.reason
+    assert list(registry.strategies) == [*Registry.builtin().strategies, "first", "last"]
+    assert registry.strategies["hard"] == Registry.builtin().strategies["hard"]
+
+
+def test_two_packages_may_use_one_entry_point_name(install):
+    for name in ("one", "two"):
+        install(name, GOOD.format(name), f"[tttcore]\nsame = plug_{name}\n".encode())
+    assert {"one", "two"} <= set(Registry.discover().strategies)
+
+
+def test_with_plugin_leaves_the_original_alone(tmp_path):
+    path = tmp_path / "random.py"
+    path.write_text(GOOD.format("mine"))
+    original = Registry.builtin()
+    grown = original.with_plugin(path, name="loose")
+    assert grown.plugin_of(grown.strategies["mine"]) == "loose"
+    assert "mine" not in original.strategies
+    assert hasattr(sys.modules["random"], "shuffle")
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_plugin_object_that_fails_is_a_problem():
+    [problem] = Registry.builtin().with_plugin(object(), name="empty").problems
+    assert problem == Problem("empty", "object", problem.reason)
+
+
+def test_names_ignore_case_and_a_miss_suggests():
+    strategies = Registry.builtin().strategies
+    assert strategies["HARD"] is strategies["hard"]
+    assert strategies.get(5) is None
+    with pytest.raises(
+        UnknownNameError, match=r"^no strategy .* mean 'unbeatable'\? Installed: easy"
+    ):
+        strategies["unbeatble"]
+    with pytest.raises(TypeError):
+        strategies["new"] = strategies["hard"]

@@ -1,0 +1,109 @@
+import naive
+import pytest
+from helpers import UNFINISHED, late_positions
+from hypothesis import given, settings
+
+import tttcore
+from tttcore import Board, Game, Mistake, Outcome, SearchLimitError, Shape, Solution
+from tttcore._board import position_of
+from tttcore._search.solver import Solver
+
+
+def assert_agrees_with_minimax(board):
+    cells = naive.text_of(board)
+    expected = naive.move_values(cells, board.shape)
+    found = tttcore.analyze(board)
+    assert {move: (str(value.outcome), value.plies) for move, value in found.items()} == expected
+    solution = tttcore.solve(board)
+    assert (
+        str(solution.outcome) == naive.minimax(cells, board.shape)[0] == expected[solution.move][0]
+    )
+
+
+def test_every_move_of_every_standard_position():
+    assert len(UNFINISHED) == 4520
+    for board in UNFINISHED:
+        assert_agrees_with_minimax(board)
+
+
+def test_the_pruning_solver_on_every_standard_position():
+    for board in UNFINISHED:
+        position = position_of(board)
+        scores = Solver(position.grid, None).move_scores(position)
+        assert scores == tttcore._search.minimax.move_scores(position.mine, position.theirs)
+
+
+@settings(max_examples=150)
+@given(late_positions(most_free=9))
+def test_late_positions_of_many_shapes(board):
+    assert_agrees_with_minimax(board)
+
+
+@pytest.mark.parametrize("text", ["1x1:1", "2x2:2", "3x3:2", "4x2:3", "2x4:2", "8x1:3"])
+def test_every_position_of_small_shapes(text):
+    for board in tttcore.positions(Board(Shape.parse(text))):
+        if not board.is_over:
+            assert_agrees_with_minimax(board)
+
+
+def test_a_tiny_table_changes_no_answer(monkeypatch):
+    board = Board(Shape(4, 3, 3))
+    expected = tttcore.analyze(board)
+    monkeypatch.setattr("tttcore._search.proof.TABLE_BYTES", 2000)
+    assert tttcore.analyze(board) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("4x3:3", Outcome.X_WINS),
+        ("4x4:4", Outcome.DRAW),
+        ("5x4:4", Outcome.DRAW),
+        ("6x5:4", Outcome.X_WINS),
+        ("5x5:4", Outcome.DRAW),
+        ("6x6:5", Outcome.DRAW),
+    ],
+)
+def test_known_results(text, outcome):
+    assert tttcore.solve(Board(Shape.parse(text))).outcome is outcome
+
+
+def test_an_open_three_wins_on_a_large_board():
+    board = Board.from_moves([112, 1, 113, 15, 114, 225], shape=Shape(15, 15, 5))
+    assert tttcore.solve(board) in [Solution(Outcome.X_WINS, move) for move in (111, 115)]
+
+
+def test_only_the_sides_hold_against_opposite_corners():
+    values = tttcore.analyze(Board.parse("X../.O./..X"))
+    assert [move for move in values if values[move].outcome is Outcome.DRAW] == [2, 4, 6, 8]
+
+
+def test_bounds_are_not_mistaken_for_values():
+    values = tttcore.analyze(Board.parse("..O/.X./..."))
+    assert [value.outcome for value in values.values()] == [Outcome.DRAW] * 7
+
+
+def test_a_finished_board():
+    board = Board.parse("XXX/OO./...")
+    assert tttcore.solve(board) == Solution(Outcome.X_WINS, None)
+    assert tttcore.analyze(board) == {}
+
+
+@pytest.mark.parametrize("search", [tttcore.solve, tttcore.analyze])
+def test_the_time_limit(search):
+    with pytest.raises(SearchLimitError, match=r"0\.05 seconds"):
+        search(Board(Shape(25, 25, 5)), seconds=0.05)
+
+
+@pytest.mark.parametrize("seconds", [-1, float("nan"), "1"])
+def test_a_bad_time_limit(seconds):
+    with pytest.raises(ValueError, match="seconds"):
+        tttcore.solve(Board(), seconds=seconds)
+
+
+def test_review_finds_each_change_of_outcome():
+    game = Game(moves=[1, 5, 9, 3, 2])
+    assert tttcore.review(game) == (
+        Mistake(4, Board.parse("X../.O./..X"), 3, 2, Outcome.DRAW, Outcome.X_WINS),
+        Mistake(5, Board.parse("X.O/.O./..X"), 2, 7, Outcome.X_WINS, Outcome.O_WINS),
+    )
