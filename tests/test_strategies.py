@@ -141,7 +141,7 @@ def test_mcts_stops_when_its_time_is_up(monkeypatch):
     first = next(ticks)
     monkeypatch.setattr(time, "perf_counter", lambda: next(ticks))
     STRATEGIES["mcts"].choose(Board(GOMOKU), Context(seconds=50))
-    assert 50 <= next(ticks) - first <= 55
+    assert 40 <= next(ticks) - first <= 50
 
 
 def test_a_seed_gives_the_same_game_on_every_machine():

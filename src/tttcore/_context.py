@@ -29,7 +29,13 @@ class Context:
 
     def expired(self) -> bool:
         """Whether the time budget is used up. Without one, never."""
-        return self.seconds is not None and time.perf_counter() - self._started >= self.seconds
+        return has_used(self, 1)
+
+
+def has_used(context: Context, share: float) -> bool:
+    """Whether this share of the time budget is gone."""
+    budget = context.seconds
+    return budget is not None and time.perf_counter() - context._started >= share * budget
 
 
 def for_decision(context: Context | None) -> Context:

@@ -10,7 +10,7 @@ import itertools
 import math
 
 from tttcore._board import Position
-from tttcore._context import Context
+from tttcore._context import Context, has_used
 from tttcore._search.forcing import forcing_win
 from tttcore._search.heat import heat_of, line_weight
 from tttcore._search.open_lines import State, open_lines_of
@@ -22,6 +22,7 @@ _INITIATIVE = 1.3  # what the mover's lines are worth beside the same lines of t
 _HALF_WON = 200  # the lead in line weight that is valued at 0.5
 _ROOT_FORCING_POSITIONS = 500
 _NODE_FORCING_POSITIONS = 12
+_SEARCH_SHARE = 0.9  # of the time budget: freeing the tree takes time too
 _TREE_BYTES = 256 * 2**20
 
 
@@ -70,7 +71,7 @@ class TreeSearch:
             simulations = _TREE_BYTES // node_bytes
         for _ in range(simulations):
             self._simulate()
-            if root.settled is not None or self._context.expired():
+            if root.settled is not None or has_used(self._context, _SEARCH_SHARE):
                 break
 
         def appeal(number: int) -> tuple[int, int]:
