@@ -11,7 +11,7 @@ from timing import fresh_process, in_turns, whole_process
 
 from tttcore import Shape
 
-ROUNDS = 7
+ROUNDS = 11
 TTTCLI = str(Path(sys.executable).with_name("tttcli"))
 
 

@@ -3,7 +3,6 @@
 import importlib
 import json
 import resource
-import statistics
 import subprocess
 import sys
 import time
@@ -39,12 +38,9 @@ def whole_process(*command, until=None):
 
 
 def in_turns(rounds, *runs):
-    """The median of each run. They take turns, so a busy spell slows them all alike."""
+    """The best time of each run. They take turns, so a quiet spell serves them all alike."""
     results = zip(*([run() for run in runs] for _ in range(rounds)), strict=True)
-    return [
-        timings[0]._replace(seconds=statistics.median(one.seconds for one in timings))
-        for timings in results
-    ]
+    return [min(timings, key=lambda timing: timing.seconds) for timings in results]
 
 
 if __name__ == "__main__":
