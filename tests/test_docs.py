@@ -1,0 +1,48 @@
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import manual
+import pytest
+from helpers import ROOT, tttcli
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def pages_with(language):
+    # The tutorial installs a package, so test_installs runs it.
+    found = [p for p in PAGES if manual.blocks(p, language) and p.name != "tutorial.md"]
+    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+
+
+@pages_with("pycon")
+def test_python_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual.run_python_examples(page)
+
+
+@pages_with("console")
+def test_console_examples(page, tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    manual.run_console_examples(page, tmp_path, Path(sys.executable).parent)
+
+
+@pytest.mark.parametrize("line", manual.blocks(ROOT / "docs/playing.md", "sh")[0].splitlines())
+def test_ways_to_start_a_game(line):
+    assert "Game 1:" in tttcli(*shlex.split(line, comments=True)[1:]).stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_ci_runs_the_readmes_test_command():
+    assert manual.blocks(ROOT / "README.md", "sh")[1].strip() in (ROOT / ".ci/run").read_text()

@@ -1,0 +1,63 @@
+"""The project as a new user gets it: installed by pip in a new environment, and run elsewhere."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+import manual
+import pytest
+from helpers import ROOT
+
+pytestmark = pytest.mark.installs
+
+
+@pytest.fixture
+def run(tmp_path):
+    """Runs a command in `work`, beside a copy of the project, with that copy's .venv active."""
+    (tmp_path / "work").mkdir()
+    shutil.copytree(ROOT / "src", tmp_path / "project/src")
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, tmp_path / "project")
+    programs = f"{tmp_path / 'project/.venv/bin'}:{Path(sys.executable).parent}"
+
+    def run(command, typed=""):
+        result = manual.shell(command, tmp_path / "work", programs, typed)
+        assert result.returncode == 0, result.stdout + result.stderr
+        return result
+
+    return run
+
+
+def test_the_readme_and_then_the_tutorial(run, tmp_path):
+    install_and_play = manual.blocks(ROOT / "README.md", "sh")[0]
+    assert "58.5%" in run(f"cd ../project && {install_and_play}", "1\n").stdout
+    programs = tmp_path / "project/.venv/bin"
+    manual.run_console_examples(ROOT / "docs/tutorial.md", tmp_path / "work", programs)
+    assert "played" in run("tttcli play --x careful --estimator careful").stdout
+
+
+def test_a_wheel_with_a_good_and_a_broken_plugin(run, tmp_path):
+    shutil.copytree(ROOT / "docs/examples/matchbox", tmp_path / "work/matchbox")
+    run("python3 -m venv ../project/.venv")
+    run("pip wheel -q --no-deps ../project && rm -r ../project/src")
+    run("pip install -q ./tttcore-*.whl")
+    run("tttcli new-plugin broken && echo 'import not_there' > broken/src/ttt_broken/__init__.py")
+    run("pip install -q ./broken ./matchbox")
+
+    result = run("tttcli play", "computer\nmatchbox\no\n")
+    assert "8  matchbox" in result.stdout
+    assert "X (matchbox) played" in result.stdout
+    assert result.stderr.count("Warning") == 1
+    [problem] = json.loads(run("tttcli plugins --json").stdout)["problems"]
+    assert (problem["plugin"], problem["source"]) == ("broken", "package ttt-broken")
+    assert "matchbox" not in run("tttcli --no-plugins plugins").stdout
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_a_git_url(run, tmp_path):
+    author = "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false"
+    run(f"cd ../project && git init -q && git add . && git {author} commit -qm test")
+    run("python3 -m venv ../project/.venv")
+    run(f"pip install -q git+{(tmp_path / 'project').as_uri()} && rm -r ../project/src")
+    assert "played" in run("../project/.venv/bin/tttcli play --x hard").stdout
