@@ -98,6 +98,7 @@ def test_a_table_as_editors_save_it(load, name, text):
         (remark + text + remark).encode("cp1252"),
         (remark + text).replace("\n", "\r"),
         json.dumps(reordered),
+        json.dumps(data | {"strategy": f" {data['strategy'].upper()} "}),
         yaml.safe_dump(data) if name == "t.yaml" else json.dumps(data, indent="\t"),
     ):
         assert load(name, variant) == clean

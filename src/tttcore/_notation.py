@@ -49,7 +49,10 @@ def from_text(text: str) -> tuple[Shape, int, int]:
         raise InvalidBoardError(f"the text of a position may be at most {MAX_TEXT // 1024} KiB")
     # A board pasted from the console may bring the timestamp above it.
     body, k = _split_off_k(re.sub(_TIMESTAMP, "", text.removeprefix("\ufeff"), count=1))
-    lines = [row for line in body.splitlines() for row in line.split("/")]
+    # Before counting cells, or a stray quote would be reported as a board of the wrong size.
+    if stray := re.search(r"[^XOBxob0-9._\-/|,;+=\s]", body):
+        raise InvalidBoardError(f"{brief(stray[0])} is not a cell: write X, O, or . for empty")
+    lines = [row for line in body.replace(";", ",").splitlines() for row in line.split("/")]
     rows = (_three_by_three(lines) if k is None else None) or _rows(lines, k)
     shape = _shape_of(rows, k)
 

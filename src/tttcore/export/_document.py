@@ -86,7 +86,12 @@ def _fields(document: object) -> Fields:
         if number in moves:
             raise TableError(f"the key {brief(number)} is repeated")
         moves[number] = _number(move, f"entry {brief(number)}: the move")
-    return Shape.parse(shape), strategy, [Mark(mark.upper()) for mark in marks], moves
+    return (
+        Shape.parse(shape),
+        strategy.strip().lower(),
+        [Mark(mark.upper()) for mark in marks],
+        moves,
+    )
 
 
 def _number(text: object, what: str) -> int:
