@@ -178,6 +178,13 @@ def test_a_failing_strategy_drops_out_alone(bad):
     assert (result.results, result.ranking) == (clean.results, clean.ranking)
 
 
+def test_a_strategy_that_cannot_be_pickled_drops_out_alone():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as processes:
+        result = tournament([HARD, WEIGHTED], executor=processes)
+    assert "pickle" in result.failures["weighted"]
+    assert list(result.results) == [("hard", "hard")]
+
+
 def test_names_in_a_tournament_must_differ():
     with pytest.raises(ValueError, match="named 'hard'"):
         tournament([HARD, HARD])

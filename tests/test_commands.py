@@ -1,6 +1,8 @@
 """Every command but `play`."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 from fractions import Fraction
@@ -207,6 +209,30 @@ def test_jobs_change_nothing_even_for_loose_plugins_and_tables(tmp_path):
     ]
     assert [failure["name"] for failure in document["failures"]] == ["bad"]
     assert two.returncode == 1
+
+
+def test_a_strategy_that_kills_its_worker_drops_out_alone(tmp_path):
+    path = write_plugin(
+        tmp_path, "import os\nbot = Strategy.exact(lambda b: os._exit(3), name='bot')"
+    )
+    document = as_json("--plugin", path, "tournament", "hard", "bot", "medium", "--jobs", 2)
+    assert [failure["name"] for failure in document["failures"]] == ["bot"]
+    assert document["ranking"] == as_json("tournament", "hard", "medium")["ranking"]
+
+
+def test_ctrl_c_stops_the_workers_quietly(tmp_path):
+    body = (
+        "import os, time\n"
+        "bot = Strategy.exact(lambda b: os.write(2, b'in\\n') and time.sleep(600), name='bot')"
+    )
+    arguments = ["--plugin", write_plugin(tmp_path, body), "tournament", "--jobs", "2"]
+    process = subprocess.Popen(
+        [sys.executable, "-m", "tttcli", *arguments], stderr=subprocess.PIPE, start_new_session=True
+    )
+    assert process.stderr.readline() == b"in\n"
+    os.killpg(process.pid, signal.SIGINT)
+    _, complaints = process.communicate(timeout=60)
+    assert (process.returncode, complaints.replace(b"in", b"").strip()) == (130, b"")
 
 
 @pytest.mark.parametrize("ending", ["yaml", "json", "py", "c", "png"])

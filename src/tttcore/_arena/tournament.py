@@ -12,7 +12,7 @@ import attrs
 from tttcore._arena.matchup import odds_of, sample, seed_or_random, weigh
 from tttcore._arena.walk import Answers
 from tttcore._board import EMPTY, Board, check_board
-from tttcore._errors import PluginError, TTTError
+from tttcore._errors import PluginError, SearchLimitError, TTTError
 from tttcore._frozen_map import FrozenMap
 from tttcore._numbers import positive
 from tttcore._odds import Odds
@@ -65,7 +65,9 @@ class _Task(NamedTuple):
 
 
 class _Failure(NamedTuple):
-    name: str
+    """`name` is None if nothing shows which of the pair is at fault."""
+
+    name: str | None
     reason: str
 
 
@@ -101,6 +103,8 @@ def tournament(
         if not isinstance(result, _Failure):
             endings[pair] += result
         elif failures.keys().isdisjoint(pair):
+            if result.name is None:
+                raise PluginError(result.reason)
             failures[result.name] = result.reason
         if progress:
             progress(done, len(tasks))
@@ -131,7 +135,8 @@ def _tasks(players: list[Strategy], start: Board, games: int | None, seed: int) 
     numbers = range(DEFAULT_GAMES if games is None else positive(games, "games"))
     sampled = []
     # Exact pairs go first: if one is too large, the refusal comes before the long work.
-    for x, o in itertools.product(players, repeat=2):
+    # Self-play leads each group, because a failure there can have only one culprit.
+    for x, o in [*zip(players, players, strict=True), *itertools.permutations(players, 2)]:
         if games is None and x.is_exact and o.is_exact:
             yield _Task(x, o, start, seed, None)
         else:
@@ -160,10 +165,18 @@ def _run_here(tasks: list[_Task]) -> Iterator[_Result]:
 
 
 def _run_on(executor: "Executor", tasks: list[_Task]) -> Iterator[_Result]:
+    from concurrent.futures import BrokenExecutor
+
     futures = [executor.submit(_run, task) for task in tasks]
     try:
-        for future in futures:
-            yield future.result()
+        for (x, o, *_), future in zip(tasks, futures, strict=True):
+            try:
+                yield future.result()
+            except (SearchLimitError, BrokenExecutor):
+                raise
+            except Exception as error:  # it could not be pickled, say, or crashed its worker
+                who = str(x) if x is o else f"{x} against {o}"
+                yield _Failure(x.name if x is o else None, f"{who} could not run: {error}")
     finally:
         for future in futures:
             future.cancel()
