@@ -76,6 +76,7 @@ def test_the_shortest_loss_replays(strategy, mark, length):
     assert board.outcome.winner is mark.opponent
     assert len(verdict.counterexample.moves) == length
     assert not verdict.unbeatable
+    assert not verdict
 
 
 def test_both_sides_give_the_shorter_loss():

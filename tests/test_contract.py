@@ -130,6 +130,41 @@ def test_check_strategy_shrinks_on_other_shapes():
     assert len(eval(str(failure.value).partition(" breaks")[0]).legal_moves) == 14
 
 
+@hypothesis.settings(max_examples=5)
+@hypothesis.given(testing.shapes(max_side=3))
+def test_a_check_can_run_inside_a_property(shape):
+    with pytest.raises(AssertionError, match="no move"):
+        testing.check_strategy(exact(lambda board: []), shape=shape)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: tttcore.verify("hard"),
+        lambda: tttcore.matchup("hard", "easy", games=1),
+        lambda: tttcore.play_game(STRATEGIES["hard"], len),
+        lambda: tttcore.tournament(STRATEGIES),
+        lambda: tttcore.review(Board()),
+        lambda: tttcore.solve("X........"),
+        lambda: tttcore.export.PolicyTable.build("hard"),
+        lambda: Board("4x4"),
+        lambda: STRATEGIES["hard"].supports("4x4"),
+        lambda: STRATEGIES["hard"].choose(Board(), 1),
+        lambda: testing.boards(shape="4x4"),
+        lambda: testing.check_strategy(len),
+        lambda: testing.check_estimator(STRATEGIES["hard"]),
+    ],
+)
+def test_an_argument_of_the_wrong_type(call):
+    with pytest.raises(TypeError, match=r"^expected an? "):
+        call()
+
+
+def test_a_function_of_the_wrong_kind_is_refused_at_once():
+    with pytest.raises(PluginError, match=r"function of \(board, context\)"):
+        Strategy.sampled(lambda board: 1, name="bot")
+
+
 def test_checks_catch_randomness_from_elsewhere():
     rng = random.Random(0)
     with pytest.raises(AssertionError, match="and then"):

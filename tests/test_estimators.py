@@ -18,7 +18,7 @@ def chances(odds):
 
 @pytest.mark.parametrize("name", ESTIMATORS)
 def test_the_contract(name):
-    check_estimator(ESTIMATORS[name], shape=Shape())
+    check_estimator(ESTIMATORS[name])
 
 
 def test_known_odds():

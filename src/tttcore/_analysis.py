@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import attrs
 
 from tttcore._board import Board, position_of
+from tttcore._errors import check_type
 from tttcore._game import Game
 from tttcore._numbers import check_seconds
 from tttcore._search import minimax
@@ -65,6 +66,7 @@ def analyze(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Mapping
 
 def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mistake, ...]:
     """Each move that gave away a win or a draw. Raises `SearchLimitError` after `seconds`."""
+    check_type(game, Game, "a Game, such as Game(moves=[1, 5, 9])")
     boards = list(itertools.accumulate(game.moves, Board.play, initial=game.start))
     solver = _solver(game.start, seconds)
     solved = itertools.pairwise(_solve(board, solver) for board in boards)

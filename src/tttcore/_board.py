@@ -6,7 +6,7 @@ from typing import NamedTuple, final
 import attrs
 
 from tttcore import _notation
-from tttcore._errors import IllegalMoveError, SearchLimitError, brief
+from tttcore._errors import IllegalMoveError, SearchLimitError, brief, check_type
 from tttcore._numbers import whole
 from tttcore._pretty import PrintsAsRepr
 from tttcore.rules import Mark, Outcome, Shape
@@ -209,8 +209,7 @@ def position_of(board: Board) -> Position:
 
 
 def check_board(board: object) -> None:
-    if not isinstance(board, Board):
-        raise TypeError(f"expected a Board, such as Board.parse(text), not {brief(board)}")
+    check_type(board, Board, "a Board, such as Board.parse(text)")
 
 
 def replay(board: Board, moves: Iterable[int]) -> Board:

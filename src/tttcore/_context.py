@@ -6,6 +6,7 @@ import time
 
 import attrs
 
+from tttcore._errors import check_type
 from tttcore._numbers import check_seconds
 
 
@@ -42,8 +43,7 @@ def for_decision(context: Context | None) -> Context:
     """The context for one decision: the same stream, with the clock started now."""
     if context is None:
         return Context()
-    if not isinstance(context, Context):
-        raise TypeError(f"context must be a Context, such as Context(seed=1), not {context!r}")
+    check_type(context, Context, "a Context, such as Context(seed=1)")
     if context.seconds is None or context._deciding:
         return context
     started = copy.copy(context)

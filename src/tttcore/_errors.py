@@ -33,6 +33,12 @@ class SearchLimitError(TTTError):
     """A search reached its limit of time or size."""
 
 
+def check_type(value: object, kind: type, example: str) -> None:
+    """Refuse, say, a name where a Strategy is due, before it fails obscurely or passes silently."""
+    if not isinstance(value, kind):
+        raise TypeError(f"expected {example}, not {brief(value)}")
+
+
 def brief(value: object) -> str:
     """Quote a caller's value in a message: short, with control characters escaped."""
     if isinstance(value, int) and value.bit_length() > 128:

@@ -2,7 +2,7 @@
 
 import re
 
-from tttcore._errors import InvalidBoardError, brief
+from tttcore._errors import InvalidBoardError, brief, check_type
 from tttcore._numbers import whole
 from tttcore.rules._grid import Grid
 from tttcore.rules._shape import STANDARD, Shape
@@ -43,8 +43,7 @@ def from_base3(grid: Grid, number: int) -> tuple[int, int]:
 
 def from_text(text: str) -> tuple[Shape, int, int]:
     """Read a position as people write it. docs/library.md lists the forms."""
-    if not isinstance(text, str):
-        raise TypeError(f"a position is a str, not {type(text).__name__}")
+    check_type(text, str, "a position as a str")
     if len(text) > MAX_TEXT or len(text.encode(errors="replace")) > MAX_TEXT:
         raise InvalidBoardError(f"the text of a position may be at most {MAX_TEXT // 1024} KiB")
     # A board pasted from the console may bring the timestamp above it.

@@ -1,5 +1,6 @@
 """What strategies and estimators have in common: a name, a function, and a guard around it."""
 
+import inspect
 import re
 import sys
 from collections.abc import Callable
@@ -10,7 +11,7 @@ import attrs
 from tttcore._board import Board
 from tttcore._errors import InvalidBoardError, PluginError, SearchLimitError, TTTError, brief
 from tttcore._pretty import PrintsAsRepr
-from tttcore.rules import Shape
+from tttcore.rules._shape import Shape, check_shape
 
 T = TypeVar("T")
 Supports = Callable[[Shape], bool]
@@ -43,13 +44,15 @@ class Offering(PrintsAsRepr):
         check_name(self.name)
         if not isinstance(self.summary, str):
             raise BadOfferingError(f"{self}: summary must be a str, not {brief(self.summary)}")
-        if not callable(self._fn):
-            raise BadOfferingError(f"{self}: fn must be a function, not {brief(self._fn)}")
-        if not (self._supports is None or callable(self._supports)):
+        parameters = ("board",) if self.is_exact else ("board", "context")
+        if not _accepts(self._fn, parameters):
+            raise BadOfferingError(f"{self}: fn must be a function of ({', '.join(parameters)})")
+        if not (self._supports is None or _accepts(self._supports, ("shape",))):
             raise BadOfferingError(f"{self}: supports must be a function of a Shape, or None")
 
     def supports(self, shape: Shape) -> bool:
         """Whether it works on boards of this shape."""
+        check_shape(shape)
         test = self._supports
         return test is None or self._guarded(shape, lambda: bool(test(shape)))
 
@@ -69,6 +72,16 @@ class Offering(PrintsAsRepr):
             raise fault(self, subject, str(error), SearchLimitError) from error
         except PLUGIN_FAULTS as error:
             raise fault(self, subject, describe_fault(error)) from error
+
+
+def _accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
+    try:
+        inspect.signature(fn, follow_wrapped=not inspect.isfunction(fn)).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:  # some built-in callables do not tell
+        pass
+    return True
 
 
 def fault(

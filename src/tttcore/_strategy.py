@@ -8,7 +8,7 @@ from typing import ClassVar, final
 
 from tttcore._board import Board, check_board
 from tttcore._context import Context, for_decision
-from tttcore._errors import IllegalMoveError, NotExactError, brief
+from tttcore._errors import IllegalMoveError, NotExactError, brief, check_type
 from tttcore._numbers import fraction, whole
 from tttcore._offering import BrokenContractError, Offering, Supports, check_support
 
@@ -72,7 +72,12 @@ class Strategy(Offering):
         return {move: Fraction(weight, total) for move, weight in weights.items()}
 
 
+def check_is_strategy(strategy: object) -> None:
+    check_type(strategy, Strategy, "a Strategy, from registry.strategies or Strategy.exact")
+
+
 def check_exact(strategy: Strategy, advice: str = "") -> None:
+    check_is_strategy(strategy)
     if not strategy.is_exact:
         raise NotExactError(
             f"{strategy} is sampled: it shows one move at a time, never all that it might play"

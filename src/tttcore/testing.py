@@ -1,20 +1,19 @@
 """Hypothesis generators and contract checks, for tests written against tttcore."""
 
-import contextlib
-import itertools
-from collections.abc import Callable
+import functools
+import random
+from collections.abc import Callable, Iterable
 
 from tttcore._board import Board, positions
 from tttcore._context import Context
-from tttcore._errors import TTTError
+from tttcore._errors import SearchLimitError, TTTError, check_type
 from tttcore._estimator import Estimator
 from tttcore._game import Game
 from tttcore._offering import Offering, check_support
-from tttcore._strategy import Strategy
-from tttcore.rules._shape import MAX_SIDE, STANDARD, Shape
+from tttcore._strategy import Strategy, check_is_strategy
+from tttcore.rules._shape import MAX_SIDE, STANDARD, Shape, check_shape
 
 try:
-    import hypothesis
     from hypothesis import strategies as st
 except ImportError as error:
     raise ImportError(
@@ -42,6 +41,8 @@ def games(
     *, shape: Shape | st.SearchStrategy[Shape] = STANDARD, over: bool | None = None
 ) -> st.SearchStrategy[Game]:
     """Games from the empty board: finished, unfinished or either. Shrinks to short games."""
+    if not isinstance(shape, st.SearchStrategy):
+        check_shape(shape)
 
     @st.composite
     def game(draw: st.DrawFn) -> Game:
@@ -73,6 +74,7 @@ def check_strategy(strategy: Strategy, *, shape: Shape | None = None) -> None:
     It must offer only legal moves, never raise, and repeat itself: always if it is exact, and for
     the same seed if it is sampled.
     """
+    check_is_strategy(strategy)
     if strategy.is_exact:
         _check(strategy, shape, strategy.distribution)
     else:
@@ -84,15 +86,21 @@ def check_estimator(estimator: Estimator, *, shape: Shape | None = None) -> None
 
     It must return `Odds`, never raise, and repeat itself for the same position and seed.
     """
+    check_type(estimator, Estimator, "an Estimator")
     _check(estimator, shape, lambda board: estimator.estimate(board, Context(seed=board.base3)))
 
 
 def _check(offering: Offering, shape: Shape | None, answer: Callable[[Board], object]) -> None:
     """Every standard position if it is exact; otherwise, and on other shapes, a sample."""
 
+    @functools.cache
     def breach(board: Board) -> str | None:
+        if board.is_over:
+            return None
         try:
             first, second = answer(board), answer(board)
+        except SearchLimitError:  # the proper way to refuse
+            return None
         except TTTError as error:
             return str(error)
         if first != second:
@@ -105,30 +113,29 @@ def _check(offering: Offering, shape: Shape | None, answer: Callable[[Board], ob
     if not tried:
         raise ValueError(f"{offering} supports none of the usual shapes: pass one as shape=")
     for one in tried:
-        exhaustive = one == STANDARD and offering.is_exact
-        if found := _first_breach(breach) if exhaustive else _shrunk_breach(breach, one):
-            raise AssertionError(f"{found[0]!r} breaks the contract: {found[1]}")
+        if one == STANDARD and offering.is_exact:
+            board = next(filter(breach, positions()), None)
+        else:
+            board = _sample_and_shrink(breach, one)
+        if board is not None:
+            raise AssertionError(f"{board!r} breaks the contract: {breach(board)}")
 
 
-Breach = tuple[Board, str]
+def _sample_and_shrink(fails: Callable[[Board], object], shape: Shape) -> Board | None:
+    # Not through Hypothesis, which cannot be nested: a check may run inside a user's @given.
+    rng, cells = random.Random(0), Board(shape).legal_moves
 
+    def board_after(moves: list[int]) -> Board:
+        """Passes over any move that would end the game."""
+        board = Board(shape)
+        for move in moves:
+            board = board if board.play(move).is_over else board.play(move)
+        return board
 
-def _first_breach(breach: Callable[[Board], str | None]) -> Breach | None:
-    unfinished = itertools.filterfalse(lambda board: board.is_over, positions())
-    return next(((board, why) for board in unfinished if (why := breach(board))), None)
-
-
-def _shrunk_breach(breach: Callable[[Board], str | None], shape: Shape) -> Breach | None:
-    # Remembered, because Hypothesis cannot shrink a test whose result keeps changing.
-    seen: dict[Board, str | None] = {}
-
-    def breaks(board: Board) -> bool:
-        if board not in seen:
-            seen[board] = breach(board)
-        return seen[board] is not None
-
-    settings = hypothesis.settings(max_examples=_POSITIONS_TRIED, derandomize=True, database=None)
-    with contextlib.suppress(hypothesis.errors.NoSuchExample):
-        hypothesis.find(boards(shape=shape, over=False), breaks, settings=settings)
-    found = [(board, why) for board, why in seen.items() if why]
-    return max(found, key=lambda one: len(one[0].legal_moves), default=None)
+    lengths = (number * len(cells) // _POSITIONS_TRIED for number in range(_POSITIONS_TRIED))
+    candidates: Iterable[list[int]] = (rng.sample(cells, length) for length in lengths)
+    smallest = None
+    while (moves := next((m for m in candidates if fails(board_after(m))), None)) is not None:
+        smallest = moves
+        candidates = [moves[:at] + moves[at + gap :] for gap in (2, 1) for at in range(len(moves))]
+    return None if smallest is None else board_after(smallest)

@@ -10,7 +10,7 @@ from tttcore._arena.walk import Answers, walk
 from tttcore._board import EMPTY, Board, check_board
 from tttcore._numbers import positive
 from tttcore._odds import Odds, odds_from_counts
-from tttcore._strategy import Strategy, check_exact
+from tttcore._strategy import Strategy, check_exact, check_is_strategy
 from tttcore.rules import Mark, Outcome
 
 
@@ -23,6 +23,8 @@ def matchup(
     seed: int | None = None,
 ) -> Odds:
     """The odds of `x` against `o`: exact, or with `games` the shares of that many seeded games."""
+    check_is_strategy(x)
+    check_is_strategy(o)
     check_board(start)
     if games is not None:
         numbers = range(positive(games, "games"))

@@ -2,15 +2,18 @@
 
 import random
 
-from tttcore._board import EMPTY, Board
+from tttcore._board import EMPTY, Board, check_board
 from tttcore._context import Context
 from tttcore._game import Game
-from tttcore._strategy import Strategy
+from tttcore._strategy import Strategy, check_is_strategy
 from tttcore.rules import Mark
 
 
 def play_game(x: Strategy, o: Strategy, *, start: Board = EMPTY, seed: int | None = None) -> Game:
     """Play from `start` to the end. The same seed gives the same game on every machine."""
+    check_is_strategy(x)
+    check_is_strategy(o)
+    check_board(start)
     # A stream each, so that how much randomness one player uses cannot change the other's moves.
     seeds = random.Random(seed)
     players = {

@@ -17,7 +17,7 @@ from tttcore._frozen_map import FrozenMap
 from tttcore._numbers import positive
 from tttcore._odds import Odds
 from tttcore._offering import check_support, culprit_of
-from tttcore._strategy import Strategy
+from tttcore._strategy import Strategy, check_is_strategy
 from tttcore.rules import Outcome
 
 if TYPE_CHECKING:
@@ -119,8 +119,7 @@ def _check_entrants(players: list[Strategy], start: Board) -> dict[str, str]:
     """Refuse a bad list of players, and return those that fail even to say what they support."""
     failures = {}
     for player in players:
-        if not isinstance(player, Strategy):
-            raise TypeError(f"a tournament takes Strategy objects, not {player!r}")
+        check_is_strategy(player)
         try:
             check_support(player, start.shape)
         except PluginError as error:

@@ -29,6 +29,10 @@ class Verdict:
         """Whether no game is lost."""
         return self.counterexample is None
 
+    def __bool__(self) -> bool:
+        # Otherwise `assert verify(bot)` would pass for a beaten strategy.
+        return self.unbeatable
+
 
 def verify(strategy: Strategy, *, mark: Mark | None = None, start: Board = EMPTY) -> Verdict:
     """Follow every move the strategy would accept against every reply, as `mark` or as both."""

@@ -7,7 +7,7 @@ from tttcore._arena.walk import Answers, every_move, walk
 from tttcore._board import Board
 from tttcore._context import Context
 from tttcore._offering import check_support
-from tttcore._strategy import Strategy, Weights
+from tttcore._strategy import Strategy, Weights, check_is_strategy
 from tttcore.rules import Mark, Shape
 
 
@@ -15,6 +15,7 @@ def freeze(
     strategy: Strategy, shape: Shape, marks: Iterable[Mark], seed: int | None
 ) -> dict[int, int]:
     """The strategy's move by base-3 position: the lowest cell, or else the seed's pick."""
+    check_is_strategy(strategy)
     check_support(strategy, shape)
     answers = Answers(strategy)
 

@@ -10,7 +10,7 @@ A set of cells is one integer, in which cell n is bit n - 1, its *index*:
 import functools
 from collections.abc import Iterable
 
-from tttcore.rules._shape import STANDARD, Shape
+from tttcore.rules._shape import STANDARD, Shape, check_shape
 
 
 def indexes(mask: int) -> list[int]:
@@ -67,6 +67,5 @@ class Grid:
 
 @functools.lru_cache(maxsize=16)
 def grid_of(shape: Shape) -> Grid:
-    if not isinstance(shape, Shape):
-        raise TypeError(f"shape must be a Shape, such as Shape.parse('4x4'), not {shape!r}")
+    check_shape(shape)
     return Grid(shape)

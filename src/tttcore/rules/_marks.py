@@ -2,6 +2,8 @@
 
 import enum
 
+from tttcore._errors import check_type
+
 
 class Mark(enum.Enum):
     """A side. X moves first."""
@@ -47,6 +49,4 @@ def win_for(mark: Mark) -> Outcome:
 
 
 def check_mark(mark: object) -> None:
-    """Refuse "X" and the like, which would otherwise pass silently for O."""
-    if not isinstance(mark, Mark):
-        raise TypeError(f"mark must be Mark.X or Mark.O, not {mark!r}")
+    check_type(mark, Mark, "Mark.X or Mark.O")

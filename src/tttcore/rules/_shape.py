@@ -5,7 +5,7 @@ import re
 
 import attrs
 
-from tttcore._errors import InvalidBoardError, brief
+from tttcore._errors import InvalidBoardError, brief, check_type
 from tttcore._numbers import whole
 
 MAX_SIDE = 25
@@ -66,6 +66,10 @@ def _lines(width: int, height: int, k: int) -> tuple[tuple[int, ...], ...]:
     )
     # With k = 1 the four directions give the same lines.
     return tuple(dict.fromkeys(lines))
+
+
+def check_shape(shape: object) -> None:
+    check_type(shape, Shape, "a Shape, such as Shape.parse('4x4')")
 
 
 STANDARD = Shape()
