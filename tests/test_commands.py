@@ -104,6 +104,10 @@ def test_a_search_limit_says_how_to_allow_more():
         (["analyze", "--moves", "1,,2"], "move 2: '' is not a cell"),
         (["analyze", "--moves", "1,²"], "move 2:"),
         (["analyze", "--jsno"], "No such option"),
+        (["analyze", "1,5,9"], "--moves"),
+        (["analyse"], "Did you mean 'analyze'"),
+        (["play", "--plugin", "bot.py"], "goes before the command"),
+        (["verify", "bot.py"], "--plugin bot.py"),
         (["analyze", "X../.../...:3", "--shape", "4x4"], "but --shape is 4x4:4"),
         (["analyze", "--svg", "missing/a.svg"], "No such file"),
         (["verify", "mcts"], "tournament --games"),
@@ -165,6 +169,27 @@ def test_a_plugin_that_does_not_load(tmp_path):
     other = tttcli("--plugin", "bot.py", "verify", "rulebook")
     assert (other.exit_code, other.stderr.count("Warning")) == (0, 1)
     assert tttcli("--plugin", "bot.py", "verify", "bot").exit_code == 1
+
+
+def test_a_name_that_two_plugins_offer_is_not_guessed(tmp_path):
+    old, new = (write_plugin(tmp_path, LOWEST, name=name) for name in ("old.py", "new.py"))
+    result = tttcli("--plugin", old, "--plugin", new, "verify", "bot")
+    assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_export_spares_the_plugins_own_file(tmp_path):
+    source = write_plugin(tmp_path, LOWEST).read_text()
+    assert tttcli("--plugin", "bot.py", "export", "bot", "-o", "bot.py").exit_code == 2
+    assert (tmp_path / "bot.py").read_text() == source
+
+
+def test_a_large_game_is_reviewed_from_the_end():
+    result = tttcli(
+        "analyze", "--shape", "9x9", "--moves", "41,1,42,2,43,3,44,4,80,5", "--seconds", 1
+    )
+    assert "1.  X at 41  (no time to review)" in result.stdout
+    assert "9.  X at 80  ? turned a win into a loss; 40 was better" in result.stdout
+    assert result.exit_code == 1
 
 
 def test_a_plugin_by_module_name(tmp_path):

@@ -67,7 +67,7 @@ def test_the_seven_points_in_a_real_terminal(tmp_path):
     for row in ["Turn 1: X at 1", "Turn 6: O at 7", "Total for X", "Total for O", "Game time"]:
         game.expect(rf"{row}[^\n]* {DURATION}")
     game.expect_exact("Moves: 1,5,2,3,4,7")
-    game.expect_exact("Move 5, X at 4, turned a draw into a loss; 7 was better.")
+    game.expect_exact("Lost at move 5: X at 4 turned a draw into a loss; 7 was better.")
     game.expect_exact("New game? [Y = yes, N = no, Q = quit]: ")
     game.sendline("y")
     game.expect_exact("Q = quit]: ")

@@ -91,7 +91,7 @@ def test_a_finished_board():
 
 @pytest.mark.parametrize("search", [tttcore.solve, tttcore.analyze])
 def test_the_time_limit(search):
-    with pytest.raises(SearchLimitError, match=r"0\.05 seconds"):
+    with pytest.raises(SearchLimitError, match=r"0\.05 s"):
         search(Board(Shape(25, 25, 5)), seconds=0.05)
 
 

@@ -4,8 +4,9 @@ import tttcore
 from tttcli._app import DEFAULT_ESTIMATOR
 from tttcli._console import Console
 from tttcli._forecast import estimate, fallback_notice
+from tttcli._review import review_from_the_end, where_it_was_lost
 from tttcli._tally import Clock
-from tttcli._text import duration, losing_move, margin, percent, result_for
+from tttcli._text import duration, margin, percent, result_for
 from tttcore import Board, Context, Estimator, Game, PluginError, Registry, SearchLimitError
 
 _PATIENCE_SECONDS = 1.0
@@ -65,12 +66,4 @@ class Adviser:
         self._console.say(f"Hint: play {move}. {why}")
 
     def show_where_it_was_lost(self, game: Game) -> None:
-        try:
-            mistakes = tttcore.review(game, seconds=_PATIENCE_SECONDS)
-        except SearchLimitError:
-            self._console.say("This board is too large to find the losing move quickly.")
-            return
-        if mistakes:  # the last change of outcome is the one that settled it
-            self._console.say(f"Where it was lost: {losing_move(mistakes[-1])}")
-        else:
-            self._console.say("No move lost it: on this board X wins with perfect play.")
+        self._console.say(where_it_was_lost(review_from_the_end(game, _PATIENCE_SECONDS)))

@@ -53,7 +53,7 @@ def _mark(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Ma
 
 def check_seconds(_ctx: click.Context, _option: click.Parameter, value: float | None) -> object:
     if value is not None and not 0 < value < math.inf:
-        raise click.BadParameter("it must be a number above 0")
+        raise click.BadParameter("it must be a finite number above 0")
     return value
 
 

@@ -93,13 +93,26 @@ class Catalog:
         return _supporting(self._named(estimators, name), shape, estimators)
 
     def _named(self, offerings: Mapping[str, T], name: str) -> T:
+        if name.lower().endswith(".py"):
+            raise click.UsageError(
+                f"load a file with `tttcli --plugin {name} ...`, then use its name"
+            )
+        own_problems = [one for one in self.registry.problems if one.plugin in self.plugins.extra]
         try:
-            return offerings[name]
+            offering = offerings[name]
         except UnknownNameError as error:
-            for problem in self.registry.problems:
-                if problem.plugin in self.plugins.extra:
-                    raise PluginError(f"{problem.plugin} did not load, and {error}") from None
+            if own_problems:
+                raise PluginError(f"{own_problems[0].plugin} did not load, and {error}") from None
             raise
+        # Using the installed version where the user meant their new file could prove the wrong one.
+        owner = self.registry.plugin_of(offering)
+        for problem in own_problems:
+            if owner != "builtin" and f"{offering} is already taken" in problem.reason:
+                raise click.UsageError(
+                    f"both {problem.plugin} and the plugin {owner} offer {offering}; "
+                    "rename one, or skip the installed plugins with --no-plugins"
+                )
+        return offering
 
 
 def usable(offerings: Mapping[str, T], shape: Shape) -> list[T]:
@@ -123,5 +136,6 @@ def _supporting(offering: T, shape: Shape, others: Mapping[str, T]) -> T:
 
 
 def _name_for(path: str) -> str:
-    """A table goes by its file's name, so that it can meet the strategy it was made from."""
-    return re.sub("[^a-z0-9_-]+", "-", Path(path).name.lower()).lstrip("-_")
+    """A table goes by its path, so that it can meet the strategy that it was made from."""
+    short = Path(path).name if Path(path).is_absolute() else path
+    return re.sub("[^a-z0-9_-]+", "-", short.lower()).lstrip("-_")

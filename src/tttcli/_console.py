@@ -4,7 +4,9 @@ import contextlib
 import io
 import json
 import os
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterator
 from typing import Any, TextIO, TypeVar
@@ -39,10 +41,10 @@ class Console:
         self.say(json.dumps(document, indent=2))
 
     def warn(self, complaint: object) -> None:
-        _write(self._err, f"{click.style('Warning:', fg='yellow')} {plain(str(complaint))}\n")
+        self._complain("Warning:", "yellow", complaint)
 
     def error(self, complaint: object) -> None:
-        _write(self._err, f"{click.style('Error:', fg='red')} {plain(str(complaint))}\n")
+        self._complain("Error:", "red", complaint)
 
     def ask(self, question: str, inputs: str, interpret: Callable[[str], T]) -> T:
         """Repeat the prompt until `interpret` accepts the answer, given trimmed in lower case."""
@@ -71,6 +73,13 @@ class Console:
 
         with contextlib.ExitStack() as cleanup:
             yield report
+
+    def _complain(self, label: str, colour: str, complaint: object) -> None:
+        text = f"{label} {plain(str(complaint))}"
+        if self._err.isatty():  # between words; in a pipe it stays one line, for grep
+            width = shutil.get_terminal_size().columns
+            text = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
+        _write(self._err, f"{click.style(label, fg=colour)}{text.removeprefix(label)}\n")
 
     def _answer(self) -> str:
         line = _read_line()

@@ -1,5 +1,6 @@
 """Library values as they appear in `--json` output. docs/json.md is the promise."""
 
+from tttcli._review import Review
 from tttcli._text import exact
 from tttcore import Game, Mistake, Odds, Outcome
 
@@ -19,12 +20,12 @@ def odds(value: Odds) -> dict[str, object]:
     }
 
 
-def game(value: Game, mistakes: tuple[Mistake, ...] | None) -> dict[str, object]:
+def game(value: Game, review: Review) -> dict[str, object]:
     return {
         "start": str(value.start),
         "moves": value.moves,
         "board": str(value.board),
-        "mistakes": None if mistakes is None else [_mistake(one) for one in mistakes],
+        "mistakes": None if review.unreviewed else [_mistake(one) for one in review.mistakes],
     }
 
 

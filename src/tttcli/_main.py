@@ -18,6 +18,12 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
+            import difflib
+
+            for near in (
+                () if ctx.resilient_parsing else difflib.get_close_matches(cmd_name, _COMMANDS)
+            ):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near!r}?")
             return None
         name = cmd_name.replace("-", "_")
         command: click.Command = getattr(importlib.import_module(f"tttcli._commands.{name}"), name)
@@ -30,7 +36,14 @@ class _Commands(click.Group):
             ctx.exit(130)
         except BrokenPipeError:
             raise  # click ends quietly
-        except (TTTError, OSError) as error:
+        except click.NoSuchOption as error:
+            if any(error.option_name in option.opts for option in self.params):
+                raise click.UsageError(f"{error.option_name} goes before the command") from None
+            raise
+        except OSError as error:
+            Console().error(f"{error.filename}: {error.strerror}" if error.filename else error)
+            ctx.exit(2)
+        except TTTError as error:
             Console().error(error)
             ctx.exit(1 if isinstance(error, PluginError | SearchLimitError) else 2)
 

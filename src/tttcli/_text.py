@@ -85,10 +85,6 @@ def gave_away(mistake: Mistake) -> str:
     return f"turned a {before} into a {after}; {mistake.better} was better"
 
 
-def losing_move(mistake: Mistake) -> str:
-    return f"Move {mistake.number}, {mistake.board.turn} at {mistake.move}, {gave_away(mistake)}."
-
-
 def cell_ranges(cells: Sequence[int]) -> str:
     """`1-4 6 8-225`."""
     runs = [

@@ -72,6 +72,8 @@ def offerings_of(plugin: object) -> list[Offering]:
             raise BrokenContractError(f"{hook} is not a hook; the hooks are {' and '.join(_HOOKS)}")
     offerings = [offering for hook in _HOOKS for offering in _call(manager, hook)]
     if not offerings:
+        if getattr(plugin, "__file__", "") is None:
+            raise BrokenContractError("it is a folder; name the .py file that has the hooks")
         raise BrokenContractError("it offers nothing; is @tttcore.hookimpl on its hooks?")
     return offerings
 

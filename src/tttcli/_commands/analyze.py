@@ -22,6 +22,7 @@ from tttcli._app import (
 )
 from tttcli._drawing import draw_analysis, draw_board, value_text
 from tttcli._forecast import estimate, fallback_notice
+from tttcli._review import Review, review_from_the_end
 from tttcli._text import gave_away, margin, mark_name, percent, result_for, shape_name, table
 from tttcore import (
     Board,
@@ -30,7 +31,6 @@ from tttcore import (
     Game,
     IllegalMoveError,
     InvalidBoardError,
-    Mistake,
     MoveValue,
     Odds,
     SearchLimitError,
@@ -88,16 +88,21 @@ def analyze(
     game = Game(_start(position, shape), _move_list(moves or ""))
     board, wanted = game.board, app.catalog.estimator(estimator, game.board.shape)
     say = (lambda _: None) if as_json else app.console.say
+    too_slow = SearchLimitError(
+        f"the search reached its limit of {seconds:g} s; allow more with --seconds {seconds * 10:g}"
+    )
+
+    # Each part is shown as it is found, so that a limit reached elsewhere does not lose it.
+    review = review_from_the_end(game, seconds)
+    if game.moves:
+        say(_review(game, review) + "\n")
     try:
-        # Each part is shown as it is found, so that a limit reached later does not lose it.
-        mistakes = tttcore.review(game, seconds=seconds) if game.moves else ()
-        if game.moves:
-            say(_review(game, mistakes) + "\n")
         solution = tttcore.solve(board, seconds=seconds)
         say(_headline(board, solution) + "\n")
         values = tttcore.analyze(board, seconds=seconds)
-    except SearchLimitError as error:
-        raise SearchLimitError(f"{error}; allow more with --seconds {seconds * 10:g}") from None
+    except SearchLimitError:
+        say(draw_board(board))
+        raise too_slow from None
 
     used, odds, context = wanted, {}, Context(seed=seed)
     with app.console.progress("Odds") as report:
@@ -112,8 +117,10 @@ def analyze(
     say(_explanation(findings) if values else draw_board(board))
     if svg:
         svg.write_text(_picture(findings), encoding="utf-8")
+    if review.unreviewed:
+        raise too_slow
     if as_json:
-        played = None if moves is None else _json.game(game, mistakes)
+        played = None if moves is None else _json.game(game, review)
         app.console.json({**_document(findings, solution), "game": played})
 
 
@@ -125,11 +132,16 @@ def _start(position: str | None, shape: Shape | None) -> Board:
     if position == "-":
         data = sys.stdin.buffer.read(2**18) if sys.stdin else b""  # enough to be refused
         position = data.decode(json.detect_encoding(data), errors="replace")
+    # The one such list that is also a position counts from 1 to 9.
+    if re.fullmatch("[0-9]+(,[0-9]+)+", position) and position != "1,2,3,4,5,6,7,8,9":
+        raise click.UsageError("that looks like a list of moves: put --moves before it")
     if shape is None:
         return Board.parse(position)
-    board = Board.parse(
-        position if shape == Shape() or ":" in position else f"{position}:{shape.k}"
-    )
+    has_k = shape == Shape() or ":" in position
+    try:
+        board = Board.parse(position if has_k else f"{position}:{shape.k}")
+    except InvalidBoardError as error:
+        raise InvalidBoardError(f"this is no position for --shape {shape}: {error}") from None
     if board.shape != shape:
         raise InvalidBoardError(f"the position is {board.shape}, but --shape is {shape}")
     return board
@@ -143,14 +155,15 @@ def _move_list(text: str) -> list[int]:
     return [int(word) for word in words]
 
 
-def _review(game: Game, mistakes: tuple[Mistake, ...]) -> str:
-    remarks = {mistake.number: f"? {gave_away(mistake)}" for mistake in mistakes}
+def _review(game: Game, review: Review) -> str:
+    remarks = dict.fromkeys(range(1, review.unreviewed + 1), "(no time to review)")
+    remarks |= {mistake.number: f"? {gave_away(mistake)}" for mistake in review.mistakes}
     movers = game.start.turn.opponent, game.start.turn
     rows = [
         [f"{number}.", f"{mark_name(movers[number % 2])} at {move}", remarks.get(number, "")]
         for number, move in enumerate(game.moves, start=1)
     ]
-    return table(rows, "rll") + ("" if mistakes else "\nNo move gave anything away.")
+    return table(rows, "rll") + ("" if remarks else "\nNo move gave anything away.")
 
 
 def _headline(board: Board, solution: tttcore.Solution) -> str:

@@ -1,5 +1,6 @@
 """`tttcli export`."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -44,6 +45,9 @@ def export(
         raise click.BadParameter(f"it must end in one of {', '.join(_ENDINGS)}", param_hint="-o")
     if output.suffix.lower() == ".png" and shape != Shape():
         raise click.UsageError(f"a Piet picture plays 3x3:3 only, not {shape}")
+    loaded = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
+    if output.exists() and output.resolve() in (Path(file).resolve() for file in loaded if file):
+        raise click.BadParameter("that would overwrite a plugin's source", param_hint="-o")
     if source := app.catalog.table(spec):
         strategy = source.as_strategy()  # a converted table keeps its strategy's name
 

@@ -13,7 +13,7 @@ from tttcli._text import exact, margin, percent, shape_name, table
 from tttcore import Board, Mark, Odds, Shape, Strategy, Tournament
 
 _MOST_IN_DETAIL = 3
-_LONGEST_FRACTION = 24
+_LONGEST_FRACTION = 9  # three of these fit in 80 columns
 
 
 @click.command()
@@ -101,9 +101,9 @@ def _report(result: Tournament, shape: Shape) -> str:
         sections[-1] += f"\n  ~ sampled: {margin(sampled)} at 95% confidence, seed {result.seed}"
     if len(result.ranking) <= _MOST_IN_DETAIL:
         sections.append(f"Pair by pair\n{_details(result)}")
-    return "\n\n".join(
-        [*sections, f"Ranking, by mean score against the others\n{_ranking(result)}"]
-    )
+    if len(result.ranking) > 1:
+        sections.append(f"Ranking, by mean score against the others\n{_ranking(result)}")
+    return "\n\n".join(sections)
 
 
 def _cross_table(result: Tournament) -> str:

@@ -6,8 +6,9 @@ import tttcore
 from tttcli import _json
 from tttcli._app import App, json_option, mark_option, shape_option, with_app
 from tttcli._drawing import draw_board
-from tttcli._text import counted, losing_move, mark_name, move_list, shape_name
-from tttcore import Board, Game, Mark, Mistake, SearchLimitError, Shape, Verdict
+from tttcli._review import review_from_the_end, where_it_was_lost
+from tttcli._text import counted, mark_name, move_list, shape_name
+from tttcore import Board, Mark, Shape, Verdict
 
 _REVIEW_SECONDS = 5.0
 
@@ -50,7 +51,7 @@ def _side_json(mark: Mark, verdict: Verdict) -> dict[str, object]:
         "unbeatable": verdict.unbeatable,
         "games": verdict.games,
         "positions": verdict.positions,
-        "counterexample": game and _json.game(game, _mistakes(game)),
+        "counterexample": game and _json.game(game, review_from_the_end(game, _REVIEW_SECONDS)),
     }
 
 
@@ -66,19 +67,8 @@ def _report(mark: Mark, verdict: Verdict) -> str:
         f"{counted(len(game.moves), 'move')}: {move_list(game.moves)}",
         draw_board(game.board),
     ]
-    mistakes = _mistakes(game)
-    if mistakes:
-        parts += [
-            f"{losing_move(mistakes[-1])} It stood like this:",
-            draw_board(mistakes[-1].board),
-        ]
-    elif mistakes is not None:
-        parts.append("No move threw it away: on this board X wins with perfect play.")
+    review = review_from_the_end(game, _REVIEW_SECONDS)
+    parts.append(where_it_was_lost(review))
+    if review.mistakes:
+        parts += ["Just before it:", draw_board(review.mistakes[-1].board)]
     return "\n\n".join(parts)
-
-
-def _mistakes(game: Game) -> tuple[Mistake, ...] | None:
-    try:
-        return tttcore.review(game, seconds=_REVIEW_SECONDS)
-    except SearchLimitError:
-        return None

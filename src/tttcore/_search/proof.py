@@ -48,7 +48,7 @@ class Prover:
         if key in self._table:
             return self._table[key]
         if time.perf_counter() > self._deadline:
-            raise SearchLimitError(f"the search reached its limit of {self._seconds:g} seconds")
+            raise SearchLimitError(f"the search reached its limit of {self._seconds:g} s")
 
         wins = False
         if not self._can_be_blocked(attack, free):

@@ -58,7 +58,10 @@ class PolicyTable:
     moves: Mapping[int, int] = attrs.field(converter=_ascending, repr=lambda m: f"<{len(m)}>")
 
     def __attrs_post_init__(self) -> None:
-        check_name(self.strategy)
+        try:
+            check_name(self.strategy)
+        except TTTError as error:
+            raise TableError(f"strategy: {error}") from None
         if not self.marks:
             raise TableError("marks is empty: a table plays X, O or both")
         for number, move in self.moves.items():
