@@ -1,8 +1,5 @@
 """`tttcli analyze`."""
 
-import json
-import re
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +19,7 @@ from tttcli._app import (
 )
 from tttcli._drawing import draw_analysis, draw_board, value_text
 from tttcli._forecast import estimate, fallback_notice
+from tttcli._positions import read_moves, read_position
 from tttcli._review import Review, review_from_the_end
 from tttcli._text import gave_away, margin, mark_name, percent, result_for, shape_name, table
 from tttcore import (
@@ -29,8 +27,6 @@ from tttcore import (
     Context,
     Estimator,
     Game,
-    IllegalMoveError,
-    InvalidBoardError,
     MoveValue,
     Odds,
     SearchLimitError,
@@ -85,7 +81,7 @@ def analyze(
     standard input.
     """
     app.warn_of_problems()
-    game = Game(_start(position, shape), _move_list(moves or ""))
+    game = Game(read_position(position, shape), read_moves(moves or ""))
     board, wanted = game.board, app.catalog.estimator(estimator, game.board.shape)
     say = (lambda _: None) if as_json else app.console.say
     too_slow = SearchLimitError(
@@ -122,37 +118,6 @@ def analyze(
     if as_json:
         played = None if moves is None else _json.game(game, review)
         app.console.json({**_document(findings, solution), "game": played})
-
-
-def _start(position: str | None, shape: Shape | None) -> Board:
-    if position is None:
-        return Board(shape or Shape())
-    if re.fullmatch("--[a-z-]+(=.*)?", position) and set(position) - set("-xob"):
-        raise click.NoSuchOption(position)
-    if position == "-":
-        data = sys.stdin.buffer.read(2**18) if sys.stdin else b""  # enough to be refused
-        position = data.decode(json.detect_encoding(data), errors="replace")
-    # The one such list that is also a position counts from 1 to 9.
-    if re.fullmatch("[0-9]+(,[0-9]+)+", position) and position != "1,2,3,4,5,6,7,8,9":
-        raise click.UsageError("that looks like a list of moves: put --moves before it")
-    if shape is None:
-        return Board.parse(position)
-    has_k = shape == Shape() or ":" in position
-    try:
-        board = Board.parse(position if has_k else f"{position}:{shape.k}")
-    except InvalidBoardError as error:
-        raise InvalidBoardError(f"this is no position for --shape {shape}: {error}") from None
-    if board.shape != shape:
-        raise InvalidBoardError(f"the position is {board.shape}, but --shape is {shape}")
-    return board
-
-
-def _move_list(text: str) -> list[int]:
-    words = re.split(r"\s*,\s*|\s+", text.strip().removesuffix(",")) if text.strip() else []
-    for number, word in enumerate(words, start=1):
-        if not re.fullmatch("[0-9]{1,9}", word):
-            raise IllegalMoveError(f"move {number}: {word[:20]!r} is not a cell number")
-    return [int(word) for word in words]
 
 
 def _review(game: Game, review: Review) -> str:
