@@ -37,6 +37,6 @@ def wheel(session):
 
 @nox.session
 def bench(session):
-    """tttcore against OpenSpiel and easyAI. Sections: speed, start-up, referee, strength."""
+    """tttcore against OpenSpiel and easyAI. After `--`, name sections to run only those."""
     session.install(".", "easyAI", "numpy", "open-spiel")
     session.run("python", "tests/benchmarks/run.py", *session.posargs)

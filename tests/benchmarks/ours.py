@@ -46,6 +46,16 @@ def solve(shape):
     return str(tttcore.solve(Board(Shape.parse(shape)), seconds=120).outcome)
 
 
+def long_run(games):
+    """Whole games on 15x15, as a user's loop plays them, each with its odds sampled briefly."""
+    medium, start = Registry.builtin().strategies["medium"], Board(Shape(15, 15, 5))
+    for seed in range(games):
+        game = tttcore.play_game(medium, medium, start=start, seed=seed)
+        opening = Board.from_moves(game.moves[:8], shape=start.shape)
+        ESTIMATORS["monte-carlo"].estimate(opening, Context(seconds=0))
+    return games
+
+
 def playouts(games):
     board, context, played = Board(Shape(15, 15, 5)), Context(seed=0), 0
     while played < games:

@@ -38,7 +38,7 @@ def speed():
     race("Walk 549,946 nodes, warm", 4, "walk", warm=True)
     race("  by plain recursion, warm", 4, "walk_recursively", warm=True)
     race("  ply by ply, cold", 4, "walk")
-    race("100,000 random games", 2, "random_games", 100_000)
+    race("100,000 random games, warm", 2, "random_games", 100_000, warm=True)
     race("Exact random-play odds", 8, "random_play_mean")
     race("22,220 playouts on 15x15:5", 2, "playouts", 22_220)
     unit = race("Solve 4x4:4 (the peer's time is U)", 100, "solve", "4x4:4")
@@ -76,6 +76,12 @@ def start_up():
         report(work, measured, f"{most} times", ratio <= most)
 
 
+def memory():
+    few, many = (fresh_process("ours", "long_run", games) for games in (100, 10_000))
+    measured = f"peak {many.megabytes:.1f} MB, against {few.megabytes:.1f} MB after 100"
+    report("10,000 games on 15x15:5", measured, "flat", many.megabytes < few.megabytes + 2)
+
+
 def referee():
     played, different = matches.disagreements_with_mnk()
     agree("Games that end otherwise in OpenSpiel's mnk", different, 0)
@@ -96,7 +102,13 @@ def strength():
         report(work, measured, f"{least:.0%}", score >= least)
 
 
-SECTIONS = {"speed": speed, "start-up": start_up, "referee": referee, "strength": strength}
+SECTIONS = {
+    "speed": speed,
+    "start-up": start_up,
+    "memory": memory,
+    "referee": referee,
+    "strength": strength,
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(SECTIONS):

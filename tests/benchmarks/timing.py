@@ -2,10 +2,12 @@
 
 import importlib
 import json
+import re
 import resource
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -43,6 +45,12 @@ def in_turns(rounds, *runs):
     return [min(timings, key=lambda timing: timing.seconds) for timings in results]
 
 
+def peak_megabytes():
+    if sys.platform == "linux":  # where getrusage would count the parent's peak as ours
+        return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+
+
 if __name__ == "__main__":
     side, job, arguments, warm = json.loads(sys.argv[1])
     function = getattr(importlib.import_module(side), job)
@@ -51,5 +59,4 @@ if __name__ == "__main__":
     started = time.perf_counter()
     answer = function(*arguments)
     seconds = time.perf_counter() - started
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    print(json.dumps([seconds, answer, peak / (2**20 if sys.platform == "darwin" else 2**10)]))
+    print(json.dumps([seconds, answer, peak_megabytes()]))
