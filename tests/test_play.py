@@ -215,6 +215,15 @@ def test_a_failing_estimator_costs_one_warning(tmp_path):
     assert "X wins!" in result.stdout
 
 
+def test_a_failing_supports_costs_one_warning_and_its_place_in_the_menu(tmp_path):
+    path = write_plugin(
+        tmp_path, "bot = Strategy.exact(list, name='bot', supports=lambda s: 1 / 0)"
+    )
+    result = tttcli("--plugin", path, "play", typed="2\n")
+    assert (result.exit_code, result.stderr.count("Warning")) == (0, 1)
+    assert "Level [1-7 " in result.stdout
+
+
 def test_a_plugins_text_stays_text(tmp_path):
     path = write_plugin(tmp_path, r"bot = Strategy.exact(list, name='bot', summary='é\x1b[2J\n')")
     assert r"\xe9\x1b[2J\n" in tttcli("--plugin", path, "play", typed="2\n").stdout

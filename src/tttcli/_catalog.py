@@ -3,7 +3,7 @@
 import functools
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -115,13 +115,14 @@ class Catalog:
         return offering
 
 
-def usable(offerings: Mapping[str, T], shape: Shape) -> list[T]:
-    """Those that support the shape. One that fails even to answer does not."""
+def usable(offerings: Mapping[str, T], shape: Shape, warn: Callable[[object], None]) -> list[T]:
+    """Those that support the shape. One that fails even to answer costs a warning."""
 
     def supports(offering: T) -> bool:
         try:
             return offering.supports(shape)
-        except PluginError:
+        except PluginError as error:
+            warn(error)
             return False
 
     return [offering for offering in offerings.values() if supports(offering)]
@@ -131,7 +132,7 @@ def _supporting(offering: T, shape: Shape, others: Mapping[str, T]) -> T:
     if offering.supports(shape):
         return offering
     scope = f" ({offering.summary})" if offering.summary else ""
-    names = ", ".join(other.name for other in usable(others, shape))
+    names = ", ".join(other.name for other in usable(others, shape, warn=lambda _: None))
     raise InvalidBoardError(f"{offering} does not support {shape}{scope}. Use one of: {names}")
 
 

@@ -70,7 +70,7 @@ def play(
         console.say(f"{timestamp(clock.now())}  Tic-tac-toe on {shape_name(shape)}")
         app.warn_of_problems()
         if not specs:
-            players = ask_players(console, usable(catalog.registry.strategies, shape))
+            players = ask_players(console, usable(catalog.registry.strategies, shape, console.warn))
         session.play(Board(shape), players)
     except QuitError:
         pass

@@ -47,7 +47,10 @@ def tournament(
     shape = catalog.shape(shape, specs)
     players: dict[str, Strategy] = {}
     typed: dict[str, str] = {}
-    for spec in specs or [one.name for one in usable(catalog.registry.strategies, shape)]:
+    if not specs:
+        everyone = usable(catalog.registry.strategies, shape, app.console.warn)
+        specs = tuple(one.name for one in everyone)
+    for spec in specs:
         strategy = catalog.strategy(spec, shape, Mark)
         if strategy.name in players:
             raise click.UsageError(f"two of the strategies are named {strategy.name}")
