@@ -45,7 +45,7 @@ def draw(
         ]
         lines = notes.get(cell, "").splitlines()
         parts += [
-            f'<text x="50" y="{68 - 8 * len(lines) + 16 * number}" font-size="13" '
+            f'<text x="50" y="{68 - 8 * len(lines) + 16 * number}" font-size="12" '
             f'text-anchor="middle">{_escaped(line)}</text>'
             for number, line in enumerate(lines)
         ]
