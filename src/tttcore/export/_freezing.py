@@ -1,7 +1,7 @@
 """Reducing a strategy to one move for each position that it can then meet."""
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from tttcore._arena.walk import Answers, every_move, walk
 from tttcore._board import Board
@@ -12,7 +12,7 @@ from tttcore.rules import Mark, Shape
 
 
 def freeze(
-    strategy: Strategy, shape: Shape, marks: Iterable[Mark], seed: int | None
+    strategy: Strategy, shape: Shape, marks: Sequence[Mark], seed: int | None
 ) -> dict[int, int]:
     """The strategy's move by base-3 position: the lowest cell, or else the seed's pick."""
     check_is_strategy(strategy)
@@ -29,7 +29,7 @@ def freeze(
         return strategy.choose(board, Context(seed=stream))
 
     moves: dict[int, int] = {}
-    for mark in marks:
+    for mark in reversed(marks):  # O meets more positions, so any refusal comes sooner
         moves |= moves_met(pick, shape, mark)
     answers.check()
     return moves
