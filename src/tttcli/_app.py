@@ -51,7 +51,7 @@ def _mark(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Ma
     return Mark(text.upper()) if text else None
 
 
-def check_seconds(_ctx: click.Context, _option: click.Parameter, value: float | None) -> object:
+def _seconds(_ctx: click.Context, _option: click.Parameter, value: float | None) -> object:
     if value is not None and not 0 < value < math.inf:
         raise click.BadParameter("it must be a finite number above 0")
     return value
@@ -68,6 +68,9 @@ mark_option = click.option(
     type=click.Choice(["x", "o"], case_sensitive=False),
     callback=_mark,
     help="Only this side, instead of both.",
+)
+seconds_option = functools.partial(
+    click.option, "--seconds", type=float, metavar="S", callback=_seconds
 )
 seed_option = click.option("--seed", type=int, metavar="N", help="Make random choices repeatable.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -81,31 +81,31 @@ def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mist
 
 def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[int, int]:
     """By legal move, ascending: +n if it wins in n plies, -n if it loses in n, 0 for a draw."""
-    check_seconds(seconds)
-    grid, mine, theirs = position = position_of(board)
+    solver, position = _solver(board, seconds), position_of(board)
     if board.is_over:
         return {}
-    if grid.is_standard:
-        scores = minimax.move_scores(mine, theirs)
+    if solver is None:
+        scores = minimax.move_scores(position.mine, position.theirs)
     else:
-        scores = Solver(grid, seconds).move_scores(position)
+        scores = solver.move_scores(position)
     return {move: scores[move - 1] for move in board.legal_moves}
 
 
-def _solver(board: Board, seconds: float | None) -> Solver:
+def _solver(board: Board, seconds: float | None) -> Solver | None:
+    """None for the standard board, which `minimax` answers from memory."""
     check_seconds(seconds)
-    return Solver(position_of(board).grid, seconds)
+    grid = position_of(board).grid
+    return None if grid.is_standard else Solver(grid, seconds)
 
 
-def _solve(board: Board, solver: Solver) -> Solution:
+def _solve(board: Board, solver: Solver | None) -> Solution:
     if board.outcome is not None:
         return Solution(board.outcome, None)
-    position = position_of(board)
-    if position.grid.is_standard:
+    if solver is None:
         scores = move_scores(board)
         move = max(scores, key=lambda move: minimax.merit(scores[move]))
         return Solution(_outcome(scores[move], board.turn), move)
-    sign, index = solver.solve(position)
+    sign, index = solver.solve(position_of(board))
     return Solution(_outcome(sign, board.turn), index + 1)
 
 

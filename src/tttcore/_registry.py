@@ -1,7 +1,7 @@
 """The strategies and estimators on offer, by name."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeVar, final
 
 import attrs
@@ -9,6 +9,7 @@ import attrs
 from tttcore import _builtin, _loading
 from tttcore._errors import UnknownNameError, brief
 from tttcore._estimator import Estimator
+from tttcore._frozen_map import FrozenMap
 from tttcore._offering import PLUGIN_FAULTS, BrokenContractError, Offering, describe_fault
 from tttcore._pretty import PrintsAsRepr
 from tttcore._strategy import Strategy
@@ -29,12 +30,12 @@ class Problem:
         return f"plugin {self.plugin}{source}: {self.reason}"
 
 
-class _ByName(Mapping[str, T]):
+class _ByName(FrozenMap[str, T]):
     """A read-only mapping that ignores letter case and suggests a near match."""
 
     def __init__(self, kind: type[T], offerings: "tuple[tuple[Offering, str], ...]") -> None:
         self._kind = kind._kind
-        self._items = {item.name: item for item, _ in offerings if isinstance(item, kind)}
+        super().__init__({item.name: item for item, _ in offerings if isinstance(item, kind)})
 
     def __getitem__(self, name: str) -> T:
         key = name.lower() if isinstance(name, str) else ""
@@ -47,15 +48,6 @@ class _ByName(Mapping[str, T]):
                 f"no {self._kind} is named {brief(name)}{guess} Installed: {', '.join(self)}"
             )
         return self._items[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __repr__(self) -> str:
-        return repr(self._items)
 
 
 @final

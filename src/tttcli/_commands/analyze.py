@@ -10,9 +10,9 @@ import tttcore
 from tttcli import _json
 from tttcli._app import (
     App,
-    check_seconds,
     estimator_option,
     json_option,
+    seconds_option,
     seed_option,
     shape_option,
     with_app,
@@ -53,15 +53,7 @@ class _Findings(NamedTuple):
 @estimator_option
 @seed_option
 @shape_option
-@click.option(
-    "--seconds",
-    type=float,
-    metavar="S",
-    default=30,
-    show_default=True,
-    callback=check_seconds,
-    help="The time limit of each search.",
-)
+@seconds_option(default=30, show_default=True, help="The time limit of each search.")
 @json_option
 @with_app
 def analyze(

@@ -7,8 +7,8 @@ import click
 from tttcli._adviser import Adviser
 from tttcli._app import (
     App,
-    check_seconds,
     estimator_option,
+    seconds_option,
     seed_option,
     shape_option,
     with_app,
@@ -28,13 +28,7 @@ from tttcore import Board, Context, Mark, PluginError, SearchLimitError, Shape, 
 @estimator_option
 @seed_option
 @shape_option
-@click.option(
-    "--seconds",
-    type=float,
-    metavar="S",
-    callback=check_seconds,
-    help="Time for each move of a sampled strategy, such as mcts.",
-)
+@seconds_option(help="Time for each move of a sampled strategy, such as mcts.")
 @with_app
 def play(
     app: App,

@@ -144,9 +144,9 @@ class PolicyTable:
     def _accepted_moves(self, board: Board) -> list[int]:
         if board.turn not in self.marks:
             raise BrokenContractError(f"the table plays only {sides(self)}, not {board.turn}")
-        if board.base3 not in self.moves:
-            raise BrokenContractError(f"the table has no entry for this position, {board.base3}")
-        return [self.moves[board.base3]]
+        if (number := board.base3) not in self.moves:
+            raise BrokenContractError(f"the table has no entry for this position, {number}")
+        return [self.moves[number]]
 
     def _check_complete(self) -> None:
         """A picture cannot say "no entry", so it needs every position that it can meet."""
