@@ -5,7 +5,8 @@ from hypothesis import given, settings
 
 import tttcore
 from tttcore import Board, Game, Mistake, Outcome, SearchLimitError, Shape, Solution
-from tttcore._board import position_of
+from tttcore._base.limits import Limit
+from tttcore._model.board import position_of
 from tttcore._search.solver import Solver
 
 
@@ -29,7 +30,7 @@ def test_every_move_of_every_standard_position():
 def test_the_pruning_solver_on_every_standard_position():
     for board in UNFINISHED:
         position = position_of(board)
-        scores = Solver(position.grid, None).move_scores(position)
+        scores = Solver(position.grid, Limit()).move_scores(position)
         assert scores == tttcore._search.minimax.move_scores(position.mine, position.theirs)
 
 

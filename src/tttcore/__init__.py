@@ -4,14 +4,12 @@ import importlib as _importlib
 import typing as _typing
 
 from tttcore import hookspecs, rules, tactics
-from tttcore._analysis import Mistake, MoveValue, Solution, analyze, review, solve
+from tttcore._analysis.perfect_play import Mistake, MoveValue, Solution, analyze, review, solve
+from tttcore._arena.match import Match, play_game
 from tttcore._arena.matchup import matchup
-from tttcore._arena.play import play_game
 from tttcore._arena.tournament import Standing, Tournament, tournament
 from tttcore._arena.verify import Verdict, verify
-from tttcore._board import Board, positions
-from tttcore._context import Context
-from tttcore._errors import (
+from tttcore._base.errors import (
     IllegalMoveError,
     InvalidBoardError,
     NotExactError,
@@ -20,11 +18,14 @@ from tttcore._errors import (
     TTTError,
     UnknownNameError,
 )
-from tttcore._estimator import Estimator
-from tttcore._game import Game
-from tttcore._odds import Odds
-from tttcore._registry import Problem, Registry
-from tttcore._strategy import Strategy
+from tttcore._base.json_form import as_json
+from tttcore._model.board import Board, positions
+from tttcore._model.game import Game
+from tttcore._model.odds import Odds
+from tttcore._players.context import Context
+from tttcore._players.estimator import Estimator
+from tttcore._players.strategy import Strategy
+from tttcore._plugins.registry import Problem, Registry
 from tttcore.hookspecs import hookimpl
 from tttcore.rules import Mark, Outcome, Shape
 
@@ -36,6 +37,7 @@ __all__ = [
     "IllegalMoveError",
     "InvalidBoardError",
     "Mark",
+    "Match",
     "Mistake",
     "MoveValue",
     "NotExactError",
@@ -54,6 +56,7 @@ __all__ = [
     "UnknownNameError",
     "Verdict",
     "analyze",
+    "as_json",
     "hookimpl",
     "hookspecs",
     "matchup",
@@ -67,15 +70,15 @@ __all__ = [
     "verify",
 ]
 
-# Pickles and tracebacks then name the public home of a class, which will never move.
+# Tracebacks and pickles then show the name to catch an error by.
 for _name in __all__:
-    if isinstance(globals()[_name], type):
+    if _name.endswith("Error"):
         globals()[_name].__module__ = __name__
 
 if not _typing.TYPE_CHECKING:  # where it would hide every misspelt name
 
     def __getattr__(name: str) -> object:
-        if name in ("export", "testing"):
+        if name in ("export", "learn", "records", "testing"):
             return _importlib.import_module(f"{__name__}.{name}")
         if name == "__version__":
             return _importlib.import_module("importlib.metadata").version(__name__)

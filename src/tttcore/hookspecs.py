@@ -8,8 +8,8 @@ from collections.abc import Iterable
 
 import pluggy
 
-from tttcore._estimator import Estimator
-from tttcore._strategy import Strategy
+from tttcore._players.estimator import Estimator
+from tttcore._players.strategy import Strategy
 
 __all__ = ["ttt_estimators", "ttt_strategies"]
 

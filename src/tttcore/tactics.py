@@ -6,7 +6,7 @@ Either side can be asked about, whoever is to move. The cells to block are the o
 
 from collections import defaultdict
 
-from tttcore._board import Board, position_of
+from tttcore._model.board import Board, position_of
 from tttcore.rules import Mark
 from tttcore.rules._grid import cells_in
 from tttcore.rules._marks import check_mark

@@ -4,13 +4,13 @@ import functools
 import random
 from collections.abc import Callable, Iterable
 
-from tttcore._board import Board, positions
-from tttcore._context import Context
-from tttcore._errors import SearchLimitError, TTTError, check_type
-from tttcore._estimator import Estimator
-from tttcore._game import Game
-from tttcore._offering import Offering, check_support
-from tttcore._strategy import Strategy, check_is_strategy
+from tttcore._base.errors import SearchLimitError, TTTError, check_type
+from tttcore._model.board import Board, positions
+from tttcore._model.game import Game
+from tttcore._players.context import Context
+from tttcore._players.estimator import Estimator
+from tttcore._players.plugin_function import PluginFunction, check_support
+from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.rules._shape import MAX_SIDE, STANDARD, Shape, check_shape
 
 try:
@@ -90,7 +90,9 @@ def check_estimator(estimator: Estimator, *, shape: Shape | None = None) -> None
     _check(estimator, shape, lambda board: estimator.estimate(board, Context(seed=board.base3)))
 
 
-def _check(offering: Offering, shape: Shape | None, answer: Callable[[Board], object]) -> None:
+def _check(
+    offering: PluginFunction, shape: Shape | None, answer: Callable[[Board], object]
+) -> None:
     """Every standard position if it is exact; otherwise, and on other shapes, a sample."""
 
     @functools.cache

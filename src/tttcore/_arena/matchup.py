@@ -5,12 +5,12 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 
-from tttcore._arena.play import play_game
-from tttcore._arena.walk import Answers, walk
-from tttcore._board import EMPTY, Board, check_board
-from tttcore._numbers import positive
-from tttcore._odds import Odds, odds_from_counts
-from tttcore._strategy import Strategy, check_exact, check_is_strategy
+from tttcore._arena.match import play_game
+from tttcore._arena.walk import AnswerCache, walk
+from tttcore._base.numbers import positive
+from tttcore._model.board import EMPTY, Board, check_board
+from tttcore._model.odds import Odds, odds_from_counts
+from tttcore._players.strategy import Strategy, check_exact, check_is_strategy
 from tttcore.rules import Mark, Outcome
 
 
@@ -31,10 +31,10 @@ def matchup(
         return odds_of(sample(x, o, start, seed_or_random(seed), numbers), sampled=True)
     for strategy in (x, o):
         check_exact(strategy, "; pass games= to sample the matchup")
-    return odds_of(weigh(Answers(x), Answers(o), start), sampled=False)
+    return odds_of(exact_endings(AnswerCache(x), AnswerCache(o), start), sampled=False)
 
 
-def weigh(x: Answers, o: Answers, start: Board) -> Counter[Outcome]:
+def exact_endings(x: AnswerCache, o: AnswerCache, start: Board) -> Counter[Outcome]:
     """Whole numbers in the exact proportion of the three outcomes."""
     endings = Counter[Outcome]()
     shares = {start: 1}

@@ -2,10 +2,10 @@
 
 import random
 
-from tttcore._board import EMPTY, Board, check_board
-from tttcore._context import Context
-from tttcore._game import Game
-from tttcore._strategy import Strategy, check_is_strategy
+from tttcore._model.board import EMPTY, Board, check_board
+from tttcore._model.game import Game
+from tttcore._players.context import Context
+from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.rules import Mark
 
 

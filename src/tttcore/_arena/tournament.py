@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
-from tttcore._arena.matchup import odds_of, sample, seed_or_random, weigh
-from tttcore._arena.walk import Answers
-from tttcore._board import EMPTY, Board, check_board
-from tttcore._errors import PluginError, SearchLimitError, TTTError
-from tttcore._frozen_map import FrozenMap
-from tttcore._numbers import positive
-from tttcore._odds import Odds
-from tttcore._offering import check_support, culprit_of
-from tttcore._strategy import Strategy, check_is_strategy
+from tttcore._arena.matchup import exact_endings, odds_of, sample, seed_or_random
+from tttcore._arena.walk import AnswerCache
+from tttcore._base.errors import PluginError, SearchLimitError, TTTError
+from tttcore._base.frozen_map import FrozenMap
+from tttcore._base.numbers import positive
+from tttcore._base.pickling import pickled_in
+from tttcore._model.board import EMPTY, Board, check_board
+from tttcore._model.odds import Odds
+from tttcore._players.plugin_function import check_support
+from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.rules import Outcome
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ DEFAULT_GAMES = 100
 _TASKS_PER_PAIR = 10
 
 
+@pickled_in("tttcore")
 @attrs.frozen
 class Standing:
     """A strategy's mean `score` against the others (win 1, draw 1/2), and its 95% `margin`."""
@@ -36,6 +38,7 @@ class Standing:
     margin: float
 
 
+@pickled_in("tttcore")
 @attrs.frozen
 class Tournament:
     """The `results` by (X's name, O's name), and `failures`: why each absentee dropped out."""
@@ -49,9 +52,6 @@ class Tournament:
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "results", FrozenMap(self.results))
         object.__setattr__(self, "failures", FrozenMap(self.failures))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Tournament, (dict(self.results), self.ranking, dict(self.failures), self.seed)
 
 
 class _Task(NamedTuple):
@@ -145,21 +145,21 @@ def _tasks(players: list[Strategy], start: Board, games: int | None, seed: int) 
             yield _Task(x, o, start, seed, numbers[first::_TASKS_PER_PAIR])
 
 
-def _run(task: _Task, answers: Mapping[str, Answers] | None = None) -> _Result:
+def _run(task: _Task, answers: Mapping[str, AnswerCache] | None = None) -> _Result:
     x, o, start, seed, games = task
     try:
         if games is not None:
             return sample(x, o, start, seed, games)
-        answers = answers or {player.name: Answers(player) for player in (x, o)}
-        return weigh(answers[x.name], answers[o.name], start)
+        answers = answers or {player.name: AnswerCache(player) for player in (x, o)}
+        return exact_endings(answers[x.name], answers[o.name], start)
     except TTTError as error:
-        if (culprit := culprit_of(error)) is None:
+        if error.culprit is None:
             raise
-        return _Failure(culprit, str(error))
+        return _Failure(error.culprit, str(error))
 
 
 def _run_here(tasks: list[_Task]) -> Iterator[_Result]:
-    answers = {task.x.name: Answers(task.x) for task in tasks}
+    answers = {task.x.name: AnswerCache(task.x) for task in tasks}
     return (_run(task, answers) for task in tasks)
 
 

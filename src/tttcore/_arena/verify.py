@@ -4,11 +4,12 @@ from collections import Counter
 
 import attrs
 
-from tttcore._arena.walk import Answers, every_move, walk
-from tttcore._board import EMPTY, Board, check_board
-from tttcore._game import Game
-from tttcore._offering import check_support
-from tttcore._strategy import Strategy, check_exact
+from tttcore._arena.walk import AnswerCache, every_move, walk
+from tttcore._base.pickling import pickled_in
+from tttcore._model.board import EMPTY, Board, check_board
+from tttcore._model.game import Game
+from tttcore._players.plugin_function import check_support
+from tttcore._players.strategy import Strategy, check_exact
 from tttcore.rules import Mark
 from tttcore.rules._marks import check_mark, win_for
 
@@ -16,6 +17,7 @@ from tttcore.rules._marks import check_mark, win_for
 _REPEATED_QUESTIONS = 1000
 
 
+@pickled_in("tttcore")
 @attrs.frozen
 class Verdict:
     """A shortest lost game, or None; and how many finished `games` and `positions` were seen."""
@@ -51,7 +53,7 @@ def verify(strategy: Strategy, *, mark: Mark | None = None, start: Board = EMPTY
 
 
 def _verify_side(strategy: Strategy, mark: Mark, start: Board) -> Verdict:
-    answers = Answers(strategy)
+    answers = AnswerCache(strategy)
     paths = Counter({start: 1})
     routes: dict[Board, tuple[int, ...]] = {start: ()}
     games, lost = 0, None

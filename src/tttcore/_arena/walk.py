@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from tttcore._board import Board
-from tttcore._errors import SearchLimitError
-from tttcore._offering import fault
-from tttcore._strategy import Strategy, Weights, weights_of
+from tttcore._base.errors import SearchLimitError
+from tttcore._model.board import Board
+from tttcore._players.plugin_function import fault
+from tttcore._players.strategy import Strategy, Weights, weights_of
 from tttcore.rules._shape import STANDARD
 
 MAX_POSITIONS = 250_000
@@ -32,9 +32,9 @@ def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> I
         steps: list[Step] = []
         following: dict[Board, Board] = {}
         # Asking a strategy is the slow part, so give up as soon as the growth shows what is coming.
-        forecast = _forecast(sizes, len(layer[0].legal_moves))
+        projected = _projected_positions(sizes, len(layer[0].legal_moves))
         for board in layer:
-            total = done + len(layer) - len(steps) + max(forecast, len(following))
+            total = done + len(layer) - len(steps) + max(projected, len(following))
             spent = time.perf_counter() - started
             if total > MAX_POSITIONS:
                 raise _too_large(start, f"{MAX_POSITIONS:,} positions{advice}")
@@ -53,7 +53,7 @@ def _too_large(start: Board, limit: str) -> SearchLimitError:
     return SearchLimitError(f"the games on {start.shape} are heading past the limit of {limit}")
 
 
-def _forecast(sizes: list[int], free: int) -> float:
+def _projected_positions(sizes: list[int], free: int) -> float:
     """The likely number of positions in the next two plies, from the growth over the last two."""
     if len(sizes) < 3:
         return 0
@@ -65,7 +65,7 @@ def every_move(board: Board) -> Weights:
     return dict.fromkeys(board.legal_moves, 1)
 
 
-class Answers:
+class AnswerCache:
     """An exact strategy's answers: remembered, and checked to depend on the board alone."""
 
     def __init__(self, strategy: Strategy) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from tttcore._builtin import estimators, levels, rulebook, searching
-from tttcore._estimator import Estimator
-from tttcore._strategy import Strategy
+from tttcore._players.estimator import Estimator
+from tttcore._players.strategy import Strategy
 from tttcore.hookspecs import hookimpl
 from tttcore.rules._shape import STANDARD, Shape
 

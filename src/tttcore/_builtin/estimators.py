@@ -4,9 +4,9 @@ import functools
 import itertools
 from fractions import Fraction
 
-from tttcore._board import Board, position_of
-from tttcore._context import Context
-from tttcore._odds import Odds, odds_from_counts
+from tttcore._model.board import Board, position_of
+from tttcore._model.odds import Odds, odds_from_counts
+from tttcore._players.context import Context, limit_of
 from tttcore._search.playouts import play_out
 from tttcore._search.random_play import count_endings
 from tttcore.rules import Mark
@@ -25,7 +25,8 @@ def random_play(board: Board) -> Odds:
 def monte_carlo(board: Board, context: Context) -> Odds:
     """The shares of 10,000 random games; of fewer on a large board, or if time runs out."""
     games = min(_MOST_PLAYOUTS, _MOST_PLAYOUT_MOVES // len(board.legal_moves))
-    return _odds(board, *play_out(position_of(board), games, context), sampled=True)
+    counts = play_out(position_of(board), games, context.rng, limit_of(context))
+    return _odds(board, *counts, sampled=True)
 
 
 def _odds(board: Board, won: int, lost: int, drawn: int, *, sampled: bool) -> Odds:

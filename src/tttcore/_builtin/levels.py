@@ -4,9 +4,9 @@ import functools
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
-from tttcore._analysis import move_scores, solve
-from tttcore._board import Board, position_of
+from tttcore._analysis.perfect_play import move_scores, solve
 from tttcore._builtin.estimators import random_play
+from tttcore._model.board import Board, position_of
 from tttcore._search.heat import cell_heat
 from tttcore._search.minimax import merit
 from tttcore.rules import Outcome, Shape

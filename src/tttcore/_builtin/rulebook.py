@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tttcore._board import Board
+from tttcore._model.board import Board
 from tttcore.tactics import fork_moves, winning_moves
 
 _CENTRE = (5,)

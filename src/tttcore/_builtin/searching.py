@@ -4,9 +4,9 @@ import functools
 from collections.abc import Sequence
 from fractions import Fraction
 
-from tttcore._board import Board, position_of
 from tttcore._builtin.levels import best, unbeatable
-from tttcore._context import Context
+from tttcore._model.board import Board, position_of
+from tttcore._players.context import Context, limit_of
 
 
 def trapper(board: Board) -> Sequence[int]:
@@ -32,5 +32,5 @@ def mcts(board: Board, context: Context) -> int:
     position = position_of(board)
     # Few cells need few simulations, and many cells make each one slower.
     simulations = min(3 * len(board.legal_moves) ** 2, 700_000 // position.grid.size)
-    search = TreeSearch(position, context)
+    search = TreeSearch(position, context.rng, limit_of(context))
     return search.best_move(simulations if context.seconds is None else None) + 1

@@ -7,8 +7,8 @@ all of its cells at once.
 import functools
 import struct
 
-from tttcore._board import Position
 from tttcore._search.open_lines import OpenLines, open_lines_of
+from tttcore._search.position import Position
 from tttcore.rules._grid import indexes
 
 

@@ -11,7 +11,7 @@ Either is a mask and a shift, whatever the size of the board.
 
 import functools
 
-from tttcore._board import Position
+from tttcore._search.position import Position
 from tttcore.rules._grid import Grid, indexes
 
 State = tuple[int, int, int]

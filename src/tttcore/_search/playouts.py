@@ -6,13 +6,14 @@ bit, so a move is one addition, and a win is any top bit coming on.
 
 import functools
 from math import floor
+from random import Random
 
-from tttcore._board import Position
-from tttcore._context import Context
+from tttcore._base.limits import Limit
+from tttcore._search.position import Position
 from tttcore.rules._grid import Grid, indexes
 
 
-def play_out(position: Position, games: int, context: Context) -> tuple[int, int, int]:
+def play_out(position: Position, games: int, rng: Random, limit: Limit) -> tuple[int, int, int]:
     """How many games the mover won, lost and drew: `games`, or fewer if time runs out."""
     start, top_bits, increments = _counters(position.grid)
     mine = start + sum(increments[index] for index in indexes(position.mine))
@@ -20,7 +21,7 @@ def play_out(position: Position, games: int, context: Context) -> tuple[int, int
     free = [increments[index] for index in indexes(position.free)]
     # Floats, because multiplying two of them is faster than a float and an int.
     choices = [float(left) for left in range(len(free), 0, -1)]
-    random = context.rng.random
+    random = rng.random
 
     wins, draws = [0, 0], 0
     for _ in range(games):
@@ -34,7 +35,7 @@ def play_out(position: Position, games: int, context: Context) -> tuple[int, int
                 break
         else:
             draws += 1
-        if context.expired():
+        if limit.is_reached():
             break
     return wins[0], wins[1], draws
 

@@ -5,11 +5,10 @@ docs/architecture.md says why each shortcut is sound.
 
 import functools
 import math
-import time
 from collections.abc import Iterator
 from itertools import combinations
 
-from tttcore._errors import SearchLimitError
+from tttcore._base.limits import Limit
 from tttcore._search.open_lines import OpenLines
 from tttcore.rules._grid import indexes
 
@@ -21,12 +20,11 @@ Symmetries = list[tuple[int, ...]]
 
 
 class Prover:
-    """One search's table and deadline. `moves` counts the attacker's own remaining moves."""
+    """One search's table and limit. `moves` counts the attacker's own remaining moves."""
 
-    def __init__(self, lines: OpenLines, seconds: float | None) -> None:
+    def __init__(self, lines: OpenLines, limit: Limit) -> None:
         self._lines = lines
-        self._seconds = seconds
-        self._deadline = math.inf if seconds is None else time.perf_counter() + seconds
+        self._limit = limit
         self._table: dict[tuple[int, int, int, int], bool] = {}
         entry_bytes = _ENTRY_OVERHEAD_BYTES + 3 * len(lines.cells_of) // 8
         self._capacity = TABLE_BYTES // entry_bytes
@@ -47,14 +45,13 @@ class Prover:
         key = attack, defence, free, moves
         if key in self._table:
             return self._table[key]
-        if time.perf_counter() > self._deadline:
-            raise SearchLimitError(f"the search reached its limit of {self._seconds:g} s")
+        self._limit.spend()
 
         wins = False
         if not self._can_be_blocked(attack, free):
-            for move, kept in self.candidates(attack, defence, free, symmetries):
+            for move, symmetries_left in self.candidates(attack, defence, free, symmetries):
                 after = lines.play(attack, defence, free, move)
-                if not self.defence_holds(*after, moves - 1, kept):
+                if not self.defence_holds(*after, moves - 1, symmetries_left):
                     wins = True
                     break
         if len(self._table) >= self._capacity:
@@ -70,8 +67,10 @@ class Prover:
         attack &= lines.needing_at_most[moves]
         if defence & lines.needing_at_most[1] or self._potential(attack) < 1 << lines.k:
             return True
-        for move, kept in self.candidates(defence, attack, free, symmetries):
-            if not self.attack_wins(*lines.play(defence, attack, free, move), moves, kept):
+        for move, symmetries_left in self.candidates(defence, attack, free, symmetries):
+            if not self.attack_wins(
+                *lines.play(defence, attack, free, move), moves, symmetries_left
+            ):
                 return True
         return False
 
@@ -90,9 +89,9 @@ class Prover:
             through = (mine | theirs) & lines.through[move]
             dominated = any(through & better == through for better in tried)
             if not dominated and move not in mirrored:
-                yield move, [to for to in symmetries if to[move] == move]
+                yield move, [symmetry for symmetry in symmetries if symmetry[move] == move]
             tried.append(through)
-            mirrored.update(to[move] for to in symmetries)
+            mirrored.update(symmetry[move] for symmetry in symmetries)
 
     def _by_urgency(self, mine: int, theirs: int, free: int) -> list[int]:
         """The free cells on open lines, those on the most and fullest lines first."""

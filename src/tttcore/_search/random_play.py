@@ -13,8 +13,8 @@ import functools
 from math import factorial
 from operator import and_
 
-from tttcore._board import Position
-from tttcore._errors import SearchLimitError
+from tttcore._base.errors import SearchLimitError
+from tttcore._search.position import Position
 from tttcore.rules._grid import indexes
 
 MAX_FREE_CELLS = 16

@@ -1,8 +1,9 @@
 """Perfect play on any shape. A score is +n for a win n plies away, -n for a loss, 0 for a draw."""
 
-from tttcore._board import Position
+from tttcore._base.limits import Limit
 from tttcore._search.forcing import forcing_win
 from tttcore._search.open_lines import State, open_lines_of
+from tttcore._search.position import Position
 from tttcore._search.proof import Prover, Symmetries
 from tttcore.rules._grid import Grid, indexes, transformed
 
@@ -11,11 +12,11 @@ _SHORT_PLIES = 6
 
 
 class Solver:
-    """Answers for unfinished positions of one shape, sharing a table and a time limit."""
+    """AnswerCache for unfinished positions of one shape, sharing a table and a time limit."""
 
-    def __init__(self, grid: Grid, seconds: float | None) -> None:
+    def __init__(self, grid: Grid, limit: Limit) -> None:
         self._lines = open_lines_of(grid)
-        self._prover = Prover(self._lines, seconds)
+        self._prover = Prover(self._lines, limit)
 
     def solve(self, position: Position) -> tuple[int, int]:
         """1, 0 or -1 as the mover wins, draws or loses, and the index of a move that keeps it."""
@@ -27,8 +28,8 @@ class Solver:
             return 1, move
 
         options = [
-            (move, lines.play(*state, move), kept)
-            for move, kept in prover.candidates(*state, _symmetries(position))
+            (move, lines.play(*state, move), symmetries_left)
+            for move, symmetries_left in prover.candidates(*state, _symmetries(position))
         ]
         if not options:  # two threats to stop, or no line left to play for
             threats = lines.wins(theirs, free)
@@ -39,13 +40,13 @@ class Solver:
         for plies in (min(left, _SHORT_PLIES), left):
             holding = (
                 move
-                for move, after, kept in options
-                if not prover.attack_wins(*after, (plies + 1) // 2, kept)
+                for move, after, symmetries_left in options
+                if not prover.attack_wins(*after, (plies + 1) // 2, symmetries_left)
             )
             if (safe := next(holding, None)) is None:
                 return -1, options[0][0]
-            for move, after, kept in options:
-                if not prover.defence_holds(*after, plies // 2, kept):
+            for move, after, symmetries_left in options:
+                if not prover.defence_holds(*after, plies // 2, symmetries_left):
                     return 1, move
             drawing = safe
         return 0, drawing
@@ -57,9 +58,9 @@ class Solver:
         scores = dict.fromkeys(indexes(self._lines.wins(mine, free)), 1)
         for move in indexes(free):
             if move not in scores:
-                kept = [to for to in symmetries if to[move] == move]
-                score = self._score(self._lines.play(*state, move), kept)
-                scores.update({to[move]: score for to in symmetries})
+                symmetries_left = [symmetry for symmetry in symmetries if symmetry[move] == move]
+                score = self._score(self._lines.play(*state, move), symmetries_left)
+                scores.update({symmetry[move]: score for symmetry in symmetries})
         return scores
 
     def _score(self, after: State, symmetries: Symmetries) -> int:
@@ -84,7 +85,7 @@ class Solver:
 def _symmetries(position: Position) -> Symmetries:
     grid, mine, theirs = position
     return [
-        to
-        for to in grid.symmetries
-        if transformed(mine, to) == mine and transformed(theirs, to) == theirs
+        symmetry
+        for symmetry in grid.symmetries
+        if transformed(mine, symmetry) == mine and transformed(theirs, symmetry) == theirs
     ]

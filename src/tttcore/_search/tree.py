@@ -8,12 +8,13 @@ if it can be, and otherwise valued by the two sides' open lines.
 import heapq
 import itertools
 import math
+from random import Random
 
-from tttcore._board import Position
-from tttcore._context import Context, has_used
+from tttcore._base.limits import Limit
 from tttcore._search.forcing import forcing_win
 from tttcore._search.heat import heat_of, line_weight
 from tttcore._search.open_lines import State, open_lines_of
+from tttcore._search.position import Position
 from tttcore.rules._grid import indexes
 
 _MOVES_PER_NODE = 10
@@ -46,10 +47,11 @@ class _Node:
 class TreeSearch:
     """One decision in an unfinished position."""
 
-    def __init__(self, position: Position, context: Context) -> None:
+    def __init__(self, position: Position, rng: Random, limit: Limit) -> None:
         self._lines = lines = open_lines_of(position.grid)
         self._heat = heat_of(lines)
-        self._context = context
+        self._rng = rng
+        self._limit = limit
         self._root = _Node(lines.state_of(position))
         self._weights = [
             (band, line_weight(needs, lines.k)) for needs, band in enumerate(lines.bands, start=1)
@@ -71,7 +73,7 @@ class TreeSearch:
             simulations = _TREE_BYTES // node_bytes
         for _ in range(simulations):
             self._simulate()
-            if root.settled is not None or has_used(self._context, _SEARCH_SHARE):
+            if root.settled is not None or self._limit.is_reached(_SEARCH_SHARE):
                 break
 
         def appeal(number: int) -> tuple[int, int]:
@@ -155,7 +157,7 @@ class TreeSearch:
         is_free = map("1".__eq__, f"{free:b}"[::-1])
         moves = list(itertools.compress(range(len(heat)), is_free))
         if node is self._root:
-            self._context.rng.shuffle(moves)  # so that the seed picks among equals
+            self._rng.shuffle(moves)  # so that the seed picks among equals
         node.moves = heapq.nlargest(most, moves, key=heat.__getitem__)
         weights = [(heat[move] + 1) ** 3 for move in node.moves]
         total = sum(weights[:_MOVES_PER_NODE])

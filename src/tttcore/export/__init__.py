@@ -5,4 +5,4 @@ from tttcore.export._table import PolicyTable
 
 __all__ = ["PolicyTable", "TableError"]
 
-PolicyTable.__module__ = TableError.__module__ = __name__
+TableError.__module__ = __name__

@@ -3,8 +3,8 @@
 import json
 import re
 
-from tttcore._board import Board
-from tttcore._errors import brief
+from tttcore._base.errors import brief
+from tttcore._model.board import Board
 from tttcore.export._contents import Contents
 from tttcore.export._errors import TableError, export_extra
 from tttcore.export._syntax import parse_json, parse_yaml

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
-from tttcore._errors import TTTError
+from tttcore._base.errors import TTTError
 
 
 class TableError(TTTError, ValueError):

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Callable, Sequence
 
-from tttcore._arena.walk import Answers, every_move, walk
-from tttcore._board import Board
-from tttcore._context import Context
-from tttcore._offering import check_support
-from tttcore._strategy import Strategy, Weights, check_is_strategy
+from tttcore._arena.walk import AnswerCache, every_move, walk
+from tttcore._model.board import Board
+from tttcore._players.context import Context
+from tttcore._players.plugin_function import check_support
+from tttcore._players.strategy import Strategy, Weights, check_is_strategy
 from tttcore.rules import Mark, Shape
 
 
@@ -17,7 +17,7 @@ def freeze(
     """The strategy's move by base-3 position: the lowest cell, or else the seed's pick."""
     check_is_strategy(strategy)
     check_support(strategy, shape)
-    answers = Answers(strategy)
+    answers = AnswerCache(strategy)
 
     def pick(board: Board) -> int:
         if strategy.is_exact:

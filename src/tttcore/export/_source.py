@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tttcore._board import Board
+from tttcore._model.board import Board
 from tttcore.export._contents import Contents, sides
 from tttcore.export._errors import TableError
 

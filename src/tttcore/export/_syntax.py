@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tttcore._errors import brief
+from tttcore._base.errors import brief
 from tttcore.export._errors import TableError, export_extra
 
 _DEEPEST = 8

@@ -4,17 +4,18 @@ import functools
 import operator
 import os
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import final
 
 import attrs
 
-from tttcore._board import Board
-from tttcore._errors import TTTError, brief
-from tttcore._frozen_map import FrozenMap
-from tttcore._offering import BrokenContractError, check_name
-from tttcore._strategy import Strategy
-from tttcore.export import _document, _files, _piet, _source
+from tttcore._base import files, formats
+from tttcore._base.errors import TTTError, brief
+from tttcore._base.frozen_map import FrozenMap
+from tttcore._base.pickling import pickled_in
+from tttcore._model.board import Board
+from tttcore._players.plugin_function import BrokenContractError, check_name
+from tttcore._players.strategy import Strategy
+from tttcore.export import _document, _piet, _source
 from tttcore.export._contents import sides
 from tttcore.export._errors import TableError
 from tttcore.export._freezing import freeze, moves_met
@@ -22,17 +23,13 @@ from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import check_mark
 from tttcore.rules._shape import STANDARD
 
-_READERS = {
-    ".yaml": _document.from_yaml,
-    ".yml": _document.from_yaml,
-    ".json": _document.from_json,
-}
-_WRITERS = {
-    ".yaml": _document.to_yaml,
-    ".yml": _document.to_yaml,
-    ".json": _document.to_json,
-    ".py": _source.to_python,
-    ".c": _source.to_c,
+MAX_BYTES = 16 * 2**20
+_READERS = {"yaml": _document.from_yaml, "json": _document.from_json}
+_TEXT_WRITERS = {
+    "yaml": _document.to_yaml,
+    "json": _document.to_json,
+    "python": _source.to_python,
+    "c": _source.to_c,
 }
 
 
@@ -48,6 +45,7 @@ def _ascending(moves: Mapping[int, int]) -> Mapping[int, int]:
 
 
 @final
+@pickled_in("tttcore.export")
 @attrs.frozen(kw_only=True)
 class PolicyTable:
     """The `moves`, by base-3 position, of the named `strategy` playing `marks` on `shape`."""
@@ -97,35 +95,36 @@ class PolicyTable:
     def load(cls, path: str | os.PathLike[str]) -> "PolicyTable":
         """Read a `.yaml`, `.yml` or `.json` table. Raises `TableError` for any fault in it."""
         try:
-            read = _READERS.get(Path(path).suffix.lower())
-            if read is None:
-                raise TableError(f"a saved table ends in one of {', '.join(_READERS)}")
-            shape, strategy, marks, moves = read(_files.read_text(Path(path)))
+            if (found := formats.format_of(path, "table", reading=True)) is None:
+                endings = formats.endings("table", reading=True)
+                raise TableError(f"a saved table ends in one of {endings}")
+            # Everything that matters is ASCII, so a comment in a legacy encoding can do no harm.
+            text = files.decode(files.read_bytes(path, MAX_BYTES))
+            shape, strategy, marks, moves = _READERS[found.name](text)
             return cls(shape=shape, strategy=strategy, marks=marks, moves=moves)
         except (TTTError, OSError) as error:
-            raise TableError(f"{path}: {_reason(error)}") from error
+            raise TableError(f"{path}: {files.reason(error)}") from error
 
     def save(self, path: str | os.PathLike[str], *, codel_size: int = 1) -> None:
         """Write the format that the ending names: `.yaml`, `.yml`, `.json`, `.py`, `.c` or `.png`.
 
         If that fails, an existing file stays as it was. `codel_size` enlarges a picture.
         """
-        ending = Path(path).suffix.lower()
         try:
-            if ending == ".png":
+            if (found := formats.format_of(path, "table")) is None:
+                raise TableError(f"the file must end in one of {formats.endings('table')}")
+            if found.name == "piet":
                 self._check_complete()
                 data = _piet.to_png(self, codel_size)
-            elif ending not in _WRITERS:
-                raise TableError(f"the file must end in one of {', '.join(_WRITERS)}, .png")
             elif codel_size != 1:
                 raise TableError("a codel size applies only to a .png picture")
             else:
-                data = _WRITERS[ending](self).encode()
-            if ending in _READERS:
-                _files.check_size(len(data))
-            _files.write_atomically(Path(path), data)
+                data = _TEXT_WRITERS[found.name](self).encode()
+            if found.is_readable and len(data) > MAX_BYTES:
+                raise TableError(f"a table may be at most {MAX_BYTES // 2**20} MiB")
+            files.write(path, data)
         except (TableError, OSError) as error:
-            raise TableError(f"{path}: {_reason(error)}") from error
+            raise TableError(f"{path}: {files.reason(error)}") from error
 
     def as_strategy(self, *, name: str | None = None) -> Strategy:
         """An exact strategy that plays these moves, and raises `PluginError` where it has none."""
@@ -135,11 +134,6 @@ class PolicyTable:
             summary=f"A table of {self.strategy} as {sides(self)} on {self.shape}",
             supports=functools.partial(operator.eq, self.shape),
         )
-
-    def __reduce__(self) -> tuple[object, ...]:
-        fields = attrs.asdict(self, recurse=False)
-        fields["moves"] = dict(self.moves)
-        return functools.partial(PolicyTable, **fields), ()
 
     def _accepted_moves(self, board: Board) -> list[int]:
         if board.turn not in self.marks:
@@ -158,7 +152,3 @@ class PolicyTable:
 
         for mark in self.marks:
             moves_met(entry, self.shape, mark)
-
-
-def _reason(error: Exception) -> str:
-    return error.strerror if isinstance(error, OSError) and error.strerror else str(error)

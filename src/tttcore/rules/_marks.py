@@ -2,9 +2,12 @@
 
 import enum
 
-from tttcore._errors import check_type
+from tttcore._base.errors import check_type
+from tttcore._base.json_form import as_json
+from tttcore._base.pickling import pickled_in
 
 
+@pickled_in("tttcore")
 class Mark(enum.Enum):
     """A side. X moves first."""
 
@@ -23,6 +26,7 @@ class Mark(enum.Enum):
         return f"Mark.{self.name}"
 
 
+@pickled_in("tttcore")
 class Outcome(enum.Enum):
     """How a game ends."""
 
@@ -50,3 +54,7 @@ def win_for(mark: Mark) -> Outcome:
 
 def check_mark(mark: object) -> None:
     check_type(mark, Mark, "Mark.X or Mark.O")
+
+
+as_json.register(Mark, str)
+as_json.register(Outcome, lambda outcome: outcome.name.lower())

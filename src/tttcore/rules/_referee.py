@@ -3,7 +3,7 @@
 import functools
 import operator
 
-from tttcore._errors import InvalidBoardError
+from tttcore._base.errors import InvalidBoardError
 from tttcore.rules._grid import Grid
 from tttcore.rules._marks import Mark, Outcome, win_for
 

@@ -5,15 +5,17 @@ import re
 
 import attrs
 
-from tttcore._errors import InvalidBoardError, brief, check_type
-from tttcore._numbers import whole
+from tttcore._base.errors import InvalidBoardError, brief, check_type
+from tttcore._base.json_form import as_json
+from tttcore._base.numbers import as_int
+from tttcore._base.pickling import pickled_in
 
 MAX_SIDE = 25
 _LONGEST_DEFAULT_K = 5
 
 
 def _length(value: int) -> int:
-    number = whole(value)
+    number = as_int(value)
     if number is None or not 1 <= number <= MAX_SIDE:
         raise InvalidBoardError(
             f"width, height and k must be whole numbers from 1 to {MAX_SIDE}, not {brief(value)}"
@@ -21,6 +23,7 @@ def _length(value: int) -> int:
     return number
 
 
+@pickled_in("tttcore")
 @attrs.frozen
 class Shape:
     """A field of `width` by `height` cells on which `k` or more in a row wins."""
@@ -73,3 +76,6 @@ def check_shape(shape: object) -> None:
 
 
 STANDARD = Shape()
+
+
+as_json.register(Shape, str)

@@ -7,8 +7,8 @@ layout        those commands as a grid of colours
 
 import io
 
-from tttcore._errors import brief
-from tttcore._numbers import whole
+from tttcore._base.errors import brief
+from tttcore._base.numbers import as_int
 from tttcore.export._contents import Contents
 from tttcore.export._errors import TableError, export_extra
 from tttcore.export._piet.game import game_program
@@ -22,7 +22,7 @@ MAX_CODEL_SIZE = 20
 def to_png(table: Contents, codel_size: int) -> bytes:
     if table.shape != STANDARD:
         raise TableError(f"a Piet picture plays {STANDARD} only, not {table.shape}")
-    if whole(codel_size) not in range(1, MAX_CODEL_SIZE + 1):
+    if as_int(codel_size) not in range(1, MAX_CODEL_SIZE + 1):
         raise TableError(f"the codel size is from 1 to {MAX_CODEL_SIZE}, not {brief(codel_size)}")
     with export_extra("Pillow"):
         from PIL import Image

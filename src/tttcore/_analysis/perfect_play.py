@@ -5,10 +5,12 @@ from collections.abc import Mapping
 
 import attrs
 
-from tttcore._board import Board, position_of
-from tttcore._errors import check_type
-from tttcore._game import Game
-from tttcore._numbers import check_seconds
+from tttcore._base.errors import check_type
+from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.limits import Limit
+from tttcore._base.pickling import pickled_in
+from tttcore._model.board import Board, position_of
+from tttcore._model.game import Game
 from tttcore._search import minimax
 from tttcore._search.solver import Solver
 from tttcore.rules import Mark, Outcome
@@ -17,6 +19,7 @@ from tttcore.rules._marks import win_for
 DEFAULT_SECONDS = 30.0
 
 
+@pickled_in("tttcore")
 @attrs.frozen
 class Solution:
     """The `outcome` with perfect play, and a `move` that keeps it (None once the game is over)."""
@@ -25,6 +28,7 @@ class Solution:
     move: int | None
 
 
+@pickled_in("tttcore")
 @attrs.frozen
 class MoveValue:
     """A move's `outcome` with perfect play, and the `plies` to the end, counting the move itself.
@@ -36,6 +40,7 @@ class MoveValue:
     plies: int
 
 
+@pickled_in("tttcore")
 @attrs.frozen
 class Mistake:
     """Move `number` of a game (from 1) turned the outcome `before` into the worse one `after`.
@@ -93,9 +98,8 @@ def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[i
 
 def _solver(board: Board, seconds: float | None) -> Solver | None:
     """None for the standard board, which `minimax` answers from memory."""
-    check_seconds(seconds)
-    grid = position_of(board).grid
-    return None if grid.is_standard else Solver(grid, seconds)
+    limit, grid = Limit(seconds), position_of(board).grid
+    return None if grid.is_standard else Solver(grid, limit)
 
 
 def _solve(board: Board, solver: Solver | None) -> Solution:
@@ -111,3 +115,13 @@ def _solve(board: Board, solver: Solver | None) -> Solution:
 
 def _outcome(score: int, mover: Mark) -> Outcome:
     return win_for(mover if score > 0 else mover.opponent) if score else Outcome.DRAW
+
+
+as_json.register(Solution, lambda solution: fields_as_json(solution, "outcome", "move"))
+as_json.register(MoveValue, lambda value: fields_as_json(value, "outcome", "plies"))
+
+
+@as_json.register
+def _mistake_as_json(mistake: Mistake) -> dict[str, object]:
+    rest = fields_as_json(mistake, "board", "move", "better", "before", "after")
+    return {"number": mistake.number, "mark": str(mistake.board.turn), **rest}

@@ -2,8 +2,8 @@
 
 import re
 
-from tttcore._errors import InvalidBoardError, brief, check_type
-from tttcore._numbers import whole
+from tttcore._base.errors import InvalidBoardError, brief, check_type
+from tttcore._base.numbers import as_int
 from tttcore.rules._grid import Grid
 from tttcore.rules._shape import STANDARD, Shape
 
@@ -28,7 +28,7 @@ def to_base3(grid: Grid, x: int, o: int) -> int:
 
 
 def from_base3(grid: Grid, number: int) -> tuple[int, int]:
-    rest = whole(number)
+    rest = as_int(number)
     if rest is None or not 0 <= rest < 3**grid.size:
         raise InvalidBoardError(
             f"a {grid.shape} position is a whole number from 0 to 3**{grid.size} - 1, "

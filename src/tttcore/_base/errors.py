@@ -4,6 +4,9 @@
 class TTTError(Exception):
     """The base of every error that is tttcore's own."""
 
+    culprit: str | None = None
+    """The name of the strategy or estimator that is to blame, if one is."""
+
 
 class InvalidBoardError(TTTError, ValueError):
     """A shape or position is unreadable, unreachable, or not one the callee supports."""
@@ -22,7 +25,7 @@ class UnknownNameError(TTTError, KeyError):
 
 
 class PluginError(TTTError):
-    """A strategy or estimator raised, or broke its contract."""
+    """A strategy or estimator raised, or broke its contract. `culprit` is its name."""
 
 
 class NotExactError(TTTError):

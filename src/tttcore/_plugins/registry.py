@@ -6,17 +6,25 @@ from typing import TypeVar, final
 
 import attrs
 
-from tttcore import _builtin, _loading
-from tttcore._errors import UnknownNameError, brief
-from tttcore._estimator import Estimator
-from tttcore._frozen_map import FrozenMap
-from tttcore._offering import PLUGIN_FAULTS, BrokenContractError, Offering, describe_fault
-from tttcore._pretty import PrintsAsRepr
-from tttcore._strategy import Strategy
+from tttcore import _builtin
+from tttcore._base.errors import UnknownNameError, brief
+from tttcore._base.frozen_map import FrozenMap
+from tttcore._base.pickling import pickled_in
+from tttcore._base.pretty import PrintsAsRepr
+from tttcore._players.estimator import Estimator
+from tttcore._players.plugin_function import (
+    PLUGIN_FAULTS,
+    BrokenContractError,
+    PluginFunction,
+    describe_fault,
+)
+from tttcore._players.strategy import Strategy
+from tttcore._plugins import loading
 
-T = TypeVar("T", bound=Offering)
+T = TypeVar("T", bound=PluginFunction)
 
 
+@pickled_in("tttcore")
 @attrs.frozen
 class Problem:
     """Which `plugin` could not be loaded, from what `source`, and the `reason`."""
@@ -33,7 +41,7 @@ class Problem:
 class _ByName(FrozenMap[str, T]):
     """A read-only mapping that ignores letter case and suggests a near match."""
 
-    def __init__(self, kind: type[T], offerings: "tuple[tuple[Offering, str], ...]") -> None:
+    def __init__(self, kind: type[T], offerings: "tuple[tuple[PluginFunction, str], ...]") -> None:
         self._kind = kind._kind
         super().__init__({item.name: item for item, _ in offerings if isinstance(item, kind)})
 
@@ -57,7 +65,7 @@ class Registry(PrintsAsRepr):
 
     problems: tuple[Problem, ...]
     """One entry for each plugin that could not be loaded in full."""
-    _offerings: tuple[tuple[Offering, str], ...]
+    _offerings: tuple[tuple[PluginFunction, str], ...]
 
     def __init__(self) -> None:
         self.__attrs_init__((), ())
@@ -71,7 +79,7 @@ class Registry(PrintsAsRepr):
     def discover(cls) -> "Registry":
         """The stock ones, then every installed plugin in order of name."""
         registry = cls.builtin()
-        entry_points, unreadable = _loading.installed()
+        entry_points, unreadable = loading.installed()
         for package, reason in sorted(unreadable.items()):
             registry = registry._with(problem=Problem(package, f"package {package}", reason))
         for point, package in entry_points:
@@ -85,7 +93,7 @@ class Registry(PrintsAsRepr):
         """
         if isinstance(plugin, str | os.PathLike):
             location = os.fspath(plugin)
-            return self._loaded(lambda: _loading.imported(plugin), name or location, location)
+            return self._loaded(lambda: loading.imported(plugin), name or location, location)
         source = getattr(plugin, "__name__", type(plugin).__name__)
         return self._loaded(lambda: plugin, name or source, source)
 
@@ -114,7 +122,7 @@ class Registry(PrintsAsRepr):
 
     def _loaded(self, load: Callable[[], object], plugin: str, source: str) -> "Registry":
         try:
-            offered = _loading.offerings_of(load())
+            offered = loading.offerings_of(load())
         except BrokenContractError as error:
             return self._with(problem=Problem(plugin, source, str(error)))
         except PLUGIN_FAULTS as error:
@@ -132,7 +140,7 @@ class Registry(PrintsAsRepr):
         problem = Problem(plugin, source, "; ".join(clashes)) if clashes else None
         return self._with(*accepted, problem=problem)
 
-    def _with(self, *offerings: tuple[Offering, str], problem: Problem | None) -> "Registry":
+    def _with(self, *offerings: tuple[PluginFunction, str], problem: Problem | None) -> "Registry":
         grown = Registry()
         grown.__attrs_init__(
             self.problems + ((problem,) if problem else ()), self._offerings + offerings

@@ -8,9 +8,9 @@ from typing import Any, ClassVar, TypeVar
 
 import attrs
 
-from tttcore._board import Board
-from tttcore._errors import InvalidBoardError, PluginError, SearchLimitError, TTTError, brief
-from tttcore._pretty import PrintsAsRepr
+from tttcore._base.errors import InvalidBoardError, PluginError, SearchLimitError, TTTError, brief
+from tttcore._base.pretty import PrintsAsRepr
+from tttcore._model.board import Board
 from tttcore.rules._shape import Shape, check_shape
 
 T = TypeVar("T")
@@ -20,7 +20,7 @@ PLUGIN_FAULTS = (Exception, SystemExit)
 """What plugin code may raise without ending the program. Ctrl-C is not among them."""
 
 
-class BadOfferingError(PluginError, ValueError):
+class BadDefinitionError(PluginError, ValueError):
     """The arguments to `exact` or `sampled` are wrong."""
 
 
@@ -29,7 +29,7 @@ class BrokenContractError(Exception):
 
 
 @attrs.frozen(repr=False, match_args=False, kw_only=True)
-class Offering(PrintsAsRepr):
+class PluginFunction(PrintsAsRepr):
     """A named function from a plugin."""
 
     _kind: ClassVar[str]
@@ -43,12 +43,12 @@ class Offering(PrintsAsRepr):
     def __attrs_post_init__(self) -> None:
         check_name(self.name)
         if not isinstance(self.summary, str):
-            raise BadOfferingError(f"{self}: summary must be a str, not {brief(self.summary)}")
+            raise BadDefinitionError(f"{self}: summary must be a str, not {brief(self.summary)}")
         parameters = ("board",) if self.is_exact else ("board", "context")
         if not _accepts(self._fn, parameters):
-            raise BadOfferingError(f"{self}: fn must be a function of ({', '.join(parameters)})")
+            raise BadDefinitionError(f"{self}: fn must be a function of ({', '.join(parameters)})")
         if not (self._supports is None or _accepts(self._supports, ("shape",))):
-            raise BadOfferingError(f"{self}: supports must be a function of a Shape, or None")
+            raise BadDefinitionError(f"{self}: supports must be a function of a Shape, or None")
 
     def supports(self, shape: Shape) -> bool:
         """Whether it works on boards of this shape."""
@@ -85,30 +85,25 @@ def _accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
 
 
 def fault(
-    offering: Offering, subject: Board | Shape, what: str, kind: type[TTTError] = PluginError
+    offering: PluginFunction, subject: Board | Shape, what: str, kind: type[TTTError] = PluginError
 ) -> TTTError:
-    """An error that names the offering and the position, and that `culprit_of` can read."""
+    """An error that names the offering as its culprit, and the position."""
     error = kind(f"{offering} on {subject}: {what}")
-    vars(error)["_culprit"] = offering.name
+    error.culprit = offering.name
     return error
-
-
-def culprit_of(error: TTTError) -> str | None:
-    """The name of the offering that is to blame, if one is."""
-    return vars(error).get("_culprit")
 
 
 def check_name(name: str) -> None:
     if not isinstance(name, str) or not re.fullmatch("[a-z0-9][a-z0-9_-]*", name):
-        raise BadOfferingError(
+        raise BadDefinitionError(
             f"{brief(name)} cannot be a name: use lower-case letters, digits, - and _, "
             "and start with a letter or digit"
         )
     if name == "human":
-        raise BadOfferingError("the name 'human' is reserved")
+        raise BadDefinitionError("the name 'human' is reserved")
 
 
-def check_support(offering: Offering, shape: Shape) -> None:
+def check_support(offering: PluginFunction, shape: Shape) -> None:
     if not offering.supports(shape):
         scope = f" ({offering.summary})" if offering.summary else ""
         raise InvalidBoardError(f"{offering} does not support {shape}{scope}")

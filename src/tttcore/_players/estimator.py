@@ -3,15 +3,20 @@
 from collections.abc import Callable
 from typing import ClassVar, final
 
-from tttcore._board import Board, check_board
-from tttcore._context import Context, for_decision
-from tttcore._errors import brief
-from tttcore._odds import Odds, certain
-from tttcore._offering import BrokenContractError, Offering, Supports, check_support
+from tttcore._base.errors import brief
+from tttcore._model.board import Board, check_board
+from tttcore._model.odds import Odds, certain
+from tttcore._players.context import Context, for_decision
+from tttcore._players.plugin_function import (
+    BrokenContractError,
+    PluginFunction,
+    Supports,
+    check_support,
+)
 
 
 @final
-class Estimator(Offering):
+class Estimator(PluginFunction):
     """A source of odds. Make one with `Estimator.exact` or `Estimator.sampled`."""
 
     __slots__ = ()

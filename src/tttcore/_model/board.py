@@ -1,14 +1,17 @@
 """The frozen Board."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple, final
+from collections.abc import Iterable, Iterator, Mapping
+from typing import final
 
 import attrs
 
-from tttcore import _notation
-from tttcore._errors import IllegalMoveError, SearchLimitError, brief, check_type
-from tttcore._numbers import whole
-from tttcore._pretty import PrintsAsRepr
+from tttcore._base.errors import IllegalMoveError, SearchLimitError, brief, check_type
+from tttcore._base.json_form import as_json
+from tttcore._base.numbers import as_int
+from tttcore._base.pickling import PublicName
+from tttcore._base.pretty import PrintsAsRepr
+from tttcore._model import notation
+from tttcore._search.position import Position
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
 from tttcore.rules._marks import win_for
@@ -19,7 +22,7 @@ MAX_LAYER = 250_000
 _X, _O = Mark.X, Mark.O  # looking up an enum member is slow for the hot path
 
 
-class _Links(PrintsAsRepr):
+class _PrivateSlots(PrintsAsRepr):
     """What a board points to. As attrs fields, `attrs.asdict` would walk the whole game tree."""
 
     __slots__ = ("_grid", "_successors")
@@ -29,7 +32,7 @@ class _Links(PrintsAsRepr):
 
 @final
 @attrs.frozen(init=False, repr=False, match_args=False, getstate_setstate=False)
-class Board(_Links):
+class Board(_PrivateSlots):
     """A position that some game reaches. `Board()` is the empty 3x3 board."""
 
     shape: Shape = attrs.field(hash=False)
@@ -51,7 +54,7 @@ class Board(_Links):
     @classmethod
     def parse(cls, text: str) -> "Board":
         """Read a position such as `XO./..X/...`, with `:k` after it unless it is 3x3:3."""
-        shape, x, o = _notation.from_text(text)
+        shape, x, o = notation.from_text(text)
         return _checked(grid_of(shape), x, o)
 
     @classmethod
@@ -63,7 +66,7 @@ class Board(_Links):
     def from_base3(cls, number: int, *, shape: Shape = STANDARD) -> "Board":
         """The position whose `base3` is `number`."""
         grid = grid_of(shape)
-        return _checked(grid, *_notation.from_base3(grid, number))
+        return _checked(grid, *notation.from_base3(grid, number))
 
     def play(self, cell: int) -> "Board":
         """The position after the side to move takes `cell`. This board stays as it is."""
@@ -88,7 +91,7 @@ class Board(_Links):
     @property
     def base3(self) -> int:
         """The position as a number: X is 2, O is 1, empty is 0, and cell 1 is most significant."""
-        return _notation.to_base3(self._grid, self._x, self._o)
+        return notation.to_base3(self._grid, self._x, self._o)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -98,32 +101,35 @@ class Board(_Links):
     def canonical(self) -> "Board":
         """Of this position's rotations and reflections, the one with the smallest `base3`."""
         grid = self._grid
-        images = [(transformed(self._x, to), transformed(self._o, to)) for to in grid.symmetries]
-        return _checked(grid, *min(images, key=lambda image: _notation.to_base3(grid, *image)))
+        images = [
+            (transformed(self._x, symmetry), transformed(self._o, symmetry))
+            for symmetry in grid.symmetries
+        ]
+        return _checked(grid, *min(images, key=lambda image: notation.to_base3(grid, *image)))
 
     def to_svg(
         self, *, notes: Mapping[int, str] | None = None, fills: Mapping[int, str] | None = None
     ) -> str:
         """The board as an SVG picture, with optional text and background colours by cell."""
-        from tttcore import _svg
+        from tttcore._model import svg
 
         winning = {cell for line in self.winning_lines for cell in line}
-        return _svg.draw(self.shape, self.labels, winning, notes or {}, fills or {})
+        return svg.draw(self.shape, self.labels, winning, notes or {}, fills or {})
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
 
     def __str__(self) -> str:
-        return _notation.to_text(self._grid, self._x, self._o)
+        return notation.to_text(self._grid, self._x, self._o)
 
     def __repr__(self) -> str:
         return f"Board.parse({str(self)!r})"
 
-    def __reduce__(self) -> "tuple[Callable[[str], Board], tuple[str]]":
-        return Board.parse, (str(self),)
+    def __reduce__(self) -> tuple[PublicName, tuple[str]]:
+        return PublicName("tttcore:Board.parse"), (str(self),)
 
     def _index(self, cell: int) -> int:
-        number = whole(cell)
+        number = as_int(cell)
         if number is None or not 1 <= number <= self._grid.size:
             raise IllegalMoveError(
                 f"{brief(cell)} is not a cell: cells are whole numbers from 1 to {self._grid.size}"
@@ -189,18 +195,6 @@ def _checked(grid: Grid, x: int, o: int) -> Board:
 EMPTY = _checked(grid_of(STANDARD), 0, 0)
 
 
-class Position(NamedTuple):
-    """A board as plain integers, seen by the side to move. Searches work on this."""
-
-    grid: Grid
-    mine: int
-    theirs: int
-
-    @property
-    def free(self) -> int:
-        return self.grid.all_cells ^ self.mine ^ self.theirs
-
-
 def position_of(board: Board) -> Position:
     check_board(board)
     if board.turn is Mark.X:
@@ -237,3 +231,6 @@ def positions(start: Board = EMPTY) -> Iterator[Board]:
                     "the most that positions() holds; start from a later position"
                 )
         layer = list(following)
+
+
+as_json.register(Board, str)

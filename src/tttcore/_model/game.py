@@ -4,9 +4,12 @@ from collections.abc import Iterable
 
 import attrs
 
-from tttcore._board import EMPTY, Board, check_board, replay
+from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.pickling import pickled_in
+from tttcore._model.board import EMPTY, Board, check_board, replay
 
 
+@pickled_in("tttcore")
 @attrs.frozen(init=False)
 class Game:
     """Legal `moves` played from `start`, and the `board` they lead to. It need not be over."""
@@ -21,3 +24,6 @@ class Game:
         object.__setattr__(self, "board", replay(start, moves))
         object.__setattr__(self, "start", start)
         object.__setattr__(self, "moves", tuple(map(int, moves)))
+
+
+as_json.register(Game, lambda game: fields_as_json(game, "start", "moves", "board"))

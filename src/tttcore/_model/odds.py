@@ -5,11 +5,14 @@ from fractions import Fraction
 
 import attrs
 
-from tttcore._numbers import fraction, positive
+from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.numbers import fraction, positive
+from tttcore._base.pickling import pickled_in
 from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import check_mark
 
 
+@pickled_in("tttcore")
 @attrs.frozen(kw_only=True)
 class Odds:
     """The chances that X wins, that O wins, and of a draw: `x + o + draw - overlap == 1`.
@@ -67,3 +70,8 @@ def odds_from_counts(x: int, o: int, draws: int, *, sampled: bool) -> Odds:
         draw=Fraction(draws, total),
         samples=total if sampled else None,
     )
+
+
+as_json.register(
+    Odds, lambda odds: fields_as_json(odds, "x", "o", "draw", "overlap", "samples", "margin")
+)

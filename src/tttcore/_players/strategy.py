@@ -6,11 +6,16 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import ClassVar, final
 
-from tttcore._board import Board, check_board
-from tttcore._context import Context, for_decision
-from tttcore._errors import IllegalMoveError, NotExactError, brief, check_type
-from tttcore._numbers import fraction, whole
-from tttcore._offering import BrokenContractError, Offering, Supports, check_support
+from tttcore._base.errors import IllegalMoveError, NotExactError, brief, check_type
+from tttcore._base.numbers import as_int, fraction
+from tttcore._model.board import Board, check_board
+from tttcore._players.context import Context, for_decision
+from tttcore._players.plugin_function import (
+    BrokenContractError,
+    PluginFunction,
+    Supports,
+    check_support,
+)
 
 _MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a hang
 
@@ -19,7 +24,7 @@ Weights = dict[int, int]
 
 
 @final
-class Strategy(Offering):
+class Strategy(PluginFunction):
     """A player. Make one with `Strategy.exact` or `Strategy.sampled`."""
 
     __slots__ = ()
@@ -100,7 +105,7 @@ def _check_playable(strategy: Strategy, board: Board) -> None:
 
 
 def _legal(move: object, board: Board) -> int:
-    cell = whole(move)
+    cell = as_int(move)
     if cell is None or cell not in board.legal_moves:
         raise BrokenContractError(f"it offered {brief(move)}, which is not a legal move")
     return cell

@@ -12,10 +12,15 @@ from pathlib import Path
 import pluggy
 
 from tttcore import hookspecs
-from tttcore._errors import brief
-from tttcore._estimator import Estimator
-from tttcore._offering import PLUGIN_FAULTS, BrokenContractError, Offering, describe_fault
-from tttcore._strategy import Strategy
+from tttcore._base.errors import brief
+from tttcore._players.estimator import Estimator
+from tttcore._players.plugin_function import (
+    PLUGIN_FAULTS,
+    BrokenContractError,
+    PluginFunction,
+    describe_fault,
+)
+from tttcore._players.strategy import Strategy
 
 _GROUP = "tttcore"
 _HOOKS = {"ttt_strategies": Strategy, "ttt_estimators": Estimator}
@@ -62,7 +67,7 @@ def imported(location: str | os.PathLike[str]) -> types.ModuleType:
     return module
 
 
-def offerings_of(plugin: object) -> list[Offering]:
+def offerings_of(plugin: object) -> list[PluginFunction]:
     """Everything that one plugin offers. It has a manager to itself, so it fails alone."""
     manager = pluggy.PluginManager(_GROUP)
     manager.add_hookspecs(hookspecs)
@@ -78,7 +83,7 @@ def offerings_of(plugin: object) -> list[Offering]:
     return offerings
 
 
-def _call(manager: pluggy.PluginManager, hook: str) -> Iterator[Offering]:
+def _call(manager: pluggy.PluginManager, hook: str) -> Iterator[PluginFunction]:
     expected = _HOOKS[hook]
     caller = getattr(manager.hook, hook)
     # pluggy drops a None, which here means a forgotten `return`.

@@ -1,0 +1,1 @@
+"""What every layer stands on: errors, checked numbers, limits, files and pickling."""

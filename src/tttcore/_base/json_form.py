@@ -1,0 +1,48 @@
+"""The JSON form of a value. Each class registers its own beside its definition."""
+
+import enum
+import functools
+import sys
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from tttcore._base.errors import brief
+
+
+@functools.singledispatch
+def as_json(value: object) -> Any:
+    """Plain data for `json.dumps`: the form in which `tttcli --json` prints `value`.
+
+    `value` is a board, game or result of tttcore's, or a list or mapping of them.
+
+    >>> as_json({5: Fraction(1, 3)})
+    {'5': '1/3'}
+    """
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {_key(key): as_json(one) for key, one in value.items()}
+    if isinstance(value, Sequence) and not isinstance(value, bytes):
+        return [as_json(one) for one in value]
+    raise TypeError(f"expected a board, game or result of tttcore's, not {brief(value)}")
+
+
+def fields_as_json(value: object, *names: str) -> dict[str, Any]:
+    """The JSON forms of these attributes, by name."""
+    return {name: as_json(getattr(value, name)) for name in names}
+
+
+def _key(key: object) -> str:
+    return str(as_json(key) if isinstance(key, enum.Enum) else key)
+
+
+@as_json.register
+def _fraction(value: Fraction) -> str:
+    # However long: a fraction that a caller made can pass Python's usual limit on digits.
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        return str(value)
+    finally:
+        sys.set_int_max_str_digits(limit)

@@ -1,0 +1,64 @@
+"""Callers' numbers, checked and made exact."""
+
+import math
+import operator
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any, SupportsIndex, cast
+
+from tttcore._base.errors import brief
+
+
+def as_int(value: object) -> int | None:
+    """The value as an int, or None. NumPy's integers count; `True` and `5.0` do not."""
+    if type(value) is int:
+        return value
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        return None
+    try:
+        return operator.index(value)
+    except TypeError:
+        return None
+
+
+def positive(value: object, name: str) -> int:
+    """The argument called `name` as a count of at least 1."""
+    number = as_int(value)
+    if number is None or number < 1:
+        raise ValueError(f"{name} must be a whole number of at least 1, not {brief(value)}")
+    return number
+
+
+def fraction(value: Fraction | float) -> Fraction:
+    """The value as a Fraction. A float counts as it is written: 0.1 is 1/10."""
+    number: object = value
+    if type(number) is Fraction:
+        return number
+    if isinstance(number, Rational):
+        return Fraction(int(number.numerator), int(number.denominator))
+    if isinstance(number, Real | Decimal) and math.isfinite(number):
+        return Fraction(str(number))
+    raise ValueError(f"{brief(value)} is not a finite number")
+
+
+def as_seconds(seconds: float | None) -> float | None:
+    """A time limit, given as any kind of real number, as a float. None is no limit."""
+    if seconds is None or (type(seconds) is float and seconds >= 0):
+        return seconds
+    if isinstance(seconds, Real | Decimal):
+        try:
+            duration = float(seconds)
+        except OverflowError:
+            duration = math.inf if seconds > 0 else -math.inf
+        if duration >= 0:
+            return duration
+    raise ValueError(f"seconds must be a number of at least 0, or None, not {brief(seconds)}")
+
+
+def as_seed(seed: int | None) -> int | None:
+    """The seed in a form that `random.Random` takes, which NumPy's numbers are not."""
+    given: Any = seed
+    if isinstance(given, Real) and not isinstance(given, int | float):
+        given = as_int(given) if isinstance(given, Integral) else float(given)
+    return cast("int | None", given)

@@ -1,0 +1,1 @@
+"""The values: boards, games and odds, and their forms as text and pictures."""

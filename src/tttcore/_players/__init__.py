@@ -1,0 +1,1 @@
+"""What a plugin offers, strategies and estimators, and the guard around their code."""

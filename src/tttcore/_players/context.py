@@ -1,0 +1,55 @@
+"""Randomness and time, as they are passed to a strategy or estimator."""
+
+import random
+
+import attrs
+
+from tttcore._base import limits
+from tttcore._base.errors import check_type
+from tttcore._base.limits import Limit
+from tttcore._base.numbers import as_seconds, as_seed
+from tttcore._base.pickling import pickled_in
+
+
+@pickled_in("tttcore", state=("rng", "_started", "_deciding"))
+@attrs.frozen(kw_only=True)
+class Context:
+    """A random stream, `rng`, that `seed` makes repeatable, and a time budget.
+
+    The stream runs on from one decision to the next. The budget of `seconds` starts again with
+    each decision; a strategy that hands its context to another one shares its own budget.
+    """
+
+    seed: int | None = attrs.field(default=None, converter=as_seed)
+    seconds: float | None = attrs.field(default=None, converter=as_seconds)
+    rng: random.Random = attrs.field(init=False, eq=False, repr=False)
+    _started: float = attrs.field(init=False, eq=False, repr=False)
+    _deciding: bool = attrs.field(init=False, eq=False, repr=False, default=False)
+
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "rng", random.Random(self.seed))
+        object.__setattr__(self, "_started", limits.now())
+
+    def expired(self) -> bool:
+        """Whether the time budget is used up. Without one, never."""
+        return self.seconds is not None and limit_of(self).is_reached()
+
+
+def limit_of(context: Context, nodes: int | None = None) -> Limit:
+    """The time budget of the decision in hand, as a search takes it."""
+    return Limit(context.seconds, nodes, started=context._started)
+
+
+def for_decision(context: Context | None) -> Context:
+    """The context for one decision: the same stream, with the clock started now."""
+    if context is None:
+        return Context()
+    check_type(context, Context, "a Context, such as Context(seed=1)")
+    if context.seconds is None or context._deciding:
+        return context
+    started = object.__new__(Context)  # the constructor would seed a stream, only to drop it
+    for name in ("seed", "seconds", "rng"):
+        object.__setattr__(started, name, getattr(context, name))
+    object.__setattr__(started, "_started", limits.now())
+    object.__setattr__(started, "_deciding", True)
+    return started

@@ -1,0 +1,1 @@
+"""Loading plugins, and finding what they offer by name."""
