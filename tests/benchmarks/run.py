@@ -7,21 +7,13 @@ from importlib.metadata import version
 from pathlib import Path
 
 import matches
+from reporting import agree, report
 from timing import fresh_process, in_turns, whole_process
 
 from tttcore import Shape
 
 ROUNDS = 11
 TTTCLI = str(Path(sys.executable).with_name("tttcli"))
-
-
-def report(work, measured, target, is_met):
-    print(f"{work:34} {measured:58} {target:10} {'met' if is_met else 'NOT MET'}", flush=True)
-
-
-def agree(work, ours, theirs):
-    if ours != theirs:
-        raise SystemExit(f"{work}: tttcore answers {ours}, but {theirs} was expected")
 
 
 def race(work, times_faster, job, *arguments, warm=False):
