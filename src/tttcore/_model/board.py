@@ -1,11 +1,17 @@
 """The frozen Board."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import final
 
 import attrs
 
-from tttcore._base.errors import IllegalMoveError, SearchLimitError, brief, check_type
+from tttcore._base.errors import (
+    IllegalMoveError,
+    InvalidBoardError,
+    SearchLimitError,
+    brief,
+    check_type,
+)
 from tttcore._base.json_form import as_json
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import PublicName
@@ -16,7 +22,7 @@ from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
 from tttcore.rules._marks import win_for
 from tttcore.rules._referee import completes_line, judge
-from tttcore.rules._shape import STANDARD
+from tttcore.rules._shape import STANDARD, index_of, is_lettered
 
 MAX_LAYER = 250_000
 _X, _O = Mark.X, Mark.O  # looking up an enum member is slow for the hot path
@@ -79,8 +85,17 @@ class Board(_PrivateSlots):
 
     def at(self, cell: int) -> Mark | None:
         """The mark in `cell`, or None if it is empty."""
-        index = self._index(cell)
+        index = index_of(cell, self._grid.size)
         return Mark.X if self._x >> index & 1 else Mark.O if self._o >> index & 1 else None
+
+    @property
+    def cells(self) -> tuple[Mark | None, ...]:
+        """The mark in each cell, or None, in reading order: `cells[cell - 1]` is `at(cell)`."""
+        x, o = self._x, self._o
+        return tuple(
+            _X if x >> index & 1 else _O if o >> index & 1 else None
+            for index in range(self._grid.size)
+        )
 
     @property
     def winning_lines(self) -> tuple[tuple[int, ...], ...]:
@@ -96,7 +111,21 @@ class Board(_PrivateSlots):
     @property
     def labels(self) -> tuple[str, ...]:
         """What each box shows: its mark, or else its number."""
-        return tuple(str(self.at(cell) or cell) for cell in range(1, self._grid.size + 1))
+        return tuple(str(mark or cell) for cell, mark in enumerate(self.cells, start=1))
+
+    def transformed(self, symmetry: Sequence[int]) -> "Board":
+        """This position rotated or reflected by `symmetry`, one of `shape.symmetries`.
+
+        >>> Board.parse("XO./.../...").transformed(Shape().symmetries[1])
+        Board.parse('.OX/.../...')
+        """
+        grid, symmetries = self._grid, self.shape.symmetries
+        if (cells := tuple(symmetry)) not in symmetries:
+            raise InvalidBoardError(
+                f"{brief(symmetry)} is no symmetry of {self.shape}: take one from shape.symmetries"
+            )
+        moved = grid.symmetries[symmetries.index(cells)]
+        return _checked(grid, transformed(self._x, moved), transformed(self._o, moved))
 
     def canonical(self) -> "Board":
         """Of this position's rotations and reflections, the one with the smallest `base3`."""
@@ -128,14 +157,6 @@ class Board(_PrivateSlots):
     def __reduce__(self) -> tuple[PublicName, tuple[str]]:
         return PublicName("tttcore:Board.parse"), (str(self),)
 
-    def _index(self, cell: int) -> int:
-        number = as_int(cell)
-        if number is None or not 1 <= number <= self._grid.size:
-            raise IllegalMoveError(
-                f"{brief(cell)} is not a cell: cells are whole numbers from 1 to {self._grid.size}"
-            )
-        return number - 1
-
     def _successor(self, cell: int) -> "Board":
         free, grid, x, o = self.legal_moves, self._grid, self._x, self._o
         if type(cell) is not int or cell not in free:
@@ -159,12 +180,13 @@ class Board(_PrivateSlots):
 
     def _legal(self, cell: int) -> int:
         """The cell as a plain int, or the reason why it cannot be played."""
-        number = self._index(cell) + 1
+        number = index_of(cell, self._grid.size) + 1
+        if number in self.legal_moves:
+            return number
+        name = f"{number} ({self.shape.point(number)})" if is_lettered(self.shape) else number
         if self.is_over:
-            raise IllegalMoveError(f"cell {number} cannot be played: the game is over")
-        if number not in self.legal_moves:
-            raise IllegalMoveError(f"cell {number} is already taken by {self.at(number)}")
-        return number
+            raise IllegalMoveError(f"cell {name} cannot be played: the game is over")
+        raise IllegalMoveError(f"cell {name} is already taken by {self.at(number)}")
 
 
 # The 5,478 standard boards are made once each and remember their successors, which turns
@@ -208,12 +230,39 @@ def check_board(board: object) -> None:
 
 def replay(board: Board, moves: Iterable[int]) -> Board:
     """The position after `moves`. An illegal one is named by its place in the list."""
-    for number, move in enumerate(moves, start=1):
+    done = 0
+    if not board._grid.is_standard:
+        moves = tuple(moves)
+        board, done = _fast_forward(board, moves)
+        moves = moves[done:]
+    for number, move in enumerate(moves, start=done + 1):
         try:
             board = board.play(move)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"move {number}: {error}") from None
     return board
+
+
+def _fast_forward(board: Board, moves: Sequence[int]) -> tuple[Board, int]:
+    """Play up to the first move that is illegal or ends the game, making no board on the way.
+
+    Returns the board reached and the number of moves played.
+    """
+    grid, own, other = position_of(board)
+    free = dict.fromkeys(board.legal_moves)
+    for move in moves:
+        cell = as_int(move) or 0
+        if cell not in free or len(free) == 1:
+            break
+        marks = own | 1 << cell - 1
+        if completes_line(grid, marks, cell - 1):
+            break
+        del free[cell]
+        own, other = other, marks
+    if not (done := len(board.legal_moves) - len(free)):
+        return board, 0
+    x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
+    return _make(grid, x, o, None, tuple(free)), done
 
 
 def positions(start: Board = EMPTY) -> Iterator[Board]:

@@ -1,18 +1,29 @@
-"""The record of a game."""
+"""The moves of a game."""
 
+import itertools
 from collections.abc import Iterable
 
 import attrs
 
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import EMPTY, Board, check_board, replay
+from tttcore._model.move_list import read_moves
+from tttcore.rules import Shape
 
 
 @pickled_in("tttcore")
 @attrs.frozen(init=False)
 class Game:
-    """Legal `moves` played from `start`, and the `board` they lead to. It need not be over."""
+    """Legal `moves` played from the board `start`, and the `board` they lead to.
+
+    It need not be over, and it never changes: `play` and `undo` return another game.
+
+    >>> Game().play(5).play(1).undo().moves
+    (5,)
+    """
 
     start: Board
     moves: tuple[int, ...]
@@ -21,9 +32,59 @@ class Game:
     def __init__(self, start: Board = EMPTY, moves: Iterable[int] = ()) -> None:
         check_board(start)
         moves = tuple(moves)
-        object.__setattr__(self, "board", replay(start, moves))
+        board = replay(start, moves)
+        self._fill(start, tuple(map(int, moves)), board)
+
+    @classmethod
+    def parse(cls, text: str, *, shape: Shape | None = None, start: Board | None = None) -> "Game":
+        """Read the moves in `text`: `h8 i9 j10`, `h8i9j10`, `1,5,9` or `1. h8 i9 2. j10`.
+
+        They are played from the board `start`, or else on an empty `shape`, 3x3 by default.
+        A move that is unreadable or forbidden is an `IllegalMoveError` that gives its number.
+
+        >>> Game.parse("h8 i9", shape=Shape.parse("15x15")).moves
+        (113, 129)
+        """
+        if start is None:
+            start = EMPTY if shape is None else Board(shape)
+        check_board(start)
+        if shape not in (None, start.shape):
+            raise InvalidBoardError(f"the start is {start.shape}, but the shape is {shape}")
+        return cls(start, read_moves(text, start.shape))
+
+    def play(self, cell: int) -> "Game":
+        """The game after the side to move takes `cell`."""
+        board = self.board.play(cell)
+        game = object.__new__(Game)  # the earlier moves need no second check
+        game._fill(self.start, (*self.moves, int(cell)), board)
+        return game
+
+    def undo(self, plies: int = 1) -> "Game":
+        """The game without its last `plies` moves, counting both sides'."""
+        count = as_int(plies)
+        if count is None or count < 0:
+            raise ValueError(f"plies must be a whole number of at least 0, not {brief(plies)}")
+        if count > len(self.moves):
+            raise IllegalMoveError(
+                f"cannot take back {brief(count)} of the {len(self.moves)} moves played"
+            )
+        return Game(self.start, self.moves[: len(self.moves) - count])
+
+    @property
+    def boards(self) -> tuple[Board, ...]:
+        """The start, and the board after each move. They are made anew each time."""
+        return tuple(itertools.accumulate(self.moves, Board.play, initial=self.start))
+
+    def _repr_svg_(self) -> str:
+        from tttcore._model import svg
+
+        winning = {cell for line in self.board.winning_lines for cell in line}
+        return svg.draw(self.board.shape, self.board.labels, winning, {}, {})
+
+    def _fill(self, start: Board, moves: tuple[int, ...], board: Board) -> None:
         object.__setattr__(self, "start", start)
-        object.__setattr__(self, "moves", tuple(map(int, moves)))
+        object.__setattr__(self, "moves", moves)
+        object.__setattr__(self, "board", board)
 
 
 as_json.register(Game, lambda game: fields_as_json(game, "start", "moves", "board"))

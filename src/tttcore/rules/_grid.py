@@ -52,17 +52,7 @@ class Grid:
     @functools.cached_property
     def symmetries(self) -> list[tuple[int, ...]]:
         """For each rotation and reflection, the identity included, where every index goes."""
-        width, height = self.shape.width, self.shape.height
-        rows = [range(top * width, (top + 1) * width) for top in range(height)]
-        layouts = [[tuple(row) for row in rows]]
-        if width == height:
-            layouts.append(list(zip(*rows, strict=True)))
-        return [
-            tuple(index for row in layout[::down] for index in row[::right])
-            for layout in layouts
-            for down in (1, -1)
-            for right in (1, -1)
-        ]
+        return [tuple(cell - 1 for cell in symmetry) for symmetry in self.shape.symmetries]
 
 
 @functools.lru_cache(maxsize=16)
