@@ -1,11 +1,12 @@
 """What perfect play makes of a position, of each move in it, and of a whole game."""
 
+import contextlib
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import attrs
 
-from tttcore._base.errors import check_type
+from tttcore._base.errors import SearchLimitError, check_type
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import Limit
 from tttcore._base.pickling import pickled_in
@@ -58,23 +59,20 @@ class Mistake:
 
 def solve(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Solution:
     """The outcome with perfect play. Raises `SearchLimitError` after `seconds`."""
-    return _solve(board, _solver(board, seconds))
+    return solve_within(board, Limit(seconds))
 
 
 def analyze(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Mapping[int, MoveValue]:
     """The value of every legal move. Raises `SearchLimitError` after `seconds`."""
-    return {
-        move: MoveValue(_outcome(score, board.turn), abs(score) or len(board.legal_moves))
-        for move, score in move_scores(board, seconds).items()
-    }
+    return {move: _value(score, board) for move, score in move_scores(board, seconds).items()}
 
 
 def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mistake, ...]:
     """Each move that gave away a win or a draw. Raises `SearchLimitError` after `seconds`."""
     check_type(game, Game, "a Game, such as Game(moves=[1, 5, 9])")
     boards = list(itertools.accumulate(game.moves, Board.play, initial=game.start))
-    solver = _solver(game.start, seconds)
-    solved = itertools.pairwise(_solve(board, solver) for board in boards)
+    solver = solver_for(game.start, Limit(seconds))
+    solved = itertools.pairwise(solution_of(board, solver) for board in boards)
     return tuple(
         Mistake(
             done + 1, boards[done], game.moves[done], before.move, before.outcome, after.outcome
@@ -86,23 +84,28 @@ def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mist
 
 def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[int, int]:
     """By legal move, ascending: +n if it wins in n plies, -n if it loses in n, 0 for a draw."""
-    solver, position = _solver(board, seconds), position_of(board)
-    if board.is_over:
-        return {}
-    if solver is None:
-        scores = minimax.move_scores(position.mine, position.theirs)
-    else:
-        scores = solver.move_scores(position)
-    return {move: scores[move - 1] for move in board.legal_moves}
+    return dict(sorted(_proved_scores(board, Limit(seconds))))
 
 
-def _solver(board: Board, seconds: float | None) -> Solver | None:
+def solve_within(board: Board, limit: Limit) -> Solution:
+    """As `solve`. Raises `SearchLimitError` at `limit`."""
+    return solution_of(board, solver_for(board, limit))
+
+
+def proved_values(board: Board, limit: Limit) -> Iterator[tuple[int, MoveValue]]:
+    """Each legal move with its value, as it is proved, easy ones first. It stops at `limit`."""
+    with contextlib.suppress(SearchLimitError):
+        for move, score in _proved_scores(board, limit):
+            yield move, _value(score, board)
+
+
+def solver_for(board: Board, limit: Limit) -> Solver | None:
     """None for the standard board, which `minimax` answers from memory."""
-    limit, grid = Limit(seconds), position_of(board).grid
+    grid = position_of(board).grid
     return None if grid.is_standard else Solver(grid, limit)
 
 
-def _solve(board: Board, solver: Solver | None) -> Solution:
+def solution_of(board: Board, solver: Solver | None) -> Solution:
     if board.outcome is not None:
         return Solution(board.outcome, None)
     if solver is None:
@@ -111,6 +114,22 @@ def _solve(board: Board, solver: Solver | None) -> Solution:
         return Solution(_outcome(scores[move], board.turn), move)
     sign, index = solver.solve(position_of(board))
     return Solution(_outcome(sign, board.turn), index + 1)
+
+
+def _proved_scores(board: Board, limit: Limit) -> Iterator[tuple[int, int]]:
+    solver, position = solver_for(board, limit), position_of(board)
+    if board.is_over:
+        return
+    if solver is None:
+        for index, score in minimax.move_scores(position.mine, position.theirs).items():
+            yield index + 1, score
+    else:
+        for index, score in solver.proved_scores(position):
+            yield index + 1, score
+
+
+def _value(score: int, board: Board) -> MoveValue:
+    return MoveValue(_outcome(score, board.turn), abs(score) or len(board.legal_moves))
 
 
 def _outcome(score: int, mover: Mark) -> Outcome:

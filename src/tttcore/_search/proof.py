@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from itertools import combinations
 
-from tttcore._base.limits import Limit
+from tttcore._search.allowance import Allowance
 from tttcore._search.open_lines import OpenLines
 from tttcore.rules._grid import indexes
 
@@ -22,9 +22,9 @@ Symmetries = list[tuple[int, ...]]
 class Prover:
     """One search's table and limit. `moves` counts the attacker's own remaining moves."""
 
-    def __init__(self, lines: OpenLines, limit: Limit) -> None:
+    def __init__(self, lines: OpenLines, allowance: Allowance) -> None:
         self._lines = lines
-        self._limit = limit
+        self._allowance = allowance
         self._table: dict[tuple[int, int, int, int], bool] = {}
         entry_bytes = _ENTRY_OVERHEAD_BYTES + 3 * len(lines.cells_of) // 8
         self._capacity = TABLE_BYTES // entry_bytes
@@ -45,7 +45,7 @@ class Prover:
         key = attack, defence, free, moves
         if key in self._table:
             return self._table[key]
-        self._limit.spend()
+        self._allowance.spend()
 
         wins = False
         if not self._can_be_blocked(attack, free):
@@ -67,6 +67,7 @@ class Prover:
         attack &= lines.needing_at_most[moves]
         if defence & lines.needing_at_most[1] or self._potential(attack) < 1 << lines.k:
             return True
+        self._allowance.spend()
         for move, symmetries_left in self.candidates(defence, attack, free, symmetries):
             if not self.attack_wins(
                 *lines.play(defence, attack, free, move), moves, symmetries_left

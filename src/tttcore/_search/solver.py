@@ -1,6 +1,10 @@
 """Perfect play on any shape. A score is +n for a win n plies away, -n for a loss, 0 for a draw."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from tttcore._base.limits import Limit
+from tttcore._search.allowance import Allowance
 from tttcore._search.forcing import forcing_win
 from tttcore._search.open_lines import State, open_lines_of
 from tttcore._search.position import Position
@@ -9,14 +13,16 @@ from tttcore.rules._grid import Grid, indexes, transformed
 
 _FORCING_POSITIONS = 200
 _SHORT_PLIES = 6
+_FIRST_TURN = 16
 
 
 class Solver:
-    """AnswerCache for unfinished positions of one shape, sharing a table and a time limit."""
+    """Answers for unfinished positions of one shape, sharing a table and a time limit."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
         self._lines = open_lines_of(grid)
-        self._prover = Prover(self._lines, limit)
+        self._allowance = Allowance(limit)
+        self._prover = Prover(self._lines, self._allowance)
 
     def solve(self, position: Position) -> tuple[int, int]:
         """1, 0 or -1 as the mover wins, draws or loses, and the index of a move that keeps it."""
@@ -51,17 +57,24 @@ class Solver:
             drawing = safe
         return 0, drawing
 
-    def move_scores(self, position: Position) -> dict[int, int]:
-        """The score of every free index."""
+    def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
+        """Each free index with its score. The moves take turns, so the easy ones come first."""
         state = mine, _, free = self._lines.state_of(position)
         symmetries = _symmetries(position)
-        scores = dict.fromkeys(indexes(self._lines.wins(mine, free)), 1)
-        for move in indexes(free):
-            if move not in scores:
+        wins = self._lines.wins(mine, free)
+        yield from ((move, 1) for move in indexes(wins))
+        images = {
+            move: {symmetry[move] for symmetry in symmetries} for move in indexes(free ^ wins)
+        }
+        waiting, nodes = [move for move in images if move == min(images[move])], _FIRST_TURN
+        while waiting:
+            for move in waiting.copy():
                 symmetries_left = [symmetry for symmetry in symmetries if symmetry[move] == move]
-                score = self._score(self._lines.play(*state, move), symmetries_left)
-                scores.update({symmetry[move]: score for symmetry in symmetries})
-        return scores
+                search = partial(self._score, self._lines.play(*state, move), symmetries_left)
+                if (score := self._allowance.attempt(nodes, search)) is not None:
+                    waiting.remove(move)
+                    yield from ((image, score) for image in sorted(images[move]))
+            nodes *= 4
 
     def _score(self, after: State, symmetries: Symmetries) -> int:
         """The score of the move that led to `after`."""

@@ -1,0 +1,69 @@
+"""What a review says about one move."""
+
+from typing import Literal
+
+import attrs
+
+from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.pickling import pickled_in
+from tttcore.rules import Mark, Outcome
+from tttcore.rules._marks import win_for
+
+
+@pickled_in("tttcore")
+@attrs.frozen
+class Remark:
+    """A comment on move `number` of a game (from 1), in which `mark` played `move`.
+
+    `before` and `after` are the outcomes with perfect play on either side of the move, each None
+    unless it was proved. `better` is a move to play instead, or None if none was found. It is
+    proved to keep `before` if that is known; otherwise it is the opinion of `expert`.
+
+    `str` gives the comment in one line, without the move itself.
+    """
+
+    number: int
+    mark: Mark
+    move: int
+    better: int | None
+    before: Outcome | None
+    after: Outcome | None
+
+    @property
+    def kind(self) -> Literal["missed_win", "losing", "doubtful"]:
+        """Whether the mover had a proved win, else is now proved lost, else neither."""
+        if self.before is win_for(self.mark):
+            return "missed_win"
+        return "losing" if self.after is win_for(self.mark.opponent) else "doubtful"
+
+    @property
+    def proved(self) -> bool:
+        """Whether all of it is proved, with no part left to opinion."""
+        return self.before is not None and self.after is not None
+
+    def __str__(self) -> str:
+        if self.proved:
+            before, after = self._result(self.before), self._result(self.after)
+            return f"turned a {before} into a {after}; {self.better} was better"
+        if self.kind == "missed_win":
+            return f"missed a forced win at {self.better} (proved); none was found after this move"
+        if self.kind == "doubtful":
+            return f"looks weak; {self.better} looks better (opinion)"
+        if self.better is None:
+            return "loses by force (proved); no better move was found, so it may have been too late"
+        return f"loses by force (proved); {self.better} looks better (opinion)"
+
+    def _result(self, outcome: Outcome | None) -> str:
+        return (
+            "draw"
+            if outcome is Outcome.DRAW
+            else "win"
+            if outcome is win_for(self.mark)
+            else "loss"
+        )
+
+
+@as_json.register
+def _remark_as_json(remark: Remark) -> dict[str, object]:
+    names = "number", "mark", "move", "kind", "better", "proved", "before", "after"
+    return {**fields_as_json(remark, *names), "text": str(remark)}
