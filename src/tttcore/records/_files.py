@@ -1,0 +1,141 @@
+"""Loading and saving whole files."""
+
+import contextlib
+import errno
+import io
+import os
+import stat
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO
+
+import attrs
+
+from tttcore._base import files
+from tttcore._base.errors import brief, check_type
+from tttcore._base.files import FilePath
+from tttcore._model.game import Game
+from tttcore.records import _formats
+from tttcore.records._errors import RecordError
+from tttcore.records._record import MAX_NOTES, Record, as_record
+from tttcore.rules import Shape
+from tttcore.rules._shape import check_shape
+
+MAX_BYTES = 256 * 2**20
+
+Games = Record | Game | Iterable[Record | Game]
+
+
+def load(path: FilePath, shape: Shape | None = None) -> Sequence[Record]:
+    """The games in a `.jsonl`, `.sgf` or `.psq` file. One that cannot be read is a `RecordError`.
+
+    `shape` gives k, and the size, to games whose file does not. A last line that a crash cut
+    short is left out, with a note on the game before it, or else with a warning.
+    """
+    if os.stat(path).st_size > MAX_BYTES:  # noqa: PTH116
+        raise RecordError(f"{os.fspath(path)}: {_too_large()}; scan() reads a .jsonl of any size")
+    return _all(scan(path, shape))
+
+
+def loads(text: str | bytes, shape: Shape | None = None) -> Sequence[Record]:
+    """The games in `text`, which is what a file that `load` reads would hold.
+
+    >>> loads("(;GM[4]SZ[3];B[bb];W[aa])")[0].game.moves
+    (5, 1)
+    """
+    if not isinstance(text, bytes):
+        check_type(text, str, "the text of a file of games")
+    if len(text) > MAX_BYTES:
+        raise RecordError(_too_large())
+    data = text if isinstance(text, bytes) else text.encode(errors="replace")
+    return _all(_games(io.BytesIO(data), shape, ""))
+
+
+def scan(path: FilePath, shape: Shape | None = None) -> Iterator[Record | RecordError]:
+    """Each game of a file in turn, or in its place the error that `load` would raise for it.
+
+    So one bad game does not cost the others, and a `.jsonl` is never held in memory. A fault of
+    the whole file is raised.
+    """
+    with opened(path) as file:
+        yield from _games(file, shape, os.fspath(path))
+
+
+def save(records: Games, path: FilePath) -> None:
+    """Replace the file at `path` with these games, whole or not at all.
+
+    `records` is a `Record`, a `Game`, or any iterable of them. The path's ending picks the format.
+    """
+    chunks = _chunks(records, _formats.named_by(path))
+    files.write(path, (chunk.encode(errors="replace") for chunk in chunks))
+
+
+def dumps(records: Games, format: str = "jsonl") -> str:
+    """The text that `save` writes, in the `format` "jsonl", "sgf", "psq" or "html"."""
+    return "".join(_chunks(records, format))
+
+
+def _chunks(records: Games, format: str) -> Iterator[str]:
+    if format not in _formats.CODECS:
+        raise RecordError(f"{brief(format)} is no format: use {', '.join(_formats.CODECS)}")
+    games = map(as_record, [records] if isinstance(records, Record | Game) else records)
+    return map(_formats.CODECS[format].write, games)
+
+
+def opened(path: FilePath) -> IO[bytes]:
+    if not stat.S_ISREG(os.stat(path).st_mode):  # noqa: PTH116 - a pipe would wait for ever
+        raise OSError(errno.EINVAL, "this is not an ordinary file", os.fspath(path))
+    return open(path, "rb")  # noqa: PTH123
+
+
+@contextlib.contextmanager
+def naming(source: FilePath) -> Iterator[None]:
+    """Put the file's name before a `RecordError`."""
+    try:
+        yield
+    except RecordError as error:
+        raise located(error, os.fspath(source)) from None
+
+
+def located(error: RecordError, *places: str) -> RecordError:
+    where = ", ".join(filter(None, places))
+    placed = RecordError(f"{where}: {error}" if where else str(error))
+    placed.is_cut_short = error.is_cut_short
+    return placed
+
+
+def _games(file: IO[bytes], shape: Shape | None, source: str) -> Iterator[Record | RecordError]:
+    if shape is not None:
+        check_shape(shape)
+    with naming(source):
+        if encoding := _formats.wide_encoding(_head(file)):
+            if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
+                raise RecordError(_too_large())
+            file = io.BytesIO(data.decode(encoding, errors="replace").encode())
+        entries = _formats.recognized(_head(file)).entries(file, shape)
+        for number, (_, _, game) in enumerate(entries, start=1):
+            yield game if isinstance(game, Record) else located(game, source, f"game {number}")
+
+
+def _head(file: IO[bytes]) -> bytes:
+    head = file.read(_formats.HEAD)
+    file.seek(0)
+    return head
+
+
+def _all(games: Iterable[Record | RecordError]) -> list[Record]:
+    whole: list[Record] = []
+    for game in games:
+        if isinstance(game, Record):
+            whole.append(game)
+        elif not game.is_cut_short:
+            raise game
+        elif whole and len(whole[-1].notes) < MAX_NOTES:
+            whole[-1] = attrs.evolve(whole[-1], notes=(*whole[-1].notes, str(game)))
+        else:
+            warnings.warn(str(game), stacklevel=3)
+    return whole
+
+
+def _too_large() -> str:
+    return f"at most {MAX_BYTES // 2**20} MiB can be loaded at once"

@@ -1,0 +1,85 @@
+"""A `.jsonl` file that grows a game at a time, and is read without being held in memory."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from typing import IO
+
+from tttcore._base import files
+from tttcore._base.files import FilePath
+from tttcore.records import _formats, _jsonl
+from tttcore.records._errors import RecordError
+from tttcore.records._files import located, naming, opened
+from tttcore.records._record import Record
+
+
+def append(path: FilePath, record: Record) -> int:
+    """Add a game, in place of a last line that a crash cut short. Returns its offset."""
+    line = _jsonl.write(record).encode()
+    with locked(path) as file, naming(path):
+        _check_format(file)
+        start, last = _last_line(file)
+        if _jsonl.is_stump(last):
+            os.truncate(path, start)
+        elif last and not last.endswith(b"\n"):
+            files.append(path, b"\n")
+        offset = file.seek(0, os.SEEK_END)
+        files.append(path, line)
+        return offset
+
+
+def stream(path: FilePath) -> Iterator[tuple[int, Record]]:
+    """Each game with its offset. A last line cut short is passed over; a bad one is an error."""
+    with opened(path) as file:
+        with naming(path):
+            _check_format(file)
+        for number, (offset, _, game) in enumerate(_jsonl.entries(file), start=1):
+            if isinstance(game, Record):
+                yield offset, game
+            elif not game.is_cut_short:
+                raise located(game, os.fspath(path), f"game {number}")
+
+
+def read_at(path: FilePath, offset: int) -> Record:
+    """The game at an offset that `append` or `stream` gave."""
+    with opened(path) as file, naming(path):
+        file.seek(offset)
+        return _jsonl.read(file.readline(_jsonl.MAX_LINE).partition(b"\r")[0])
+
+
+@contextlib.contextmanager
+def locked(path: FilePath) -> Iterator[IO[bytes]]:
+    """The file, made if need be and open for reading, while our other writers wait."""
+    files.append(path, b"")
+    while True:
+        with opened(path) as file:
+            if sys.platform != "win32":
+                import fcntl
+
+                with contextlib.suppress(OSError):  # some network drives have no locks
+                    fcntl.flock(file, fcntl.LOCK_EX)
+            # The writer that we waited for may have put a new file in this one's place.
+            if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):  # noqa: PTH116
+                yield file
+                return
+
+
+def _check_format(file: IO[bytes]) -> None:
+    head = file.read(_formats.HEAD)
+    file.seek(0)
+    if _formats.wide_encoding(head) or _formats.recognized(head) is not _formats.JSONL:
+        raise RecordError("this is not a .jsonl file of games in UTF-8")
+
+
+def _last_line(file: IO[bytes]) -> tuple[int, bytes]:
+    """Where the last line that is not blank starts, and all from there on."""
+    size, reach = file.seek(0, os.SEEK_END), 4096
+    while True:
+        start = file.seek(max(0, size - reach))
+        tail = file.read()
+        filled = tail.rstrip(b" \t\r\n\0")
+        cut = max(filled.rfind(b"\n"), filled.rfind(b"\r")) + 1
+        if cut or not start or reach > _jsonl.MAX_LINE:
+            return start + cut, tail[cut:]
+        reach *= 8

@@ -1,0 +1,149 @@
+"""Our own format: one JSON object a line. Version 1 must stay readable for good."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
+from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._model.board import Board
+from tttcore._model.game import Game
+from tttcore.records._errors import RecordError
+from tttcore.records._reading import Entry, empty_board
+from tttcore.records._record import Record
+from tttcore.rules import Outcome, Shape
+
+FORMAT = "tttcore-game"
+VERSION = 1
+MAX_LINE = 16 * 2**20
+
+_OPENING = f'{{"format":"{FORMAT}"'.encode()
+# A crash can leave zeros where data was due, and joined files have byte-order marks inside.
+_PADDING = b" \t\r\n\0\x1a\xef\xbb\xbf"
+_OUTCOMES = {as_json(outcome): outcome for outcome in Outcome}
+_PLAIN = ("x", "o", "ending", "reason", "times", "seed", "tags")
+_KINDS = {
+    **dict.fromkeys(("format", "shape", "start", "x", "o", "outcome", "ending", "reason"), str),
+    **dict.fromkeys(("version", "seed"), int),
+    **dict.fromkeys(("moves", "times", "notes"), list),
+    **dict.fromkeys(("comments", "tags"), dict),
+}
+
+
+@as_json.register
+def _as_json(record: Record) -> dict[str, Any]:
+    start = record.game.start
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "shape": str(start.shape),
+        "start": None if start == empty_board(start.shape) else str(start),
+        "moves": list(record.game.moves),
+        **fields_as_json(record, "x", "o", "outcome", "ending", "reason"),
+        "times": list(record.times),
+        **fields_as_json(record, "seed", "comments", "tags", "notes"),
+    }
+
+
+def write(record: Record) -> str:
+    # ASCII only, so that no editor's choice of encoding can change a name.
+    return json.dumps(as_json(record), separators=(",", ":")) + "\n"
+
+
+def entries(file: IO[bytes], shape: Shape | None = None) -> Iterator[Entry]:
+    """Each line's game, from where `file` stands. A line names its own shape."""
+    lines = _lines(file)
+    following = next(lines, None)
+    while following:
+        (start, end, line), following = following, next(lines, None)
+        try:
+            yield Entry(start, end, read(line))
+        except RecordError as error:
+            if not following and is_stump(line):
+                error = RecordError("the last line was cut short, and is left out")
+                error.is_cut_short = True
+            yield Entry(start, end, error)
+
+
+def _lines(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
+    offset = file.tell()
+    while chunk := file.readline(MAX_LINE + 1):
+        for line in chunk.splitlines(keepends=True):  # a lone CR ends a line too
+            if len(chunk) > MAX_LINE:
+                raise RecordError(f"a line may be at most {MAX_LINE // 2**20} MiB")
+            if line.strip(_PADDING):
+                yield offset, offset + len(line), line
+            offset += len(line)
+
+
+def is_stump(line: bytes) -> bool:
+    """Whether this is the beginning of a record, rather than a whole one with a fault in it."""
+    line = line.strip(_PADDING)
+    opening = line[:200].replace(b" ", b"")[: len(_OPENING)]
+    if not line or not _OPENING.startswith(opening):
+        return False
+    outside_text = re.sub(rb'"(?:[^"\\]++|\\.?)*+"?', b"", line)
+    has_all_keys = line.endswith(b"]}") and b'"notes"' in line  # with a stray quote, say
+    return outside_text.count(b"{") > outside_text.count(b"}") and not has_all_keys
+
+
+def read(line: bytes) -> Record:
+    try:
+        fields = json.loads(_text(line.strip(_PADDING)))
+    except json.JSONDecodeError as error:
+        raise RecordError(f"this is not JSON: {error.msg}: column {error.colno}") from None
+    except (ValueError, RecursionError):
+        raise RecordError("a number is too long, or lists are nested too deeply") from None
+    try:
+        return _record(_checked(fields))
+    except (InvalidBoardError, IllegalMoveError, TypeError) as error:
+        raise RecordError(str(error)) from None
+
+
+def _text(line: bytes) -> str:
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")
+
+
+def _checked(fields: object) -> dict[str, Any]:
+    """The keys that have a value, once they are known to be of version 1 and the right kinds."""
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise RecordError(f'this is not a game record, which has "format": "{FORMAT}"')
+    if fields.get("version") != VERSION:
+        raise RecordError(
+            f"the record is of version {brief(fields.get('version'))}, and this release reads "
+            f"version {VERSION}; a later one needs a newer tttcore"
+        )
+    given = {key: value for key, value in fields.items() if value is not None}
+    for key, kind in _KINDS.items():
+        if key in given and type(given[key]) is not kind:
+            raise RecordError(f'"{key}" cannot be {brief(given[key])}')
+    for key in ("shape", "moves"):
+        if key not in given:
+            raise RecordError(f'"{key}" is missing')
+    return given
+
+
+def _record(fields: dict[str, Any]) -> Record:
+    shape = Shape.parse(fields["shape"])
+    start = Board.parse(fields["start"]) if "start" in fields else empty_board(shape)
+    if start.shape != shape:
+        raise RecordError(f'"start" is a position on {start.shape}, but "shape" is {shape}')
+    if "outcome" in fields and fields["outcome"] not in _OUTCOMES:
+        raise RecordError(f'"outcome" cannot be {brief(fields["outcome"])}')
+    notes = fields.get("notes", [])
+    if unknown := [brief(key) for key in fields if key not in _KINDS]:
+        notes.append(f"unknown keys are left out: {', '.join(unknown[:5])}")
+    return Record(
+        Game(start, fields["moves"]),
+        outcome=_OUTCOMES.get(fields.get("outcome")),
+        comments={
+            int(key) if re.fullmatch("[0-9]{1,9}", key) else key: text
+            for key, text in fields.get("comments", {}).items()
+        },
+        notes=notes,
+        **{key: fields[key] for key in _PLAIN if key in fields},
+    )
