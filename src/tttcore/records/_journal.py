@@ -68,7 +68,8 @@ def locked(path: FilePath) -> Iterator[IO[bytes]]:
 def _check_format(file: IO[bytes]) -> None:
     head = file.read(_formats.HEAD)
     file.seek(0)
-    if _formats.wide_encoding(head) or _formats.recognized(head) is not _formats.JSONL:
+    is_jsonl = not _formats.wide_encoding(head) and _formats.recognized(head) is _formats.JSONL
+    if not (is_jsonl and _jsonl.is_ours(head)):
         raise RecordError("this is not a .jsonl file of games in UTF-8")
 
 

@@ -60,10 +60,13 @@ def entries(file: IO[bytes], shape: Shape | None = None) -> Iterator[Entry]:
         try:
             yield Entry(start, end, read(line))
         except RecordError as error:
-            if not following and is_stump(line):
-                error = RecordError("the last line was cut short, and is left out")
-                error.is_cut_short = True
-            yield Entry(start, end, error)
+            yield Entry(start, end, _cut_short() if not following and is_stump(line) else error)
+
+
+def _cut_short() -> RecordError:
+    error = RecordError("the last line was cut short, and is left out")
+    error.is_cut_short = True
+    return error
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
@@ -75,6 +78,11 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
             if line.strip(_PADDING):
                 yield offset, offset + len(line), line
             offset += len(line)
+
+
+def is_ours(head: bytes) -> bool:
+    """Whether JSON that begins so is a file of games, and not some other program's data."""
+    return not head.strip(_PADDING) or f'"{FORMAT}"'.encode() in head or is_stump(head)
 
 
 def is_stump(line: bytes) -> bool:

@@ -68,7 +68,7 @@ class Record:
         notes: Iterable[str] = (),
     ) -> None:
         check_type(game, Game, "a Game, such as Game(moves=[5, 1])")
-        self.__attrs_init__(  # type: ignore[attr-defined]
+        self.__attrs_init__(
             game,
             x,
             o,
