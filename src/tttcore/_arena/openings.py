@@ -1,0 +1,149 @@
+"""The first moves of a tournament's games: read from a file, or made from a seed."""
+
+import itertools
+import os
+import random
+import re
+from collections.abc import Iterator
+
+from tttcore._base import files
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError
+from tttcore._base.numbers import positive
+from tttcore._model.board import EMPTY, Board, check_board, position_of
+from tttcore._model.game import Game
+from tttcore._search.short_wins import is_decided
+from tttcore.rules import Shape
+from tttcore.rules._grid import transformed
+
+MAX_OPENINGS = 10_000
+_MAX_BYTES = 2**20
+_USUAL_MOVES = 4
+_CENTRAL_CELLS = 49
+_FEWEST_CANDIDATES = 300  # more than 3x3 has with any number of marks, so that none is missed
+_BARREN_LAYERS = 3
+
+_NUMBERS = re.compile(r"[-+0-9,;\s()\[\]]+")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,9}")
+_NO_CELL = re.compile(r"(?<![0-9])(?:[-+][0-9]|0+(?![0-9]))")
+_SPACED_PAIRS = re.compile(r"[0-9]+,[0-9]+(?:[,;]?\s+[0-9]+,[0-9]+)+")
+
+
+def read_openings(path: files.FilePath, start: Board = EMPTY) -> tuple[Game, ...]:
+    """The openings in the file at `path`, one a line, as games from `start`.
+
+    A line is what `Game.parse` reads, and `#` starts a comment. Numbers are offsets from the
+    centre, `dx,dy, dx,dy`, if any line is spaced like that or has a zero or a sign.
+    """
+    check_board(start)
+    text = files.decode(files.read_bytes(path, _MAX_BYTES))
+    cleaned = enumerate(map(_cleaned, text.splitlines()), start=1)
+    lines = {number: line for number, line in cleaned if line}
+    if not 1 <= len(lines) <= MAX_OPENINGS:
+        raise InvalidBoardError(
+            f"{os.fspath(path)} has {len(lines):,} openings, but needs 1 to {MAX_OPENINGS:,}"
+        )
+    has_offsets = any(map(_shows_offsets, lines.values()))
+    games = []
+    for number, line in lines.items():
+        try:
+            if has_offsets and _NUMBERS.fullmatch(line):
+                games.append(Game(start, _from_offsets(line, start.shape)))
+            else:
+                games.append(Game.parse(line, start=start))
+            if games[-1].board.is_over:
+                raise IllegalMoveError("this opening ends the game")
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"{os.fspath(path)}, line {number}: {error}") from None
+    return tuple(games)
+
+
+def _cleaned(line: str) -> str:
+    """Without its comment, and the quotes and empty columns that a spreadsheet adds."""
+    line = line.partition("#")[0].replace('"', "").replace("\u2212", "-")
+    return line.strip(",; \t\xa0\ufeff\x1a")
+
+
+def _shows_offsets(line: str) -> bool:
+    if _SPACED_PAIRS.fullmatch(line):
+        return True
+    return bool(_NUMBERS.fullmatch(line) and _NO_CELL.search(line))
+
+
+def _from_offsets(line: str, shape: Shape) -> Iterator[int]:
+    words = re.findall(r"[^,;\s()\[\]]+", line)
+    if len(words) % 2 or not all(map(_NUMBER.fullmatch, words)):
+        raise IllegalMoveError("the file has offsets from the centre, which come in pairs: dx,dy")
+    for number, (dx, dy) in enumerate(zip(words[::2], words[1::2], strict=True), start=1):
+        column, row = int(dx) + shape.width // 2, int(dy) + shape.height // 2
+        if not (0 <= column < shape.width and 0 <= row < shape.height):
+            raise IllegalMoveError(f"move {number}: the offset {dx},{dy} is off the {shape} board")
+        yield row * shape.width + column + 1
+
+
+def random_openings(count: int, start: Board = EMPTY, *, seed: int) -> tuple[Game, ...]:
+    """`count` short games from `start`, played near the centre; the same for the same `seed`.
+
+    No two reach the same position, even rotated or reflected, and none `is_decided`. They have
+    k - 1 moves, from two to four, and another number only when those run out.
+    """
+    check_board(start)
+    if (count := positive(count, "openings")) > MAX_OPENINGS:
+        raise ValueError(f"openings must be at most {MAX_OPENINGS:,}, not {count:,}")
+    layers = _layers(start, max(2 * count, _FEWEST_CANDIDATES), random.Random(f"{seed} openings"))
+    found = tuple(itertools.islice(_undecided(layers, start.shape), count))
+    if len(found) < count:
+        raise InvalidBoardError(
+            f"found only {len(found):,} openings on {start.shape} that are distinct and not "
+            f"already decided, not {count:,}: ask for fewer, or list your own in a file"
+        )
+    return found
+
+
+def _undecided(layers: Iterator[list[Game]], shape: Shape) -> Iterator[Game]:
+    """Those of the usual length, then longer ones while there are any, then shorter ones."""
+
+    def among(layer: list[Game]) -> Iterator[Game]:
+        return (game for game in layer if not is_decided(position_of(game.board)))
+
+    usual = min(max(shape.k - 1, 2), _USUAL_MOVES)
+    shorter = list(itertools.islice(layers, usual - 1))
+    barren = 0
+    while barren < _BARREN_LAYERS and (layer := next(layers, None)):
+        barren += 1
+        for game in among(layer):
+            barren = 0
+            yield game
+    for layer in reversed(shorter):
+        yield from among(layer)
+
+
+def _layers(start: Board, most: int, rng: random.Random) -> Iterator[list[Game]]:
+    """Unfinished games of one move, then two, and so on: all that differ, or `most` of them."""
+    layer, central = [Game(start)], _central_cells(start)
+    while layer:
+        following: dict[tuple[int, int], Game] = {}
+        orders = [rng.sample(central, len(central)) for _ in layer]
+        # One move for every game before a second for any, so that few share their beginning.
+        tries = (
+            pair for cells in zip(*orders, strict=True) for pair in zip(layer, cells, strict=True)
+        )
+        for game, cell in tries:
+            if cell not in game.moves and not (longer := game.play(cell)).board.is_over:
+                following.setdefault(_up_to_symmetry(longer.board), longer)
+                if len(following) == most:
+                    break
+        layer = rng.sample(list(following.values()), len(following))
+        yield layer
+
+
+def _central_cells(board: Board) -> list[int]:
+    def distance(cell: int) -> int:
+        row, column = divmod(cell - 1, board.shape.width)
+        return max(abs(2 * row + 1 - board.shape.height), abs(2 * column + 1 - board.shape.width))
+
+    return sorted(board.legal_moves, key=distance)[:_CENTRAL_CELLS]
+
+
+def _up_to_symmetry(board: Board) -> tuple[int, int]:
+    grid, mine, theirs = position_of(board)
+    return min((transformed(mine, one), transformed(theirs, one)) for one in grid.symmetries)

@@ -1,0 +1,60 @@
+"""Whether a position is as good as over.
+
+The answer depends on no clock and no tuning of the solver, so a seed gives the same openings on
+every machine. A *gap* is the mask of the cells that a side still needs for one line.
+"""
+
+from tttcore._search.position import Position
+from tttcore.rules._grid import indexes
+
+_MOVES_AHEAD = 3
+
+
+def is_decided(position: Position) -> bool:
+    """Whether no line can be made any more, or a side can force one within three of its moves."""
+    grid, mine, theirs = position
+    free = position.free.bit_count()
+
+    def gaps(own: int, other: int, moves: int) -> set[int]:
+        return _within({line & ~own for line in grid.lines if not line & other}, moves)
+
+    my_gaps, their_gaps = gaps(mine, theirs, (free + 1) // 2), gaps(theirs, mine, free // 2)
+    return not (my_gaps or their_gaps) or any(
+        _wins(my_gaps, their_gaps, moves) or _loses(my_gaps, their_gaps, moves)
+        for moves in range(1, _MOVES_AHEAD + 1)
+    )
+
+
+def _wins(mine: set[int], theirs: set[int], moves: int) -> bool:
+    """Whether the mover can force a line within `moves` of its own."""
+    mine, theirs = _within(mine, moves), _within(theirs, moves - 1)
+    if _within(mine, 1):
+        return True
+    return bool(mine) and any(
+        _loses(*_play(mine, theirs, cell), moves - 1) for cell in _tries(mine, theirs)
+    )
+
+
+def _loses(mine: set[int], theirs: set[int], moves: int) -> bool:
+    """Whether, whatever the mover does, the opponent can force a line within `moves`."""
+    mine, theirs = _within(mine, moves), _within(theirs, moves)
+    if not theirs or _within(mine, 1):
+        return False
+    return all(_wins(*_play(mine, theirs, cell), moves) for cell in _tries(mine, theirs))
+
+
+def _play(mine: set[int], theirs: set[int], cell: int) -> tuple[set[int], set[int]]:
+    """The gaps after the mover takes the one-bit mask `cell`, the next mover's first."""
+    return {gap for gap in theirs if not gap & cell}, {gap & ~cell for gap in mine}
+
+
+def _within(gaps: set[int], moves: int) -> set[int]:
+    return {gap for gap in gaps if gap.bit_count() <= moves}
+
+
+def _tries(mine: set[int], theirs: set[int]) -> list[int]:
+    """The moves that could matter, as masks: a block if one is due, or else any cell of a gap."""
+    if threats := _within(theirs, 1):
+        return [min(threats)]
+    ordered = sorted(mine | theirs, key=int.bit_count)
+    return list(dict.fromkeys(1 << index for gap in ordered for index in indexes(gap)))
