@@ -5,6 +5,8 @@ import typing as _typing
 
 from tttcore import hookspecs, rules, tactics
 from tttcore._analysis.perfect_play import Mistake, MoveValue, Solution, analyze, review, solve
+from tttcore._analysis.postmortem import Postmortem, postmortem
+from tttcore._analysis.remark import Remark
 from tttcore._arena.match import Match, play_game
 from tttcore._arena.matchup import matchup
 from tttcore._arena.tournament import Standing, Tournament, tournament
@@ -44,8 +46,10 @@ __all__ = [
     "Odds",
     "Outcome",
     "PluginError",
+    "Postmortem",
     "Problem",
     "Registry",
+    "Remark",
     "SearchLimitError",
     "Shape",
     "Solution",
@@ -62,6 +66,7 @@ __all__ = [
     "matchup",
     "play_game",
     "positions",
+    "postmortem",
     "review",
     "rules",
     "solve",

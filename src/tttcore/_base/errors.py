@@ -24,6 +24,10 @@ class UnknownNameError(TTTError, KeyError):
         return Exception.__str__(self)
 
 
+class BadPlayerError(TTTError, ValueError):
+    """A player's description, or one of its options, is wrong."""
+
+
 class PluginError(TTTError):
     """A strategy or estimator raised, or broke its contract. `culprit` is its name."""
 

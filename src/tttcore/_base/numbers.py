@@ -9,6 +9,8 @@ from typing import Any, SupportsIndex, cast
 
 from tttcore._base.errors import brief
 
+_UNPRINTABLE = 10**4300
+
 
 def as_int(value: object) -> int | None:
     """The value as an int, or None. NumPy's integers count; `True` and `5.0` do not."""
@@ -32,14 +34,24 @@ def positive(value: object, name: str) -> int:
 
 def fraction(value: Fraction | float) -> Fraction:
     """The value as a Fraction. A float counts as it is written: 0.1 is 1/10."""
+    return value if type(value) is Fraction else Fraction(*ratio(value))
+
+
+def ratio(value: Fraction | float) -> tuple[int, int]:
+    """The numerator and denominator of `fraction(value)`, which are quicker to get."""
     number: object = value
-    if type(number) is Fraction:
-        return number
-    if isinstance(number, Rational):
-        return Fraction(int(number.numerator), int(number.denominator))
-    if isinstance(number, Real | Decimal) and math.isfinite(number):
-        return Fraction(str(number))
+    if type(number) is int:
+        return number, 1
+    if not isinstance(number, float) and isinstance(number, Rational):
+        return int(number.numerator), int(number.denominator)
+    if isinstance(number, float | Real | Decimal) and math.isfinite(number):
+        return Decimal(str(number)).as_integer_ratio()
     raise ValueError(f"{brief(value)} is not a finite number")
+
+
+def is_printable(number: int) -> bool:
+    """Whether Python, as it comes, will write this number in decimal."""
+    return number < _UNPRINTABLE
 
 
 def as_seconds(seconds: float | None) -> float | None:

@@ -1,4 +1,7 @@
-"""The stock strategies and estimators: a plugin like any other."""
+"""The stock strategies and estimators.
+
+They register through the same hooks as any plugin, but reach into the private searches for speed.
+"""
 
 from collections.abc import Iterator
 
@@ -7,6 +10,9 @@ from tttcore._players.estimator import Estimator
 from tttcore._players.strategy import Strategy
 from tttcore.hookspecs import hookimpl
 from tttcore.rules._shape import STANDARD, Shape
+
+GIVING_WAY = frozenset({("strategy", "expert")})
+"""Built-ins newer than the first release. A plugin of the same name worked before, so it wins."""
 
 
 def is_standard(shape: Shape) -> bool:

@@ -8,29 +8,37 @@ from tttcore._model.board import Board, position_of
 from tttcore._model.odds import Odds, odds_from_counts
 from tttcore._players.context import Context, limit_of
 from tttcore._search.playouts import play_out
+from tttcore._search.position import Position
 from tttcore._search.random_play import count_endings
-from tttcore.rules import Mark
-from tttcore.rules._grid import indexes, mask_of
+from tttcore.rules import Mark, Shape
+from tttcore.rules._grid import grid_of, indexes, mask_of
 
 _MOST_PLAYOUTS = 10_000
 _MOST_PLAYOUT_MOVES = 1_000_000
 
 
-@functools.lru_cache(maxsize=8192)  # `easy` asks about the same positions again and again
 def random_play(board: Board) -> Odds:
     """The exact odds if both sides move at random from here on."""
-    return _odds(board, *count_endings(position_of(board)), sampled=False)
+    _, mine, theirs = position_of(board)
+    return _random_play(board.shape, mine, theirs, board.turn)
+
+
+# `easy` asks about the same positions again and again. An entry is under 1 KB on any shape,
+# since its key holds no board, which would keep that shape's tables alive.
+@functools.lru_cache(maxsize=8192)
+def _random_play(shape: Shape, mine: int, theirs: int, mover: Mark) -> Odds:
+    return _odds(mover, *count_endings(Position(grid_of(shape), mine, theirs)), sampled=False)
 
 
 def monte_carlo(board: Board, context: Context) -> Odds:
     """The shares of 10,000 random games; of fewer on a large board, or if time runs out."""
     games = min(_MOST_PLAYOUTS, _MOST_PLAYOUT_MOVES // len(board.legal_moves))
     counts = play_out(position_of(board), games, context.rng, limit_of(context))
-    return _odds(board, *counts, sampled=True)
+    return _odds(board.turn, *counts, sampled=True)
 
 
-def _odds(board: Board, won: int, lost: int, drawn: int, *, sampled: bool) -> Odds:
-    x, o = (won, lost) if board.turn is Mark.X else (lost, won)
+def _odds(mover: Mark, won: int, lost: int, drawn: int, *, sampled: bool) -> Odds:
+    x, o = (won, lost) if mover is Mark.X else (lost, won)
     return odds_from_counts(x, o, drawn, sampled=sampled)
 
 

@@ -1,12 +1,15 @@
 """The four levels of difficulty."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from typing import Annotated
 
 from tttcore._analysis.perfect_play import move_scores, solve
+from tttcore._base.numbers import fraction
 from tttcore._builtin.estimators import random_play
 from tttcore._model.board import Board, position_of
+from tttcore._players.options import Between
 from tttcore._search.heat import cell_heat
 from tttcore._search.minimax import merit
 from tttcore.rules import Outcome, Shape
@@ -14,7 +17,7 @@ from tttcore.rules._shape import STANDARD
 from tttcore.tactics import winning_moves
 
 _CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
-_EASY_LOOKS_AHEAD_FROM = 9  # free cells
+_FULL_LOOK_AHEAD_FROM = 9  # free cells
 _UNBEATABLE_MOST_CELLS = 36
 _UNBEATABLE_MOST_LINES = 17
 
@@ -32,7 +35,7 @@ def easy(board: Board) -> Sequence[int]:
     While there are too many free cells for that: the cells that matter least, never a win if
     it can be avoided.
     """
-    if len(board.legal_moves) > _EASY_LOOKS_AHEAD_FROM:
+    if len(board.legal_moves) > _FULL_LOOK_AHEAD_FROM:
         wins, heat = winning_moves(board, board.turn), cell_heat(position_of(board))
         harmless = best(board.legal_moves, lambda move: move not in wins)
         return best(harmless, lambda move: -heat[move - 1])
@@ -46,9 +49,23 @@ def easy(board: Board) -> Sequence[int]:
     return best(worst, opponents_chance) if len(worst) > 1 else worst
 
 
-def medium(board: Board) -> Sequence[int]:
-    """Any legal move."""
-    return board.legal_moves
+def medium(
+    board: Board, *, skill: Annotated[float, Between(0, 1)] = 0
+) -> Sequence[int] | Mapping[int, Fraction]:
+    """With the chance `skill`, the best move that it can find; otherwise any legal move."""
+    if not skill:
+        return board.legal_moves
+    chance, found = fraction(skill), _best_it_can_find(board)
+    weights = dict.fromkeys(board.legal_moves, (1 - chance) / len(board.legal_moves))
+    for move in found:
+        weights[move] += chance / len(found)
+    return weights
+
+
+def _best_it_can_find(board: Board) -> Sequence[int]:
+    if len(board.legal_moves) <= _FULL_LOOK_AHEAD_FROM or can_be_unbeatable(board.shape):
+        return unbeatable(board)
+    return hard(board)
 
 
 def hard(board: Board) -> Sequence[int]:

@@ -3,10 +3,12 @@
 import functools
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Annotated
 
 from tttcore._builtin.levels import best, unbeatable
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context, limit_of
+from tttcore._players.options import Between
 
 
 def trapper(board: Board) -> Sequence[int]:
@@ -25,12 +27,18 @@ def _chance_after_own_move(board: Board) -> Fraction:
     return sum(chances, Fraction(0)) / len(board.legal_moves)
 
 
-def mcts(board: Board, context: Context) -> int:
-    """Tree search, for `context.seconds` or else for a number of simulations set by the board."""
+def mcts(
+    board: Board, context: Context, *, simulations: Annotated[int | None, Between(1)] = None
+) -> int:
+    """Tree search, until `simulations` or `context.seconds` run out.
+
+    With neither, the board sets the number of simulations.
+    """
     from tttcore._search.tree import TreeSearch
 
     position = position_of(board)
-    # Few cells need few simulations, and many cells make each one slower.
-    simulations = min(3 * len(board.legal_moves) ** 2, 700_000 // position.grid.size)
+    if simulations is None and context.seconds is None:
+        # Few cells need few simulations, and many cells make each one slower.
+        simulations = min(3 * len(board.legal_moves) ** 2, 700_000 // position.grid.size)
     search = TreeSearch(position, context.rng, limit_of(context))
-    return search.best_move(simulations if context.seconds is None else None) + 1
+    return search.best_move(simulations) + 1

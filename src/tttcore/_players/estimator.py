@@ -7,8 +7,8 @@ from tttcore._base.errors import brief
 from tttcore._model.board import Board, check_board
 from tttcore._model.odds import Odds, certain
 from tttcore._players.context import Context, for_decision
+from tttcore._players.faults import BrokenContractError
 from tttcore._players.plugin_function import (
-    BrokenContractError,
     PluginFunction,
     Supports,
     check_support,
@@ -31,7 +31,15 @@ class Estimator(PluginFunction):
         summary: str = "",
         supports: Supports | None = None,
     ) -> "Estimator":
-        """An estimator whose `fn(board)` depends on the board alone."""
+        """An estimator whose `fn(board)` depends on the board alone.
+
+        `name` is in lower case, `summary` is a line for lists, and `supports(shape)` says which
+        boards it takes: all by default.
+
+        >>> even = Estimator.exact(lambda board: Odds(x=0.4, o=0.4, draw=0.2), name="even")
+        >>> even.estimate(Board()).draw
+        Fraction(1, 5)
+        """
         return cls(name=name, summary=summary, is_exact=True, fn=fn, supports=supports)
 
     @classmethod
@@ -43,11 +51,17 @@ class Estimator(PluginFunction):
         summary: str = "",
         supports: Supports | None = None,
     ) -> "Estimator":
-        """An estimator whose `fn(board, context)` may use `context.rng`."""
+        """An estimator whose `fn(board, context)` may use `context.rng`.
+
+        `name`, `summary` and `supports` are as for `exact`.
+        """
         return cls(name=name, summary=summary, is_exact=False, fn=fn, supports=supports)
 
     def estimate(self, board: Board, context: Context | None = None) -> Odds:
-        """The odds of this position. A finished one is answered without calling `fn`."""
+        """The odds of `board`, with the randomness and time budget of `context`.
+
+        A finished board is answered without calling `fn`.
+        """
         check_board(board)
         if board.outcome is not None:
             return certain(board.outcome)

@@ -2,7 +2,6 @@
 
 import inspect
 import re
-import sys
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
@@ -11,21 +10,20 @@ import attrs
 from tttcore._base.errors import InvalidBoardError, PluginError, SearchLimitError, TTTError, brief
 from tttcore._base.pretty import PrintsAsRepr
 from tttcore._model.board import Board
+from tttcore._players.faults import (
+    BrokenContractError,
+    NoEntryError,
+    describe_fault,
+    is_plugin_fault,
+)
 from tttcore.rules._shape import Shape, check_shape
 
 T = TypeVar("T")
 Supports = Callable[[Shape], bool]
 
-PLUGIN_FAULTS = (Exception, SystemExit)
-"""What plugin code may raise without ending the program. Ctrl-C is not among them."""
-
 
 class BadDefinitionError(PluginError, ValueError):
     """The arguments to `exact` or `sampled` are wrong."""
-
-
-class BrokenContractError(Exception):
-    """A plugin's answer is wrong. The guard adds who gave it, and where."""
 
 
 @attrs.frozen(repr=False, match_args=False, kw_only=True)
@@ -39,6 +37,8 @@ class PluginFunction(PrintsAsRepr):
     is_exact: bool
     _fn: Callable[..., Any]
     _supports: Supports | None
+    _options: dict[str, Any] = attrs.field(factory=dict, hash=False)
+    """The keyword arguments for `_fn`."""
 
     def __attrs_post_init__(self) -> None:
         check_name(self.name)
@@ -66,11 +66,15 @@ class PluginFunction(PrintsAsRepr):
         """Run plugin code, turning any fault into an error that says whose it is."""
         try:
             return call()
+        except NoEntryError as error:
+            raise fault(self, subject, str(error)) from error
         except BrokenContractError as error:
             raise fault(self, subject, str(error)) from None
         except SearchLimitError as error:
             raise fault(self, subject, str(error), SearchLimitError) from error
-        except PLUGIN_FAULTS as error:
+        except BaseException as error:
+            if not is_plugin_fault(error):
+                raise
             raise fault(self, subject, describe_fault(error)) from error
 
 
@@ -85,16 +89,16 @@ def _accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
 
 
 def fault(
-    offering: PluginFunction, subject: Board | Shape, what: str, kind: type[TTTError] = PluginError
+    function: PluginFunction, subject: Board | Shape, what: str, kind: type[TTTError] = PluginError
 ) -> TTTError:
-    """An error that names the offering as its culprit, and the position."""
-    error = kind(f"{offering} on {subject}: {what}")
-    error.culprit = offering.name
+    """An error that names the function as its culprit, and the position."""
+    error = kind(f"{function} on {subject}: {what}")
+    error.culprit = function.name
     return error
 
 
 def check_name(name: str) -> None:
-    if not isinstance(name, str) or not re.fullmatch("[a-z0-9][a-z0-9_-]*", name):
+    if not isinstance(name, str) or not re.fullmatch(r"[^\W_][\w-]*", name) or name != name.lower():
         raise BadDefinitionError(
             f"{brief(name)} cannot be a name: use lower-case letters, digits, - and _, "
             "and start with a letter or digit"
@@ -103,26 +107,7 @@ def check_name(name: str) -> None:
         raise BadDefinitionError("the name 'human' is reserved")
 
 
-def check_support(offering: PluginFunction, shape: Shape) -> None:
-    if not offering.supports(shape):
-        scope = f" ({offering.summary})" if offering.summary else ""
-        raise InvalidBoardError(f"{offering} does not support {shape}{scope}")
-
-
-def describe_fault(error: BaseException) -> str:
-    """The error, with the last line of the author's own code that it passed through."""
-    import traceback
-
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"{type(error).__name__}: {error.msg} ({error.filename}, line {error.lineno})"
-    place, author = "", None
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package not in ("tttcore", "pluggy") and package not in sys.stdlib_module_names:
-            author = author or package
-            if package == author:
-                place = f" ({frame.f_code.co_filename}, line {line})"
-    # This copes even with an exception whose __str__ raises.
-    text = "".join(traceback.format_exception_only(error))
-    text = " ".join(text.removeprefix(f"{type(error).__module__}.").split())
-    return f"{text if len(text) <= 500 else text[:500] + '...'}{place}"
+def check_support(function: PluginFunction, shape: Shape) -> None:
+    if not function.supports(shape):
+        scope = f" ({function.summary})" if function.summary else ""
+        raise InvalidBoardError(f"{function} does not support {shape}{scope}")

@@ -4,14 +4,18 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import ClassVar, final
+from typing import Any, ClassVar, final
+
+import attrs
 
 from tttcore._base.errors import IllegalMoveError, NotExactError, brief, check_type
-from tttcore._base.numbers import as_int, fraction
+from tttcore._base.frozen_map import FrozenMap
+from tttcore._base.numbers import as_int, ratio
 from tttcore._model.board import Board, check_board
 from tttcore._players.context import Context, for_decision
+from tttcore._players.faults import BrokenContractError
+from tttcore._players.options import checked, parameters_of
 from tttcore._players.plugin_function import (
-    BrokenContractError,
     PluginFunction,
     Supports,
     check_support,
@@ -42,7 +46,11 @@ class Strategy(PluginFunction):
         """A strategy that can be proved and scored exactly.
 
         `fn(board)` returns every move it would accept, or `{move: weight}`, and the game picks
-        among them. Its answer must depend on the board alone.
+        among them. Its answer must depend on the board alone. `name` is in lower case, `summary`
+        is a line for menus, and `supports(shape)` says which boards it plays: all by default.
+
+        >>> Strategy.exact(lambda board: {1: 1, 5: 3}, name="mine").distribution(Board())
+        {1: Fraction(1, 4), 5: Fraction(3, 4)}
         """
         return cls(name=name, summary=summary, is_exact=True, fn=fn, supports=supports)
 
@@ -55,15 +63,45 @@ class Strategy(PluginFunction):
         summary: str = "",
         supports: Supports | None = None,
     ) -> "Strategy":
-        """A strategy whose `fn(board, context)` returns one move, and may use `context.rng`."""
+        """A strategy whose `fn(board, context)` returns one move, and may use `context.rng`.
+
+        `name`, `summary` and `supports` are as for `exact`.
+        """
         return cls(name=name, summary=summary, is_exact=False, fn=fn, supports=supports)
 
+    @property
+    def options(self) -> Mapping[str, Any]:
+        """The keyword-only parameters of its function, with the values that they now have."""
+        defaults = {name: one.default for name, one in parameters_of(self._fn).items()}
+        return FrozenMap(defaults | self._options)
+
+    def with_options(self, /, name: str | None = None, **options: object) -> "Strategy":
+        """This strategy with other `options`, and under a new `name` if one is given.
+
+        Text is converted by the parameter's annotation or default. A wrong option is a
+        `ValueError` that lists the valid ones.
+
+        >>> first = Strategy.exact(lambda board, *, n=1: board.legal_moves[:n], name="first")
+        >>> list(first.with_options(n=2).distribution(Board()))
+        [1, 2]
+        """
+        return self._with_options(self.name if name is None else name, options)
+
+    def _with_options(self, name: str, options: Mapping[str, object]) -> "Strategy":
+        given = checked(str(self), self._fn, options)
+        return attrs.evolve(self, name=name, options=self._options | given)
+
     def choose(self, board: Board, context: Context | None = None) -> int:
-        """One legal move. The same seed gives the same move on every machine."""
+        """One legal move on `board`, with the randomness and time budget of `context`.
+
+        The same seed gives the same move on every machine.
+        """
         context = for_decision(context)
         if not self.is_exact:
             _check_playable(self, board)
-            return self._guarded(board, lambda: _legal(self._fn(board, context), board))
+            return self._guarded(
+                board, lambda: _legal(self._fn(board, context, **self._options), board)
+            )
         weights = weights_of(self, board)
         # Of Random's methods, only random() is promised to be the same in every Python.
         ticket = Fraction(context.rng.random()) * sum(weights.values())
@@ -71,7 +109,7 @@ class Strategy(PluginFunction):
         return next(move for move, bound in bounds if ticket < bound)
 
     def distribution(self, board: Board) -> Mapping[int, Fraction]:
-        """The chance of each move that it might play, in ascending order of move."""
+        """The chance of each move that it might play on `board`, in ascending order of move."""
         weights = weights_of(self, board)
         total = sum(weights.values())
         return {move: Fraction(weight, total) for move, weight in weights.items()}
@@ -94,7 +132,9 @@ def weights_of(strategy: Strategy, board: Board) -> Weights:
     """An exact strategy's answer, checked. Whole numbers are much faster than Fractions."""
     check_exact(strategy)
     _check_playable(strategy, board)
-    return strategy._guarded(board, lambda: _as_weights(strategy._fn(board), board))
+    return strategy._guarded(
+        board, lambda: _as_weights(strategy._fn(board, **strategy._options), board)
+    )
 
 
 def _check_playable(strategy: Strategy, board: Board) -> None:
@@ -113,10 +153,14 @@ def _legal(move: object, board: Board) -> int:
 
 def _as_weights(answer: object, board: Board) -> Weights:
     if isinstance(answer, Mapping):
-        shares = {_legal(move, board): _share(weight) for move, weight in answer.items()}
-        scale = math.lcm(*(share.denominator for share in shares.values()))
-        unit = math.gcd(*(share.numerator for share in shares.values()))
-        weights = {move: share * scale // unit for move, share in sorted(shares.items()) if share}
+        ratios = {_legal(move, board): _ratio(weight) for move, weight in answer.items()}
+        scale = math.lcm(*(denominator for _, denominator in ratios.values()))
+        unit = math.gcd(*(numerator for numerator, _ in ratios.values()))
+        weights = {
+            move: numerator // unit * (scale // denominator)
+            for move, (numerator, denominator) in sorted(ratios.items())
+            if numerator
+        }
     elif isinstance(answer, Iterable):
         moves = list(itertools.islice(answer, _MOST_MOVES_OFFERED))
         if len(moves) == _MOST_MOVES_OFFERED:
@@ -132,10 +176,10 @@ def _as_weights(answer: object, board: Board) -> Weights:
     return weights
 
 
-def _share(weight: Fraction | float) -> Fraction:
+def _ratio(weight: Fraction | float) -> tuple[int, int]:
     try:
-        if (share := fraction(weight)) >= 0:
-            return share
+        if (found := ratio(weight))[0] >= 0:
+            return found
     except ValueError:
         pass
     raise BrokenContractError(f"the weight {brief(weight)} is not a finite number of at least 0")

@@ -1,6 +1,7 @@
 """Finding and importing plugins, and calling their hooks. The registry guards each step."""
 
 import importlib
+import inspect
 import os
 import re
 import sys
@@ -8,23 +9,28 @@ import types
 from collections.abc import Iterable, Iterator
 from importlib import metadata
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import pluggy
 
 from tttcore import hookspecs
 from tttcore._base.errors import brief
 from tttcore._players.estimator import Estimator
-from tttcore._players.plugin_function import (
-    PLUGIN_FAULTS,
-    BrokenContractError,
-    PluginFunction,
-    describe_fault,
-)
+from tttcore._players.faults import BrokenContractError, describe_fault
+from tttcore._players.plugin_function import PluginFunction
 from tttcore._players.strategy import Strategy
 
 _GROUP = "tttcore"
+_MARKER = f"{_GROUP}_impl"  # the attribute that `hookimpl` sets
 _HOOKS = {"ttt_strategies": Strategy, "ttt_estimators": Estimator}
-_MOST_OFFERINGS = 10_000  # so that an endless generator is a problem, not a hang
+_MOST_FUNCTIONS = 10_000  # so that an endless generator is a problem, not a hang
+
+
+class Offer(NamedTuple):
+    """What a plugin's hooks gave, and the hooks that it defines but forgot to mark."""
+
+    functions: list[PluginFunction]
+    unmarked: list[str]
 
 
 def installed() -> tuple[list[tuple[metadata.EntryPoint, str]], dict[str, str]]:
@@ -36,10 +42,12 @@ def installed() -> tuple[list[tuple[metadata.EntryPoint, str]], dict[str, str]]:
     unreadable: dict[str, str] = {}
     for distribution in metadata.distributions():
         try:
-            if ours := distribution.entry_points.select(group=_GROUP):
-                # A package can be on the path twice; imports find the first.
-                found.setdefault(_package_name(distribution), ours)
-        except PLUGIN_FAULTS as error:
+            if distribution.entry_points.select(group=_GROUP):
+                # A package can be on the path twice. Only the first counts, as for imports.
+                package = _package_name(distribution)
+                first = next(iter(metadata.distributions(name=package)), distribution)
+                found[package] = first.entry_points.select(group=_GROUP)
+        except Exception as error:
             reason = f"its entry_points.txt is malformed ({describe_fault(error)})"
             unreadable[_package_name(distribution)] = reason
     points = [(point, package) for package, ours in found.items() for point in ours]
@@ -49,25 +57,34 @@ def installed() -> tuple[list[tuple[metadata.EntryPoint, str]], dict[str, str]]:
 def _package_name(distribution: metadata.Distribution) -> str:
     try:
         return re.sub("[-_.]+", "-", distribution.name).lower()
-    except PLUGIN_FAULTS:
+    except Exception:
         return "(unnamed)"
+
+
+def is_source(location: str) -> bool:
+    return location.lower().endswith(".py")
 
 
 def imported(location: str | os.PathLike[str]) -> types.ModuleType:
     """The module with this name, or the one in this `.py` file."""
-    if isinstance(location, str) and not location.lower().endswith(".py"):
+    if isinstance(location, str) and not is_source(location):
         return importlib.import_module(location)
     path = Path(location)
+    full_path = path.resolve()
     # A name of its own, so that `random.py` replaces no other module.
-    module = types.ModuleType("tttcore_plugin_" + re.sub(r"\W", "_", str(path.resolve())))
-    module.__file__ = str(path.resolve())
-    code = compile(path.read_bytes(), path, "exec")  # not the usual loader, which writes a cache
+    escaped = re.sub("[^a-zA-Z0-9]", lambda found: f"_{ord(found[0]):x}_", str(full_path))
+    module = types.ModuleType(f"tttcore_plugin_{escaped}")
+    module.__file__ = str(full_path)
     sys.modules[module.__name__] = module  # pickle and dataclasses look it up
+    code = compile(path.read_bytes(), path, "exec")  # not the usual loader, which writes a cache
+    # Let it import its neighbours, as a script can; last, so that they shadow nothing.
+    if str(full_path.parent) not in sys.path:
+        sys.path.append(str(full_path.parent))
     exec(code, module.__dict__)
     return module
 
 
-def offerings_of(plugin: object) -> list[PluginFunction]:
+def offer_of(plugin: object) -> Offer:
     """Everything that one plugin offers. It has a manager to itself, so it fails alone."""
     manager = pluggy.PluginManager(_GROUP)
     manager.add_hookspecs(hookspecs)
@@ -75,19 +92,68 @@ def offerings_of(plugin: object) -> list[PluginFunction]:
     for hook, caller in vars(manager.hook).items():
         if hook not in _HOOKS and not all(impl.optionalhook for impl in caller.get_hookimpls()):
             raise BrokenContractError(f"{hook} is not a hook; the hooks are {' and '.join(_HOOKS)}")
-    offerings = [offering for hook in _HOOKS for offering in _call(manager, hook)]
-    if not offerings:
-        if getattr(plugin, "__file__", "") is None:
-            raise BrokenContractError("it is a folder; name the .py file that has the hooks")
-        raise BrokenContractError("it offers nothing; is @tttcore.hookimpl on its hooks?")
-    return offerings
+    unmarked = []
+    for hook in _HOOKS:
+        defined = inspect.getattr_static(plugin, hook, None) and getattr(plugin, hook)
+        if callable(defined) and not getattr(manager.hook, hook).get_hookimpls():
+            if isinstance(getattr(defined, _MARKER, None), dict):
+                manager.register(_as_plain_function(hook, defined), name=hook)
+            else:
+                unmarked.append(hook)
+
+    functions = [one for hook in _HOOKS for one in _call(getattr(manager.hook, hook))]
+    if not functions:
+        raise BrokenContractError(_why_nothing(plugin, manager, unmarked))
+    return Offer(functions, unmarked)
 
 
-def _call(manager: pluggy.PluginManager, hook: str) -> Iterator[PluginFunction]:
-    expected = _HOOKS[hook]
-    caller = getattr(manager.hook, hook)
+def reason_for(error: BaseException) -> str:
+    """Why a plugin did not load."""
+    return str(error) if isinstance(error, BrokenContractError) else describe_fault(error)
+
+
+def forgotten_marker(hooks: list[str]) -> str:
+    return f"{' and '.join(hooks)} is never called: put @tttcore.hookimpl on it"
+
+
+def _as_plain_function(hook: str, marked: Any) -> object:
+    """pluggy overlooks a marked hook that is no plain function, such as one with a cache."""
+
+    def call() -> object:
+        return marked()
+
+    setattr(call, _MARKER, getattr(marked, _MARKER))
+    return types.SimpleNamespace(**{hook: call})
+
+
+def _why_nothing(plugin: object, manager: pluggy.PluginManager, unmarked: list[str]) -> str:
+    if getattr(plugin, "__file__", "") is None:
+        return "it is a folder; name the .py file that has the hooks"
+    if unmarked:
+        return f"it offers nothing, since {forgotten_marker(unmarked)}"
+    hooks = [impl for hook in _HOOKS for impl in getattr(manager.hook, hook).get_hookimpls()]
+    if not hooks:
+        return "it offers nothing; it needs a hook, such as ttt_strategies, with @tttcore.hookimpl"
+    if any(map(_is_wrapper, hooks)):
+        return "it offers nothing; a wrapper hook sees only what its own plugin offers"
+    return "it offers nothing; its hooks give empty lists"
+
+
+def _is_wrapper(hook: pluggy.HookImpl) -> bool:
+    return hook.wrapper or hook.hookwrapper
+
+
+def _call(caller: pluggy.HookCaller) -> Iterator[PluginFunction]:
+    hook, expected = caller.name, _HOOKS[caller.name]
+    wrappers = [_is_wrapper(impl) for impl in caller.get_hookimpls()]
+    results = caller()
+    results = list(results) if isinstance(results, Iterable) else [results]
+    if any(wrappers) and not all(isinstance(one, Iterable) for one in results):
+        raise BrokenContractError(
+            f"the wrapper around {hook} must return what it gets from `yield`: a list of lists"
+        )
     # pluggy drops a None, which here means a forgotten `return`.
-    for result in caller() or [None] * len(caller.get_hookimpls()):
+    for result in results or ([] if any(wrappers) else [None] * len(wrappers)):
         if not isinstance(result, Iterable):
             raise BrokenContractError(
                 f"{hook} returned {brief(result)}, not a list of {expected.__name__}"
@@ -97,6 +163,6 @@ def _call(manager: pluggy.PluginManager, hook: str) -> Iterator[PluginFunction]:
                 raise BrokenContractError(
                     f"{hook} gave {brief(item)}, not of type {expected.__name__}"
                 )
-            if count == _MOST_OFFERINGS:
-                raise BrokenContractError(f"{hook} gave more than {_MOST_OFFERINGS:,} items")
+            if count == _MOST_FUNCTIONS:
+                raise BrokenContractError(f"{hook} gave more than {_MOST_FUNCTIONS:,} items")
             yield item

@@ -1,5 +1,6 @@
 """The strategies and estimators on offer, by name."""
 
+import math
 import os
 from collections.abc import Callable, Mapping
 from typing import TypeVar, final
@@ -9,29 +10,40 @@ import attrs
 from tttcore import _builtin
 from tttcore._base.errors import UnknownNameError, brief
 from tttcore._base.frozen_map import FrozenMap
+from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
 from tttcore._base.pretty import PrintsAsRepr
 from tttcore._players.estimator import Estimator
+from tttcore._players.faults import BrokenContractError, is_plugin_fault
 from tttcore._players.plugin_function import (
-    PLUGIN_FAULTS,
-    BrokenContractError,
     PluginFunction,
-    describe_fault,
 )
 from tttcore._players.strategy import Strategy
 from tttcore._plugins import loading
 
 T = TypeVar("T", bound=PluginFunction)
+_Owned = tuple[tuple[PluginFunction, str], ...]
+"""Each strategy and estimator, with the name of its plugin."""
+
+_BUILTIN = "builtin"
 
 
 @pickled_in("tttcore")
 @attrs.frozen
 class Problem:
-    """Which `plugin` could not be loaded, from what `source`, and the `reason`."""
+    """Which `plugin` could not be loaded in full, from what `source`, and the `reason`.
+
+    `kind` is `"error"` if its code raised, `"contract"` if its hooks are wrong, `"package"` if a
+    package's entry points are unreadable, or `"name-taken"`. For the last, `left_out` has the
+    kind and name of each thing that it lost, such as `("strategy", "bot")`.
+    """
 
     plugin: str
     source: str
     reason: str
+    # Not compared, so that a Problem made from the first three still equals the registry's.
+    kind: str = attrs.field(default="error", eq=False, kw_only=True)
+    left_out: tuple[tuple[str, str], ...] = attrs.field(default=(), eq=False, kw_only=True)
 
     def __str__(self) -> str:
         source = f" ({self.source})" if self.source != self.plugin else ""
@@ -41,9 +53,9 @@ class Problem:
 class _ByName(FrozenMap[str, T]):
     """A read-only mapping that ignores letter case and suggests a near match."""
 
-    def __init__(self, kind: type[T], offerings: "tuple[tuple[PluginFunction, str], ...]") -> None:
+    def __init__(self, kind: type[T], owned: _Owned) -> None:
         self._kind = kind._kind
-        super().__init__({item.name: item for item, _ in offerings if isinstance(item, kind)})
+        super().__init__({item.name: item for item, _ in owned if isinstance(item, kind)})
 
     def __getitem__(self, name: str) -> T:
         key = name.lower() if isinstance(name, str) else ""
@@ -65,7 +77,7 @@ class Registry(PrintsAsRepr):
 
     problems: tuple[Problem, ...]
     """One entry for each plugin that could not be loaded in full."""
-    _offerings: tuple[tuple[PluginFunction, str], ...]
+    _owned: _Owned
 
     def __init__(self) -> None:
         self.__attrs_init__((), ())
@@ -73,7 +85,7 @@ class Registry(PrintsAsRepr):
     @classmethod
     def builtin(cls) -> "Registry":
         """The stock strategies and estimators alone."""
-        return cls().with_plugin(_builtin, name="builtin")
+        return cls().with_plugin(_builtin, name=_BUILTIN)
 
     @classmethod
     def discover(cls) -> "Registry":
@@ -81,7 +93,8 @@ class Registry(PrintsAsRepr):
         registry = cls.builtin()
         entry_points, unreadable = loading.installed()
         for package, reason in sorted(unreadable.items()):
-            registry = registry._with(problem=Problem(package, f"package {package}", reason))
+            problem = Problem(package, f"package {package}", reason, kind="package")
+            registry = registry._with(registry._owned, problem)
         for point, package in entry_points:
             registry = registry._loaded(point.load, point.name, f"package {package}")
         return registry
@@ -89,7 +102,8 @@ class Registry(PrintsAsRepr):
     def with_plugin(self, plugin: object, *, name: str | None = None) -> "Registry":
         """A new registry with one more plugin: an object, a module's name or a `.py` file's path.
 
-        A plugin that fails adds to `problems` instead of raising.
+        `name` is what `plugin_of` and `problems` call it. A plugin that fails adds to `problems`
+        instead of raising.
         """
         if isinstance(plugin, str | os.PathLike):
             location = os.fspath(plugin)
@@ -100,16 +114,34 @@ class Registry(PrintsAsRepr):
     @property
     def strategies(self) -> Mapping[str, Strategy]:
         """By name, in any letter case. A missing name raises `UnknownNameError`."""
-        return _ByName(Strategy, self._offerings)
+        return _ByName(Strategy, self._owned)
 
     @property
     def estimators(self) -> Mapping[str, Estimator]:
         """By name, in any letter case. A missing name raises `UnknownNameError`."""
-        return _ByName(Estimator, self._offerings)
+        return _ByName(Estimator, self._owned)
+
+    def resolve(self, text: str, *, trusted: bool = True, isolated: bool = False) -> Strategy:
+        """The player that `text` describes, as on the command line.
+
+        That is a name, a saved table, a plugin file, or `gomocup:COMMAND` or `st3p:COMMAND`.
+        `:OPTION=VALUE,...` may follow a name or file, and `NAME=` may lead any of them.
+
+        Files and commands run code. For text from a stranger pass `trusted=False`, which takes
+        registered names only. With `isolated`, a plugin file is imported only in a process of
+        its own, and the result is a sampled strategy that asks that process.
+
+        >>> quick = Registry.builtin().resolve("quick=mcts:simulations=200")
+        >>> quick.name, quick.options
+        ('quick', {'simulations': 200})
+        """
+        from tttcore._plugins.resolving import resolve
+
+        return resolve(text, self.strategies, trusted=trusted, isolated=isolated)
 
     def plugin_of(self, offering: Strategy | Estimator) -> str:
         """The name of the plugin that offered this strategy or estimator."""
-        for known, plugin in self._offerings:
+        for known, plugin in self._owned:
             if known == offering:
                 return plugin
         raise UnknownNameError(f"{offering} is not in this registry")
@@ -121,28 +153,72 @@ class Registry(PrintsAsRepr):
         )
 
     def _loaded(self, load: Callable[[], object], plugin: str, source: str) -> "Registry":
+        if plugin == _BUILTIN and self._owned:  # it must not pass for the stock plugin
+            plugin = f"{plugin} ({source})"
         try:
-            offered = loading.offerings_of(load())
-        except BrokenContractError as error:
-            return self._with(problem=Problem(plugin, source, str(error)))
-        except PLUGIN_FAULTS as error:
-            return self._with(problem=Problem(plugin, source, describe_fault(error)))
+            offer = loading.offer_of(load())
+        except BaseException as error:
+            if not is_plugin_fault(error):
+                raise
+            kind = "contract" if isinstance(error, BrokenContractError) else "error"
+            return self._with(
+                self._owned, Problem(plugin, source, loading.reason_for(error), kind=kind)
+            )
 
-        owners = {(type(known), known.name): owner for known, owner in self._offerings}
-        accepted, clashes = [], []
-        for offering in offered:
-            key = type(offering), offering.name
-            if key in owners:
-                clashes.append(f"the name of {offering} is already taken by {owners[key]}")
+        owned = {(one._kind, one.name): (one, owner) for one, owner in self._owned}
+        clashes, problems = [], []
+        for function in offer.functions:
+            key = function._kind, function.name
+            if key not in owned or (owned[key][1] == _BUILTIN and key in _builtin.GIVING_WAY):
+                owned[key] = function, plugin
             else:
-                owners[key] = plugin
-                accepted.append((offering, plugin))
-        problem = Problem(plugin, source, "; ".join(clashes)) if clashes else None
-        return self._with(*accepted, problem=problem)
+                clashes.append(key)
+        if clashes:
+            reason = "; ".join(
+                f"the name of {owned[key][0]} is already taken by {owned[key][1]}"
+                for key in clashes
+            )
+            problems.append(
+                Problem(plugin, source, reason, kind="name-taken", left_out=tuple(clashes))
+            )
+        if offer.unmarked:
+            problems.append(
+                Problem(plugin, source, loading.forgotten_marker(offer.unmarked), kind="contract")
+            )
+        return self._with(tuple(owned.values()), *problems)
 
-    def _with(self, *offerings: tuple[PluginFunction, str], problem: Problem | None) -> "Registry":
+    def _with(self, owned: _Owned, *problems: Problem) -> "Registry":
         grown = Registry()
-        grown.__attrs_init__(
-            self.problems + ((problem,) if problem else ()), self._offerings + offerings
-        )
+        grown.__attrs_init__(self.problems + problems, owned)
         return grown
+
+
+as_json.register(Problem, lambda one: fields_as_json(one, "plugin", "source", "reason", "kind"))
+
+
+@as_json.register
+def _registry_as_json(registry: Registry) -> dict[str, object]:
+    def entry(function: Strategy | Estimator) -> dict[str, object]:
+        return {
+            "name": function.name,
+            "summary": function.summary,
+            "exact": function.is_exact,
+            "plugin": registry.plugin_of(function),
+        }
+
+    def options(strategy: Strategy) -> dict[str, object]:
+        return {name: _plain(value) for name, value in strategy.options.items()}
+
+    return {
+        "strategies": [
+            entry(one) | {"options": options(one)} for one in registry.strategies.values()
+        ],
+        "estimators": [entry(one) for one in registry.estimators.values()],
+        "problems": as_json(registry.problems),
+    }
+
+
+def _plain(value: object) -> object:
+    """An option's value for JSON: itself if JSON has such values, else a short text."""
+    is_finite = isinstance(value, float) and math.isfinite(value)
+    return value if is_finite or isinstance(value, str | int | None) else brief(value)

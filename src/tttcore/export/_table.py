@@ -11,9 +11,11 @@ import attrs
 from tttcore._base import files, formats
 from tttcore._base.errors import TTTError, brief
 from tttcore._base.frozen_map import FrozenMap
+from tttcore._base.json_form import as_json
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board
-from tttcore._players.plugin_function import BrokenContractError, check_name
+from tttcore._players.faults import NoEntryError
+from tttcore._players.plugin_function import check_name
 from tttcore._players.strategy import Strategy
 from tttcore.export import _document, _piet, _source
 from tttcore.export._contents import sides
@@ -82,10 +84,10 @@ class PolicyTable:
         mark: Mark | None = None,
         seed: int | None = None,
     ) -> "PolicyTable":
-        """Freeze `strategy` playing `mark`, or both sides.
+        """Freeze `strategy` on `shape`, playing `mark` or both sides.
 
-        Of several moves it keeps the lowest, or with `seed` a random one. A sampled strategy is
-        frozen by the seed, 0 by default.
+        Of several moves it keeps the heaviest, and the lowest among equals; with `seed`, a random
+        one. A sampled strategy is frozen by the seed, 0 by default.
         """
         marks = _in_order(Mark if mark is None else [mark])
         moves = freeze(strategy, shape, marks, seed)
@@ -104,6 +106,12 @@ class PolicyTable:
             return cls(shape=shape, strategy=strategy, marks=marks, moves=moves)
         except (TTTError, OSError) as error:
             raise TableError(f"{path}: {files.reason(error)}") from error
+
+    @classmethod
+    def of(cls, strategy: Strategy) -> "PolicyTable | None":
+        """The table that `strategy` plays from, or None if it is not made from one."""
+        owner = getattr(strategy._fn, "__self__", None)
+        return owner if isinstance(owner, cls) else None
 
     def save(self, path: str | os.PathLike[str], *, codel_size: int = 1) -> None:
         """Write the format that the ending names: `.yaml`, `.yml`, `.json`, `.py`, `.c` or `.png`.
@@ -127,7 +135,10 @@ class PolicyTable:
             raise TableError(f"{path}: {files.reason(error)}") from error
 
     def as_strategy(self, *, name: str | None = None) -> Strategy:
-        """An exact strategy that plays these moves, and raises `PluginError` where it has none."""
+        """An exact strategy that plays these moves, and raises `PluginError` where it has none.
+
+        It is called `name`, or else after the strategy that was frozen.
+        """
         return Strategy.exact(
             self._accepted_moves,
             name=self.strategy if name is None else name,
@@ -137,9 +148,9 @@ class PolicyTable:
 
     def _accepted_moves(self, board: Board) -> list[int]:
         if board.turn not in self.marks:
-            raise BrokenContractError(f"the table plays only {sides(self)}, not {board.turn}")
+            raise NoEntryError(f"the table plays only {sides(self)}, not {board.turn}")
         if (number := board.base3) not in self.moves:
-            raise BrokenContractError(f"the table has no entry for this position, {number}")
+            raise NoEntryError(f"the table has no entry for this position, {number}")
         return [self.moves[number]]
 
     def _check_complete(self) -> None:
@@ -152,3 +163,6 @@ class PolicyTable:
 
         for mark in self.marks:
             moves_met(entry, self.shape, mark)
+
+
+as_json.register(PolicyTable, _document.as_document)

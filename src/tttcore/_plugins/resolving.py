@@ -1,0 +1,123 @@
+"""The way from a player's description, such as `quick=mcts:simulations=200`, to a Strategy."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from tttcore._base import formats
+from tttcore._base.errors import BadPlayerError, PluginError, brief, check_type
+from tttcore._players.faults import is_plugin_fault
+from tttcore._players.plugin_function import check_name
+from tttcore._players.strategy import Strategy
+from tttcore._plugins import loading
+
+_PROTOCOLS = ("gomocup", "st3p")
+
+
+class _Description(NamedTuple):
+    """`name=target:details`. The details are an engine's command, or else options."""
+
+    name: str | None
+    target: str
+    details: str
+
+
+def resolve(
+    text: str, strategies: Mapping[str, Strategy], *, trusted: bool, isolated: bool
+) -> Strategy:
+    check_type(text, str, "a player as a str, such as 'mcts:simulations=200'")
+    name, target, details = _parse(text)
+    is_engine = target.lower() in _PROTOCOLS and (details or target not in strategies)
+    if not trusted and (is_engine or _is_path(target)):
+        raise BadPlayerError(f"{brief(text)} is a file or a program, not a registered name")
+    if is_engine:
+        raise BadPlayerError("no engines")
+
+    options = _options(details)
+    if loading.is_source(target):
+        name = name or _with_suffix(_name_from(Path(target).stem), options)
+        return _from_source(target, name, options)
+    if _is_path(target):
+        from tttcore.export import PolicyTable
+
+        # A table goes by its path, so that it can meet the strategy that it was made from.
+        short = Path(target).name if Path(target).is_absolute() else target
+        strategy = PolicyTable.load(target).as_strategy(name=_name_from(short))
+    else:
+        strategy = strategies[target]
+    if not (name or options):
+        return strategy
+    return strategy._with_options(name or _with_suffix(strategy.name, options), options)
+
+
+def _parse(text: str) -> _Description:
+    name = None
+    if not _exists(text) and (found := re.fullmatch(r"([^=:/\\]*)=(.*)", text, re.DOTALL)):
+        name, text = found[1].strip().lower(), found[2].strip()
+        try:
+            check_name(name)
+        except PluginError as error:
+            raise BadPlayerError(str(error)) from None
+    if _exists(text):
+        return _Description(name, text, "")
+    # A drive letter, and any colon in a path that exists, belong to the path.
+    for colon in re.finditer(":", text[:4096]):
+        if _exists(text[: colon.start()]):
+            return _Description(name, text[: colon.start()], text[colon.end() :])
+    target, _, details = text.partition(":")
+    return _Description(name, target.strip(), details)
+
+
+def _is_path(text: str) -> bool:
+    return loading.is_source(text) or bool(formats.format_of(text, "table", reading=True))
+
+
+def _exists(text: str) -> bool:
+    try:
+        return _is_path(text) and Path(text).exists()
+    except OSError:  # too long to be a path
+        return False
+
+
+def _options(details: str) -> dict[str, object]:
+    options: dict[str, object] = {}
+    for item in filter(str.strip, details.split(",")):
+        key, equals, value = map(str.strip, item.partition("="))
+        if not equals:
+            raise BadPlayerError(f"{brief(item)} is not an option: write OPTION=VALUE")
+        if key in options:
+            raise BadPlayerError(f"the option {brief(key)} is given twice")
+        options[key] = value
+    return options
+
+
+def _name_from(text: str) -> str:
+    name = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", text).lower()).lstrip("-_")
+    return {"": "player", "human": "human-py"}.get(name, name)
+
+
+def _with_suffix(name: str, options: Mapping[str, object]) -> str:
+    """A name that shows the options, so that two settings of one strategy can meet."""
+    return _name_from("-".join([name, *(f"{key}-{value}" for key, value in options.items())]))
+
+
+def _from_source(path: str, name: str, options: Mapping[str, object]) -> Strategy:
+    """The one strategy in a plugin file."""
+    try:
+        offered = loading.offer_of(loading.imported(path)).functions
+    except BaseException as error:
+        if not is_plugin_fault(error):
+            raise
+        failure = PluginError(f"{path} did not load: {loading.reason_for(error)}")
+        failure.culprit = name
+        raise failure from error
+    found = [one for one in offered if isinstance(one, Strategy)]
+    if len(found) != 1:
+        names = ", ".join(one.name for one in found)
+        advice = f" ({names}); load it as a plugin, and name one of them" if found else ""
+        failure = PluginError(f"{path} offers {len(found)} strategies, not one{advice}")
+        failure.culprit = name
+        raise failure
+    return found[0]._with_options(name, options)
