@@ -37,7 +37,13 @@ class Verdict:
 
 
 def verify(strategy: Strategy, *, mark: Mark | None = None, start: Board = EMPTY) -> Verdict:
-    """Follow every move the strategy would accept against every reply, as `mark` or as both."""
+    """Follow every move that `strategy` would accept from `start`, against every reply.
+
+    It plays as `mark`, or as each side in turn.
+
+    >>> verify(Strategy.exact(lambda board: board.legal_moves, name="any")).counterexample.moves
+    (1, 2, 4, 3, 7)
+    """
     check_board(start)
     if mark is not None:
         check_mark(mark)

@@ -1,10 +1,11 @@
 """Walking all the positions that some players can reach, one ply at a time, within a limit."""
 
-import time
+import heapq
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tttcore._base.errors import SearchLimitError
+from tttcore._base.limits import Limit
 from tttcore._model.board import Board
 from tttcore._players.plugin_function import fault
 from tttcore._players.strategy import Strategy, Weights, weights_of
@@ -12,6 +13,7 @@ from tttcore.rules._shape import STANDARD
 
 MAX_POSITIONS = 250_000
 MAX_SECONDS = 120
+_SLOW_CALLS_FORGIVEN = 3
 
 
 class Step(NamedTuple):
@@ -25,8 +27,8 @@ class Step(NamedTuple):
 def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> Iterator[list[Step]]:
     """For each ply, every position that `moves` can lead to, in a repeatable order."""
     # The standard board is always walked to the end, however slow a strategy is.
-    is_timed = start.shape != STANDARD
-    started, done = time.perf_counter(), 0
+    pace = None if start.shape == STANDARD else _Pace()
+    done = 0
     layer, sizes = [start], [1]
     while layer:
         steps: list[Step] = []
@@ -35,10 +37,9 @@ def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> I
         projected = _projected_positions(sizes, len(layer[0].legal_moves))
         for board in layer:
             total = done + len(layer) - len(steps) + max(projected, len(following))
-            spent = time.perf_counter() - started
             if total > MAX_POSITIONS:
                 raise _too_large(start, f"{MAX_POSITIONS:,} positions{advice}")
-            if is_timed and spent > 1 and spent * total > MAX_SECONDS * done:
+            if pace and pace.is_too_slow(done, total):
                 raise _too_large(start, f"{MAX_SECONDS} seconds{advice}")
             weights = {} if board.is_over else moves(board)
             after = [following.setdefault(new, new) for new in map(board.play, weights)]
@@ -47,6 +48,22 @@ def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> I
         yield steps
         layer = list(following)
         sizes.append(len(layer))
+
+
+class _Pace:
+    """The time that positions take, without the slowest few: a strategy may load a model once."""
+
+    def __init__(self) -> None:
+        self._limit = Limit(MAX_SECONDS)
+        self._elapsed = 0.0
+        self._slowest = [0.0] * _SLOW_CALLS_FORGIVEN
+
+    def is_too_slow(self, done: int, total: float) -> bool:
+        """Whether `total` positions would pass the limit. Ask once before each position."""
+        before, self._elapsed = self._elapsed, self._limit.elapsed
+        heapq.heappushpop(self._slowest, self._elapsed - before)
+        spent = self._elapsed - sum(self._slowest)
+        return spent > 1 and spent * total > self._limit.seconds * done
 
 
 def _too_large(start: Board, limit: str) -> SearchLimitError:
@@ -94,4 +111,6 @@ class AnswerCache:
 
 
 def _shown(weights: Weights) -> str:
-    return str(list(weights) if set(weights.values()) == {1} else weights)
+    total = sum(weights.values())
+    chances = {move: weight / total for move, weight in weights.items()}
+    return str(list(weights) if total == len(weights) else chances)

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from numbers import Rational
 
 import attrs
 
@@ -11,34 +12,54 @@ from tttcore._base.pickling import pickled_in
 from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import check_mark
 
+ROUNDING_MARGIN = 1e-12
+_FLOAT_TOLERANCE = Fraction(1, 10**6)  # a few roundings of a float32
 
-@pickled_in("tttcore")
-@attrs.frozen(kw_only=True)
+
+@pickled_in("tttcore", state=("_is_rounded",))
+@attrs.frozen(kw_only=True, init=False)
 class Odds:
     """The chances that X wins, that O wins, and of a draw: `x + o + draw - overlap == 1`.
 
     `overlap` is the share that an approximation counts as a win for both sides. `samples` is
-    the number of games behind a sampled figure, and None for a computed one.
+    the number of games behind a sampled figure, and None for a computed one. Floats may miss 1
+    by their rounding, up to a millionth, which the largest chance then makes up.
+
+    >>> Odds(x=0.5, o=0.3, draw=0.2).win(Mark.O)
+    Fraction(3, 10)
     """
 
-    x: Fraction = attrs.field(converter=fraction)
-    o: Fraction = attrs.field(converter=fraction)
-    draw: Fraction = attrs.field(converter=fraction)
-    overlap: Fraction = attrs.field(default=Fraction(0), converter=fraction)
+    x: Fraction
+    o: Fraction
+    draw: Fraction
+    overlap: Fraction = Fraction(0)
     samples: int | None = None
+    _is_rounded: bool = attrs.field(default=False, init=False, repr=False)
 
-    def __attrs_post_init__(self) -> None:
-        for name in ("x", "o", "draw", "overlap"):
-            chance = getattr(self, name)
+    def __init__(
+        self,
+        *,
+        x: Fraction | float,
+        o: Fraction | float,
+        draw: Fraction | float,
+        overlap: Fraction | float = Fraction(0),
+        samples: int | None = None,
+    ) -> None:
+        given = {"x": x, "o": o, "draw": draw, "overlap": overlap}
+        chances = {name: fraction(chance) for name, chance in given.items()}
+        if not all(isinstance(chance, Fraction | Rational) for chance in given.values()):
+            chances = _without_rounding_errors(chances)
+        for name, chance in chances.items():
             if not 0 <= chance.numerator <= chance.denominator:
-                raise ValueError(f"{name} must be from 0 to 1, not {chance}")
-        total = self.x + self.o + self.draw - self.overlap
-        if total != 1:
+                raise ValueError(f"{name} must be from 0 to 1, not {given[name]}")
+        if (total := _total(chances)) != 1:
             raise ValueError(
-                f"x + o + draw - overlap must be exactly 1, not {total}; Fractions do not round"
+                "x + o + draw - overlap must be exactly 1, or with floats within a millionth of "
+                f"it, but it is off by {float(total - 1):.3g}"
             )
-        if self.samples is not None:
-            positive(self.samples, "samples")
+        self.__attrs_init__(
+            **chances, samples=None if samples is None else positive(samples, "samples")
+        )
 
     def win(self, mark: Mark) -> Fraction:
         """The chance that `mark` wins."""
@@ -47,11 +68,29 @@ class Odds:
 
     @property
     def margin(self) -> float:
-        """The 95% margin of error of each chance, or 0 if nothing was sampled.
+        """The 95% margin of error of each chance, or 0 if the chances are exact.
 
         It is the margin of a 50% chance, which is the widest, so one figure covers all three.
+        Computed chances that were too long to print are rounded, and have a margin of 1e-12.
         """
-        return 1.96 * 0.5 / math.sqrt(self.samples) if self.samples else 0.0
+        if self.samples:
+            return 1.96 * 0.5 / math.sqrt(self.samples)
+        return ROUNDING_MARGIN if self._is_rounded else 0.0
+
+
+def _total(chances: dict[str, Fraction]) -> Fraction:
+    return chances["x"] + chances["o"] + chances["draw"] - chances["overlap"]
+
+
+def _without_rounding_errors(chances: dict[str, Fraction]) -> dict[str, Fraction]:
+    """The chances made valid if that takes no more than floats can lose; else as they are."""
+    mended = {name: min(max(one, Fraction(0)), Fraction(1)) for name, one in chances.items()}
+    missing = 1 - _total(mended)
+    has_room = [name for name in ("x", "o", "draw") if 0 <= mended[name] + missing <= 1]
+    if has_room:
+        mended[max(has_room, key=mended.__getitem__)] += missing
+    is_close = all(abs(mended[name] - chances[name]) < _FLOAT_TOLERANCE for name in chances)
+    return mended if is_close else chances
 
 
 def certain(outcome: Outcome) -> Odds:
@@ -62,14 +101,16 @@ def certain(outcome: Outcome) -> Odds:
     )
 
 
-def odds_from_counts(x: int, o: int, draws: int, *, sampled: bool) -> Odds:
+def odds_from_counts(x: int, o: int, draws: int, *, sampled: bool, rounded: bool = False) -> Odds:
     total = x + o + draws
-    return Odds(
+    odds = Odds(
         x=Fraction(x, total),
         o=Fraction(o, total),
         draw=Fraction(draws, total),
         samples=total if sampled else None,
     )
+    object.__setattr__(odds, "_is_rounded", rounded)
+    return odds
 
 
 as_json.register(

@@ -4,6 +4,7 @@ import json
 import re
 
 from tttcore._base.errors import brief
+from tttcore._base.json_form import fields_as_json
 from tttcore._model.board import Board
 from tttcore.export._contents import Contents
 from tttcore.export._errors import TableError, export_extra
@@ -20,15 +21,23 @@ _EXPLANATION = """\
 Fields = tuple[Shape, str, list[Mark], dict[int, int]]
 
 
+def as_document(table: Contents) -> dict[str, object]:
+    return {"version": VERSION} | fields_as_json(table, *_KEYS[1:])
+
+
 def to_json(table: Contents) -> str:
-    return json.dumps({**_header(table), "moves": dict(table.moves)}, indent=2) + "\n"
+    return json.dumps(as_document(table), indent=2) + "\n"
 
 
 def to_yaml(table: Contents) -> str:
     with export_extra("PyYAML"):
         import yaml
 
-    header = yaml.safe_dump(_header(table), sort_keys=False, default_flow_style=None)
+    # PyYAML quotes what YAML 1.1 would misread, but to YAML 1.2 a bare 1e3 or 0o7 is a number too.
+    style = "'" if table.strategy[0].isdigit() else None
+    name = yaml.safe_dump(table.strategy, default_style=style, allow_unicode=True).splitlines()[0]
+    marks = ", ".join(map(str, table.marks))
+    header = f"version: {VERSION}\nshape: {table.shape}\nstrategy: {name}\nmarks: [{marks}]\n"
     entries = "".join(
         f"  {number}: {move},  # {Board.from_base3(number, shape=table.shape)}\n"
         for number, move in table.moves.items()
@@ -43,16 +52,6 @@ def from_json(text: str) -> Fields:
 
 def from_yaml(text: str) -> Fields:
     return _fields(parse_yaml(text))
-
-
-def _header(table: Contents) -> dict[str, object]:
-    marks = [str(mark) for mark in table.marks]
-    return {
-        "version": VERSION,
-        "shape": str(table.shape),
-        "strategy": table.strategy,
-        "marks": marks,
-    }
 
 
 def _fields(document: object) -> Fields:

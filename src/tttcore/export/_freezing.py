@@ -14,16 +14,16 @@ from tttcore.rules import Mark, Shape
 def freeze(
     strategy: Strategy, shape: Shape, marks: Sequence[Mark], seed: int | None
 ) -> dict[int, int]:
-    """The strategy's move by base-3 position: the lowest cell, or else the seed's pick."""
+    """The strategy's move by base-3 position: the heaviest, or else the seed's pick."""
     check_is_strategy(strategy)
     check_support(strategy, shape)
     answers = AnswerCache(strategy)
 
     def pick(board: Board) -> int:
         if strategy.is_exact:
-            lowest = min(answers(board))
+            weights = answers(board)
             if seed is None:
-                return lowest
+                return max(weights, key=weights.__getitem__)  # the first of equals is the lowest
         # A stream for each position, so that a one-sided table agrees with the two-sided one.
         stream = random.Random(f"{seed or 0} {board.base3}").getrandbits(64)
         return strategy.choose(board, Context(seed=stream))

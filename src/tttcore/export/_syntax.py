@@ -58,7 +58,9 @@ def parse_yaml(text: str) -> object:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise _malformed(line, error.problem) from None
-    except yaml.YAMLError:
+    except TableError:
+        raise
+    except (yaml.YAMLError, ValueError, OverflowError):  # the last two from bad escapes
         raise TableError("it holds characters that are not text") from None
     if len(documents) > 1:
         raise TableError("it holds more than one YAML document")
