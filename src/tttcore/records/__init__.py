@@ -1,7 +1,8 @@
 """Played games and their files: `.jsonl`, SGF, Piskvork's `.psq`, and a replay page."""
 
+from tttcore.records._autosave import Autosave
 from tttcore.records._errors import RecordError
 from tttcore.records._files import dumps, load, loads, save, scan
 from tttcore.records._record import Record
 
-__all__ = ["Record", "RecordError", "dumps", "load", "loads", "save", "scan"]
+__all__ = ["Autosave", "Record", "RecordError", "dumps", "load", "loads", "save", "scan"]

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import io
+import itertools
 import os
 import stat
 import warnings
@@ -15,7 +16,7 @@ from tttcore._base import files
 from tttcore._base.errors import brief, check_type
 from tttcore._base.files import FilePath
 from tttcore._model.game import Game
-from tttcore.records import _formats
+from tttcore.records import _formats, _psq
 from tttcore.records._errors import RecordError
 from tttcore.records._record import MAX_NOTES, Record, as_record
 from tttcore.rules import Shape
@@ -79,6 +80,11 @@ def _chunks(records: Games, format: str) -> Iterator[str]:
     if format not in _formats.CODECS:
         raise RecordError(f"{brief(format)} is no format: use {', '.join(_formats.CODECS)}")
     games = map(as_record, [records] if isinstance(records, Record | Game) else records)
+    if format == "psq":
+        first = list(itertools.islice(games, 2))
+        if len(first) != 1:
+            raise RecordError(_psq.ONE_GAME)
+        return iter([_psq.write(first[0])])
     return map(_formats.CODECS[format].write, games)
 
 
@@ -113,7 +119,7 @@ def _games(file: IO[bytes], shape: Shape | None, source: str) -> Iterator[Record
                 raise RecordError(_too_large())
             file = io.BytesIO(data.decode(encoding, errors="replace").encode())
         entries = _formats.recognized(_head(file)).entries(file, shape)
-        for number, (_, _, game) in enumerate(entries, start=1):
+        for number, (_, _, game, _) in enumerate(entries, start=1):
             yield game if isinstance(game, Record) else located(game, source, f"game {number}")
 
 

@@ -8,10 +8,11 @@ from typing import IO, NamedTuple
 
 from tttcore._base import formats
 from tttcore._base.files import FilePath
-from tttcore.records import _jsonl
+from tttcore.records import _jsonl, _psq
 from tttcore.records._errors import RecordError
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
+from tttcore.records._sgf import reader, syntax, writer
 from tttcore.rules import Shape
 
 HEAD = 4096
@@ -24,10 +25,14 @@ class Codec(NamedTuple):
     """A pattern for how such a file begins."""
     entries: Callable[[IO[bytes], Shape | None], Iterator[Entry]]
     write: Callable[[Record], str]
+    with_room: Callable[[bytes], bytes]
+    """Makes a file's contents ready for one more game."""
 
 
-JSONL = Codec("jsonl", rb"\A\s*\{", _jsonl.entries, _jsonl.write)
-CODECS = {codec.name: codec for codec in (JSONL,)}
+JSONL = Codec("jsonl", _jsonl.OPENING, _jsonl.entries, _jsonl.write, _jsonl.with_room)
+SGF = Codec("sgf", syntax.OPENING, reader.entries, writer.write, writer.with_room)
+PSQ = Codec("psq", _psq.HEADER, _psq.entries, _psq.write, _psq.with_room)
+CODECS = {codec.name: codec for codec in (JSONL, SGF, PSQ)}
 
 
 def named_by(path: FilePath, *, reading: bool = False) -> str:
@@ -38,14 +43,16 @@ def named_by(path: FilePath, *, reading: bool = False) -> str:
     raise RecordError(f"{os.fspath(path)}: the name must end in one of {endings}")
 
 
-def recognized(head: bytes) -> Codec:
+def recognized(head: bytes, *, for_writing: bool = False) -> Codec:
     """The format of a file that begins so, whatever it is called. A blank file holds no games."""
-    head = head.lstrip(b"\xef\xbb\xbf")
-    if not head.strip(b" \t\r\n\0"):
+    head = head.lstrip(_jsonl.PADDING)
+    if not head:
         return JSONL
-    for codec in CODECS.values():
-        if re.search(codec.opening, head, re.IGNORECASE):
-            return codec
+    found = {one: re.search(one.opening, head, re.IGNORECASE) for one in CODECS.values()}
+    starts = {one: opening.start() for one, opening in found.items() if opening}
+    codec = min(starts, key=starts.__getitem__, default=None)
+    if codec and not (for_writing and codec is JSONL and not _jsonl.is_ours(head)):
+        return codec
     raise RecordError(f"this is not a file of games ({formats.endings('games', reading=True)})")
 
 

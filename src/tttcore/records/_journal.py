@@ -34,7 +34,7 @@ def stream(path: FilePath) -> Iterator[tuple[int, Record]]:
     with opened(path) as file:
         with naming(path):
             _check_format(file)
-        for number, (offset, _, game) in enumerate(_jsonl.entries(file), start=1):
+        for number, (offset, _, game, _) in enumerate(_jsonl.entries(file), start=1):
             if isinstance(game, Record):
                 yield offset, game
             elif not game.is_cut_short:
@@ -68,8 +68,8 @@ def locked(path: FilePath) -> Iterator[IO[bytes]]:
 def _check_format(file: IO[bytes]) -> None:
     head = file.read(_formats.HEAD)
     file.seek(0)
-    is_jsonl = not _formats.wide_encoding(head) and _formats.recognized(head) is _formats.JSONL
-    if not (is_jsonl and _jsonl.is_ours(head)):
+    is_wide = _formats.wide_encoding(head)
+    if is_wide or _formats.recognized(head, for_writing=True) is not _formats.JSONL:
         raise RecordError("this is not a .jsonl file of games in UTF-8")
 
 
@@ -79,8 +79,7 @@ def _last_line(file: IO[bytes]) -> tuple[int, bytes]:
     while True:
         start = file.seek(max(0, size - reach))
         tail = file.read()
-        filled = tail.rstrip(b" \t\r\n\0")
-        cut = max(filled.rfind(b"\n"), filled.rfind(b"\r")) + 1
+        cut = _jsonl.last_line_start(tail)
         if cut or not start or reach > _jsonl.MAX_LINE:
             return start + cut, tail[cut:]
         reach *= 8

@@ -17,10 +17,11 @@ from tttcore.rules import Outcome, Shape
 FORMAT = "tttcore-game"
 VERSION = 1
 MAX_LINE = 16 * 2**20
+OPENING = rb'\A\{|[\r\n]\{"format": ?"tttcore-game"'
 
-_OPENING = f'{{"format":"{FORMAT}"'.encode()
+_FIRST_KEY = f'{{"format":"{FORMAT}"'.encode()
 # A crash can leave zeros where data was due, and joined files have byte-order marks inside.
-_PADDING = b" \t\r\n\0\x1a\xef\xbb\xbf"
+PADDING = b" \t\r\n\0\x1a\xef\xbb\xbf"
 _OUTCOMES = {as_json(outcome): outcome for outcome in Outcome}
 _PLAIN = ("x", "o", "ending", "reason", "times", "seed", "tags")
 _KINDS = {
@@ -75,21 +76,35 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
         for line in chunk.splitlines(keepends=True):  # a lone CR ends a line too
             if len(chunk) > MAX_LINE:
                 raise RecordError(f"a line may be at most {MAX_LINE // 2**20} MiB")
-            if line.strip(_PADDING):
+            if line.strip(PADDING):
                 yield offset, offset + len(line), line
             offset += len(line)
 
 
+def with_room(data: bytes) -> bytes:
+    """A file's contents, ready for another line. A last one that was cut short is dropped."""
+    start = last_line_start(data)
+    if is_stump(data[start:]) or not data[start:].strip(PADDING):
+        return data[:start]
+    return data if data.endswith(b"\n") else data + b"\n"
+
+
+def last_line_start(data: bytes) -> int:
+    """Where the last line that is not blank begins."""
+    filled = data.rstrip(PADDING)
+    return max(filled.rfind(b"\n"), filled.rfind(b"\r")) + 1
+
+
 def is_ours(head: bytes) -> bool:
     """Whether JSON that begins so is a file of games, and not some other program's data."""
-    return not head.strip(_PADDING) or f'"{FORMAT}"'.encode() in head or is_stump(head)
+    return not head.strip(PADDING) or f'"{FORMAT}"'.encode() in head or is_stump(head)
 
 
 def is_stump(line: bytes) -> bool:
     """Whether this is the beginning of a record, rather than a whole one with a fault in it."""
-    line = line.strip(_PADDING)
-    opening = line[:200].replace(b" ", b"")[: len(_OPENING)]
-    if not line or not _OPENING.startswith(opening):
+    line = line.strip(PADDING)
+    opening = line[:200].replace(b" ", b"")[: len(_FIRST_KEY)]
+    if not line or not _FIRST_KEY.startswith(opening):
         return False
     outside_text = re.sub(rb'"(?:[^"\\]++|\\.?)*+"?', b"", line)
     has_all_keys = line.endswith(b"]}") and b'"notes"' in line  # with a stray quote, say
@@ -98,7 +113,7 @@ def is_stump(line: bytes) -> bool:
 
 def read(line: bytes) -> Record:
     try:
-        fields = json.loads(_text(line.strip(_PADDING)))
+        fields = json.loads(_text(line.strip(PADDING)))
     except json.JSONDecodeError as error:
         raise RecordError(f"this is not JSON: {error.msg}: column {error.colno}") from None
     except (ValueError, RecursionError):

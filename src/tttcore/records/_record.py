@@ -33,7 +33,7 @@ class Record:
     `times` has the seconds that each move took, with None for one that is unknown, or is empty.
     `seed` is what the players' randomness started from. `comments` maps a move's number, from 1,
     to text; 0 stands for the whole game. `tags` is any other text to keep, by name. `notes` are
-    warnings about the file that the game came from, and are not compared.
+    warnings about the file that the game came from. `==` leaves out `times` and `notes`.
 
     >>> record = Record(Game(moves=[1, 4, 2, 5]), "Ann", "Bob").play(3)
     >>> record.outcome, record.ending
@@ -46,7 +46,7 @@ class Record:
     outcome: Outcome | None
     ending: Ending | None
     reason: str
-    times: tuple[float | None, ...]
+    times: tuple[float | None, ...] = attrs.field(eq=False)
     seed: int | None
     comments: Mapping[int, str]
     tags: Mapping[str, str]

@@ -1,0 +1,1 @@
+"""SGF: `syntax` finds each game's main line, `reader` makes it a record, and `writer` the text."""

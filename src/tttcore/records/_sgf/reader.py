@@ -1,0 +1,149 @@
+"""An SGF game as a record."""
+
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+from tttcore._base.errors import brief
+from tttcore._model.board import Board
+from tttcore.records import _reading
+from tttcore.records._errors import RecordError
+from tttcore.records._reading import Entry
+from tttcore.records._record import Record
+from tttcore.records._sgf import syntax, values
+from tttcore.records._sgf.moves import read_game
+from tttcore.records._sgf.syntax import Node, Tree
+from tttcore.rules import Outcome, Shape
+
+_KEPT = {
+    *("FF", "GM", "CA", "AP", "SZ", "AB", "AW", "AE", "PL", "B", "W", "RE", "GC"),
+    *("XK", "XE", "XG", "XN", "XR", "XS", "XT"),
+    *values.TAGS,
+    *values.EXACT,
+    *values.EXACT.values(),
+}
+_WIN = re.compile(r"([BW])[A-Z]*\s*(?:\+\s*([RTF])?.*)?")
+_MILLISECONDS = re.compile(rb"\[([0-9]{1,12})ms\]", re.IGNORECASE)
+
+
+def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
+    for tree in syntax.trees(_reading.contents(file)):
+        try:
+            reader = _Reader(tree)
+            has_more = tree.has_variations or not _KEPT.issuperset(reader.root)
+            yield Entry(tree.start, tree.end, reader.record(shape), has_more)
+        except RecordError as error:
+            yield Entry(tree.start, tree.end, error)
+
+
+class _Reader:
+    def __init__(self, tree: Tree) -> None:
+        if tree.fault or not tree.nodes:
+            raise RecordError(tree.fault or "there is nothing between its brackets")
+        self.nodes, self.notes, self.encoding = tree.nodes, tree.notes, tree.encoding
+        # What belongs in the first node counts wherever on the main line it first stands.
+        self.root: Node = {}
+        for node in reversed(self.nodes):
+            self.root |= node
+
+    def record(self, wanted: Shape | None) -> Record:
+        shape = self._shape(wanted)
+        game, numbers = read_game(self.nodes, shape, self.notes)
+        tags = self._tags()
+        self.notes += _reading.rule_notes(tags.get("rule", ""), shape)
+        times, comments = self._times_and_comments(numbers)
+        # One referee program writes why a game ended into its first node's TE.
+        reason = self._private("XR") or self._text("TE", self.nodes[0]).strip("12")
+        return Record(
+            game,
+            self._text("PB"),
+            self._text("PW"),
+            **self._result(game.board),
+            reason=reason,
+            times=times,
+            seed=self._number("XS", int, self.root),
+            comments=comments,
+            tags=tags,
+            notes=dict.fromkeys([*map(values.unquoted, self._list("XN")), *self.notes]),
+        )
+
+    def _shape(self, wanted: Shape | None) -> Shape:
+        kind, size = self._text("GM").strip(), self._text("SZ").strip()
+        if kind not in ("", "1", "4"):
+            raise RecordError(f"it is a game of kind {brief(kind)}, and five in a row is GM[4]")
+        if not size:
+            size = f"{wanted.width}:{wanted.height}" if wanted else "19" if kind == "1" else "15"
+            self.notes += [] if wanted else [f"it gives no size, and is read as {size}x{size}"]
+        size = size.replace(":", "x") if re.search("[:xX]", size) else f"{size}x{size}"
+        shape = _reading.shape_for(size, self._text("XK") or None, wanted)
+        if kind != "4":
+            label = "is labelled as Go" if kind else "has no GM label, which would mean Go"
+            self.notes.append(f"it {label}, and is read as {shape.k} in a row")
+        return shape
+
+    def _tags(self) -> dict[str, str]:
+        tags = {tag: text for name, tag in values.TAGS.items() if (text := self._text(name))}
+        for pair in self._list("XG"):
+            key, _, text = pair.partition(":")
+            tags.setdefault(values.unquoted(key), values.unquoted(text))
+        return tags
+
+    def _result(self, board: Board) -> dict[str, Any]:
+        stated = self._text("RE").strip()
+        if won := _WIN.fullmatch(stated.upper()):
+            outcome, how = Outcome.X_WINS if won[1] == "B" else Outcome.O_WINS, won[2]
+        elif stated.lower() in ("0", "d", "draw", "jigo"):
+            outcome, how = Outcome.DRAW, self._text("XE").upper()
+        else:
+            if stated.lower() not in ("", "?", "void"):
+                self.notes.append(f"its result {brief(stated)} is unreadable, and is left out")
+            return {}
+        if not board.outcome:
+            return {"outcome": outcome, "ending": values.ENDINGS.get(how)}
+        if outcome is not board.outcome:
+            self.notes.append(f"its stated result is '{outcome}', but here it is '{board.outcome}'")
+        return {}
+
+    def _times_and_comments(self, numbers: list[int]) -> tuple[list[Any], dict[int, str]]:
+        times: list[float | None] = [None] * (numbers[-1] + 1)
+        texts = {0: [self._text("GC")]}
+        is_ours = b"tttcore" in self.root.get("AP", b"").lower()
+        for number, node in zip(numbers, self.nodes, strict=True):
+            if "XT" in node:
+                times[number] = self._number("XT", float, node)
+            if "C" not in node:
+                continue
+            if number and not is_ours and (took := _MILLISECONDS.fullmatch(node["C"])):
+                times[number] = int(took[1]) / 1000
+            else:
+                texts.setdefault(number, []).append(self._text("C", node))
+        return times[1:], {number: "\n".join(filter(None, one)) for number, one in texts.items()}
+
+    def _number(self, name: str, kind: type, node: Node) -> Any:
+        if name not in node:
+            return None
+        try:
+            return kind(node[name].strip()[1:-1])
+        except ValueError:
+            raise RecordError(f"{name} is {brief(self._text(name, node))}, not a number") from None
+
+    def _text(self, name: str, node: Node | None = None) -> str:
+        node = node or self.root
+        if name not in node:
+            return ""
+        keeps_lines = name in ("C", "GC")
+        # Several values can only come of brackets that were not escaped.
+        text = values.plain("][".join(self._list(name, node)), keeps_lines=keeps_lines)
+        exact = self._private(values.EXACT.get(name, ""), node)
+        # Unless an editor has changed the text since.
+        return exact if values.plain(exact, keeps_lines=keeps_lines) == text else text
+
+    def _private(self, name: str, node: Node | None = None) -> str:
+        return values.unquoted("".join(self._list(name, node)))
+
+    def _list(self, name: str, node: Node | None = None) -> list[str]:
+        if not (written := (node or self.root).get(name)):
+            return []
+        text = _reading.decoded(written.strip()[1:-1], self.encoding, self.notes) + "]["
+        found = re.findall(r"((?:[^\\\]]++|\\.|\](?!\s*+\[))*+)(?:\]\s*+\[|\Z)", text, re.DOTALL)
+        return [values.unescaped(one) for one in found[:-1]]
