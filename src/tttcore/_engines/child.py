@@ -28,6 +28,8 @@ GRACE_SECONDS = 0.25
 _MOST_STRETCH = 20  # times its allowance, for a child that is kept waiting for a processor
 _CHUNK = 2**16
 _LINE_END = re.compile(rb"\r\n?|\n")
+_WHOLE_LINE = re.compile(rb"[^\r\n][\r\n]")
+_LAST_WORDS_SECONDS = 0.25
 _Process = subprocess.Popen[bytes]
 
 
@@ -42,8 +44,9 @@ class LateError(ChildError):
 class Child:
     """A `command` to talk to through its standard input and output, from one thread at a time.
 
-    Its standard error goes to `log`. `memory` caps it in bytes, on Linux; None is no cap. It ends,
-    with all that it started, at `stop`, when this object is dropped, or when this process dies.
+    Its standard error goes to `log`. `memory` caps it in bytes, on Linux; None is no cap. If it is
+    late, it is first sent any `late_signal`, and has a moment to answer that. It ends, with all
+    that it started, at `stop`, when this object is dropped, or when this process dies.
     """
 
     def __init__(
@@ -53,8 +56,11 @@ class Child:
         memory: int | None = MEMORY_BYTES,
         cwd: str | None = None,
         env: Mapping[str, str] | None = None,
+        late_signal: int | None = None,
     ) -> None:
         self.log = Log()
+        self._late_signal = late_signal
+        self._unread = bytearray()
         self.pid = 0
         self._command, self._memory, self._cwd, self._env = list(command), memory, cwd, env
         self._keeper: _Process | None = None
@@ -62,6 +68,11 @@ class Child:
     @property
     def is_running(self) -> bool:
         return self._keeper is not None and self._keeper.poll() is None
+
+    @property
+    def unread(self) -> bytes:
+        """What it has sent and nobody has read; once it has stopped, its last words."""
+        return bytes(self._unread)
 
     def start(self, seconds: float | None = START_SECONDS) -> None:
         """Start afresh, and `allow` it `seconds`. A command that cannot be run is an `OSError`."""
@@ -119,14 +130,27 @@ class Child:
     def send_line(self, line: str, end: str = "\n") -> None:
         self.send((line + end).encode())
 
-    def read(self, size: int) -> bytes:
-        """Exactly `size` bytes."""
+    def peek(self, size: int) -> bytes:
+        """The next `size` bytes, which stay unread."""
         self._check_started()
         while len(self._unread) < size:
             self._wait()
-        data = bytes(self._unread[:size])
+        return bytes(self._unread[:size])
+
+    def read(self, size: int) -> bytes:
+        """Exactly `size` bytes."""
+        data = self.peek(size)
         del self._unread[:size]
         return data
+
+    def has_line(self, seconds: float) -> bool:
+        """Whether a line comes within `seconds`. Unlike at the deadline, silence is no fault."""
+        limit = limits.Limit(seconds)
+        while not _WHOLE_LINE.search(self._unread) and len(self._unread) <= MAX_LINE:
+            if limit.is_reached() or not self._poll.poll(1000 * limit.seconds_left):
+                return False
+            self._wait()
+        return True
 
     def read_line(self) -> str:
         """The next line that is not empty, without its end: LF, CRLF or CR."""
@@ -153,6 +177,8 @@ class Child:
         keeper.wait()
         with contextlib.suppress(BlockingIOError):
             self.log.add(os.read(self._stderr, _CHUNK))
+        with contextlib.suppress(BlockingIOError):
+            self._unread += os.read(self._stdout, _CHUNK)
         self._keeper = None
         self._release()
 
@@ -180,8 +206,10 @@ class Child:
     def _wait(self, *, to_write: bool = False) -> None:
         """Take in what the child has written, waiting for it no longer than the deadline."""
         if self._is_overdue:
-            self._on_late()
-            self.stop()
+            if self._late_signal and self.is_running:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(self.pid, self._late_signal)
+            self.stop(_LAST_WORDS_SECONDS if self._late_signal else 0)
             raise LateError(f"it gave no answer within {self._allowed:g} s")
         left = self._seconds_left()
         # One more look: the answer may have come in time, while we were the ones kept waiting.
@@ -198,12 +226,9 @@ class Child:
                 if not (data := os.read(pipe, _CHUNK)):
                     raise self._death()
                 self._unread += data
-        if to_write and len(self._unread) > 16 * MAX_LINE:
+        if len(self._unread) > 16 * MAX_LINE:
             self.stop()
-            raise ChildError("it keeps writing, and does not read its input")
-
-    def _on_late(self) -> None:
-        """A subclass's last chance to learn what the child is doing."""
+            raise ChildError("it keeps writing what was not asked for")
 
     def _seconds_left(self) -> float:
         left = self._since + self._allowed - limits.now()

@@ -1,11 +1,13 @@
 """What the referee asks of a player that lives in a child process, in whatever language."""
 
 import abc
+import re
 
-from tttcore._engines.child import GRACE_SECONDS, Child, ChildError
+from tttcore._base.errors import TTTError
+from tttcore._engines.child import GRACE_SECONDS, Child, LateError
 from tttcore._model.board import Board
 from tttcore._players.context import Context
-from tttcore._players.plugin_function import BrokenContractError
+from tttcore._players.faults import BrokenContractError, describe_fault
 from tttcore.rules import Shape
 
 
@@ -23,12 +25,12 @@ class Hosted(abc.ABC):
         """Be ready to move on this shape, starting the child if need be. No move pays for it.
 
         The referee calls it before each game. It raises `InvalidBoardError` for a shape that the
-        player refuses, and `ChildError` or `OSError` if the player cannot start.
+        player refuses, and `BrokenContractError` if the player cannot start.
         """
 
     @abc.abstractmethod
     def __call__(self, board: Board, context: Context) -> int:
-        """The move. A `ChildError` goes out as `raise broken(error) from error`."""
+        """The move. A fault is a `BrokenContractError`, raised from any `ChildError`."""
 
     @abc.abstractmethod
     def __reduce__(self) -> tuple[object, ...]: ...
@@ -43,6 +45,15 @@ def allowance(context: Context) -> float | None:
     return None if context.seconds is None else context.seconds + GRACE_SECONDS
 
 
-def broken(error: ChildError) -> BrokenContractError:
-    """The error as the guard around a strategy reports it, with the player's name and the board."""
-    return BrokenContractError(str(error))
+def is_lateness(error: BaseException | None) -> bool:
+    """Whether a child's time running out is what led to this error."""
+    while error is not None and not isinstance(error, LateError):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
+def what_went_wrong(error: BaseException) -> str:
+    """The fault alone, without the name and position that the guard around a strategy adds."""
+    if isinstance(error, TTTError | BrokenContractError):
+        return re.sub(r"^strategy '[^']+' on \S+: ", "", str(error))
+    return describe_fault(error)

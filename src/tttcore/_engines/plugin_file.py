@@ -1,0 +1,136 @@
+"""A plugin file as a value, which any process can import, even one that cannot see the file."""
+
+import ast
+import atexit
+import hashlib
+import os
+import re
+import sys
+import types
+from collections.abc import Iterator
+from pathlib import Path
+
+import attrs
+
+from tttcore._base.files import FilePath
+
+_PREFIX = "tttcore_plugin_"
+
+# Imports belong to the whole process, and so must the account of what we did to them.
+_added_folders: list[str] = []
+_neighbour_sources: dict[str, tuple[str, dict[str, bytes]]] = {}
+
+
+@attrs.frozen
+class PluginFile:
+    """The `source` of the file at `path`, and of the `neighbours` that it imports."""
+
+    path: str
+    """As it was typed, for messages."""
+    full_path: str
+    source: bytes
+    neighbours: dict[str, dict[str, bytes]]
+    """By the name that is imported: the files of that module or package, by relative path."""
+
+    @classmethod
+    def read(cls, location: FilePath) -> "PluginFile":
+        """Read it, running none of it."""
+        path = Path(location)
+        source, full_path = path.read_bytes(), path.resolve()
+        return cls(str(path), str(full_path), source, _neighbours(source, full_path.parent))
+
+    @classmethod
+    def of(cls, module_name: object) -> "PluginFile | None":
+        """The file behind a module, if `run` made it."""
+        if isinstance(module_name, str) and module_name.startswith(_PREFIX):
+            return getattr(sys.modules.get(module_name), "__plugin_file__", None)
+        return None
+
+    @property
+    def module_name(self) -> str:
+        """A name of its own, so that `random.py` replaces no other module."""
+        return _PREFIX + re.sub("[^a-zA-Z0-9]", lambda one: f"_{ord(one[0]):x}_", self.full_path)
+
+    @property
+    def digest(self) -> str:
+        """Changes with the code, and not with where it lies."""
+        return hashlib.sha256(repr((self.source, self.neighbours)).encode()).hexdigest()
+
+    def run(self) -> types.ModuleType:
+        """Import it afresh."""
+        module = types.ModuleType(self.module_name)
+        module.__file__ = self.full_path
+        code = compile(self.source, self.path, "exec")  # not the usual loader, which writes a cache
+        self._offer_neighbours()
+        sys.modules[module.__name__] = module  # pickle and dataclasses look it up
+        exec(code, module.__dict__)
+        module.__dict__["__plugin_file__"] = self
+        return module
+
+    def _offer_neighbours(self) -> None:
+        """Put them on the path: last, so that they shadow nothing but other plugins' neighbours."""
+        folder = self._folder()
+        if folder in _added_folders or folder not in sys.path:
+            _added_folders[:] = [folder, *(one for one in _added_folders if one != folder)]
+            sys.path[:] = [*own_path(), *_added_folders]
+        for name, sources in self.neighbours.items():
+            origin = getattr(sys.modules.get(name), "__file__", None) or ""
+            before = _neighbour_sources.get(name, (folder, sources))
+            # Two students may each have a helper.py, and a worker may hold yesterday's.
+            if before != (folder, sources) and origin.startswith(before[0] + os.sep):
+                for stale in [one for one in sys.modules if one.partition(".")[0] == name]:
+                    del sys.modules[stale]
+            _neighbour_sources[name] = folder, sources
+
+    def _folder(self) -> str:
+        """The file's own folder if the neighbours are there, or else a copy of them."""
+        folder = Path(self.full_path).parent
+        sources = {name: text for one in self.neighbours.values() for name, text in one.items()}
+        if any(_contents(folder / name) != text for name, text in sources.items()):
+            import shutil
+            import tempfile
+
+            folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
+            atexit.register(shutil.rmtree, folder, ignore_errors=True)
+            for name, text in sources.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(text)
+        return str(folder)
+
+
+def own_path() -> list[str]:
+    """`sys.path`, without the folders that plugin files added."""
+    return [one for one in sys.path if isinstance(one, str) and one not in _added_folders]
+
+
+def _neighbours(source: bytes, folder: Path) -> dict[str, dict[str, bytes]]:
+    found: dict[str, dict[str, bytes]] = {}
+    wanted = list(_imports(source))
+    for name in wanted:  # it grows as neighbours import theirs
+        if name in found or name in sys.stdlib_module_names or name == "tttcore":
+            continue
+        paths = [folder / f"{name}.py", *sorted((folder / name).rglob("*.py"))]
+        texts = {path.relative_to(folder).as_posix(): _contents(path) for path in paths}
+        found[name] = {path: text for path, text in texts.items() if text is not None}
+        for text in found[name].values():
+            wanted += _imports(text)
+    return {name: sources for name, sources in found.items() if sources}
+
+
+def _imports(source: bytes) -> Iterator[str]:
+    try:
+        tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return  # running it will tell its author
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module.partition(".")[0]
+
+
+def _contents(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() else None
+    except OSError:
+        return None
