@@ -15,7 +15,7 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.limits import Limit
 from tttcore._engines.child import MAX_LINE, Child, ChildError, LateError
 from tttcore._model.board import Board
-from tttcore._players.plugin_function import BrokenContractError
+from tttcore._players.faults import BrokenContractError
 from tttcore.rules import Shape
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ import shlex
 import threading
 from pathlib import Path
 
-from tttcore._base.errors import InvalidBoardError, brief
+from tttcore._base.errors import BadPlayerError, InvalidBoardError, brief
 from tttcore._base.limits import Limit
 from tttcore._engines.child import GRACE_SECONDS
 from tttcore._engines.conversation import Conversation
@@ -15,7 +15,6 @@ from tttcore._engines.hosted import Hosted
 from tttcore._engines.st3p.host import St3pHost
 from tttcore._model.board import Board
 from tttcore._players.context import Context, limit_of
-from tttcore._players.plugin_function import BadDefinitionError
 from tttcore._players.strategy import Strategy
 from tttcore.rules import Shape
 
@@ -41,9 +40,9 @@ def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> 
     try:
         words = shlex.split(command)
     except ValueError as error:
-        raise BadDefinitionError(f"the command {brief(command)} is unreadable: {error}") from None
+        raise BadPlayerError(f"the command {brief(command)} is unreadable: {error}") from None
     if not words or not words[0] or "\0" in command:
-        raise BadDefinitionError(f"{protocol}: needs a command after it, as in {protocol}:./engine")
+        raise BadPlayerError(f"{protocol}: needs a command after it, as in {protocol}:./engine")
     words[0] = os.path.expanduser(words[0])  # noqa: PTH111 - a Path would drop "./"
     name = (_name_in(words) or protocol) if name is None else name
     engine = Engine(protocol, tuple(words), str(Path.cwd()), name)
@@ -115,5 +114,5 @@ def _name_in(words: list[str]) -> str:
     files = [Path(word.lower()) for word in words if not re.match(r"-|\w+=", word)]
     scripts = [file for file in files if not _LAUNCHER.fullmatch(file.name)] or files[:1]
     stem = scripts[0].stem.removeprefix("pbrain-") if scripts else ""
-    name = re.sub("[^a-z0-9_-]+", "-", stem).strip("-_")
+    name = re.sub(r"[^\w-]+", "-", stem).strip("-_")
     return "" if name == "human" else name

@@ -13,7 +13,7 @@ from tttcore._engines.child import START_SECONDS, ChildError, LateError
 from tttcore._engines.conversation import Conversation
 from tttcore._engines.gomocup import notation
 from tttcore._model.board import Board
-from tttcore._players.plugin_function import BrokenContractError
+from tttcore._players.faults import BrokenContractError
 from tttcore.rules import Mark, Shape
 
 _ABOUT_SECONDS = 1.0

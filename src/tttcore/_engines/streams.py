@@ -1,0 +1,71 @@
+"""The standard streams, kept for a protocol and out of the reach of all other code."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Generator, Iterator
+from typing import BinaryIO
+
+MAX_LINE = 4096
+
+
+@contextlib.contextmanager
+def private_streams() -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """The real input and output. Other code reads nothing, and prints to standard error."""
+    with contextlib.ExitStack() as stack:
+        if _is_descriptor_0(sys.stdin):
+            streams = stack.enter_context(_take_descriptors())
+        else:  # as in a test runner
+            streams = sys.stdin.buffer, sys.stdout.buffer
+            stack.callback(setattr, sys, "stdin", sys.stdin)
+            sys.stdin = io.StringIO()
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+        yield streams
+
+
+def lines_of(stream: BinaryIO) -> Generator[str, None, None]:
+    """The lines that are not blank, however they end. One that is too long to keep is `...`."""
+    text = io.TextIOWrapper(stream, encoding="utf-8", errors="replace")
+    try:
+        while line := text.readline(MAX_LINE):
+            if len(line) == MAX_LINE and not line.endswith("\n"):
+                while line and not line.endswith("\n"):
+                    line = text.readline(MAX_LINE)
+                yield "..."
+            elif line := line.removeprefix("\N{BYTE ORDER MARK}").strip():
+                yield line
+    finally:
+        text.detach()
+
+
+def _is_descriptor_0(stream: object) -> bool:
+    with contextlib.suppress(OSError, ValueError):
+        return isinstance(stream, io.IOBase) and stream.fileno() == 0
+    return False
+
+
+@contextlib.contextmanager
+def _take_descriptors() -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """Descriptors, since C code and child processes know nothing of `sys.stdout`.
+
+    They are not given back: an exit handler could still print to a manager that has said `END`.
+    """
+    null = os.open(os.devnull, os.O_RDWR)  # first, so that it fills in for a closed descriptor 2
+    with (
+        os.fdopen(os.dup(0), "rb") as commands,
+        os.fdopen(os.dup(1), "wb", buffering=0) as replies,
+        os.fdopen(os.dup(2), "wb") as complaints,
+    ):
+        # Piskvork reads standard error from the same pipe, and a stray line loses the game.
+        if os.path.sameopenfile(1, 2) and not os.isatty(2):
+            os.dup2(null, 2)
+        os.dup2(null, 0)
+        os.dup2(2, 1)
+        try:
+            yield commands, replies
+        except Exception:
+            with contextlib.suppress(AttributeError, OSError, ValueError):
+                sys.stderr.flush()
+            os.dup2(complaints.fileno(), 2)  # the game is lost anyway, so let it be seen why
+            raise
