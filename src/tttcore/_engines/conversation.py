@@ -4,7 +4,6 @@ import abc
 import collections
 import contextlib
 import os
-import re
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -12,8 +11,7 @@ from typing import ClassVar, TypeVar
 
 from tttcore._base import limits
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
-from tttcore._base.limits import Limit
-from tttcore._engines.child import MAX_LINE, Child, ChildError, LateError
+from tttcore._engines.child import Child, ChildError, LateError
 from tttcore._model.board import Board
 from tttcore._players.faults import BrokenContractError
 from tttcore.rules import Shape
@@ -25,18 +23,6 @@ MOST_LINES = 100_000
 _LINES_SHOWN, _LINE_SHOWN, _LOG_SHOWN = 8, 80, 200
 _EXIT_SECONDS = 0.5
 _LONGEST_MS = 10**9  # engines keep times in 32 bits
-_WHOLE_LINE = re.compile(rb"[^\r\n][\r\n]")
-
-
-class _Process(Child):
-    def has_line(self, seconds: float) -> bool:
-        """Whether a line comes within `seconds`. Unlike at the deadline, silence is no fault."""
-        limit = Limit(seconds)
-        while not _WHOLE_LINE.search(self._unread) and len(self._unread) <= MAX_LINE:
-            if limit.is_reached() or not self._poll.poll(1000 * limit.seconds_left):
-                return False
-            self._wait()
-        return True
 
 
 class Conversation(abc.ABC):
@@ -53,7 +39,7 @@ class Conversation(abc.ABC):
 
     def __init__(self, command: Sequence[str], folder: str) -> None:
         # On another machine the folder may not exist, though the program does.
-        self.child = _Process(command, cwd=folder if Path(folder).is_dir() else None)
+        self.child = Child(command, cwd=folder if Path(folder).is_dir() else None)
         self.ready_at = limits.now()
         """When it last finished starting up."""
         self._lines: collections.deque[str] = collections.deque(maxlen=_LINES_SHOWN)

@@ -35,6 +35,8 @@ def serve(
         raise ValueError(f"protocol must be 'gomocup' or 'st3p', not {brief(protocol)}")
     if threading.current_thread() is not threading.main_thread():
         raise RuntimeError("serve must run in the main thread, to interrupt a late strategy")
+    if not callable(strategy):  # while the streams are still the caller's
+        check_is_strategy(strategy)
     with private_streams() as (commands, replies):
         strategy = strategy() if callable(strategy) else strategy
         check_is_strategy(strategy)
