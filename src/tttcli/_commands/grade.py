@@ -1,0 +1,94 @@
+"""`tttcli grade`."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+import click
+
+import tttcore
+from tttcli._app import App, json_option, mark_option, shape_option, with_app
+from tttcli._drawing import draw_board
+from tttcli._text import counted, gave_away, mark_name, percent, result_for, shape_name, table
+from tttcore import Board, Grade, GradedMistake, Mark, Shape, SideGrade
+
+_MISTAKES_SHOWN = 3
+_LONGEST_DENOMINATOR_SHOWN = 10**6
+
+
+@click.command()
+@click.argument("spec", metavar="PLAYER")
+@mark_option
+@shape_option
+@json_option
+@with_app
+def grade(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> None:
+    """Measure exactly how good a player is, and show its costliest mistakes.
+
+    Exploitability is what the best reply gains over the game's value, with a win as 1 and a loss
+    as -1. The optimal share is the chance, over all positions, that a move keeps the outcome.
+    """
+    app.warn_of_problems()
+    shape, marks = app.catalog.shape(shape, [spec]), app.catalog.marks(spec, mark)
+    strategy = app.catalog.strategy(spec, shape, marks)
+    result = tttcore.grade(strategy, mark=marks[0] if len(marks) == 1 else None, start=Board(shape))
+    if as_json:
+        app.console.json(
+            {"strategy": strategy.name, "shape": str(shape), **tttcore.as_json(result)}
+        )
+    else:
+        title = f"{strategy.name} on {shape_name(shape)}"
+        app.console.say("\n\n".join([title, _measures(result), *_mistakes(result)]))
+
+
+def _measures(result: Grade) -> str:
+    rows = [["", "Exploitability", "Optimal share", "Perfect play"]]
+    for mark, side in result.sides.items():
+        rows.append([f"As {mark_name(mark)}", *_figures(side), result_for(mark, side.outcome)])
+    if len(result.sides) > 1:
+        rows.append(["Both", *_figures(result), ""])
+    text = table(rows, "llll")
+    if result.optimal_share is None:
+        text += (
+            "\n\nThe optimal share needs every position: a table lacks some, or they are too many."
+        )
+    return text
+
+
+def _figures(result: Grade | SideGrade) -> list[str]:
+    gain, share = result.exploitability, result.optimal_share
+    return [
+        f"{float(gain):.4g}{_exactly(gain)}",
+        "unknown" if share is None else f"{percent(share)}{_exactly(share)}",
+    ]
+
+
+def _exactly(value: Fraction) -> str:
+    return f" ({value})" if 1 < value.denominator < _LONGEST_DENOMINATOR_SHOWN else ""
+
+
+def _mistakes(result: Grade) -> list[str]:
+    examined = counted(sum(side.positions for side in result.sides.values()), "position")
+    if not result.mistakes:
+        return [f"It makes no mistake in {examined}."]
+    parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
+    for rank, mistake in enumerate(_different(result.mistakes), start=1):
+        board = mistake.board
+        often = (
+            "always" if mistake.chance == 1 else f"{percent(Fraction(mistake.chance))} of the time"
+        )
+        parts += [
+            f"{rank}. {mark_name(board.turn)} at {mistake.move} {gave_away(mistake)}.\n"
+            f"   On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}.",
+            draw_board(board),
+        ]
+    return parts
+
+
+def _different(mistakes: Iterable[GradedMistake]) -> list[GradedMistake]:
+    """The first few, without rotations and reflections of each other."""
+    found: dict[Board, GradedMistake] = {}
+    for mistake in mistakes:
+        found.setdefault(mistake.board.canonical(), mistake)
+        if len(found) == _MISTAKES_SHOWN:
+            break
+    return list(found.values())

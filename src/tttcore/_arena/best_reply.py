@@ -1,0 +1,96 @@
+"""What a strategy scores against the opponent who knows it best."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from tttcore._arena.walk import AnswerCache, Step, every_move, walk
+from tttcore._base.numbers import is_printable
+from tttcore._model.board import Board
+from tttcore._players.strategy import Weights
+from tttcore.rules import Mark, Outcome
+from tttcore.tactics import winning_moves
+
+_ROUNDED_DENOMINATOR = 10**18
+
+
+class BestReply(NamedTuple):
+    score: Fraction
+    """The points that the strategy can expect."""
+    reach: dict[Board, float]
+    """For each turn of the strategy's, the chance that it follows the likeliest line to there."""
+
+
+def points(outcome: Outcome, mark: Mark) -> int:
+    return 0 if outcome is Outcome.DRAW else 1 if outcome.winner is mark else -1
+
+
+class Rounding:
+    """Leaves the steps of one calculation exact, until they grow too long to print.
+
+    From then on it rounds them down, so that it never makes a strategy look perfect.
+    """
+
+    def __init__(self) -> None:
+        self._has_begun = False
+
+    def __call__(self, value: Fraction) -> Fraction:
+        top, bottom = value.as_integer_ratio()
+        self._has_begun |= not is_printable(abs(top) + bottom)
+        if self._has_begun and bottom > _ROUNDED_DENOMINATOR:
+            return Fraction(top * _ROUNDED_DENOMINATOR // bottom, _ROUNDED_DENOMINATOR)
+        return value
+
+
+def best_reply(answers: AnswerCache, mark: Mark, start: Board, to_the_end: bool) -> BestReply:
+    """Follow the strategy, as `mark`, against every reply that could be the best.
+
+    Unless `to_the_end`, stop as `verify` does, once a loss is certain.
+    """
+
+    def moves(board: Board) -> Weights:
+        if board.turn is mark:
+            return answers(board)
+        wins = winning_moves(board, board.turn)
+        return {wins[0]: 1} if wins else every_move(board)
+
+    layers: list[list[Step]] = []
+    for steps in walk(start, moves):
+        layers.append(steps)
+        ends = (step.board.outcome for step in steps if step.board.outcome)
+        may_stop = not to_the_end and any(end.winner is mark.opponent for end in ends)
+        if may_stop and _score(layers, mark) == -1:
+            break
+    return BestReply(_score(layers, mark), _reach(layers, mark))
+
+
+def _score(layers: Sequence[list[Step]], mark: Mark) -> Fraction:
+    """Worked back from the last ply. A game that goes on past that counts as won."""
+    scores: dict[Board, Fraction | int] = {}
+    rounded = Rounding()
+    for steps in reversed(layers):
+        later, scores = scores, {}
+        for board, weights, following in steps:
+            options = [later.get(after, 1) for after in following]
+            if board.outcome is not None:
+                scores[board] = points(board.outcome, mark)
+            elif board.turn is not mark or options.count(options[0]) == len(options):
+                scores[board] = min(options)
+            else:
+                pairs = zip(options, weights.values(), strict=True)
+                weighted = sum(score * weight for score, weight in pairs)
+                scores[board] = rounded(Fraction(weighted, sum(weights.values())))
+    [score] = scores.values()
+    return Fraction(score)
+
+
+def _reach(layers: Sequence[list[Step]], mark: Mark) -> dict[Board, float]:
+    chances, turns = {layers[0][0].board: 1.0}, {}
+    for steps in layers:
+        for board, weights, following in steps:
+            chance, total = chances[board], 1
+            if weights and board.turn is mark:
+                turns[board], total = chance, sum(weights.values())
+            for weight, after in zip(weights.values(), following, strict=True):
+                chances[after] = max(chances.get(after, 0.0), chance * (weight / total))
+    return turns
