@@ -12,6 +12,7 @@ from typing import IO
 
 import attrs
 
+from tttcore._analysis.postmortem import Postmortem
 from tttcore._base import files
 from tttcore._base.errors import brief, check_type
 from tttcore._base.files import FilePath
@@ -25,6 +26,7 @@ from tttcore.rules._shape import check_shape
 MAX_BYTES = 256 * 2**20
 
 Games = Record | Game | Iterable[Record | Game]
+Reviews = Iterable[Postmortem | None] | None
 
 
 def load(path: FilePath, shape: Shape | None = None) -> Sequence[Record]:
@@ -62,24 +64,35 @@ def scan(path: FilePath, shape: Shape | None = None) -> Iterator[Record | Record
         yield from _games(file, shape, os.fspath(path))
 
 
-def save(records: Games, path: FilePath) -> None:
+def save(records: Games, path: FilePath, *, postmortems: Reviews = None) -> None:
     """Replace the file at `path` with these games, whole or not at all.
 
     `records` is a `Record`, a `Game`, or any iterable of them. The path's ending picks the format.
+    A replay page (`.html`) shows the verdicts of `postmortems`: a `Postmortem` or None for each
+    game. Without one, only 3x3 games get verdicts, since those take no time.
     """
-    chunks = _chunks(records, _formats.named_by(path))
+    chunks = _chunks(records, _formats.named_by(path), postmortems)
     files.write(path, (chunk.encode(errors="replace") for chunk in chunks))
 
 
-def dumps(records: Games, format: str = "jsonl") -> str:
+def dumps(records: Games, format: str = "jsonl", *, postmortems: Reviews = None) -> str:
     """The text that `save` writes, in the `format` "jsonl", "sgf", "psq" or "html"."""
-    return "".join(_chunks(records, format))
+    check_type(format, str, "a format's name, such as 'sgf'")
+    return "".join(_chunks(records, format.lower().removeprefix("."), postmortems))
 
 
-def _chunks(records: Games, format: str) -> Iterator[str]:
+def _chunks(records: Games, format: str, postmortems: Reviews) -> Iterator[str]:
+    if isinstance(records, str | os.PathLike) or not isinstance(records, Iterable):
+        records = [as_record(records)]  # type: ignore[arg-type]
+    games = map(as_record, records)
+    if format == "html":
+        from tttcore.records import _page
+
+        return _page.replay(games, postmortems)
     if format not in _formats.CODECS:
-        raise RecordError(f"{brief(format)} is no format: use {', '.join(_formats.CODECS)}")
-    games = map(as_record, [records] if isinstance(records, Record | Game) else records)
+        raise RecordError(f"{brief(format)} is no format: use {', '.join(_formats.CODECS)}, html")
+    if postmortems is not None:
+        raise RecordError("only a replay page (.html) can show postmortems")
     if format == "psq":
         first = list(itertools.islice(games, 2))
         if len(first) != 1:
