@@ -1,0 +1,136 @@
+"""The tournament's page. The tables are written here; report.js lists the games."""
+
+import html
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import attrs
+
+from tttcore._arena.report.spreadsheet import with_ranks
+from tttcore._base import files
+from tttcore._base.files import FilePath
+from tttcore.records._page import asset, document
+from tttcore.records._page.data import game_data
+
+if TYPE_CHECKING:
+    from tttcore._arena.tournament import Standing, Tournament
+
+_PACKAGE = "tttcore._arena.report"
+_ENDINGS = {"time": "out of time", "error": "error"}
+
+
+def write_page(result: "Tournament", path: FilePath) -> None:
+    # The tags only serve to resume a tournament.
+    games = (game_data(attrs.evolve(record, tags=None)) for record in result.records)
+    style, script = asset("report.css", _PACKAGE), asset("report.js", _PACKAGE)
+    page = document("Tournament", "\n".join(_body(result)), games, style=style, script=script)
+    files.write(path, (piece.encode(errors="replace") for piece in page))
+
+
+def _body(result: "Tournament") -> Iterator[str]:
+    yield f'<h1>Tournament</h1>\n<p class="muted">{" &middot; ".join(_facts(result))}</p>'
+    stopped = [] if result.is_complete else ["It was stopped early: these are the results so far."]
+    for note in (*stopped, *result.notes):
+        yield f'<p class="text note">{html.escape(note)}</p>'
+    if result.ranking:
+        yield _ranking(result)
+        yield _cross_table(result)
+    if result.forfeits:
+        rows = (
+            [
+                _player(one.name),
+                _cell(_ENDINGS.get(one.ending, one.ending), "words"),
+                _cell(f"{one.games:,}"),
+                _cell(one.reason, "reason"),
+            ]
+            for one in result.forfeits
+        )
+        yield _table("Forfeits", ["Player", "Cause", "Games", "First reason"], rows)
+    if result.failures:
+        absent = (
+            [_cell(name, "words"), _cell(why, "reason")] for name, why in result.failures.items()
+        )
+        yield _table("Left out", ["Player", "Reason"], absent)
+    yield asset("games.html", _PACKAGE) + asset("viewer.html")
+
+
+def _facts(result: "Tournament") -> Iterator[str]:
+    yield f"{len(result.ranking)} ranked"
+    if shape := result.shape:
+        yield f"{shape.width}&times;{shape.height}, {shape.k} in a row"
+    if games := len(result.records):
+        yield f"{games:,} game{'s' * (games > 1)}"
+    if result.seconds is not None:
+        yield f"{result.seconds:g} s a move"
+    if result.seed is not None:
+        yield f"seed {html.escape(str(result.seed))}"
+
+
+def _ranking(result: "Tournament") -> str:
+    counts = ["Wins", "Draws", "Losses", "Forfeits"] if len(result.records) else []
+    rows = (
+        [_cell(rank), _player(one.name), _cell(f"{float(one.score):.1%}"), *_estimates(one)]
+        + [_cell(f"{getattr(one, count.lower()):,}") for count in counts]
+        for rank, one in with_ranks(result)
+    )
+    legend = "A win scores 1 and a draw &frac12;. Intervals and &plusmn; are at 95%."
+    return _table("Ranking", ["#", "Player", "Score", "Elo", "Interval", *counts], rows, legend)
+
+
+def _estimates(standing: "Standing") -> list[str]:
+    score = float(standing.score)
+    low, high = standing.interval or (score, score)
+    elo = "" if standing.elo is None else f"{standing.elo:z.0f}"
+    margin = f" <small>&plusmn;{standing.elo_margin:.0f}</small>" if standing.elo_margin else ""
+    span = f"{low:.1%}&ndash;{high:.1%}" if low < high else "exact"
+    bar = f'<span class="bar" style="--low:{low:.1%};--score:{score:.1%};--high:{high:.1%}"></span>'
+    return [f"<td>{elo}{margin}</td>", f"<td><small>{span}</small>{bar}</td>"]
+
+
+def _cross_table(result: "Tournament") -> str:
+    names = [standing.name for standing in result.ranking]
+    rows = (
+        [_cell(number), _player(name), *(_meeting(result, name, other) for other in names)]
+        for number, name in enumerate(names, start=1)
+    )
+    heads = [f'<span title="{html.escape(name)}">{at}</span>' for at, name in enumerate(names, 1)]
+    legend = "The row's score against the column, with both marks. Choose one to see its games."
+    return _table("Cross-table", ["#", "Player", *heads], rows, legend)
+
+
+def _meeting(result: "Tournament", name: str, other: str) -> str:
+    as_x, as_o = result.results.get((name, other)), result.results.get((other, name))
+    scores = [as_x.x + as_x.draw / 2] if as_x else []
+    scores += [as_o.o + as_o.draw / 2] if as_o else []
+    if name == other or not scores:
+        return '<td class="meeting muted">&middot;</td>'
+    score = float(sum(scores) / len(scores))
+    tint = f"--tint:var(--{'good' if score > 0.5 else 'x'});--strength:{abs(score - 0.5) * 0.7:.0%}"
+    return f'<td class="meeting" style="{tint}">{_link(f"{score:.0%}", name, other)}</td>'
+
+
+def _player(name: str) -> str:
+    return f'<td class="words">{_link(name, name)}</td>'
+
+
+def _link(text: str, *players: str) -> str:
+    """A button that lists the first player's games, against the second if there is one."""
+    chosen = html.escape(json.dumps(players))
+    return f'<button data-players="{chosen}"><bdi>{html.escape(text)}</bdi></button>'
+
+
+def _cell(value: object, style: str = "") -> str:
+    return f'<td class="{style}">{html.escape(str(value))}</td>'
+
+
+def _table(title: str, heads: Sequence[str], rows: Iterable[list[str]], legend: str = "") -> str:
+    words = ("Player", "Cause", "Reason", "First reason")
+    head = "".join(f'<th class="{"words" * (one in words)}">{one}</th>' for one in heads)
+    anchor = title.lower().replace(" ", "-")
+    body = "\n".join(f"<tr>{''.join(row)}</tr>" for row in rows)
+    return (
+        f'<h2>{title}</h2>\n<div class="card table"><table id="{anchor}">\n'
+        f"<thead><tr>{head}</tr></thead>\n<tbody>\n{body}\n</tbody></table></div>\n"
+        f"<p><small>{legend}</small></p>"
+    )
