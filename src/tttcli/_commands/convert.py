@@ -1,0 +1,125 @@
+"""`tttcli convert`."""
+
+import contextlib
+import itertools
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from tttcli._app import App, shape_option, with_app
+from tttcli._console import Console
+from tttcli._text import counted, plain
+from tttcore import Shape, records
+from tttcore._base import files, formats
+from tttcore.records import Record, RecordError
+
+
+@click.command()
+@click.argument(
+    "sources",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+)
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help=f"The file to write. Its ending picks the format: {formats.endings('games')}",
+)
+@shape_option
+@with_app
+def convert(app: App, sources: tuple[Path, ...], output: Path, shape: Shape | None) -> int:
+    """Join and convert files of games, or make a replay page.
+
+    A game that cannot be read is named and left out, and the exit status is then 1. --shape is
+    for files that do not say how long a line must be.
+    """
+    if not (target := formats.format_of(output, "games")):
+        endings = formats.endings("games")
+        raise click.BadParameter(f"it must end in one of {endings}", param_hint="-o")
+    app.check_output(output)
+    reader = _Reader(app.console, shape)
+    is_precious = target.is_readable or any(_is_same(output, source) for source in sources)
+    with _backed_up(output, app.console) if is_precious else contextlib.nullcontext():
+        records.save(reader.games(sources, output), output)
+    if target.name == "psq" and reader.has_extras:
+        app.console.warn("a .psq file does not keep comments, reasons, seeds or tags")
+    left_out = f"; {reader.faults:,} left out" if reader.faults else ""
+    app.console.say(f"Wrote {plain(str(output))}: {counted(reader.count, 'game')}{left_out}.")
+    return 1 if reader.faults else 0
+
+
+class _Reader:
+    """Hands on the readable games, and tells the user about the rest."""
+
+    def __init__(self, console: Console, shape: Shape | None) -> None:
+        self._console, self._shape = console, shape
+        self.count = self.faults = 0
+        self.has_extras = False
+
+    def games(self, sources: tuple[Path, ...], output: Path) -> Iterator[Record]:
+        """An error raised here stops `save`, which then leaves the output as it was."""
+        for source in sources:
+            faults = self.faults
+            try:
+                yield from self._games_in(source)
+            except (RecordError, OSError) as error:
+                self._skip(f"{source}: {error.strerror}" if isinstance(error, OSError) else error)
+            if self.faults > faults and _is_same(source, output):
+                raise RecordError(
+                    f"{output} is left as it is, since what cannot be read in it would be lost; "
+                    "write to another file"
+                )
+        if not self.count:
+            raise RecordError("there is no game to write")
+
+    def _games_in(self, source: Path) -> Iterator[Record]:
+        noted = defaultdict[str, list[int]](list)
+        for number, game in enumerate(records.scan(source, self._shape), start=1):
+            if isinstance(game, Record):
+                for note in game.notes:
+                    noted[note].append(number)
+                self.count += 1
+                tags = game.tags.keys() - {"rule"}
+                self.has_extras |= bool(game.comments or game.reason or game.seed or tags)
+                yield game
+            elif game.is_cut_short:
+                self._console.warn(game)
+            else:
+                self._skip(game)
+        for note, (first, *others) in noted.items():
+            more = f" and {len(others):,} more" if others else ""
+            self._console.warn(f"{source}, game {first}{more}: {note}")
+
+    def _skip(self, fault: object) -> None:
+        self._console.error(fault)
+        self.faults += 1
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
+@contextlib.contextmanager
+def _backed_up(path: Path, console: Console) -> Iterator[None]:
+    """Keep a copy of a file that is about to be replaced, unless it turns out only to grow."""
+    if not (path.is_file() and (before := path.read_bytes())):
+        yield
+        return
+    names = (Path(f"{path}.{number}.bak") for number in itertools.count(1))
+    backup = next(name for name in names if not (name.exists() or name.is_symlink()))
+    files.write(backup, before)
+    shutil.copymode(path, backup)
+    try:
+        yield
+    finally:
+        if path.read_bytes().startswith(before):
+            backup.unlink()
+        else:
+            console.warn(f"what {path} held before is kept in {backup}")
