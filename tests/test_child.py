@@ -83,7 +83,7 @@ def test_a_child_that_does_not_read_cannot_block_us():
 
 
 def test_an_answer_that_came_in_time_counts_though_we_look_late():
-    child = started("print('a', flush=True); input()")
+    child = started(r"import os; os.write(1, b'a\n'); input()")
     child._poll.poll(30_000)
     child.allow(0)
     assert child.read_line() == "a"

@@ -19,6 +19,8 @@ class Hosted(abc.ABC):
     """
 
     child: Child
+    identity = ""
+    """Text that changes when the player does, so that no tournament resumes with another."""
 
     @abc.abstractmethod
     def prepare(self, shape: Shape) -> None:

@@ -56,10 +56,15 @@ def main(owner: int, report: int, memory: int, command: list[str]) -> None:
     _end_like(status)
 
 
+def die_with_parent() -> None:
+    """On Linux, have this process killed when the thread that started it ends."""
+    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
 def _become(command: list[str], report: int, memory: int) -> None:
     try:
         os.setpgid(0, 0)
-        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # in case the keeper itself is killed
+        die_with_parent()  # in case the keeper itself is killed
         if memory and sys.platform == "linux":
             # Not the address space, of which runtimes reserve far more than they use.
             _limit(resource.RLIMIT_DATA, memory)
