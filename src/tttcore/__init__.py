@@ -4,6 +4,9 @@ import importlib as _importlib
 import typing as _typing
 
 from tttcore import hookspecs, rules, tactics
+from tttcore._advice.estimate import estimate
+from tttcore._advice.explanation import Explanation, explain
+from tttcore._advice.hint import Hint, hint
 from tttcore._analysis.perfect_play import Mistake, MoveValue, Solution, analyze, review, solve
 from tttcore._analysis.postmortem import Postmortem, postmortem
 from tttcore._analysis.remark import Remark
@@ -35,7 +38,9 @@ __all__ = [
     "Board",
     "Context",
     "Estimator",
+    "Explanation",
     "Game",
+    "Hint",
     "IllegalMoveError",
     "InvalidBoardError",
     "Mark",
@@ -61,6 +66,9 @@ __all__ = [
     "Verdict",
     "analyze",
     "as_json",
+    "estimate",
+    "explain",
+    "hint",
     "hookimpl",
     "hookspecs",
     "matchup",
@@ -69,6 +77,7 @@ __all__ = [
     "postmortem",
     "review",
     "rules",
+    "serve",
     "solve",
     "tactics",
     "tournament",
@@ -80,11 +89,15 @@ for _name in __all__:
     if _name.endswith("Error"):
         globals()[_name].__module__ = __name__
 
-if not _typing.TYPE_CHECKING:  # where it would hide every misspelt name
+if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
+    from tttcore._engines.serving import serve
+else:
 
     def __getattr__(name: str) -> object:
         if name in ("export", "learn", "records", "testing"):
             return _importlib.import_module(f"{__name__}.{name}")
+        if name == "serve":
+            return _importlib.import_module("tttcore._engines.serving").serve
         if name == "__version__":
             return _importlib.import_module("importlib.metadata").version(__name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

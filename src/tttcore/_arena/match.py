@@ -1,22 +1,29 @@
 """The game loop, one step at a time."""
 
 import random
+from typing import TYPE_CHECKING, Any
+
+import attrs
 
 from tttcore._base import limits
-from tttcore._base.errors import IllegalMoveError
-from tttcore._base.numbers import as_seed
+from tttcore._base.errors import IllegalMoveError, check_type
+from tttcore._base.numbers import as_int, as_seconds, as_seed
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._model.game import Game
 from tttcore._players.context import Context
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.rules import Mark
 
+if TYPE_CHECKING:
+    from tttcore.records import Record
+
 
 class Match:
     """One game in progress, which the caller drives.
 
-    `x` and `o` are strategies, or None for a side whose moves are passed to `play`. The game
-    begins at `start`. `seed` makes it repeatable, and `seconds` is each decision's budget.
+    `x` and `o` are strategies, or None for a side whose moves are passed to `play`. `start` is a
+    board, or a game or record to carry on. `seed` makes the strategies' choices repeatable, and
+    `seconds` is the budget of each.
 
     >>> first = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
     >>> match = Match(None, first)
@@ -30,34 +37,56 @@ class Match:
         x: Strategy | None,
         o: Strategy | None,
         *,
-        start: Board = EMPTY,
+        start: "Board | Game | Record" = EMPTY,
         seed: int | None = None,
         seconds: float | None = None,
     ) -> None:
         for player in (x, o):
             if player is not None:
                 check_is_strategy(player)
-        check_board(start)
         self._players = {Mark.X: x, Mark.O: o}
         # A stream each, so that the randomness one player uses cannot change the other's moves.
         seeds = random.Random(as_seed(seed))
         self._contexts = {
             mark: Context(seed=seeds.getrandbits(64), seconds=seconds) for mark in Mark
         }
-        self._boards = [start]
-        self._moves: list[int] = []
-        self._times: list[float] = []
+        self._earlier, self._seed = None, as_int(seed)
+        if not isinstance(start, Board | Game):
+            from tttcore.records import Record
+
+            check_type(start, Record, "a Board, a Game or a Record to start from")
+            self._earlier, start = start, start.game
+        self._game = start if isinstance(start, Game) else Game(start)
+        self._opening = Game(self._game.start) if self._earlier else self._game
+        self._times: list[float | None] = [None] * len(self._game.moves)
+        if self._earlier and self._earlier.times:
+            self._times = list(self._earlier.times)
         self._turn_started = limits.now()
 
     @property
     def board(self) -> Board:
         """The position now."""
-        return self._boards[-1]
+        return self._game.board
 
     @property
     def game(self) -> Game:
         """The game so far."""
-        return Game(self._boards[0], self._moves)
+        return self._game
+
+    @property
+    def record(self) -> "Record":
+        """The game so far, with the players' names, each move's time and the seed."""
+        from tttcore.records import Record
+
+        x, o = (player.name if player else "human" for player in self._players.values())
+        if self._earlier is None:
+            return Record(self._game, x, o, times=self._times, seed=self._seed)
+        result: dict[str, Any] = (
+            {"outcome": None, "ending": None, "reason": ""}
+            if self._game != self._earlier.game
+            else {}
+        )
+        return attrs.evolve(self._earlier, game=self._game, x=x, o=o, times=self._times, **result)
 
     @property
     def player(self) -> Strategy | None:
@@ -74,13 +103,27 @@ class Match:
         self.play(cell)
         return cell
 
-    def play(self, cell: int) -> None:
-        """Take `cell` for the side to move, whoever plays it."""
-        self._boards.append(self.board.play(cell))
-        self._moves.append(int(cell))
-        now = limits.now()
-        self._times.append(now - self._turn_started)
+    def play(self, cell: int, *, seconds: float | None = None) -> None:
+        """Take `cell` for the side to move. It took `seconds`, or else since the last move."""
+        seconds, now = as_seconds(seconds), limits.now()
+        self._game = self._game.play(cell)
+        self._times.append(round(now - self._turn_started if seconds is None else seconds, 6))
         self._turn_started = now
+
+    def undo(self, plies: int = 1) -> None:
+        """Take back the last `plies` moves, counting both sides'."""
+        self._game = self._game.undo(plies)
+        left = len(self._game.moves)
+        del self._times[left:]
+        if self._earlier:  # its comments on those moves go too
+            self._earlier = self._earlier.undo(max(0, len(self._earlier.game.moves) - left))
+        self._turn_started = limits.now()
+
+    def restart(self) -> None:
+        """Begin another game from the same start. The random streams run on, so it may differ."""
+        self._game, self._earlier, self._seed = self._opening, None, None
+        self._times = [None] * len(self._game.moves)
+        self._turn_started = limits.now()
 
 
 def play_game(
@@ -97,6 +140,7 @@ def play_game(
     """
     check_is_strategy(x)
     check_is_strategy(o)
+    check_board(start)
     match = Match(x, o, start=start, seed=seed, seconds=seconds)
     while not match.board.is_over:
         match.step()

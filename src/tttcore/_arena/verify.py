@@ -4,7 +4,9 @@ from collections import Counter
 
 import attrs
 
-from tttcore._arena.walk import AnswerCache, every_move, walk
+from tttcore._analysis.postmortem import postmortem
+from tttcore._arena.walk import REPEATED_QUESTIONS, AnswerCache, every_move, walk
+from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._model.game import Game
@@ -13,8 +15,7 @@ from tttcore._players.strategy import Strategy, check_exact
 from tttcore.rules import Mark
 from tttcore.rules._marks import check_mark, win_for
 
-# A hidden 2% blunder slips through this many questions about twice in a billion runs.
-_REPEATED_QUESTIONS = 1000
+_REVIEW_SECONDS = 5
 
 
 @pickled_in("tttcore")
@@ -73,5 +74,13 @@ def _verify_side(strategy: Strategy, mark: Mark, start: Board) -> Verdict:
                 routes.setdefault(after, (*routes[board], move))
         if lost:
             break
-    answers.check(at_least=_REPEATED_QUESTIONS)
+    answers.check(at_least=REPEATED_QUESTIONS)
     return Verdict(lost, games, len(paths))
+
+
+@as_json.register
+def _verdict_as_json(verdict: Verdict) -> dict[str, object]:
+    game = verdict.counterexample
+    review = game and postmortem(game, seconds=_REVIEW_SECONDS)
+    counts = fields_as_json(verdict, "unbeatable", "games", "positions")
+    return {**counts, "counterexample": as_json(review)}

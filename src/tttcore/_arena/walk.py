@@ -14,6 +14,8 @@ from tttcore.rules._shape import STANDARD
 MAX_POSITIONS = 250_000
 MAX_SECONDS = 120
 _SLOW_CALLS_FORGIVEN = 3
+# A hidden 2% blunder slips through this many questions about twice in a billion runs.
+REPEATED_QUESTIONS = 1000
 
 
 class Step(NamedTuple):

@@ -14,6 +14,17 @@ from tttcore.rules._shape import STANDARD, Shape
 GIVING_WAY = frozenset({("strategy", "expert")})
 """Built-ins newer than the first release. A plugin of the same name worked before, so it wins."""
 
+# The library's own fallbacks, whatever a plugin has named so.
+EXPERT = Strategy.sampled(
+    searching.mcts, name="expert", summary="Sees threats; the strongest on large boards"
+)
+RANDOM_PLAY = Estimator.exact(
+    estimators.random_play, name="random-play", summary="Exact odds if both sides move at random"
+)
+MONTE_CARLO = Estimator.sampled(
+    estimators.monte_carlo, name="monte-carlo", summary="Samples random games, on any board"
+)
+
 
 def is_standard(shape: Shape) -> bool:
     return shape == STANDARD
@@ -45,23 +56,17 @@ def ttt_strategies() -> Iterator[Strategy]:
         supports=is_standard,
     )
     yield Strategy.sampled(
-        searching.mcts, name="mcts", summary="Tree search; the strongest on large boards"
+        searching.mcts, name="mcts", summary="Monte Carlo tree search, for any board"
     )
 
 
 @hookimpl
 def ttt_estimators() -> Iterator[Estimator]:
-    yield Estimator.exact(
-        estimators.random_play,
-        name="random-play",
-        summary="Exact odds if both sides move at random",
-    )
+    yield RANDOM_PLAY
     yield Estimator.exact(
         estimators.permutations,
         name="permutations",
         summary="Counts full boards; overstates wins; 3x3 only",
         supports=is_standard,
     )
-    yield Estimator.sampled(
-        estimators.monte_carlo, name="monte-carlo", summary="Samples random games, on any board"
-    )
+    yield MONTE_CARLO

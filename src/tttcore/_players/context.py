@@ -47,9 +47,13 @@ def for_decision(context: Context | None) -> Context:
     check_type(context, Context, "a Context, such as Context(seed=1)")
     if context.seconds is None or context._deciding:
         return context
+    return with_budget(context, context.seconds)
+
+
+def with_budget(context: Context, seconds: float | None) -> Context:
+    """A context on the same stream, for one decision that has `seconds` from now."""
     started = object.__new__(Context)  # the constructor would seed a stream, only to drop it
-    for name in ("seed", "seconds", "rng"):
-        object.__setattr__(started, name, getattr(context, name))
-    object.__setattr__(started, "_started", limits.now())
-    object.__setattr__(started, "_deciding", True)
+    fields = {"seed": context.seed, "seconds": seconds, "rng": context.rng}
+    for name, value in {**fields, "_started": limits.now(), "_deciding": True}.items():
+        object.__setattr__(started, name, value)
     return started

@@ -39,6 +39,8 @@ class PluginFunction(PrintsAsRepr):
     _supports: Supports | None
     _options: dict[str, Any] = attrs.field(factory=dict, hash=False)
     """The keyword arguments for `_fn`."""
+    _origin: Callable[[], Any] | None = attrs.field(default=None, eq=False)
+    """Loads the plugin again and returns this function as it offers it, without name or options."""
 
     def __attrs_post_init__(self) -> None:
         check_name(self.name)

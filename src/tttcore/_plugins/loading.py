@@ -1,14 +1,13 @@
 """Finding and importing plugins, and calling their hooks. The registry guards each step."""
 
+import functools
 import importlib
 import inspect
 import os
 import re
-import sys
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import metadata
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import pluggy
@@ -69,19 +68,9 @@ def imported(location: str | os.PathLike[str]) -> types.ModuleType:
     """The module with this name, or the one in this `.py` file."""
     if isinstance(location, str) and not is_source(location):
         return importlib.import_module(location)
-    path = Path(location)
-    full_path = path.resolve()
-    # A name of its own, so that `random.py` replaces no other module.
-    escaped = re.sub("[^a-zA-Z0-9]", lambda found: f"_{ord(found[0]):x}_", str(full_path))
-    module = types.ModuleType(f"tttcore_plugin_{escaped}")
-    module.__file__ = str(full_path)
-    sys.modules[module.__name__] = module  # pickle and dataclasses look it up
-    code = compile(path.read_bytes(), path, "exec")  # not the usual loader, which writes a cache
-    # Let it import its neighbours, as a script can; last, so that they shadow nothing.
-    if str(full_path.parent) not in sys.path:
-        sys.path.append(str(full_path.parent))
-    exec(code, module.__dict__)
-    return module
+    from tttcore._engines.plugin_file import PluginFile
+
+    return PluginFile.read(location).run()
 
 
 def offer_of(plugin: object) -> Offer:
@@ -105,6 +94,16 @@ def offer_of(plugin: object) -> Offer:
     if not functions:
         raise BrokenContractError(_why_nothing(plugin, manager, unmarked))
     return Offer(functions, unmarked)
+
+
+def remember_origin(function: PluginFunction, load: Callable[[], object]) -> None:
+    """Note how another process can get `function`, should it prove impossible to pickle."""
+    origin = functools.partial(_offered_again, load, function._kind, function.name)
+    object.__setattr__(function, "_origin", origin)  # in place: it stays the plugin's own object
+
+
+def _offered_again(load: Callable[[], object], kind: str, name: str) -> PluginFunction:
+    return next(one for one in offer_of(load()).functions if (one._kind, one.name) == (kind, name))
 
 
 def reason_for(error: BaseException) -> str:

@@ -1,5 +1,6 @@
 """The strategies and estimators on offer, by name."""
 
+import functools
 import math
 import os
 from collections.abc import Callable, Mapping
@@ -107,9 +108,10 @@ class Registry(PrintsAsRepr):
         """
         if isinstance(plugin, str | os.PathLike):
             location = os.fspath(plugin)
-            return self._loaded(lambda: loading.imported(plugin), name or location, location)
+            load = functools.partial(loading.imported, plugin)
+            return self._loaded(load, name or location, location)
         source = getattr(plugin, "__name__", type(plugin).__name__)
-        return self._loaded(lambda: plugin, name or source, source)
+        return self._loaded(lambda: plugin, name or source, source, reloads=False)
 
     @property
     def strategies(self) -> Mapping[str, Strategy]:
@@ -152,7 +154,9 @@ class Registry(PrintsAsRepr):
             f"{len(self.problems)} problems>"
         )
 
-    def _loaded(self, load: Callable[[], object], plugin: str, source: str) -> "Registry":
+    def _loaded(
+        self, load: Callable[[], object], plugin: str, source: str, *, reloads: bool = True
+    ) -> "Registry":
         if plugin == _BUILTIN and self._owned:  # it must not pass for the stock plugin
             plugin = f"{plugin} ({source})"
         try:
@@ -171,6 +175,8 @@ class Registry(PrintsAsRepr):
             key = function._kind, function.name
             if key not in owned or (owned[key][1] == _BUILTIN and key in _builtin.GIVING_WAY):
                 owned[key] = function, plugin
+                if reloads:
+                    loading.remember_origin(function, load)
             else:
                 clashes.append(key)
         if clashes:

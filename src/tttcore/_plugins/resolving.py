@@ -1,5 +1,6 @@
 """The way from a player's description, such as `quick=mcts:simulations=200`, to a Strategy."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from tttcore._base import formats
 from tttcore._base.errors import BadPlayerError, PluginError, brief, check_type
+from tttcore._engines.plugin_file import PluginFile
 from tttcore._players.faults import is_plugin_fault
 from tttcore._players.plugin_function import check_name
 from tttcore._players.strategy import Strategy
@@ -33,12 +35,22 @@ def resolve(
     if not trusted and (is_engine or _is_path(target)):
         raise BadPlayerError(f"{brief(text)} is a file or a program, not a registered name")
     if is_engine:
-        raise BadPlayerError("no engines")
+        from tttcore._engines.engine import engine_strategy
+
+        return engine_strategy(target.lower(), details, name=name)
 
     options = _options(details)
     if loading.is_source(target):
+        if not Path(target).is_file():
+            raise BadPlayerError(f"there is no file {brief(target)}")
         name = name or _with_suffix(_name_from(Path(target).stem), options)
-        return _from_source(target, name, options)
+        file = PluginFile.read(target)
+        load = functools.partial(_from_source, file, name, options)
+        if not isolated:
+            return load()
+        from tttcore._engines.isolated import isolate
+
+        return isolate(load, name=name, identity=f"{file.digest} {options}")
     if _is_path(target):
         from tttcore.export import PolicyTable
 
@@ -103,21 +115,22 @@ def _with_suffix(name: str, options: Mapping[str, object]) -> str:
     return _name_from("-".join([name, *(f"{key}-{value}" for key, value in options.items())]))
 
 
-def _from_source(path: str, name: str, options: Mapping[str, object]) -> Strategy:
+def _from_source(file: PluginFile, name: str, options: Mapping[str, object]) -> Strategy:
     """The one strategy in a plugin file."""
     try:
-        offered = loading.offer_of(loading.imported(path)).functions
+        offered = loading.offer_of(file.run()).functions
     except BaseException as error:
         if not is_plugin_fault(error):
             raise
-        failure = PluginError(f"{path} did not load: {loading.reason_for(error)}")
+        failure = PluginError(f"{file.path} did not load: {loading.reason_for(error)}")
         failure.culprit = name
         raise failure from error
     found = [one for one in offered if isinstance(one, Strategy)]
     if len(found) != 1:
         names = ", ".join(one.name for one in found)
         advice = f" ({names}); load it as a plugin, and name one of them" if found else ""
-        failure = PluginError(f"{path} offers {len(found)} strategies, not one{advice}")
+        failure = PluginError(f"{file.path} offers {len(found)} strategies, not one{advice}")
         failure.culprit = name
         raise failure
+    loading.remember_origin(found[0], file.run)
     return found[0]._with_options(name, options)

@@ -1,0 +1,122 @@
+"""All that can be found out about a position in the time."""
+
+import contextlib
+from collections.abc import Callable, Mapping
+
+import attrs
+
+from tttcore import _builtin
+from tttcore._advice.estimate import estimate
+from tttcore._analysis.perfect_play import (
+    DEFAULT_SECONDS,
+    MoveValue,
+    Solution,
+    proved_values,
+    solve_within,
+)
+from tttcore._base import files
+from tttcore._base.errors import SearchLimitError, check_type
+from tttcore._base.frozen_map import FrozenMap
+from tttcore._base.json_form import as_json
+from tttcore._base.limits import Limit
+from tttcore._base.pickling import pickled_in
+from tttcore._base.text import percent, result_for
+from tttcore._model.board import Board, check_board
+from tttcore._model.odds import Odds
+from tttcore._players.context import Context, with_budget
+from tttcore._players.estimator import Estimator
+
+_FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
+
+
+@pickled_in("tttcore")
+@attrs.frozen
+class Explanation:
+    """What `explain` found on `board`.
+
+    `solution` is None unless it was proved. `values` has the moves whose worth was proved, and
+    `odds` the chances after those that there was time for, from the `estimator` of this name.
+    """
+
+    board: Board
+    solution: Solution | None
+    values: Mapping[int, MoveValue]
+    odds: Mapping[int, Odds]
+    estimator: str
+
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "values", FrozenMap(self.values))
+        object.__setattr__(self, "odds", FrozenMap(self.odds))
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the time was enough for everything."""
+        return self.solution is not None and len(self.odds) == len(self.board.legal_moves)
+
+    def save(self, path: files.FilePath) -> None:
+        """Write the board, with each move's worth in its box, as an SVG picture at `path`."""
+        files.write(path, self._repr_svg_().encode())
+
+    def _repr_svg_(self) -> str:
+        mover, notes, fills = self.board.turn, {}, {}
+        for move, value in self.values.items():
+            result = result_for(mover, value.outcome)
+            notes[move], fills[move] = f"{result} in {value.plies}", _FILLS[result]
+            if move in self.odds:
+                notes[move] += f"\n{mover} wins {percent(self.odds[move].win(mover))}"
+        return self.board.to_svg(notes=notes, fills=fills)
+
+
+def explain(
+    board: Board,
+    *,
+    estimator: Estimator | None = None,
+    seed: int | None = None,
+    seconds: float | None = DEFAULT_SECONDS,
+    progress: Callable[[int, int], object] | None = None,
+) -> Explanation:
+    """The result of `board`, each move's value, and the odds after it. It never raises for time.
+
+    Each of those three stages has `seconds`. The odds come from `estimator`, as in `estimate`,
+    and `seed` repeats sampled ones. `progress(done, total)` is called as they advance.
+
+    >>> found = explain(Board.parse("XXO/OX./O.."))
+    >>> found.is_complete, found.values[6].plies, found.odds[8].x
+    (True, 3, Fraction(1, 1))
+    """
+    check_board(board)
+    wanted = used = _builtin.RANDOM_PLAY if estimator is None else estimator
+    check_type(wanted, Estimator, "an Estimator, from registry.estimators")
+    solution = None
+    with contextlib.suppress(SearchLimitError):
+        solution = solve_within(board, Limit(seconds))
+    values = dict(sorted(proved_values(board, Limit(seconds))))
+
+    odds: dict[int, Odds] = {}
+    context, limit = Context(seed=seed), Limit(seconds)
+    for move in values:
+        if limit.is_reached():
+            break
+        share = None if seconds is None else limit.seconds_left / (len(values) - len(odds))
+        odds[move], source = estimate(board.play(move), wanted, with_budget(context, share))
+        used = used if source is wanted else source
+        if progress:
+            progress(len(odds), len(values))
+    return Explanation(board, solution, values, odds, used.name)
+
+
+@as_json.register
+def _explanation_as_json(found: Explanation) -> dict[str, object]:
+    board = found.board
+    return {
+        "position": str(board),
+        "shape": str(board.shape),
+        "turn": None if board.is_over else str(board.turn),
+        **(as_json(found.solution) or {"outcome": None, "move": None}),
+        "estimator": found.estimator,
+        "moves": [
+            {"move": move, **as_json(value), "odds": as_json(found.odds.get(move))}
+            for move, value in found.values.items()
+        ],
+        "unproved": [move for move in board.legal_moves if move not in found.values],
+    }

@@ -1,0 +1,31 @@
+"""Numbers and other people's text, as the console and the pages show them."""
+
+from fractions import Fraction
+from typing import Protocol
+
+
+def plain(text: str) -> str:
+    """Someone else's text, with nothing in it that a terminal would obey."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def percent(share: Fraction | float) -> str:
+    """To one decimal. Only the impossible is 0.0%, and only the certain 100.0%."""
+    text = f"{float(share):.1%}"
+    if 0 < share < 1:
+        return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+    return text
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class _Outcome(Protocol):
+    @property
+    def winner(self) -> object: ...
+
+
+def result_for(mark: object, outcome: _Outcome) -> str:
+    """`win`, `draw` or `loss`, as that side sees it."""
+    return "draw" if outcome.winner is None else "win" if outcome.winner is mark else "loss"
