@@ -3,13 +3,13 @@
 import tttcore
 from tttcli._app import DEFAULT_ESTIMATOR
 from tttcli._console import Console
-from tttcli._forecast import estimate, fallback_notice
-from tttcli._review import review_from_the_end, where_it_was_lost
+from tttcli._reviews import where_it_was_lost
 from tttcli._tally import Clock
-from tttcli._text import duration, margin, percent, result_for
-from tttcore import Board, Context, Estimator, Game, PluginError, Registry, SearchLimitError
+from tttcli._text import cell_name, duration, fallback_notice, margin, percent, result_for
+from tttcore import Board, Context, Estimator, Game, PluginError
 
 _PATIENCE_SECONDS = 1.0
+_ASSUMING_RANDOM_PLAY = (DEFAULT_ESTIMATOR, "monte-carlo", "permutations")
 _HINTS = {
     "win": "It wins with perfect play.",
     "draw": "It holds the draw.",
@@ -19,51 +19,41 @@ _HINTS = {
 
 class Adviser:
     def __init__(
-        self,
-        console: Console,
-        clock: Clock,
-        registry: Registry,
-        estimator: Estimator,
-        context: Context,
+        self, console: Console, clock: Clock, estimator: Estimator, context: Context
     ) -> None:
         self._console = console
         self._clock = clock
-        self._registry = registry
-        self._estimator = estimator
+        self._estimator: Estimator | None = estimator
         self._context = context
         self._has_fallen_back = False
 
     def show_odds(self, board: Board) -> None:
         started = self._clock.seconds()
         try:
-            used, odds = estimate(self._estimator, self._registry, board, self._context)
+            odds, used = tttcore.estimate(board, self._estimator, self._context)
         except PluginError as error:
-            default = self._registry.estimators[DEFAULT_ESTIMATOR]
-            self._console.warn(f"{error}; going on with {default.name}")
-            if self._estimator is not default:
-                self._estimator = default
-                self.show_odds(board)
-            return
+            self._console.warn(f"{error}; going on with {DEFAULT_ESTIMATOR}")
+            self._estimator = None
+            odds, used = tttcore.estimate(board, None, self._context)
         took = duration(self._clock.seconds() - started)
-        if used is not self._estimator and not self._has_fallen_back:
+        wanted = self._estimator.name if self._estimator else DEFAULT_ESTIMATOR
+        if used.name != wanted and not self._has_fallen_back:
             self._has_fallen_back = True
-            self._console.say(fallback_notice(self._estimator, used))
+            self._console.say(fallback_notice(wanted, used.name))
 
         win, loss = percent(odds.win(board.turn)), percent(odds.win(board.turn.opponent))
-        chances = f"Chance to win {win}, draw {percent(odds.draw)}, lose {loss}"
-        if odds.samples:
-            self._console.say(f"{chances}\n({used.name}, {margin(odds)}, took {took})")
-        else:
-            self._console.say(f"{chances} ({used.name}, took {took})")
+        chances = f"win {win}, draw {percent(odds.draw)}, lose {loss}"
+        is_random = used.name in _ASSUMING_RANDOM_PLAY
+        lead = "If both sides play at random:" if is_random else "Chance to"
+        source = [used.name, margin(odds)] if odds.samples else [used.name]
+        self._console.say(f"{lead} {chances}\n({', '.join(source)}, took {took})")
 
     def show_hint(self, board: Board) -> None:
-        try:
-            solution = tttcore.solve(board, seconds=_PATIENCE_SECONDS)
-            move, why = solution.move, _HINTS[result_for(board.turn, solution.outcome)]
-        except SearchLimitError:
-            move = self._registry.strategies["mcts"].choose(board, self._context)
-            why = "That is what mcts would do; there was no time to prove it."
-        self._console.say(f"Hint: play {move}. {why}")
+        hint = tttcore.hint(board, seconds=_PATIENCE_SECONDS, seed=self._context.seed)
+        why = "That is expert's opinion; there was no time to prove it."
+        if hint.outcome is not None:
+            why = _HINTS[result_for(board.turn, hint.outcome)]
+        self._console.say(f"Hint: play {cell_name(board.shape, hint.move)}. {why}")
 
     def show_where_it_was_lost(self, game: Game) -> None:
-        self._console.say(where_it_was_lost(review_from_the_end(game, _PATIENCE_SECONDS)))
+        self._console.say(where_it_was_lost(tttcore.postmortem(game, seconds=_PATIENCE_SECONDS)))

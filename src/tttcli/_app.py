@@ -2,9 +2,12 @@
 
 import contextlib
 import functools
+import importlib
 import math
 import sys
 from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import click
@@ -12,6 +15,7 @@ import click
 from tttcli._catalog import Catalog, PluginChoice
 from tttcli._console import Console
 from tttcore import InvalidBoardError, Mark, Shape
+from tttcore._base import files
 
 DEFAULT_ESTIMATOR = "random-play"
 
@@ -25,6 +29,27 @@ class App:
         for problem in self.catalog.registry.problems:
             self.console.warn(problem)
 
+    def check_output(self, path: Path, *inputs: str | Path) -> Path:
+        """The path to write to, unless it is unwritable, code in use, or one of `inputs`."""
+        if str(path) in ("/dev/stdout", "/dev/fd/1") and self.console.output is not sys.stdout:
+            with contextlib.suppress(OSError):  # descriptor 1 now leads to standard error
+                return Path(f"/dev/fd/{self.console.output.fileno()}")
+        files.check_writable(path)
+        if path.is_file():
+            modules = (
+                vars(one) for one in list(sys.modules.values()) if isinstance(one, ModuleType)
+            )
+            for sources, what in (
+                (
+                    (one.get("__file__") for one in modules),
+                    "the source of a plugin or of its library",
+                ),
+                (inputs, "a file that this command reads"),
+            ):
+                if any(one and Path(one).exists() and path.samefile(one) for one in sources):
+                    raise click.UsageError(f"writing {path} would overwrite {what}")
+        return path
+
 
 def with_app(command: Callable[..., int | None]) -> Callable[..., None]:
     """Pass an App as the first argument, and exit with the status that the command returns."""
@@ -33,6 +58,7 @@ def with_app(command: Callable[..., int | None]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         ctx = click.get_current_context()
         app = App(ctx.obj)
+        app.console.take_over_output()
         # A plugin's print() must not end up inside a result, least of all inside JSON.
         with contextlib.redirect_stdout(sys.stderr):
             ctx.exit(command(app, **options) or 0)
@@ -57,6 +83,20 @@ def _seconds(_ctx: click.Context, _option: click.Parameter, value: float | None)
     return value
 
 
+def _complete(kind: str) -> Callable[..., Any]:
+    # Imported only for Tab, since every other start would pay for it.
+    return lambda *given: getattr(importlib.import_module("tttcli._completion"), kind)(*given)
+
+
+player_argument = functools.partial(
+    click.argument, metavar="PLAYER", shell_complete=_complete("players")
+)
+player_option = functools.partial(
+    click.option, metavar="PLAYER", shell_complete=_complete("players")
+)
+output_option = functools.partial(
+    click.option, type=click.Path(dir_okay=False, readable=False, path_type=Path), metavar="FILE"
+)
 shape_option = click.option(
     "--shape",
     metavar="WxH[:K]",
@@ -78,6 +118,7 @@ estimator_option = click.option(
     "--estimator",
     metavar="NAME",
     default=DEFAULT_ESTIMATOR,
+    shell_complete=_complete("estimators"),
     show_default=True,
     help="Where the odds come from.",
 )

@@ -7,13 +7,13 @@ import os
 import shutil
 import sys
 import textwrap
-import time
 from collections.abc import Callable, Iterator
 from typing import Any, TextIO, TypeVar
 
 import click
 
 from tttcli._text import plain
+from tttcore._base import limits
 
 T = TypeVar("T")
 _LONGEST_ANSWER = 256
@@ -32,10 +32,21 @@ class Console:
     """Holds on to the real streams, so that `sys.stdout` can be pointed away from them."""
 
     def __init__(self) -> None:
-        self._out, self._err = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+        self.output, self._err = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
+
+    def take_over_output(self) -> None:
+        """Keep standard output for results, and send all else that goes there to standard error.
+
+        A plugin's child processes and C code write to descriptor 1 itself, until the very end.
+        """
+        shared = self.output
+        if _is_own(shared) and _is_own(self._err):
+            shared.flush()
+            self.output = os.fdopen(os.dup(1), "w", encoding=shared.encoding, closefd=False)
+            os.dup2(2, 1)
 
     def say(self, text: str = "", *, end: str = "\n") -> None:
-        _write(self._out, text + end)
+        _write(self.output, text + end)
 
     def json(self, document: object) -> None:
         self.say(json.dumps(document, indent=2))
@@ -58,14 +69,14 @@ class Console:
     @contextlib.contextmanager
     def progress(self, label: str) -> Iterator[Callable[[int, int], None]]:
         """Yields `report(done, total)`. A bar appears on a terminal once the work proves long."""
-        started = time.perf_counter()
+        started = limits.now()
         bar: Any = None
 
         def report(done: int, total: int) -> None:
             nonlocal bar
-            if bar is None and time.perf_counter() - started > _PATIENCE_SECONDS:
+            if bar is None and limits.now() - started > _PATIENCE_SECONDS:
                 bar = click.progressbar(
-                    length=total, label=label, file=self._err, hidden=not self._err.isatty()
+                    length=total, label=label, file=self._err, hidden=not _is_smart(self._err)
                 )
                 cleanup.enter_context(bar)
             if bar is not None:
@@ -83,7 +94,7 @@ class Console:
 
     def _answer(self) -> str:
         line = _read_line()
-        if not (line and sys.stdin.isatty() and self._out.isatty()):
+        if not (line and sys.stdin.isatty() and self.output.isatty()):
             self.say()  # no terminal has echoed the Enter
         if not line:
             raise QuitError
@@ -116,5 +127,24 @@ def _write(stream: TextIO, text: str) -> None:
     terminal = stream.isatty()
     encoding = stream.encoding if terminal else "ascii"
     text = text.encode(encoding, "backslashreplace").decode(encoding)
-    colour = terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    colour = _is_smart(stream) and not os.environ.get("NO_COLOR")
     click.echo(text, file=stream, nl=False, color=colour)
+
+
+def _is_own(stream: TextIO) -> bool:
+    """Whether it is the process's own stream, and not a stand-in."""
+    return stream is sys.__stdout__ or stream is sys.__stderr__
+
+
+def _is_smart(stream: TextIO) -> bool:
+    """Whether it is a terminal that obeys escape sequences."""
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def discard_output() -> None:
+    """Drop what could not be written, which Python would try again, noisily, as it exits."""
+    if sys.stdout and _is_own(sys.stdout):
+        try:
+            sys.stdout.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -1,51 +1,85 @@
 """The `tttcli` command, and how errors become exit statuses."""
 
+import contextlib
 import importlib
+import signal
+import threading
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from tttcli._catalog import PluginChoice
-from tttcli._console import Console
+from tttcli._console import Console, discard_output
 from tttcore import PluginError, SearchLimitError, TTTError
 
-_COMMANDS = ("play", "analyze", "verify", "tournament", "export", "plugins", "new-plugin")
+INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
+
+_COMMANDS = (
+    *("play", "analyze"),
+    *("verify", "tournament", "serve", "export"),
+    *("plugins", "new-plugin"),
+)
 
 
 class _Commands(click.Group):
+    """Imports a command only when it is needed, which keeps the first prompt quick."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
-            import difflib
-
-            for near in (
-                () if ctx.resilient_parsing else difflib.get_close_matches(cmd_name, _COMMANDS)
-            ):
-                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near!r}?")
             return None
         name = cmd_name.replace("-", "_")
         command: click.Command = getattr(importlib.import_module(f"tttcli._commands.{name}"), name)
         return command
 
+    def make_context(self, *arguments: Any, **keywords: Any) -> click.Context:
+        with _exit_statuses():  # --help and --version print from here
+            return super().make_context(*arguments, **keywords)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except KeyboardInterrupt:
-            ctx.exit(130)
-        except BrokenPipeError:
-            raise  # click ends quietly
-        except click.NoSuchOption as error:
-            if any(error.option_name in option.opts for option in self.params):
-                raise click.UsageError(f"{error.option_name} goes before the command") from None
-            raise
-        except OSError as error:
-            Console().error(f"{error.filename}: {error.strerror}" if error.filename else error)
-            ctx.exit(2)
-        except TTTError as error:
-            Console().error(error)
-            ctx.exit(1 if isinstance(error, PluginError | SearchLimitError) else 2)
+        with _exit_statuses(), _sigterm_like_ctrl_c():
+            try:
+                return super().invoke(ctx)
+            except click.NoSuchCommand as error:
+                raise click.NoSuchCommand(error.command_name, None, _COMMANDS, ctx) from None
+            except click.NoSuchOption as error:
+                if any(error.option_name in option.opts for option in self.params):
+                    raise click.UsageError(f"{error.option_name} goes before the command") from None
+                raise
+
+
+@contextlib.contextmanager
+def _exit_statuses() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(INTERRUPTED) from None
+    except BrokenPipeError:
+        discard_output()
+        raise click.exceptions.Exit(CLOSED_PIPE) from None
+    except OSError as error:
+        discard_output()
+        Console().error(f"{error.filename}: {error.strerror}" if error.filename else error)
+        raise click.exceptions.Exit(2) from None
+    except TTTError as error:
+        Console().error(error)
+        status = 1 if isinstance(error, PluginError | SearchLimitError) else 2
+        raise click.exceptions.Exit(status) from None
+
+
+@contextlib.contextmanager
+def _sigterm_like_ctrl_c() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():  # no other may set a handler
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -53,6 +87,7 @@ class _Commands(click.Group):
     "--plugin",
     "extra",
     multiple=True,
+    type=click.Path(readable=False),  # for completion; it may be a module's name instead
     metavar="FILE_OR_MODULE",
     help="Also load this .py file or module as a plugin. May be repeated.",
 )

@@ -4,43 +4,42 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from tttcli._console import BadAnswerError, Console
-from tttcli._text import cell_ranges, plain, table
+from tttcli._text import cell_name, plain, table
 from tttcore import Board, IllegalMoveError, Mark, Strategy
 
-Players = Mapping[Mark, Strategy | None]
-"""None is a human."""
-
-_LONGEST_CELL_LIST = 34  # what leaves room for the rest of the prompt in 80 columns
+HUMAN = "human"
 
 
-def ask_players(console: Console, strategies: Sequence[Strategy]) -> Players:
-    opponents = {"human": "Another person at this keyboard", "computer": "A strategy you choose"}
-    if _menu(console, "Opponent", opponents) == "human":
-        return {Mark.X: None, Mark.O: None}
-    by_name = {strategy.name: strategy for strategy in strategies}
-    level = _menu(console, "Level", {name: plain(one.summary) for name, one in by_name.items()})
+def ask_players(console: Console, strategies: Sequence[Strategy]) -> dict[Mark, str]:
+    """Who plays each side, by name."""
+    opponents = {HUMAN: "Another person at this keyboard", "computer": "A strategy you choose"}
+    if _menu(console, "Opponent", opponents) == HUMAN:
+        return dict.fromkeys(Mark, HUMAN)
+    level = _menu(console, "Level", {one.name: plain(one.summary) for one in strategies})
     side = Mark(_menu(console, "Your side", {"X": "Moves first", "O": "Moves second"}))
-    return {side: None, side.opponent: by_name[level]}
+    return {side: HUMAN, side.opponent: level}
 
 
 def ask_move(console: Console, board: Board) -> int | Literal["hint", "undo"]:
-    size = len(board.labels)
-    cells = " ".join(map(str, board.legal_moves)) if size <= 9 else cell_ranges(board.legal_moves)
-    if len(cells) > _LONGEST_CELL_LIST:
-        cells = f"any free cell 1-{size}"
+    shape = board.shape
+    size = shape.width * shape.height
+    span = f"{cell_name(shape, 1)} to {cell_name(shape, size)}"
+    cells = " ".join(map(str, board.legal_moves)) if size <= 9 and span[0] == "1" else span
 
     def interpret(answer: str) -> int | Literal["hint", "undo"]:
         if answer in ("h", "hint"):
             return "hint"
         if answer in ("u", "undo"):
             return "undo"
-        if not (answer.isascii() and answer.isdigit() and 1 <= int(answer) <= size):
-            raise BadAnswerError(f"{_quoted(answer)} is not a cell: cells go from 1 to {size}.")
         try:
-            board.play(int(answer))
-        except IllegalMoveError as error:
-            raise BadAnswerError(f"{str(error)[0].upper()}{str(error)[1:]}.") from None
-        return int(answer)
+            cell = shape.cell(answer)
+        except IllegalMoveError:
+            raise BadAnswerError(
+                f"{_quoted(answer)} is not a cell: cells go from {span}."
+            ) from None
+        if mark := board.at(cell):
+            raise BadAnswerError(f"Cell {cell_name(shape, cell)} is already taken by {mark}.")
+        return cell
 
     return console.ask("Move", f"{cells}, H = hint, U = undo", interpret)
 

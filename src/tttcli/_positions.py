@@ -1,12 +1,19 @@
-"""Positions and lists of moves, as they are given on the command line."""
+"""Positions, moves and saved games, as they are given on the command line."""
 
-import json
 import re
 import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from tttcore import Board, IllegalMoveError, InvalidBoardError, Shape
+from tttcli._console import Console
+from tttcli._text import counted, plain
+from tttcore import Board, InvalidBoardError, Shape
+from tttcore._base import files, formats
+
+if TYPE_CHECKING:
+    from tttcore.records import Record
 
 
 def read_position(position: str | None, shape: Shape | None) -> Board:
@@ -15,26 +22,50 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
     if re.fullmatch("--[a-z-]+(=.*)?", position) and set(position) - set("-xob"):
         raise click.NoSuchOption(position)
     if position == "-":
-        data = sys.stdin.buffer.read(2**18) if sys.stdin else b""  # enough to be refused
-        position = data.decode(json.detect_encoding(data), errors="replace")
-    # The one such list that is also a position counts from 1 to 9.
-    if re.fullmatch("[0-9]+(,[0-9]+)+", position) and position != "1,2,3,4,5,6,7,8,9":
-        raise click.UsageError("that looks like a list of moves: put --moves before it")
-    if shape is None:
-        return Board.parse(position)
-    has_k = shape == Shape() or ":" in position
+        position = files.decode(sys.stdin.buffer.read(2**18) if sys.stdin else b"")  # or too much
     try:
-        board = Board.parse(position if has_k else f"{position}:{shape.k}")
-    except InvalidBoardError as error:
-        raise InvalidBoardError(f"this is no position for --shape {shape}: {error}") from None
-    if board.shape != shape:
-        raise InvalidBoardError(f"the position is {board.shape}, but --shape is {shape}")
-    return board
+        return Board.parse(
+            position
+            if shape is None or ":" in position or shape == Shape()
+            else f"{position}:{shape.k}"
+        )
+    except InvalidBoardError:
+        if re.fullmatch(r"[1-9][0-9]*([, ]+[1-9][0-9]*)+|([a-y][1-9][0-9]?[, ]*)+", position):
+            raise click.UsageError(
+                "that looks like a list of moves: put --moves before it"
+            ) from None
+        if len(position) < 256 and "\0" not in position and Path(position).is_file():
+            endings = formats.endings("games", reading=True)
+            raise click.UsageError(
+                f"a file of games ends in one of {endings}; for a position, use - < FILE"
+            ) from None
+        raise
 
 
-def read_moves(text: str) -> list[int]:
-    words = re.split(r"\s*,\s*|\s+", text.strip().removesuffix(",")) if text.strip() else []
-    for number, word in enumerate(words, start=1):
-        if not re.fullmatch("[0-9]{1,9}", word):
-            raise IllegalMoveError(f"move {number}: {word[:20]!r} is not a cell number")
-    return [int(word) for word in words]
+def read_game(
+    path: str, number: int | None, shape: Shape | None, console: Console
+) -> "tuple[Record, str]":
+    """Game `number` of a file, or else its last readable one, and a line that says which it is."""
+    from tttcore import records
+
+    chosen, total = None, 0
+    for found in records.scan(path, shape=shape):
+        is_game = not (isinstance(found, records.RecordError) and found.is_cut_short)
+        total += is_game
+        if isinstance(found, records.Record):
+            chosen = (total, found) if number in (None, total) else chosen
+        elif is_game and number == total:
+            raise found
+        elif number is None or not is_game:
+            console.warn(found)
+    if chosen is None:
+        if number is None:
+            raise records.RecordError(f"{path} holds no game that can be read")
+        raise click.BadParameter(f"{path} has {counted(total, 'game')}", param_hint="--game")
+
+    number, record = chosen
+    for note in record.notes:
+        console.warn(f"{path}: {note}")
+    x, o = (f" ({plain(name)})" if name else "" for name in (record.x, record.o))
+    title = f"Game {number} of {total}: X{x} against O{o}"
+    return record, title + ("; --game N picks another" if total > 1 else "")

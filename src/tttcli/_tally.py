@@ -1,6 +1,5 @@
-"""The clock, and the record of who took how long and who won."""
+"""The clock, and the tally of who took how long and who won."""
 
-import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,51 +8,47 @@ from typing import NamedTuple
 
 from tttcli._text import counted, duration, mark_name, percent, table
 from tttcore import Mark, Outcome
+from tttcore._base import limits
 
 
 class Clock(NamedTuple):
     """The wall clock is for timestamps only. Durations come from a monotonic one."""
 
     now: Callable[[], datetime] = datetime.now
-    seconds: Callable[[], float] = time.perf_counter
+    seconds: Callable[[], float] = limits.now
 
 
 @dataclass
 class Turn:
-    """`cell` is None if the turn ended without a move. An undone turn still took its time."""
+    """`move` is None if the turn ended without one. An undone turn still took its time."""
 
     mark: Mark
     seconds: float
-    cell: int | None
+    move: str | None
     undone: bool = False
 
 
 @dataclass
-class GameRecord:
+class GameTally:
     """`outcome` stays None if the game is abandoned."""
 
     turns: list[Turn] = field(default_factory=list)
     seconds: float = 0.0
     outcome: Outcome | None = None
 
-    @property
-    def standing(self) -> list[Turn]:
-        """The turns whose moves are on the board."""
-        return [turn for turn in self.turns if turn.cell and not turn.undone]
-
-    @property
-    def moves(self) -> list[int]:
-        return [turn.cell for turn in self.standing if turn.cell]
+    def undo(self, plies: int) -> None:
+        for turn in [turn for turn in self.turns if turn.move and not turn.undone][-plies:]:
+            turn.undone = True
 
     def seconds_of(self, mark: Mark) -> float:
         return sum(turn.seconds for turn in self.turns if turn.mark is mark)
 
 
-def game_times(game: GameRecord, names: Mapping[Mark, str]) -> str:
+def game_times(game: GameTally, names: Mapping[Mark, str]) -> str:
     def action(turn: Turn) -> str:
-        if turn.cell is None:
+        if turn.move is None:
             return "undo"
-        return f"at {turn.cell}{' (undone)' if turn.undone else ''}"
+        return f"at {turn.move}{' (undone)' if turn.undone else ''}"
 
     rows = [
         [f"Turn {number}: {mark_name(turn.mark)} {action(turn)}", duration(turn.seconds)]
@@ -63,7 +58,7 @@ def game_times(game: GameRecord, names: Mapping[Mark, str]) -> str:
     return table([*rows, ["Game time", duration(game.seconds)]], "lr")
 
 
-def summary(games: Sequence[GameRecord], names: Mapping[Mark, str], seconds: float) -> str:
+def summary(games: Sequence[GameTally], names: Mapping[Mark, str], seconds: float) -> str:
     outcomes = [game.outcome for game in games if game.outcome]
     if outcomes:
         x, o, draws = (percent(Fraction(outcomes.count(one), len(outcomes))) for one in Outcome)
@@ -79,7 +74,7 @@ def summary(games: Sequence[GameRecord], names: Mapping[Mark, str], seconds: flo
     return f"Summary\n  {headline}\n{table(rows, 'lr')}"
 
 
-def _player_totals(games: Sequence[GameRecord], names: Mapping[Mark, str]) -> list[list[str]]:
+def _player_totals(games: Sequence[GameTally], names: Mapping[Mark, str]) -> list[list[str]]:
     return [
         [
             f"Total for {mark_name(mark)}{f' ({names[mark]})' if mark in names else ''}",

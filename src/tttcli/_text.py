@@ -1,19 +1,18 @@
 """Numbers and results as text. Pure functions."""
 
-import itertools
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from fractions import Fraction
 
 import click
 
-from tttcore import Mark, Mistake, Odds, Outcome, Shape
-
-
-def plain(text: str) -> str:
-    """Someone else's text, with nothing in it that a terminal would obey."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+from tttcore import Mark, Odds, Shape
+from tttcore._base.text import counted as counted
+from tttcore._base.text import percent as percent
+from tttcore._base.text import plain as plain
+from tttcore._base.text import result_for as result_for
 
 
 def timestamp(moment: datetime) -> str:
@@ -34,14 +33,6 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e9:.0f} ns" if seconds else "0 s"
 
 
-def percent(share: Fraction) -> str:
-    """To one decimal. Only the impossible is 0.0%, and only the certain 100.0%."""
-    text = f"{float(share):.1%}"
-    if 0 < share < 1:
-        return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
-    return text
-
-
 def exact(share: Fraction) -> str:
     """`191/192`, however long: weighted strategies can pass Python's usual limit on digits."""
     limit = sys.get_int_max_str_digits()
@@ -56,10 +47,6 @@ def margin(odds: Odds) -> str:
     return f"+/-{odds.margin * 100:.1f} points from {counted(odds.samples or 0, 'game')}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def shape_name(shape: Shape) -> str:
     return f"{shape.width}x{shape.height}, {shape.k} in a row"
 
@@ -71,27 +58,16 @@ def mark_name(mark: Mark, *, reverse: bool = False, underline: bool = False) -> 
     )
 
 
-def result_for(mark: Mark, outcome: Outcome) -> str:
-    return "draw" if outcome.winner is None else "win" if outcome.winner is mark else "loss"
+def cell_name(shape: Shape, cell: int) -> str:
+    return str(cell) if max(shape.width, shape.height) <= 5 else shape.point(cell)
 
 
-def move_list(moves: Iterable[int]) -> str:
-    return ",".join(map(str, moves))
+def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
+    return separator.join(cell_name(shape, move) for move in moves)
 
 
-def gave_away(mistake: Mistake) -> str:
-    mover = mistake.board.turn
-    before, after = result_for(mover, mistake.before), result_for(mover, mistake.after)
-    return f"turned a {before} into a {after}; {mistake.better} was better"
-
-
-def cell_ranges(cells: Sequence[int]) -> str:
-    """`1-4 6 8-225`."""
-    runs = [
-        [cell for _, cell in run]
-        for _, run in itertools.groupby(enumerate(cells), lambda pair: pair[1] - pair[0])
-    ]
-    return " ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+def fallback_notice(wanted: str, used: str) -> str:
+    return f"{wanted} would take too long here, so {used} samples the odds."
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:
@@ -106,4 +82,7 @@ def table(rows: Sequence[Sequence[str]], align: str) -> str:
 
 
 def _width(text: str) -> int:
-    return len(click.unstyle(text))
+    text = click.unstyle(text)
+    if text.isascii():
+        return len(text)
+    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)

@@ -1,66 +1,62 @@
 """`tttcli analyze`."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
 import tttcore
-from tttcli import _json
 from tttcli._app import (
     App,
     estimator_option,
     json_option,
+    output_option,
     seconds_option,
     seed_option,
     shape_option,
     with_app,
 )
 from tttcli._drawing import draw_analysis, draw_board, value_text
-from tttcli._forecast import estimate, fallback_notice
-from tttcli._positions import read_moves, read_position
-from tttcli._review import Review, review_from_the_end
-from tttcli._text import gave_away, margin, mark_name, percent, result_for, shape_name, table
-from tttcore import (
-    Board,
-    Context,
-    Estimator,
-    Game,
-    MoveValue,
-    Odds,
-    SearchLimitError,
-    Shape,
+from tttcli._positions import read_game, read_position
+from tttcli._reviews import move_by_move, where_it_was_lost
+from tttcli._text import (
+    cell_name,
+    counted,
+    fallback_notice,
+    margin,
+    mark_name,
+    percent,
+    plain,
+    shape_name,
+    table,
 )
-
-_FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
-
-
-class _Findings(NamedTuple):
-    board: Board
-    values: Mapping[int, MoveValue]
-    estimator: Estimator
-    odds: Mapping[int, Odds]
+from tttcore import Explanation, Game, SearchLimitError, Shape, records
+from tttcore._base import formats
 
 
 # A position may start with dashes for its empty cells.
 @click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("position", required=False)
-@click.option("--moves", metavar="1,5,9", help="Review these moves, played from POSITION.")
-@click.option(
-    "--svg", type=click.Path(dir_okay=False, path_type=Path), help="Save the picture here."
+@click.argument(
+    "subject", metavar="[POSITION | FILE]", required=False, type=click.Path(readable=False)
 )
+@click.option("--moves", metavar="MOVES", help="Review these moves, such as 1,5,9 or 'h8 i9'.")
+@click.option(
+    "--game", "number", type=click.IntRange(1), metavar="N", help="Game N of FILE, not its last."
+)
+@output_option("--svg", help="Save the picture here.")
+@output_option("--html", help="Save the reviewed game here, as a page that replays it.")
 @estimator_option
 @seed_option
 @shape_option
-@seconds_option(default=30, show_default=True, help="The time limit of each search.")
+@seconds_option(default=30, show_default=True, help="The time limit of each stage.")
 @json_option
 @with_app
 def analyze(
     app: App,
-    position: str | None,
+    subject: str | None,
     moves: str | None,
+    number: int | None,
     svg: Path | None,
+    html: Path | None,
     estimator: str,
     seed: int | None,
     shape: Shape | None,
@@ -70,110 +66,94 @@ def analyze(
     """Show what each move is worth, or review a game.
 
     POSITION is written like XO./..X/... and is the empty board by default; - reads it from
-    standard input.
+    standard input. FILE holds saved games: .jsonl, .sgf or .psq.
     """
     app.warn_of_problems()
-    game = Game(read_position(position, shape), read_moves(moves or ""))
-    board, wanted = game.board, app.catalog.estimator(estimator, game.board.shape)
     say = (lambda _: None) if as_json else app.console.say
-    too_slow = SearchLimitError(
-        f"the search reached its limit of {seconds:g} s; allow more with --seconds {seconds * 10:g}"
+    inputs = [subject] if subject and formats.format_of(subject, "games", reading=True) else []
+    if inputs:
+        record, title = read_game(inputs[0], number, shape, app.console)
+        say(title + "\n")
+    elif number is not None:
+        raise click.UsageError("--game picks one game of a FILE, and none was given")
+    else:
+        record = records.Record(Game(read_position(subject, shape)))
+    for move in Game.parse(moves or "", start=record.game.board).moves:
+        record = record.play(move)
+    game, wanted = record.game, app.catalog.estimator(estimator, record.game.board.shape)
+    if html and not html.name.lower().endswith((".html", ".htm")):
+        raise click.BadParameter("it must end in .html", param_hint="--html")
+    svg, html = (path and app.check_output(path, *inputs) for path in (svg, html))
+
+    # The review is shown first, so that the wait for the rest does not hold it back.
+    review = (
+        tttcore.postmortem(game, seconds=seconds)
+        if game.moves
+        else tttcore.Postmortem(game, (), 0, (), None)
     )
-
-    # Each part is shown as it is found, so that a limit reached elsewhere does not lose it.
-    review = review_from_the_end(game, seconds)
     if game.moves:
-        say(_review(game, review) + "\n")
-    try:
-        solution = tttcore.solve(board, seconds=seconds)
-        say(_headline(board, solution) + "\n")
-        values = tttcore.analyze(board, seconds=seconds)
-    except SearchLimitError:
-        say(draw_board(board))
-        raise too_slow from None
-
-    used, odds, context = wanted, {}, Context(seed=seed)
+        lost = game.board.outcome is not None and game.board.outcome.winner is not None
+        say(
+            move_by_move(review)
+            + (f"\n{where_it_was_lost(review)}" if lost or review.lost_at else "")
+            + "\n"
+        )
+    if html:
+        records.save(record, html, postmortems=[review])
     with app.console.progress("Odds") as report:
-        for move in values:
-            source, odds[move] = estimate(wanted, app.catalog.registry, board.play(move), context)
-            used = used if source is wanted else source
-            report(len(odds), len(values))
-    findings = _Findings(board, values, used, odds)
+        # Nobody is to move in a game that ended by a forfeit.
+        allowed = 0 if record.outcome else seconds
+        found = tttcore.explain(
+            game.board, estimator=wanted, seed=seed, seconds=allowed, progress=report
+        )
 
-    if used is not wanted:
-        say(fallback_notice(wanted, used) + "\n")
-    say(_explanation(findings) if values else draw_board(board))
+    say(_headline(found, record) + "\n")
+    if found.estimator != wanted.name:
+        say(fallback_notice(wanted.name, found.estimator) + "\n")
+    has_values = found.values and not record.outcome
+    say(_moves(found) if has_values else draw_board(game.board, *game.moves[-1:]))
     if svg:
-        svg.write_text(_picture(findings), encoding="utf-8")
-    if review.unreviewed:
-        raise too_slow
+        found.save(svg)
     if as_json:
-        played = None if moves is None else _json.game(game, review)
-        app.console.json({**_document(findings, solution), "game": played})
+        played = review if inputs or moves is not None else None
+        app.console.json({**tttcore.as_json(found), "game": tttcore.as_json(played)})
+    if not record.outcome and (review.unreviewed or not found.is_complete):
+        raise SearchLimitError(
+            f"the search reached its limit of {seconds:g} s; "
+            f"allow more with --seconds {seconds * 10:g}"
+        )
 
 
-def _review(game: Game, review: Review) -> str:
-    remarks = dict.fromkeys(range(1, review.unreviewed + 1), "(no time to review)")
-    remarks |= {mistake.number: f"? {gave_away(mistake)}" for mistake in review.mistakes}
-    movers = game.start.turn.opponent, game.start.turn
-    rows = [
-        [f"{number}.", f"{mark_name(movers[number % 2])} at {move}", remarks.get(number, "")]
-        for number, move in enumerate(game.moves, start=1)
-    ]
-    return table(rows, "rll") + ("" if remarks else "\nNo move gave anything away.")
-
-
-def _headline(board: Board, solution: tttcore.Solution) -> str:
+def _headline(found: Explanation, record: records.Record) -> str:
+    board, solution = found.board, found.solution
     where = f"{board} ({shape_name(board.shape)})"
-    if board.is_over:
-        return f"{where}\nThe game is over: {solution.outcome}."
+    if record.outcome:
+        how = "" if board.is_over else "; ".join(filter(None, [record.ending, record.reason]))
+        return f"{where}\nThe game is over: {record.outcome}{f' ({plain(how)})' if how else ''}."
+    if solution is None or solution.move is None:
+        return f"{where}\n{mark_name(board.turn)} to move. There was no time to prove the result."
     return (
         f"{where}\n{mark_name(board.turn)} to move. With perfect play: {solution.outcome}, "
-        f"for example after {solution.move}."
+        f"for example after {cell_name(board.shape, solution.move)}."
     )
 
 
-def _explanation(findings: _Findings) -> str:
-    board, values, estimator, odds = findings
-    mover = board.turn
+def _moves(found: Explanation) -> str:
+    board, mover = found.board, found.board.turn
     rows = [["Move", "Perfect play", f"{mover} wins", "Draw", f"{mover.opponent} wins"]]
-    for move, value in values.items():
-        chances = odds[move].win(mover), odds[move].draw, odds[move].win(mover.opponent)
-        rows.append([str(move), value_text(board, value), *map(percent, chances)])
-    widest = max(odds.values(), key=lambda one: one.margin)
-    return (
-        f"{draw_analysis(board, values, odds)}\n\n{table(rows, 'rlrrr')}\n\n"
-        f"Results are for {mover}, in moves of both sides, counting this one.\n"
-        f"Percentages are from {estimator.name}{f', {margin(widest)}' if widest.samples else ''}."
-    )
-
-
-def _picture(findings: _Findings) -> str:
-    board, values, _, odds = findings
-    notes, fills = {}, {}
-    for move, value in values.items():
-        chance = percent(odds[move].win(board.turn))
-        notes[move] = f"{value_text(board, value)}\n{board.turn} wins {chance}"
-        fills[move] = _FILLS[result_for(board.turn, value.outcome)]
-    return board.to_svg(notes=notes, fills=fills)
-
-
-def _document(findings: _Findings, solution: tttcore.Solution) -> dict[str, object]:
-    board, values, estimator, odds = findings
-    return {
-        "position": str(board),
-        "shape": str(board.shape),
-        "turn": None if board.is_over else str(board.turn),
-        "outcome": _json.outcome(solution.outcome),
-        "move": solution.move,
-        "estimator": estimator.name,
-        "moves": [
-            {
-                "move": move,
-                "outcome": _json.outcome(value.outcome),
-                "plies": value.plies,
-                "odds": _json.odds(odds[move]),
-            }
-            for move, value in values.items()
-        ],
-    }
+    for move, value in found.values.items():
+        chances = ["", "", ""]
+        if odds := found.odds.get(move):
+            chances = [*map(percent, (odds.win(mover), odds.draw, odds.win(mover.opponent)))]
+        rows.append([cell_name(board.shape, move), value_text(board, value), *chances])
+    notes = [f"Results are for {mover}, in moves of both sides, counting this one."]
+    if found.odds:
+        widest = max(found.odds.values(), key=lambda one: one.margin)
+        sampling = f", {margin(widest)}" if widest.samples else ""
+        notes.append(f"Percentages are from {found.estimator}{sampling}.")
+    if unproved := len(board.legal_moves) - len(found.values):
+        notes.append(
+            f"There was no time to prove the value of the other {counted(unproved, 'move')}."
+        )
+    drawing = draw_analysis(board, found.values, found.odds)
+    return "\n\n".join([drawing, table(rows, "rlrrr"), "\n".join(notes)])

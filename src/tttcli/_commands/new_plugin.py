@@ -1,6 +1,7 @@
 """`tttcli new-plugin`."""
 
 import shutil
+import types
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -8,7 +9,8 @@ from string import Template
 import click
 
 from tttcli._app import App, with_app
-from tttcore import PluginError, Strategy
+from tttcore import Estimator, Odds, PluginError, Strategy, hookimpl
+from tttcore._base import files
 
 _LONGEST_NAME = 64
 _FILES = {
@@ -40,7 +42,7 @@ def new_plugin(app: App, name: str) -> None:
             text = (resources.files("tttcli") / "_template" / f"{template}.txt").read_text("utf-8")
             path = folder / Template(place).substitute(words)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(Template(text).substitute(words), encoding="utf-8")
+            files.write(path, Template(text).substitute(words).encode())
     except OSError:
         shutil.rmtree(folder)
         raise
@@ -56,11 +58,22 @@ def new_plugin(app: App, name: str) -> None:
 
 def _check_name(app: App, name: str) -> None:
     try:
-        Strategy.exact(lambda board: board.legal_moves, name=name)
+        strategy = Strategy.exact(lambda board: board.legal_moves, name=name)
     except PluginError as error:
         raise click.BadParameter(str(error), param_hint="NAME") from None
+    if not name.isascii():
+        raise click.BadParameter("a package's name is in ASCII", param_hint="NAME")
     if len(name) > _LONGEST_NAME:
         raise click.BadParameter(f"it is over {_LONGEST_NAME} characters", param_hint="NAME")
+    if name == "builtin":
+        raise click.BadParameter("builtin is the name of the stock plugin", param_hint="NAME")
+    # Only loading a plugin shows whether its names are free: some built-ins give way.
+    trial = types.SimpleNamespace(
+        ttt_strategies=hookimpl(lambda: [strategy]),
+        ttt_estimators=hookimpl(
+            lambda: [Estimator.exact(lambda _: Odds(x=0, o=0, draw=1), name=name)]
+        ),
+    )
     registry = app.catalog.registry
-    if name in registry.strategies or name in registry.estimators:
+    if registry.with_plugin(trial, name=name).problems != registry.problems:
         raise click.BadParameter(f"{name} is already installed", param_hint="NAME")

@@ -2,9 +2,9 @@
 
 import click
 
+import tttcore
 from tttcli._app import App, json_option, with_app
 from tttcli._text import plain, table
-from tttcore import Estimator, Strategy
 
 
 @click.command()
@@ -12,37 +12,32 @@ from tttcore import Estimator, Strategy
 @with_app
 def plugins(app: App, as_json: bool) -> None:
     """List the strategies, the estimators, and any plugin that failed."""
-    registry, say = app.catalog.registry, app.console.say
-    groups: dict[str, list[Strategy | Estimator]] = {
-        "strategies": [*registry.strategies.values()],
-        "estimators": [*registry.estimators.values()],
-    }
+    registry = app.catalog.registry
+    listing = tttcore.as_json(registry)
     if as_json:
-        document: dict[str, object] = {
-            kind: [
-                {
-                    "name": one.name,
-                    "summary": one.summary,
-                    "exact": one.is_exact,
-                    "plugin": registry.plugin_of(one),
-                }
-                for one in offerings
-            ]
-            for kind, offerings in groups.items()
-        }
-        document["problems"] = [
-            {"plugin": one.plugin, "source": one.source, "reason": one.reason}
-            for one in registry.problems
-        ]
-        app.console.json(document)
+        app.console.json(listing)
         return
 
-    def row(one: Strategy | Estimator) -> list[str]:
-        plugin = registry.plugin_of(one)
-        origin = "" if plugin == "builtin" else f" [from {plugin}]"
-        return [one.name, "exact" if one.is_exact else "sampled", plain(one.summary + origin)]
-
-    sections = {kind: table([*map(row, offerings)], "lll") for kind, offerings in groups.items()}
+    sections = {}
+    for kind in ("strategies", "estimators"):
+        rows = []
+        for one in listing[kind]:
+            origin = "" if one["plugin"] == "builtin" else f" [from {one['plugin']}]"
+            rows.append(
+                [
+                    one["name"],
+                    "exact" if one["exact"] else "sampled",
+                    plain(one["summary"] + origin),
+                ]
+            )
+            if options := one.get("options"):
+                shown = ", ".join(f"{name}={value}" for name, value in options.items())
+                rows.append(["", "", plain(f"Options: {shown}")])
+        sections[kind] = table(rows, "lll")
     if registry.problems:
         sections["problems"] = table([[plain(str(one))] for one in registry.problems], "l")
-    say("\n\n".join(f"{click.style(k.title(), bold=True)}\n{v}" for k, v in sections.items()))
+    app.console.say(
+        "\n\n".join(
+            f"{click.style(kind.title(), bold=True)}\n{text}" for kind, text in sections.items()
+        )
+    )

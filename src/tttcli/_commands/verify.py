@@ -3,10 +3,9 @@
 import click
 
 import tttcore
-from tttcli import _json
-from tttcli._app import App, json_option, mark_option, shape_option, with_app
+from tttcli._app import App, json_option, mark_option, player_argument, shape_option, with_app
 from tttcli._drawing import draw_board
-from tttcli._review import review_from_the_end, where_it_was_lost
+from tttcli._reviews import where_it_was_lost
 from tttcli._text import counted, mark_name, move_list, shape_name
 from tttcore import Board, Mark, Shape, Verdict
 
@@ -14,7 +13,7 @@ _REVIEW_SECONDS = 5.0
 
 
 @click.command()
-@click.argument("spec", metavar="STRATEGY")
+@player_argument("spec")
 @mark_option
 @shape_option
 @json_option
@@ -22,7 +21,7 @@ _REVIEW_SECONDS = 5.0
 def verify(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> int:
     """Prove that a strategy never loses, or show how it does.
 
-    STRATEGY is a name or a saved table. The exit status is 1 if it can be beaten.
+    PLAYER is a name, a plugin file or a saved table. The exit status is 1 if it can be beaten.
     """
     app.warn_of_problems()
     shape, marks = app.catalog.shape(shape, [spec]), app.catalog.marks(spec, mark)
@@ -35,24 +34,16 @@ def verify(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json:
                 "strategy": strategy.name,
                 "shape": str(shape),
                 "unbeatable": unbeatable,
-                "sides": [_side_json(side, verdict) for side, verdict in verdicts.items()],
+                "sides": [
+                    {"mark": str(side), **tttcore.as_json(verdict)}
+                    for side, verdict in verdicts.items()
+                ],
             }
         )
     else:
         reports = [_report(side, verdict) for side, verdict in verdicts.items()]
         app.console.say("\n\n".join([f"{strategy.name} on {shape_name(shape)}", *reports]))
     return 0 if unbeatable else 1
-
-
-def _side_json(mark: Mark, verdict: Verdict) -> dict[str, object]:
-    game = verdict.counterexample
-    return {
-        "mark": str(mark),
-        "unbeatable": verdict.unbeatable,
-        "games": verdict.games,
-        "positions": verdict.positions,
-        "counterexample": game and _json.game(game, review_from_the_end(game, _REVIEW_SECONDS)),
-    }
 
 
 def _report(mark: Mark, verdict: Verdict) -> str:
@@ -64,10 +55,10 @@ def _report(mark: Mark, verdict: Verdict) -> str:
         )
     parts = [
         f"As {mark_name(mark)} it {click.style('can be beaten', fg='red')} in "
-        f"{counted(len(game.moves), 'move')}: {move_list(game.moves)}",
+        f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
         draw_board(game.board),
     ]
-    review = review_from_the_end(game, _REVIEW_SECONDS)
+    review = tttcore.postmortem(game, seconds=_REVIEW_SECONDS)
     parts.append(where_it_was_lost(review))
     if review.mistakes:
         parts += ["Just before it:", draw_board(review.mistakes[-1].board)]

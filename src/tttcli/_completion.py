@@ -1,0 +1,44 @@
+"""What Tab offers."""
+
+import contextlib
+import io
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+from click.shell_completion import CompletionItem
+
+from tttcli._catalog import PluginChoice
+from tttcore import Registry
+from tttcore._base import formats
+
+
+def players(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    """Names, tables and plugin files; or, if no name fits, the shell's own list of files."""
+    human = ["human"] if parameter.name in ("x", "o") else []
+    if not (names := _starting_with(typed, [*human, *_registry(ctx).strategies])):
+        return [CompletionItem(typed, type="file")]
+    # A shell drops the names if it is also asked for files, so these are listed here.
+    paths = (
+        path.name
+        for path in sorted(Path().iterdir())
+        if path.suffix == ".py" or formats.format_of(path, "table", reading=True)
+    )
+    return names + _starting_with(typed, paths)
+
+
+def estimators(ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    return _starting_with(typed, _registry(ctx).estimators)
+
+
+def _starting_with(typed: str, words: Iterable[str]) -> list[CompletionItem]:
+    return [CompletionItem(word) for word in words if word.startswith(typed)]
+
+
+def _registry(ctx: click.Context) -> Registry:
+    given = ctx.find_root().params
+    choice = PluginChoice(not given.get("no_plugins"), given.get("extra") or ())
+    # The shell would offer whatever a plugin prints.
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(click.BadParameter):
+        return choice.load()
+    return Registry.builtin()
