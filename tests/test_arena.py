@@ -2,6 +2,7 @@ import functools
 import itertools
 import math
 import multiprocessing
+import pickle
 import random
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -23,7 +24,7 @@ from tttcore import (
     verify,
 )
 
-EASY, MEDIUM, HARD, UNBEATABLE, RULEBOOK, TRAPPER, MCTS = STRATEGIES.values()
+EASY, MEDIUM, HARD, UNBEATABLE, RULEBOOK, TRAPPER, MCTS, *_ = STRATEGIES.values()
 WEIGHTED = Strategy.exact(lambda b: {m: m * m for m in b.legal_moves}, name="weighted")
 BROKEN = Strategy.exact(lambda b: b.legal_moves if len(b.legal_moves) > 4 else 1 / 0, name="broken")
 
@@ -189,3 +190,53 @@ def test_a_strategy_that_cannot_be_pickled_drops_out_alone():
 def test_names_in_a_tournament_must_differ():
     with pytest.raises(ValueError, match="named 'hard'"):
         tournament([HARD, HARD])
+
+
+def softmax(board):
+    """Without its division, which the game does."""
+    return {move: math.exp(math.sin(board.base3 * move)) for move in board.legal_moves}
+
+
+def test_odds_too_long_to_print_are_rounded_within_their_margin():
+    soft = Strategy.exact(softmax, name="soft")
+
+    @functools.cache
+    def x_wins(board):
+        if board.is_over:
+            return board.outcome.winner is Mark.X
+        return math.fsum(p * x_wins(board.play(m)) for m, p in soft.distribution(board).items())
+
+    odds = matchup(soft, soft)
+    assert abs(odds.x - x_wins(Board())) < odds.margin == 1e-12
+    assert (len(repr(odds)) < 300, odds.samples) == (True, None)
+    assert pickle.loads(pickle.dumps(odds)).margin == 1e-12
+    assert matchup(soft, UNBEATABLE).x == 0
+    late = matchup(soft, soft, start=Board.from_moves([1, 2, 5, 9]))
+    assert (late.margin, late.x.denominator > 10**100) == (0, True)
+
+
+def test_slow_first_calls_do_not_refuse_a_proof(monkeypatch):
+    now, delays = [0], iter([200, 0, 2])
+    monkeypatch.setattr("tttcore._base.limits.now", lambda: now[0])
+
+    def loads_a_model(board):
+        now[0] += next(delays, 0)
+        return board.legal_moves[:1]
+
+    assert not verify(Strategy.exact(loads_a_model, name="slow"), start=Board(Shape(4, 3, 3)))
+
+
+def test_a_hopeless_walk_is_refused_long_before_its_limit():
+    asked = []
+    counting = Strategy.exact(lambda b: asked.append(b) or b.legal_moves, name="counting")
+    with pytest.raises(SearchLimitError, match="positions"):
+        matchup(counting, counting, start=Board(Shape(5, 5, 5)))
+    assert len(asked) < 8000
+
+
+def test_a_rare_change_of_mind_is_caught_by_asking_often():
+    calls = itertools.count()
+    rare = Strategy.exact(lambda b: [b.legal_moves[-(next(calls) == 900)]], name="rare")
+    with pytest.raises(PluginError, match="declared exact") as failure:
+        verify(rare, mark=Mark.X)
+    assert failure.value.culprit == "rare"

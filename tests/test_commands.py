@@ -9,7 +9,7 @@ from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
-from helpers import ROOT, tttcli, write_plugin
+from helpers import ESTIMATORS, ROOT, tttcli, write_plugin
 
 from tttcore import Board, Mark
 from tttcore.export import PolicyTable
@@ -34,6 +34,30 @@ def test_analyze_draws_the_values_on_the_board(tmp_path):
     assert "win in 3" in [node.text for node in ElementTree.parse(tmp_path / "out.svg").iter()]
 
 
+def test_analyze_gives_each_side_its_own_column():
+    rows = [line.split() for line in tttcli("analyze", "XO./.X./...").stdout.splitlines()]
+    odds = ESTIMATORS["random-play"].estimate(Board.parse("XO./.X./..O"))
+    assert ["Move", "Perfect", "play", "O", "wins", "Draw", "X", "wins"] in rows
+    assert [
+        "9",
+        "loss",
+        "in",
+        "4",
+        *(f"{float(p):.1%}" for p in (odds.o, odds.draw, odds.x)),
+    ] in rows
+
+
+def test_analyze_shows_what_it_proved_when_time_runs_out():
+    arguments = ["analyze", "--shape", "9x9", "--moves", "e5 a1 f5 b1 g5 c1 h5", "--seconds", 0.5]
+    result = tttcli(*arguments, "--json")
+    document = json.loads(result.stdout)
+    assert {(one["outcome"], one["plies"]) for one in document["moves"]} == {("x_wins", 2)}
+    assert (len(document["moves"]), document["unproved"]) == (74, [])
+    arguments[4] = "e5 d5 f5 b1 g5 c1 h5"
+    assert as_json(*arguments)["unproved"] == [45]
+    assert "no time to prove the value of the other 1 move" in tttcli(*arguments).stdout
+
+
 def test_analyze_json():
     certain = {"x": "1", "o": "0", "draw": "0", "overlap": "0", "samples": None, "margin": 0.0}
     assert as_json("analyze", "XOO/XOX/.XO") == {
@@ -44,6 +68,7 @@ def test_analyze_json():
         "move": 7,
         "estimator": "random-play",
         "moves": [{"move": 7, "outcome": "x_wins", "plies": 1, "odds": certain}],
+        "unproved": [],
         "game": None,
     }
 
@@ -53,7 +78,9 @@ def test_a_review_marks_the_mistake(moves):
     output = tttcli("analyze", "--moves", moves).stdout
     assert "4.  O at 3  ? turned a draw into a loss; 2 was better" in output
     assert output.count("?") == 1
-    assert as_json("analyze", "--moves", moves)["game"] == {
+    game = as_json("analyze", "--moves", moves)["game"]
+    assert (game.pop("unreviewed"), [game.pop("lost_at")]) == (0, game.pop("remarks"))
+    assert game == {
         "start": ".../.../...",
         "moves": [1, 5, 9, 3, 7, 4, 8],
         "board": "X.O/OO./XXX",
@@ -107,7 +134,10 @@ def test_a_search_limit_says_how_to_allow_more():
         (["analyze", "1,5,9"], "--moves"),
         (["analyse"], "Did you mean 'analyze'"),
         (["play", "--plugin", "bot.py"], "goes before the command"),
-        (["verify", "bot.py"], "--plugin bot.py"),
+        (["verify", "bot.py"], "no file 'bot.py'"),
+        (["analyze", "a1 b2"], "--moves"),
+        (["new-plugin", "builtin"], "stock plugin"),
+        (["new-plugin", "monte-carlo"], "already installed"),
         (["analyze", "X../.../...:3", "--shape", "4x4"], "but --shape is 4x4:4"),
         (["analyze", "--svg", "missing/a.svg"], "No such file"),
         (["verify", "mcts"], "tournament --games"),
@@ -187,15 +217,21 @@ def test_a_large_game_is_reviewed_from_the_end():
     result = tttcli(
         "analyze", "--shape", "9x9", "--moves", "41,1,42,2,43,3,44,4,80,5", "--seconds", 1
     )
-    assert "1.  X at 41  (no time to review)" in result.stdout
-    assert "9.  X at 80  ? turned a win into a loss; 40 was better" in result.stdout
+    assert "there was no time to prove everything" in result.stdout
+    assert "9.  X at h9  ? turned a win into a loss; d5 was better" in result.stdout
     assert result.exit_code == 1
 
 
 def test_a_plugin_by_module_name(tmp_path):
     write_plugin(tmp_path, LOWEST, name="loose_module.py")
     listed = as_json("--plugin", "loose_module", "plugins")["strategies"][-1]
-    assert listed == {"name": "bot", "summary": "", "exact": True, "plugin": "loose_module"}
+    assert listed == {
+        "name": "bot",
+        "summary": "",
+        "exact": True,
+        "plugin": "loose_module",
+        "options": {},
+    }
 
 
 def test_tournament():
@@ -207,10 +243,11 @@ def test_tournament():
     assert document["ranking"][0] == {"name": "trapper", "score": str(score), "margin": 0}
 
 
-def test_fractions_of_any_length(tmp_path):
+def test_fractions_too_long_to_print_are_rounded(tmp_path):
     weights = "{m: 10**600 + b.base3 * m for m in b.legal_moves[:2]}"
     path = write_plugin(tmp_path, f"bot = Strategy.exact(lambda b: {weights}, name='bot')")
-    assert len(as_json("--plugin", path, "tournament", "bot")["results"][0]["odds"]["x"]) > 9000
+    odds = as_json("--plugin", path, "tournament", "bot")["results"][0]["odds"]
+    assert (len(odds["x"]) < 40, odds["margin"], odds["samples"]) == (True, 1e-12, None)
 
 
 def test_jobs_change_nothing_even_for_loose_plugins_and_tables(tmp_path):

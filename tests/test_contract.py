@@ -1,5 +1,6 @@
 """Strategy, Context, and the checks in tttcore.testing."""
 
+import asyncio
 import itertools
 import random
 import sys
@@ -19,6 +20,13 @@ from tttcore import Board, Context, Estimator, Odds, Outcome, PluginError, Shape
 
 def exact(fn):
     return Strategy.exact(fn, name="bot")
+
+
+def raising(error):
+    def fn(board):
+        raise error
+
+    return fn
 
 
 @pytest.mark.parametrize(
@@ -59,6 +67,9 @@ def test_the_form_of_an_answer_does_not_change_the_pick(answer):
         (lambda board: {1: float("inf")}, "weight inf"),
         (lambda board: itertools.repeat(1), "100,000 moves"),
         (lambda board: sys.exit(3), "SystemExit"),
+        (raising(asyncio.CancelledError()), "CancelledError"),
+        (raising(GeneratorExit()), "GeneratorExit"),
+        (raising(BaseExceptionGroup("all", [SystemExit()])), "BaseExceptionGroup"),
         (lambda board: random.choice([]), r"IndexError.*test_contract.py, line \d+"),
     ],
 )
@@ -191,3 +202,24 @@ def test_hypothesis_prints_a_failing_board_as_its_repr():
 def test_games_shrink_to_short_ones():
     game = hypothesis.find(testing.games(), lambda game: game.board.outcome is Outcome.X_WINS)
     assert len(game.moves) == 5
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt(), pytest.skip.Exception()], ids=repr)
+def test_ctrl_c_and_a_test_frameworks_signals_pass_the_guard(error):
+    with pytest.raises(type(error)):
+        exact(raising(error)).choose(Board())
+
+
+@pytest.mark.parametrize("one", [numpy.int64(1), numpy.uint8(1), numpy.float32(1), Fraction(1)])
+def test_any_whole_or_real_number_is_a_seed_or_a_time(one):
+    medium, mcts = STRATEGIES["medium"], STRATEGIES["mcts"]
+    assert Context(seed=one, seconds=one).rng.random() == Context(seed=1).rng.random()
+    for call in (
+        lambda n: tttcore.play_game(medium, medium, seed=n, seconds=n),
+        lambda n: tttcore.matchup(medium, medium, games=9, seed=n),
+        lambda n: tttcore.export.PolicyTable.build(medium, mark=tttcore.Mark.X, seed=n),
+    ):
+        assert call(one) == call(1)
+    assert mcts.choose(Board(), Context(seconds=one / 100)) in range(1, 10)
+    with pytest.raises(tttcore.SearchLimitError, match=r"0\.01 s"):
+        tttcore.solve(Board(Shape(15, 15, 5)), seconds=one / 100)

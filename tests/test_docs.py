@@ -1,3 +1,6 @@
+import doctest
+import importlib.util
+import pkgutil
 import re
 import shlex
 import shutil
@@ -7,6 +10,8 @@ from pathlib import Path
 import manual
 import pytest
 from helpers import ROOT, tttcli
+
+import tttcore
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -46,3 +51,15 @@ def test_links_lead_somewhere(page):
 
 def test_ci_runs_the_readmes_test_command():
     assert manual.blocks(ROOT / "README.md", "sh")[1].strip() in (ROOT / ".ci/run").read_text()
+
+
+def test_the_examples_in_docstrings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runner = doctest.DocTestRunner(optionflags=manual.FLAGS)
+    names = {name: getattr(tttcore, name) for name in tttcore.__all__}
+    for found in pkgutil.walk_packages(tttcore.__path__, "tttcore."):
+        if ">>>" in Path(importlib.util.find_spec(found.name).origin).read_text("utf-8"):
+            module = importlib.import_module(found.name)
+            for test in doctest.DocTestFinder().find(module, globs=names | vars(module)):
+                runner.run(test)
+    assert (runner.failures, runner.tries > 20) == (0, True)

@@ -1,9 +1,12 @@
 """Odds, and the built-in estimators."""
 
+import gc
 import itertools
+import weakref
 from fractions import Fraction
 
 import naive
+import numpy
 import pytest
 from helpers import ESTIMATORS, UNFINISHED, late_positions
 from hypothesis import given, settings
@@ -98,6 +101,9 @@ def test_floats_count_as_written():
     ("fields", "cause"),
     [
         ({"x": 1, "o": 1, "draw": 0}, "exactly 1"),
+        ({"x": 0.3333, "o": 0.3333, "draw": 0.3333}, "off by -0.0001"),
+        ({"x": 1 - Fraction(1, 10**9), "o": 0, "draw": 0}, "exactly 1"),
+        ({"x": 1.1, "o": -0.1, "draw": 0}, "from 0 to 1"),
         ({"x": 2, "o": -1, "draw": 0}, "from 0 to 1"),
         ({"x": float("nan"), "o": 0, "draw": 0}, "finite"),
         ({"x": "1", "o": 0, "draw": 0}, "finite"),
@@ -107,3 +113,23 @@ def test_floats_count_as_written():
 def test_impossible_odds_are_refused(fields, cause):
     with pytest.raises(ValueError, match=cause):
         Odds(**fields)
+
+
+@pytest.mark.parametrize("kind", [numpy.float64, numpy.float32])
+def test_a_softmax_is_accepted(kind):
+    for logits in numpy.random.default_rng(0).normal(0, 5, (1000, 3)).astype(kind):
+        p = numpy.exp(logits) / numpy.exp(logits).sum()
+        for x, o, draw in (p, p.tolist(), (p[0], p[1], 1 - p[0] - p[1])):
+            odds = Odds(x=x, o=o, draw=draw)
+            assert sum(chances(odds)) == 1
+            assert numpy.allclose([*map(float, chances(odds))], p, rtol=0, atol=1e-6)
+
+
+def test_remembered_odds_keep_no_shapes_tables_alive():
+    grids = []
+    for width in range(5, 25):
+        board = Board.from_moves(range(1, width - 1), shape=Shape(width, 1, 3))
+        ESTIMATORS["random-play"].estimate(board)
+        grids.append(weakref.ref(board._grid))
+    gc.collect()
+    assert grids[0]() is None

@@ -57,17 +57,18 @@ def test_the_seven_points_in_a_real_terminal(tmp_path):
         game.sendline(answer)
     game.expect(rf"{TIMESTAMP}\r\n 1 \| 2 \| 3\r\n---\+---\+---\r\n 4 \| 5 \| 6")
     game.expect_exact("X's turn")
-    game.expect(rf"win 58\.5%, draw 12\.7%, lose 28\.8% \(random-play, took {DURATION}\)")
+    game.expect_exact("If both sides play at random: win 58.5%, draw 12.7%, lose 28.8%")
+    game.expect(rf"\(random-play, took {DURATION}\)")
     game.expect_exact("[1 2 3 4 5 6 7 8 9, H = hint, U = undo, Q = quit]: ")
     for move, reply in [(1, 5), (2, 3), (4, 7)]:
         game.sendline(str(move))
         game.expect_exact(f"O (unbeatable) played {reply}.")
     game.expect(rf"{TIMESTAMP}\r\n X \| X \| O")
     game.expect_exact("O wins! Winning line: 3-5-7")
+    game.expect_exact("Lost at move 5: X at 4 turned a draw into a loss; 7 was better.")
     for row in ["Turn 1: X at 1", "Turn 6: O at 7", "Total for X", "Total for O", "Game time"]:
         game.expect(rf"{row}[^\n]* {DURATION}")
     game.expect_exact("Moves: 1,5,2,3,4,7")
-    game.expect_exact("Lost at move 5: X at 4 turned a draw into a loss; 7 was better.")
     game.expect_exact("New game? [Y = yes, N = no, Q = quit]: ")
     game.sendline("y")
     game.expect_exact("Q = quit]: ")
@@ -169,6 +170,22 @@ def test_hint_and_undo():
     assert "Moves: 1,4,3,5,2\n" in output
 
 
+def test_a_hint_on_a_large_board_is_an_opinion(monkeypatch):
+    monkeypatch.setattr("tttcli._adviser._PATIENCE_SECONDS", 0)
+    output = humans("h\n", "--shape", "9x9", "--moves", "d5 a1 e5 a9 f5", "--seconds", 0.01).stdout
+    assert re.search("Hint: play [cg]5. That is expert's opinion", output)
+
+
+def test_the_odds_are_those_of_the_side_to_move():
+    assert "win 19.3%, draw 11.4%, lose 69.3%" in humans("5\n").stdout
+
+
+def test_seconds_reach_the_strategy(tmp_path):
+    spy = "lambda b, c: print('budget', c.seconds) or b.legal_moves[0]"
+    path = write_plugin(tmp_path, f"bot = Strategy.sampled({spy}, name='bot')")
+    assert "budget 0.25" in tttcli("play", "--x", path, "--seconds", 0.25).stderr
+
+
 def test_two_computers_play_the_librarys_game_for_a_seed():
     moves = tttcore.play_game(STRATEGIES["medium"], STRATEGIES["mcts"], seed=5).moves
     result = tttcli("play", "--x", "MEDIUM", "--o", "mcts", "--seed", 5)
@@ -234,7 +251,7 @@ def test_a_large_board():
     output = tttcli("play", "--shape", "15x15", "--seed", 1, typed=typed).stdout
     assert "15x15, 5 in a row" in output
     assert "unbeatable" not in output
-    assert "Move [1-225, H" in output
+    assert "Move [a1 to o15, H" in output
     assert output.count("so monte-carlo samples the odds") == 1
     assert "+/-1.5 points from 4,444 games" in output
     assert max(map(len, output.splitlines())) <= 80

@@ -21,7 +21,7 @@ from tttcli._main import main
 from tttcore import Board, Game
 
 MODULES = [tttcore, *(getattr(tttcore, name) for name in ("rules", "tactics", "hookspecs"))]
-MODULES += [tttcore.testing, tttcore.export]
+MODULES += [tttcore.testing, tttcore.export, tttcore.records]
 
 
 def signature(function):
@@ -94,13 +94,22 @@ def test_values_are_frozen_and_pickle_by_their_public_names(value):
             setattr(value, attrs.fields(type(value))[0].name, None)
 
 
+@pytest.mark.parametrize("module", MODULES, ids=lambda module: module.__name__)
+def test_the_source_of_every_class_can_be_read(module):
+    for name in module.__all__:
+        value = getattr(module, name)
+        if inspect.isclass(value) and not issubclass(value, Exception):
+            assert f"class {name}" in inspect.getsource(value)
+
+
 def test_the_builtin_registry_survives_pickle():
     registry = tttcore.Registry.builtin()
     assert {registry, pickle.loads(pickle.dumps(registry))} == {registry}
 
 
 def test_importing_is_light_and_silent():
-    heavy = "{'click', 'yaml', 'PIL', 'hypothesis', 'multiprocessing', 'tttcli'}"
+    heavy = "{'click', 'yaml', 'PIL', 'hypothesis', 'multiprocessing', 'tttcli', "
+    heavy += "'numpy', 'cloudpickle', 'loky', 'distributed', 'tttcore.records', 'tttcore.learn'}"
     script = f"import sys, tttcore; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
@@ -112,6 +121,7 @@ def test_the_console_imports_only_public_names():
         for path in (ROOT / "src" / "tttcli").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("tttcore")
+        if not node.module.startswith("tttcore._base")  # files, formats, text and the clock
         for alias in node.names
     ]
     assert imports

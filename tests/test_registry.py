@@ -40,6 +40,12 @@ def install(tmp_path, monkeypatch):
         (HEAD + "@hookimpl\ndef ttt_strategies(board): return []", None, "board"),
         (HEAD + "@hookimpl\ndef ttt_strategies():\n while 1: yield bot('x')", None, "more than"),
         (HEAD + "def ttt_strategies(): return [bot('x')]", None, "@tttcore.hookimpl"),
+        (
+            HEAD + "@hookimpl(wrapper=True)\ndef ttt_strategies(): return (yield)",
+            None,
+            "own plugin",
+        ),
+        (HEAD + "@hookimpl(wrapper=True)\ndef ttt_strategies(): yield", None, "the wrapper around"),
         (GOOD.format("hard"), None, "strategy 'hard' is already taken by builtin"),
         (GOOD.format("first"), None, "strategy 'first' is already taken by aaa"),
         (GOOD.format("Bad Name"), None, "cannot be a name"),
@@ -91,3 +97,61 @@ def test_names_ignore_case_and_a_miss_suggests():
         strategies["unbeatble"]
     with pytest.raises(TypeError):
         strategies["new"] = strategies["hard"]
+
+
+@pytest.mark.parametrize(
+    "hooks",
+    [
+        "@hookimpl\n@functools.cache\ndef ttt_strategies(): return [bot('mine')]",
+        "@functools.cache\n@hookimpl\ndef ttt_strategies(): return [bot('mine')]",
+        "@hookimpl(wrapper=True)\ndef ttt_strategies(): return [*(yield), [bot('mine')]]",
+        "@hookimpl\ndef ttt_strategies(): return [bot('mine')]\n"
+        "@hookimpl(wrapper=True)\ndef ttt_estimators(): return (yield)",
+    ],
+)
+def test_decorated_hooks_work(install, hooks):
+    install("aaa", f"import functools\n{HEAD}{hooks}")
+    registry = Registry.discover()
+    assert (registry.problems, "mine" in registry.strategies) == ((), True)
+
+
+def test_a_forgotten_marker_is_named_and_the_other_hook_works(install):
+    install("aaa", GOOD.format("mine") + "\ndef ttt_estimators(): return []")
+    registry = Registry.discover()
+    [problem] = registry.problems
+    assert (problem.kind, "mine" in registry.strategies) == ("contract", True)
+    assert problem.reason.startswith("ttt_estimators is never called")
+
+
+def test_problems_are_data(install):
+    install("aaa", "import asyncio\nraise asyncio.CancelledError")
+    install("bbb", GOOD.format("hard"))
+    install("ccc", "", b"\xff")
+    assert [(one.plugin, one.kind, one.left_out) for one in Registry.discover().problems] == [
+        ("ccc", "package", ()),
+        ("aaa", "error", ()),
+        ("bbb", "name-taken", (("strategy", "hard"),)),
+    ]
+
+
+def test_no_plugin_passes_for_the_stock_one(install):
+    install("builtin", GOOD.format("mine"))
+    registry = Registry.discover()
+    assert registry.plugin_of(registry.strategies["mine"]) == "builtin (package builtin)"
+
+
+def test_a_newer_built_in_gives_way_to_a_plugin_once(install):
+    install("aaa", GOOD.format("expert"))
+    install("bbb", GOOD.format("expert"))
+    registry = Registry.discover()
+    assert registry.plugin_of(registry.strategies["expert"]) == "aaa"
+    assert [one.plugin for one in registry.problems] == ["bbb"]
+
+
+def test_a_newer_copy_without_the_entry_point_shadows_the_plugin(install, tmp_path, monkeypatch):
+    install("aaa", GOOD.format("mine"))
+    assert "mine" in Registry.discover().strategies
+    (info := tmp_path / "newer/aaa-2.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: aaa\nVersion: 2\n")
+    monkeypatch.syspath_prepend(info.parent)
+    assert "mine" not in Registry.discover().strategies

@@ -213,3 +213,30 @@ def test_the_c_function_on_every_entry(tmp_path, table):
 def test_c_refuses_positions_that_would_overflow(tmp_path):
     with pytest.raises(TableError, match="39 cells"):
         PolicyTable.build(STRATEGIES["medium"], shape=Shape(8, 5, 1)).save(tmp_path / "t.c")
+
+
+def test_the_heaviest_move_is_kept_and_the_lowest_among_equals():
+    def weights(board):
+        perfect = STRATEGIES["unbeatable"].distribution(board)
+        return {move: 1 if move in perfect else 1e-9 for move in board.legal_moves}
+
+    soft = tttcore.Strategy.exact(weights, name="unbeatable")
+    assert PolicyTable.build(soft) == PolicyTable.build(STRATEGIES["unbeatable"])
+
+
+@pytest.mark.parametrize("name", ["1e3", "0o7", "09", "no", "null"])
+def test_a_name_that_yaml_could_misread_is_quoted(tmp_path, name):
+    table = PolicyTable(shape=Shape(), strategy=name, marks=[Mark.X], moves={0: 5})
+    table.save(tmp_path / "t.yaml")
+    assert f"strategy: '{name}'\n" in (tmp_path / "t.yaml").read_text()
+    assert PolicyTable.load(tmp_path / "t.yaml") == table
+
+
+@pytest.mark.parametrize("value", ["!%c0%80 1", "!<%ed%a0%80> 1", '"\\UFFFFFFFF"', '"\\ud800"'])
+@pytest.mark.parametrize("in_c", [True, False])
+def test_a_bad_escape_is_a_table_error(tmp_path, monkeypatch, value, in_c):
+    if not in_c:
+        monkeypatch.delattr("yaml.CSafeLoader", raising=False)
+    (tmp_path / "t.yaml").write_text(f"version: {value}")
+    with pytest.raises(TableError, match=r"t\.yaml"):
+        PolicyTable.load(tmp_path / "t.yaml")

@@ -41,7 +41,7 @@ class App:
             )
             for sources, what in (
                 (
-                    (one.get("__file__") for one in modules),
+                    [*self.catalog.plugins.extra, *(one.get("__file__") for one in modules)],
                     "the source of a plugin or of its library",
                 ),
                 (inputs, "a file that this command reads"),

@@ -16,8 +16,8 @@ from tttcore import PluginError, SearchLimitError, TTTError
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 _COMMANDS = (
-    *("play", "analyze"),
-    *("verify", "tournament", "serve", "export"),
+    *("play", "analyze", "convert"),
+    *("verify", "grade", "tournament", "serve", "export"),
     *("plugins", "new-plugin"),
 )
 

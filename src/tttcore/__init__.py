@@ -10,6 +10,8 @@ from tttcore._advice.hint import Hint, hint
 from tttcore._analysis.perfect_play import Mistake, MoveValue, Solution, analyze, review, solve
 from tttcore._analysis.postmortem import Postmortem, postmortem
 from tttcore._analysis.remark import Remark
+from tttcore._arena.grade import grade
+from tttcore._arena.grades import Grade, GradedMistake, SideGrade
 from tttcore._arena.match import Match, play_game
 from tttcore._arena.matchup import matchup
 from tttcore._arena.tournament import Standing, Tournament, tournament
@@ -40,6 +42,8 @@ __all__ = [
     "Estimator",
     "Explanation",
     "Game",
+    "Grade",
+    "GradedMistake",
     "Hint",
     "IllegalMoveError",
     "InvalidBoardError",
@@ -57,6 +61,7 @@ __all__ = [
     "Remark",
     "SearchLimitError",
     "Shape",
+    "SideGrade",
     "Solution",
     "Standing",
     "Strategy",
@@ -68,6 +73,7 @@ __all__ = [
     "as_json",
     "estimate",
     "explain",
+    "grade",
     "hint",
     "hookimpl",
     "hookspecs",

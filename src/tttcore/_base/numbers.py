@@ -4,7 +4,7 @@ import math
 import operator
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Integral, Rational, Real
+from numbers import Rational, Real
 from typing import Any, SupportsIndex, cast
 
 from tttcore._base.errors import brief
@@ -71,6 +71,7 @@ def as_seconds(seconds: float | None) -> float | None:
 def as_seed(seed: int | None) -> int | None:
     """The seed in a form that `random.Random` takes, which NumPy's numbers are not."""
     given: Any = seed
-    if isinstance(given, Real) and not isinstance(given, int | float):
-        given = as_int(given) if isinstance(given, Integral) else float(given)
+    if isinstance(given, Real | Decimal) and not isinstance(given, int | float):
+        number = fraction(cast("float", given))
+        given = number.numerator if number.denominator == 1 else float(number)
     return cast("int | None", given)

@@ -94,8 +94,8 @@ def _converted(value: Any, kind: Any) -> object:
             raise ValueError(value)
         return value
     if origin in (typing.Union, types.UnionType):
-        # Text fits str whatever it says, so that goes last.
-        for member in sorted(arguments, key=lambda one: one is str):
+        # Any text fits a str or a Path, so none is tried first, and str last.
+        for member in sorted(arguments, key=lambda one: (one is not types.NoneType, one is str)):
             try:
                 return _converted(value, member)
             except (ValueError, TypeError, KeyError, ArithmeticError):

@@ -12,6 +12,7 @@ from tttcore._base import files, formats
 from tttcore._base.errors import TTTError, brief
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json
+from tttcore._base.numbers import as_seed
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board
 from tttcore._players.faults import NoEntryError
@@ -90,7 +91,7 @@ class PolicyTable:
         one. A sampled strategy is frozen by the seed, 0 by default.
         """
         marks = _in_order(Mark if mark is None else [mark])
-        moves = freeze(strategy, shape, marks, seed)
+        moves = freeze(strategy, shape, marks, as_seed(seed))
         return cls(shape=shape, strategy=strategy.name, marks=marks, moves=moves)
 
     @classmethod
