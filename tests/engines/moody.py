@@ -53,16 +53,16 @@ def brain():
         if word == "END" and "lingers" not in habits:
             return
         if word in ("START", "RECTSTART", "RESTART"):
-            time.sleep(float(habits.get("yawns", 0)))
             if "one-game" in habits and width:
                 say("UNKNOWN")
             elif numbers and numbers[0] > 20:
                 say("ERROR too large")
             else:
                 width, taken = numbers[0] if numbers else width, set()
-                say("OK")
+                say("OK\nready" if "banner" in habits else "OK")
         elif word == "ABOUT":
-            say('name="moody"')
+            time.sleep(float(habits.get("yawns", 0)))
+            say(habits.get("about", 'name="moody"'))
         elif word in ("BEGIN", "TURN", "BOARD"):
             if word == "TURN":
                 taken.add(tuple(numbers))

@@ -89,8 +89,9 @@ class GomocupHost(Conversation):
             self.close()
             answer = f"answers {brief(reply)} to" if reply else "does not answer"
             raise InvalidBoardError(f"it {answer} {command}")
-        self._send("ABOUT")
-        self._about = self._reply_to_about(_ABOUT_SECONDS)
+        # Twice, lest a line that it prints anyway be taken for the reply.
+        if (about := self._ask_about(_ABOUT_SECONDS)) and about == self._ask_about(_ABOUT_SECONDS):
+            self._about = about
 
     def _reset(self, shape: Shape) -> bool:
         """Empty the running brain's board, if it will: several add a second `BOARD` to it."""
@@ -124,13 +125,13 @@ class GomocupHost(Conversation):
         self.child.allow(START_SECONDS)
         limit, pause = Limit(START_SECONDS), _FIRST_PAUSE_SECONDS
         while not limit.is_reached():
-            self._send("ABOUT")
-            if self._reply_to_about(min(pause, limit.seconds_left)):
+            if self._ask_about(min(pause, limit.seconds_left)):
                 return
             pause *= 2
         raise LateError(f"it took no commands for {START_SECONDS:g} s after its last move")
 
-    def _reply_to_about(self, seconds: float) -> str | None:
+    def _ask_about(self, seconds: float) -> str | None:
+        self._send("ABOUT")
         limit = Limit(seconds)
         while not limit.is_reached() and self.child.has_line(limit.seconds_left):
             line = self._read()

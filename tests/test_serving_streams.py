@@ -1,0 +1,70 @@
+"""Nothing but protocol passes between a manager and a real serving process."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from engine_helpers import FIRST, SERVE
+from helpers import write_plugin
+
+import tttcore
+
+NOISY = """
+import atexit, os, subprocess, sys, warnings
+def noise():
+    print("print"); print("real", file=sys.__stdout__); print("error", file=sys.stderr)
+    os.write(1, b"descriptor\\n"); warnings.warn("warning")
+    subprocess.run("echo child; echo child >&2; cat", shell=True)
+    assert sys.stdin.read() == ""
+noise(); atexit.register(noise)
+bot = Strategy.exact(lambda board: noise() or board.legal_moves[:1], name="bot")
+"""
+GAME = "START 5\nBEGIN\nTURN 1,0\nEND\n"
+
+
+def run(command, stderr):
+    return subprocess.run(
+        command, input=GAME, stdout=subprocess.PIPE, stderr=stderr, text=True, timeout=60
+    )
+
+
+@pytest.mark.parametrize("stderr", [subprocess.STDOUT, subprocess.PIPE], ids=["merged", "apart"])
+def test_a_noisy_plugin(tmp_path, stderr):
+    bot, broken = write_plugin(tmp_path, NOISY), write_plugin(tmp_path, "1 / 0", "broken.py")
+    result = run([*SERVE[:-1], "--plugin", broken, "serve", bot, "--protocol", "gomocup"], stderr)
+    assert (result.returncode, result.stdout) == (0, "OK\n0,0\n2,0\n")
+    if stderr == subprocess.PIPE:
+        for word in ("print", "real", "error", "descriptor", "warning", "child", "ZeroDivision"):
+            assert word in result.stderr
+
+
+def test_a_player_that_does_not_load_is_reported_even_to_a_merged_pipe():
+    result = run([*SERVE, "nobody", "--protocol", "gomocup"], subprocess.STDOUT)
+    assert (result.returncode, result.stdout[:6], "nobody" in result.stdout) == (2, "Error:", True)
+
+
+def test_from_python():
+    script = (
+        "import tttcore; hard = tttcore.Registry.builtin().strategies['hard']; "
+        "tttcore.serve(hard, protocol='gomocup')"
+    )
+    assert run([sys.executable, "-c", script], subprocess.STDOUT).stdout.startswith("OK\n2,2\n")
+
+
+def test_a_manager_that_goes_away_ends_it_quietly():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*SERVE, "hard", "--protocol", "st3p"], **pipes) as process:
+        process.stdout.close()
+        process.stdin.write(b"identify\n")
+        process.stdin.flush()
+        assert (process.stderr.read(), process.wait(60)) == (b"", 0)
+
+
+def test_wrong_calls():
+    with pytest.raises(ValueError, match="'gomocup' or 'st3p'"):
+        tttcore.serve(FIRST, protocol="uci")
+    with pytest.raises(TypeError, match="a Strategy"):
+        tttcore.serve("hard", protocol="st3p")
+    with ThreadPoolExecutor(1) as pool, pytest.raises(RuntimeError, match="main thread"):
+        pool.submit(tttcore.serve, FIRST, protocol="st3p").result()
