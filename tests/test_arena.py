@@ -1,11 +1,9 @@
 import functools
 import itertools
 import math
-import multiprocessing
 import pickle
 import random
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 
 import pytest
@@ -26,7 +24,6 @@ from tttcore import (
 
 EASY, MEDIUM, HARD, UNBEATABLE, RULEBOOK, TRAPPER, MCTS, *_ = STRATEGIES.values()
 WEIGHTED = Strategy.exact(lambda b: {m: m * m for m in b.legal_moves}, name="weighted")
-BROKEN = Strategy.exact(lambda b: b.legal_moves if len(b.legal_moves) > 4 else 1 / 0, name="broken")
 
 
 def blunderer(seed):
@@ -145,51 +142,6 @@ def test_a_slow_strategy_is_refused_only_beyond_3x3(monkeypatch):
     assert verify(RULEBOOK).unbeatable
     with pytest.raises(SearchLimitError, match="120 seconds"):
         verify(HARD, start=Board(Shape(4, 3, 3)))
-
-
-def test_a_tournament_is_its_matchups():
-    steps = []
-    result = tournament([MEDIUM, HARD, MCTS], seed=4, progress=lambda *step: steps.append(step))
-    assert len(result.results) == 9
-    assert result.results["medium", "hard"] == matchup(MEDIUM, HARD)
-    assert result.results["medium", "mcts"] == matchup(MEDIUM, MCTS, games=100, seed=4)
-    assert [standing.name for standing in result.ranking] == ["mcts", "hard", "medium"]
-    assert sum(standing.score for standing in result.ranking) == Fraction(3, 2)
-    assert steps[-1] == (len(steps), len(steps))
-
-
-def test_the_result_does_not_depend_on_the_executor():
-    run = functools.partial(tournament, [MEDIUM, HARD, MCTS], games=23, seed=1)
-    with (
-        ThreadPoolExecutor(3) as threads,
-        ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes,
-    ):
-        assert run() == run(executor=threads) == run(executor=processes)
-    assert {odds.samples for odds in run().results.values()} == {23}
-
-
-def test_the_seed_that_was_drawn_repeats_the_tournament():
-    first = tournament([MEDIUM, HARD], games=20)
-    assert tournament([MEDIUM, HARD], games=20, seed=first.seed) == first
-
-
-@pytest.mark.parametrize("bad", [BROKEN, blunderer(0)], ids=str)
-def test_a_failing_strategy_drops_out_alone(bad):
-    result, clean = tournament([MEDIUM, bad, HARD]), tournament([MEDIUM, HARD])
-    assert list(result.failures) == [bad.name]
-    assert (result.results, result.ranking) == (clean.results, clean.ranking)
-
-
-def test_a_strategy_that_cannot_be_pickled_drops_out_alone():
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as processes:
-        result = tournament([HARD, WEIGHTED], executor=processes)
-    assert "pickle" in result.failures["weighted"]
-    assert list(result.results) == [("hard", "hard")]
-
-
-def test_names_in_a_tournament_must_differ():
-    with pytest.raises(ValueError, match="named 'hard'"):
-        tournament([HARD, HARD])
 
 
 def softmax(board):

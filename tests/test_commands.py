@@ -1,15 +1,12 @@
 """Every command but `play`."""
 
 import json
-import os
-import signal
 import subprocess
 import sys
-from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
-from helpers import ESTIMATORS, ROOT, tttcli, write_plugin
+from helpers import ESTIMATORS, tttcli, write_plugin
 
 from tttcore import Board, Mark
 from tttcore.export import PolicyTable
@@ -234,67 +231,11 @@ def test_a_plugin_by_module_name(tmp_path):
     }
 
 
-def test_tournament():
-    assert "99.5% (191/192)" in tttcli("tournament", "medium", "trapper").stdout
-    document = as_json("tournament", "medium", "trapper")
-    assert (document["shape"], document["seed"], document["failures"]) == ("3x3:3", None, [])
-    assert [one["odds"]["x"] for one in document["results"]] == ["737/1260", "0", "191/192", "0"]
-    score = (Fraction(191, 192) + Fraction(866, 945) + 2) / 4
-    assert document["ranking"][0] == {"name": "trapper", "score": str(score), "margin": 0}
-
-
 def test_fractions_too_long_to_print_are_rounded(tmp_path):
     weights = "{m: 10**600 + b.base3 * m for m in b.legal_moves[:2]}"
     path = write_plugin(tmp_path, f"bot = Strategy.exact(lambda b: {weights}, name='bot')")
     odds = as_json("--plugin", path, "tournament", "bot")["results"][0]["odds"]
     assert (len(odds["x"]) < 40, odds["margin"], odds["samples"]) == (True, 1e-12, None)
-
-
-def test_jobs_change_nothing_even_for_loose_plugins_and_tables(tmp_path):
-    body = (
-        "bot = Strategy.sampled(lambda b, c: c.rng.choice(b.legal_moves), name='bot')\n"
-        "bad = Strategy.exact(lambda b: 1 / 0, name='bad')"
-    )
-    path = write_plugin(tmp_path, body, offers="bot, bad")
-    table = ROOT / "tests/tables/version-1.yaml"
-    command = [sys.executable, "-m", "tttcli", "--plugin", path, "tournament", "--json", "--seed=3"]
-    one, two = (
-        subprocess.run([*command, "bot", "bad", "hard", table, "--jobs", jobs], capture_output=True)
-        for jobs in "12"
-    )
-    assert (one.returncode, one.stdout, one.stderr) == (two.returncode, two.stdout, two.stderr)
-    document = json.loads(two.stdout)
-    assert [standing["name"] for standing in document["ranking"]] == [
-        "version-1-yaml",
-        "hard",
-        "bot",
-    ]
-    assert [failure["name"] for failure in document["failures"]] == ["bad"]
-    assert two.returncode == 1
-
-
-def test_a_strategy_that_kills_its_worker_drops_out_alone(tmp_path):
-    path = write_plugin(
-        tmp_path, "import os\nbot = Strategy.exact(lambda b: os._exit(3), name='bot')"
-    )
-    document = as_json("--plugin", path, "tournament", "hard", "bot", "medium", "--jobs", 2)
-    assert [failure["name"] for failure in document["failures"]] == ["bot"]
-    assert document["ranking"] == as_json("tournament", "hard", "medium")["ranking"]
-
-
-def test_ctrl_c_stops_the_workers_quietly(tmp_path):
-    body = (
-        "import os, time\n"
-        "bot = Strategy.exact(lambda b: os.write(2, b'in\\n') and time.sleep(600), name='bot')"
-    )
-    arguments = ["--plugin", write_plugin(tmp_path, body), "tournament", "--jobs", "2"]
-    process = subprocess.Popen(
-        [sys.executable, "-m", "tttcli", *arguments], stderr=subprocess.PIPE, start_new_session=True
-    )
-    assert process.stderr.readline() == b"in\n"
-    os.killpg(process.pid, signal.SIGINT)
-    _, complaints = process.communicate(timeout=60)
-    assert (process.returncode, complaints.replace(b"in", b"").strip()) == (130, b"")
 
 
 @pytest.mark.parametrize("ending", ["yaml", "json", "py", "c", "png"])

@@ -138,7 +138,7 @@ def test_a_bad_game_costs_analyze_no_other(tmp_path):
 def test_a_review_is_saved_as_a_page(tmp_path):
     records.save([Record(LOST)], "g.jsonl")
     assert "Lost at move 4: O at 3" in tttcli("analyze", "g.jsonl", "--html", "g.html").stdout
-    assert "was better" in (tmp_path / "g.html").read_text()
+    assert "b1 was better" in (tmp_path / "g.html").read_text()
 
 
 def test_a_forfeited_game_is_finished():

@@ -51,6 +51,10 @@ class Console:
     def json(self, document: object) -> None:
         self.say(json.dumps(document, indent=2))
 
+    def aside(self, text: str) -> None:
+        """Text for the user's eyes that is no part of the result."""
+        _write(self._err, text + "\n")
+
     def warn(self, complaint: object) -> None:
         self._complain("Warning:", "yellow", complaint)
 

@@ -14,7 +14,7 @@ from tttcore._arena.grade import grade
 from tttcore._arena.grades import Grade, GradedMistake, SideGrade
 from tttcore._arena.match import Match, play_game
 from tttcore._arena.matchup import matchup
-from tttcore._arena.tournament import Standing, Tournament, tournament
+from tttcore._arena.tournament import Forfeit, Standing, Tournament, tournament
 from tttcore._arena.verify import Verdict, verify
 from tttcore._base.errors import (
     IllegalMoveError,
@@ -41,6 +41,7 @@ __all__ = [
     "Context",
     "Estimator",
     "Explanation",
+    "Forfeit",
     "Game",
     "Grade",
     "GradedMistake",

@@ -97,14 +97,6 @@ def _rounded(shares: _Shares, scale: int) -> _Shares:
     return x, o, draws, x + o + draws
 
 
-def exact_endings(x: AnswerCache, o: AnswerCache, start: Board) -> Counter[Outcome]:
-    odds = exact_odds(x, o, start)
-    total = math.lcm(odds.x.denominator, odds.o.denominator)
-    return Counter(
-        dict(zip(Outcome, (int(one * total) for one in (odds.x, odds.o, odds.draw)), strict=True))
-    )
-
-
 def sample(
     x: Strategy,
     o: Strategy,
