@@ -1,0 +1,5 @@
+"""The search behind `expert`. docs/expert.md says how its modules fit together."""
+
+from tttcore._search.expert.decision import Opinion, best_move, opinion
+
+__all__ = ["Opinion", "best_move", "opinion"]

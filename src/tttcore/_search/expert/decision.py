@@ -1,0 +1,89 @@
+"""The expert's decision: by the rules if it is forced, else by the solver, else by search."""
+
+import math
+from random import Random
+from typing import NamedTuple
+
+from tttcore._base.limits import Limit
+from tttcore._search.expert.alpha_beta import DECIDED
+from tttcore._search.expert.budget import part_of
+from tttcore._search.expert.deepening import Deepening
+from tttcore._search.expert.ordering import by_open_lines
+from tttcore._search.position import Position
+from tttcore._search.solver import Solver
+from tttcore.rules._grid import indexes
+
+SCORE_PER_LOGIT = 200
+"""The weights are fitted so that this much score multiplies the odds of winning by e."""
+
+_SMALL_BOARD = 36
+_SOLVER_SHARE = 0.6
+_SEARCH_SHARE = 0.96  # of what is left: freeing the tables takes time too
+_SUREST_GUESS = 0.99
+
+
+class Opinion(NamedTuple):
+    """The best move, and the mover's prospects from -1 to 1: the ends only for a forced result."""
+
+    index: int  # type: ignore[assignment]
+    value: float
+
+
+def best_move(position: Position, rng: Random, limit: Limit) -> int:
+    """The index to play. Unlike `opinion`, it spends nothing on a forced move."""
+    grid, mine, theirs = position
+    forced = _wins(position) or _wins(Position(grid, theirs, mine))
+    return forced[0] if forced else opinion(position, rng, limit).index
+
+
+def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
+    """What the expert makes of an unfinished position. Reaching `limit` is no error."""
+    grid, mine, theirs = position
+    if wins := _wins(position):
+        return Opinion(wins[0], 1.0)
+    blocks = _wins(Position(grid, theirs, mine))
+    if len(blocks) > 1:
+        return Opinion(blocks[0], -1.0)
+    moves = blocks or by_open_lines(position, rng)
+    if all(line & mine and line & theirs for line in grid.lines):
+        return Opinion(moves[0], 0.0)
+    if grid.size <= _SMALL_BOARD and (solved := _solved(position, moves, limit)):
+        return solved
+    return _searched(position, moves, limit)
+
+
+def _wins(position: Position) -> list[int]:
+    """The cells that complete a line for the mover."""
+    free, not_mine, wins = position.free, ~position.mine, 0
+    for line in position.grid.lines:
+        if (missing := line & not_mine).bit_count() == 1:
+            wins |= missing
+    return indexes(wins & free)
+
+
+def _searched(
+    position: Position, moves: list[int], limit: Limit, most_nodes: float = math.inf
+) -> Opinion:
+    search = Deepening(position, moves)
+    with part_of(limit, _SEARCH_SHARE, most_nodes) as part:
+        search.run(part)
+    if abs(search.score) > DECIDED:
+        return Opinion(search.best, math.copysign(1, search.score))
+    return Opinion(search.best, _SUREST_GUESS * math.tanh(search.score / SCORE_PER_LOGIT / 2))
+
+
+def _solved(position: Position, moves: list[int], limit: Limit) -> Opinion | None:
+    """Perfect play, if the solver finds it in its share of the limit."""
+    grid, mine, theirs = position
+    answer = None
+    with part_of(limit, _SOLVER_SHARE) as part:
+        part.spend(0)
+        solver = Solver(grid, part)
+        outcome, index = solver.solve(position)
+        answer = Opinion(index, float(outcome))
+        if outcome < 1 and len(moves) > 1:
+            # To the solver all draws are alike. A short search finds one that sets problems.
+            index = _searched(position, moves, part, len(moves) ** 2).index
+            if outcome < 0 or solver.solve(Position(grid, theirs, mine | 1 << index))[0] == 0:
+                answer = Opinion(index, float(outcome))
+    return answer

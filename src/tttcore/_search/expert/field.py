@@ -1,0 +1,146 @@
+"""A position as two integers, from which a search reads every cell's patterns at once.
+
+`marks` has a bit for each cell of side 0, and above those a bit for each cell of side 1. `view`
+holds, from its lowest byte:
+
+    | wins | score if 0 moves | score if 1 moves | side 0's codes | side 1's codes |
+
+Every part is a sum over the *lanes*: the whole rows, columns and diagonals. What a lane adds
+depends only on its own marks and is remembered, so a move costs eight look-ups and additions.
+"""
+
+import functools
+from collections.abc import Iterator
+
+from tttcore._base.limits import Limit
+from tttcore._search.expert import weights
+from tttcore._search.expert.codes import CODES
+from tttcore._search.expert.patterns import Pattern, patterns_along
+from tttcore.rules._grid import indexes
+from tttcore.rules._shape import Shape
+
+ONE_WIN = 1 << 10
+"""A cell that completes a line adds this and its index to `wins`."""
+WINS = (1 << 24) - 1
+"""The mask of `wins`."""
+
+_SCORE_SHIFTS = 24, 56
+_SCORE_BIAS = 1 << 31
+_SCORES = (1 << 88) - 1
+_HEADER_BYTES = 11
+_CACHE_BYTES = 48 * 2**20
+
+
+class Field:
+    """The lanes of one shape. Threads may share it: it remembers only what never changes."""
+
+    def __init__(self, shape: Shape) -> None:
+        self.k = shape.k
+        self.size = size = shape.width * shape.height
+        self.view_bytes = _HEADER_BYTES + 2 * size
+        self.codes_of = slice(_HEADER_BYTES, -size), slice(-size, None)
+        """Where each side's codes are in the bytes of a view."""
+        lanes = [cells for cells in _lanes(shape) if len(cells) >= shape.k]
+        capacity = _CACHE_BYTES // len(lanes) // (200 + 3 * size)
+        self.lanes = [Lane(self, cells, capacity) for cells in lanes]
+        self._through: list[list[tuple[int, Lane]]] = [[] for _ in range(size)]
+        for lane in self.lanes:
+            for index in lane.cells:
+                self._through[index].append((lane.mask, lane))
+        self._bits = [[1 << side * size + index for index in range(size)] for side in (0, 1)]
+
+    def view_of(self, marks: int, limit: Limit) -> int:
+        view = sum(_SCORE_BIAS + 8 * weights.TEMPO << shift for shift in _SCORE_SHIFTS)
+        for lane in self.lanes:
+            limit.spend(0)  # a lane takes a while when it is first seen
+            view += lane[marks & lane.mask]
+        return view
+
+    def play(self, marks: int, view: int, side: int, index: int) -> tuple[int, int]:
+        """The marks and the view after a move."""
+        bit = self._bits[side][index]
+        for mask, lane in self._through[index]:
+            before = marks & mask
+            view += lane[before | bit] - lane[before]
+        return marks | bit, view
+
+
+def pattern_score(view: int, side: int) -> int:
+    """What all the patterns, each taken alone, are worth to the side that moves."""
+    return ((view & _SCORES) >> _SCORE_SHIFTS[side] & 0xFFFF_FFFF) - _SCORE_BIAS >> 3
+
+
+class Lane(dict[int, int]):
+    """From the marks on a row, column or diagonal to what it adds to the view."""
+
+    __slots__ = ("_capacity", "_k", "_size", "cells", "mask")
+
+    def __init__(self, field: Field, cells: range, capacity: int) -> None:
+        self._k, self._size, self._capacity = field.k, field.size, capacity
+        self.cells = cells
+        self.mask = sum(1 << index for index in cells) * (1 | 1 << field.size)
+
+    def __missing__(self, marks: int) -> int:
+        total = 0
+        for side, start, length, own in self.stretches(marks):
+            codes, scores, wins = _stretch(self._k, self.cells.step, length, own)
+            total += (codes << 8 * (_HEADER_BYTES + side * self._size + start)) + scores[side]
+            for offset in wins:
+                total += ONE_WIN + start + offset
+        if len(self) >= self._capacity:
+            self.clear()
+        self[marks] = total
+        return total
+
+    def stretches(self, marks: int) -> Iterator[tuple[int, int, int, int]]:
+        """Each room for a line between the other side's marks: side, start, length, own marks."""
+        step, end = self.cells.step, self.cells.stop
+        of_side = marks & (1 << self._size) - 1, marks >> self._size
+        for side in (0, 1):
+            start = self.cells.start
+            for stop in (*indexes(of_side[1 - side]), end):
+                if (length := (stop - start) // step) >= self._k:
+                    yield side, start, length, of_side[side] >> start & (1 << stop - start) - 1
+                start = stop + step
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _stretch(k: int, step: int, length: int, own: int) -> tuple[int, list[int], list[int]]:
+    """A stretch's codes, its scores if it is side 0's or side 1's, and the cells that win."""
+    offsets = range(0, length * step, step)
+    marks = [bool(own >> offset & 1) for offset in offsets]
+    codes, for_mover, for_waiter, wins = 0, 0, 0, []
+    for offset, pattern in zip(offsets, patterns_along(k, marks), strict=True):
+        if pattern is Pattern.WIN:
+            wins.append(offset)
+        elif pattern:
+            codes += CODES[pattern] << 8 * offset
+            for_mover += weights.PATTERNS[pattern][0]
+            for_waiter += weights.PATTERNS[pattern][1]
+    if k > 5:  # patterns see only the last marks of a line, so the first ones count apart
+        progress = 8 * sum(sum(marks[start : start + k]) ** 2 for start in range(length - k + 1))
+        for_mover += progress
+        for_waiter += progress
+    scores = [
+        (for_mover << _SCORE_SHIFTS[side]) - (for_waiter << _SCORE_SHIFTS[1 - side])
+        for side in (0, 1)
+    ]
+    return codes, scores, wins
+
+
+def _lanes(shape: Shape) -> Iterator[range]:
+    """The indexes of each row, column and diagonal."""
+    width, height = shape.width, shape.height
+    for y in range(height):
+        yield range(y * width, (y + 1) * width)
+    for right in (0, 1, -1):
+        step = width + right
+        for y in range(height):
+            for x in range(width):
+                if y == 0 or not 0 <= x - right < width:
+                    length = min(height - y, (height, width - x, x + 1)[right])
+                    if length > 1:
+                        yield range(y * width + x, y * width + x + length * step, step)
+
+
+field_of = functools.lru_cache(maxsize=2)(Field)
