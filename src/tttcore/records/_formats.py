@@ -59,4 +59,8 @@ def recognized(head: bytes, *, for_writing: bool = False) -> Codec:
 def wide_encoding(head: bytes) -> str | None:
     """UTF-16 or UTF-32, if the file is in one. The readers take any that has ASCII as it is."""
     encoding = json.detect_encoding(head)
-    return None if encoding.startswith("utf-8") or not head[:4].strip(b"\0") else encoding
+    if encoding.startswith("utf-8") or not head[:4].strip(b"\0"):
+        return None
+    if encoding in ("utf-16", "utf-32"):  # named so that the byte-order mark is kept as it is
+        return f"{encoding}-{'le' if head[0] == 0xFF else 'be'}"
+    return encoding

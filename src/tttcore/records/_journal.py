@@ -45,7 +45,10 @@ def read_at(path: FilePath, offset: int) -> Record:
     """The game at an offset that `append` or `stream` gave."""
     with opened(path) as file, naming(path):
         file.seek(offset)
-        return _jsonl.read(file.readline(_jsonl.MAX_LINE).partition(b"\r")[0])
+        entry = next(_jsonl.entries(file), None)
+        if not (entry and isinstance(entry.game, Record)):
+            raise RecordError("the file has changed, and the game is no longer where it was")
+        return entry.game
 
 
 @contextlib.contextmanager

@@ -17,7 +17,7 @@ from tttcore.rules import Outcome, Shape
 FORMAT = "tttcore-game"
 VERSION = 1
 MAX_LINE = 16 * 2**20
-OPENING = rb'\A\{|[\r\n]\{"format": ?"tttcore-game"'
+OPENING = rb'\A\{(?![ \t]*+[\r\n]\s*+\S)|[\r\n]\{"format": ?"tttcore-game"'
 
 _FIRST_KEY = f'{{"format":"{FORMAT}"'.encode()
 # A crash can leave zeros where data was due, and joined files have byte-order marks inside.
@@ -54,20 +54,26 @@ def write(record: Record) -> str:
 
 def entries(file: IO[bytes], shape: Shape | None = None) -> Iterator[Entry]:
     """Each line's game, from where `file` stands. A line names its own shape."""
-    lines = _lines(file)
-    following = next(lines, None)
-    while following:
-        (start, end, line), following = following, next(lines, None)
-        try:
-            yield Entry(start, end, read(line))
-        except RecordError as error:
-            yield Entry(start, end, _cut_short() if not following and is_stump(line) else error)
+    stump = None  # held back until it is known whether it is the last line
+    for start, end, line in _lines(file):
+        if stump:
+            yield stump
+        entry = _entry(start, end, line)
+        stump = entry if isinstance(entry.game, RecordError) and is_stump(line) else None
+        if not stump:
+            yield entry
+    if stump:
+        error = RecordError("the last line was cut short, and is left out")
+        error.is_cut_short = True
+        yield stump._replace(game=error)
 
 
-def _cut_short() -> RecordError:
-    error = RecordError("the last line was cut short, and is left out")
-    error.is_cut_short = True
-    return error
+def _entry(start: int, end: int, line: bytes) -> Entry:
+    try:
+        fields = _checked(_parsed(line))
+        return Entry(start, end, _record(fields), has_more=not fields.keys() <= _KINDS.keys())
+    except (RecordError, InvalidBoardError, IllegalMoveError, TypeError) as error:
+        return Entry(start, end, RecordError(str(error)))
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
@@ -111,17 +117,13 @@ def is_stump(line: bytes) -> bool:
     return outside_text.count(b"{") > outside_text.count(b"}") and not has_all_keys
 
 
-def read(line: bytes) -> Record:
+def _parsed(line: bytes) -> object:
     try:
-        fields = json.loads(_text(line.strip(PADDING)))
+        return json.loads(_text(line.strip(PADDING)))
     except json.JSONDecodeError as error:
         raise RecordError(f"this is not JSON: {error.msg}: column {error.colno}") from None
     except (ValueError, RecursionError):
         raise RecordError("a number is too long, or lists are nested too deeply") from None
-    try:
-        return _record(_checked(fields))
-    except (InvalidBoardError, IllegalMoveError, TypeError) as error:
-        raise RecordError(str(error)) from None
 
 
 def _text(line: bytes) -> str:

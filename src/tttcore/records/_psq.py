@@ -68,6 +68,10 @@ def _read(data: bytes, wanted: Shape | None) -> Record:
     known = (_CODE, _RULE, _RESULT)
     if strays := [line for line in rest if not any(kind.fullmatch(line) for kind in known)]:
         notes.append(f"the line {brief(strays[0])} is no move, and is left out")
+    if not (
+        game.board.is_over or data.endswith((b"\n", b"\r")) or {"0", "-1", *_FORFEITS} & {*rest}
+    ):
+        notes.append("it has no closing code, so it may have been cut short")
     return Record(
         game,
         x,

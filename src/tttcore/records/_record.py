@@ -108,6 +108,9 @@ class Record:
         if len(self.tags) > MAX_TAGS or len(self.notes) > MAX_NOTES:
             raise RecordError(f"a record holds at most {MAX_TAGS:,} tags and {MAX_NOTES:,} notes")
 
+    def _repr_svg_(self) -> str:
+        return self.game._repr_svg_()
+
     def __repr__(self) -> str:
         given = attrs.asdict(self, recurse=False)
         del given["game"]

@@ -26,6 +26,7 @@ function drawBoard(svg, game, played) {
     for (const [name, value] of Object.entries({ class: className, ...attributes })) {
       element.setAttribute(name, value);
     }
+    if (tag === "text") element.setAttribute("dy", "0.36em"); // centred on y
     element.textContent = text;
     svg.append(element);
   }
@@ -36,7 +37,7 @@ function drawBoard(svg, game, played) {
     const [x, y] = centre(cell);
     if (!isSmall) {
       add("circle", `stone ${mark}`, { cx: x, cy: y, r: 0.43 });
-      add("text", `number ${mark}`, { x, y, "font-size": number > 99 ? 0.38 : 0.48 }, number);
+      add("text", `number ${mark}`, { x, y, "font-size": number > 99 ? 0.35 : 0.45 }, number);
       return;
     }
     if (mark === "O") add("circle", "mark O", { cx: x, cy: y, r: 0.24 });
@@ -49,7 +50,8 @@ function drawBoard(svg, game, played) {
   svg.setAttribute("viewBox", `${-edge} ${-edge} ${width + edge + rim} ${height + edge + rim}`);
   svg.setAttribute("aria-label", `The board after ${played} moves`);
   add("rect", "field", { width, height });
-  if (played) {
+  const isWon = played === game.moves.length && game.lines;
+  if (played && !isWon) {
     const [x, y] = place(game, game.moves[played - 1]);
     add("rect", "latest", { x, y, width: 1, height: 1 });
   }
@@ -65,9 +67,9 @@ function drawBoard(svg, game, played) {
   }
   add("path", "grid", { d: `${grid}M${width} 0v${height}H0` });
 
-  if (played === game.moves.length && game.lines) {
+  if (isWon) {
     const d = game.lines.map(([from, to]) => `M${centre(from)}L${centre(to)}`).join("");
-    add("path", "winning", { d, "stroke-width": isSmall ? 0.8 : 1.1 });
+    add("path", "winning", { d, "stroke-width": isSmall ? 0.7 : 1.2 });
   }
   for (const [cell, mark] of Object.entries(game.start ?? {})) stone(cell, mark);
   game.moves.slice(0, played).forEach((cell, at) => stone(cell, mover(game, at + 1), at + 1));

@@ -20,8 +20,7 @@ function button(className, onclick, ...children) {
 
 const viewer = (() => {
   const PAGE = 50; // only this many games are in the document at once
-  let listed = [];
-  let describe, game, played, top;
+  let offered, listed, describe, game, played, top;
 
   const name = (one, mark) => make("bdi", "", one[mark] ?? mark);
   const result = (one) => (one.result ?? "unfinished").replace(/^./, (c) => c.toUpperCase());
@@ -31,13 +30,25 @@ const viewer = (() => {
 
   // `describeGame` may give an element to lead each game's row with.
   function list(chosen, describeGame = () => null) {
-    [listed, describe, game] = [chosen, describeGame, chosen[0]];
+    [offered, listed, describe, game] = [chosen, chosen, describeGame, chosen[0]];
+    byId("search").value = "";
     byId("viewer").hidden = !game;
     byId("no-games").hidden = Boolean(game);
     byId("viewer").classList.toggle("single", games.length === 1);
+    byId("viewer").classList.toggle("few", chosen.length <= 10);
     if (!game) return;
     turnTo(0);
     open(game);
+  }
+
+  function search(text) {
+    const words = text.toLowerCase().split(/\s+/);
+    const has = (one, word) =>
+      /^#\d+$/.test(word)
+        ? word === `#${one.number}`
+        : [one.X, one.O, result(one)].join(" ").toLowerCase().includes(word);
+    listed = offered.filter((one) => words.every((word) => has(one, word)));
+    turnTo(0);
   }
 
   function turnTo(index) {
@@ -50,7 +61,9 @@ const viewer = (() => {
     });
     byId("game-list").replaceChildren(...rows);
     byId("game-list").scrollTop = 0;
-    byId("listed").textContent = `${top + 1}\u2013${top + shown.length} of ${listed.length}`;
+    byId("listed").textContent = shown.length
+      ? `${top + 1}\u2013${top + shown.length} of ${listed.length}`
+      : "None found";
     byId("earlier-games").disabled = !top;
     byId("later-games").disabled = top + PAGE >= listed.length;
     markCurrent(byId("game-list"), shown.indexOf(game));
@@ -131,10 +144,11 @@ const viewer = (() => {
   const steps = { first: -Infinity, back: -1, next: 1, last: Infinity };
   const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" };
   for (const [id, by] of Object.entries(steps)) byId(id).onclick = () => step(played + by);
+  byId("search").oninput = (event) => search(event.target.value);
   byId("earlier-games").onclick = () => turnTo(top - PAGE);
   byId("later-games").onclick = () => turnTo(top + PAGE);
   document.addEventListener("keydown", (event) => {
-    const isTaken = event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input");
+    const isTaken = event.altKey || event.ctrlKey || event.metaKey || event.target.id === "search";
     if (!game || isTaken || !keys[event.key]) return;
     event.preventDefault();
     step(played + steps[keys[event.key]]);

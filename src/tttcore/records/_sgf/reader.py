@@ -15,12 +15,10 @@ from tttcore.records._sgf.moves import read_game
 from tttcore.records._sgf.syntax import Node, Tree
 from tttcore.rules import Outcome, Shape
 
-_KEPT = {
-    *("FF", "GM", "CA", "AP", "SZ", "AB", "AW", "AE", "PL", "B", "W", "RE", "GC"),
-    *("XK", "XE", "XG", "XN", "XR", "XS", "XT"),
-    *values.TAGS,
-    *values.EXACT,
-    *values.EXACT.values(),
+_KEPT_ANYWHERE = {"B", "W", "AB", "AW", "AE", "PL", "C", "XC", "XT"}
+_KEPT_ONCE = {
+    *("FF", "GM", "CA", "AP", "SZ", "PB", "PW", "RE", "GC", *values.TAGS),
+    *("XK", "XB", "XW", "XE", "XG", "XN", "XR", "XS"),
 }
 _WIN = re.compile(r"([BW])[A-Z]*\s*(?:\+\s*([RTF])?.*)?")
 _MILLISECONDS = re.compile(rb"\[([0-9]{1,12})ms\]", re.IGNORECASE)
@@ -29,11 +27,14 @@ _MILLISECONDS = re.compile(rb"\[([0-9]{1,12})ms\]", re.IGNORECASE)
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
     for tree in syntax.trees(_reading.contents(file)):
         try:
-            reader = _Reader(tree)
-            has_more = tree.has_variations or not _KEPT.issuperset(reader.root)
-            yield Entry(tree.start, tree.end, reader.record(shape), has_more)
+            yield Entry(tree.start, tree.end, _Reader(tree).record(shape), _has_more(tree))
         except RecordError as error:
             yield Entry(tree.start, tree.end, error)
+
+
+def _has_more(tree: Tree) -> bool:
+    names = [name for node in tree.nodes for name in node if name not in _KEPT_ANYWHERE]
+    return tree.has_more or len(names) > len(_KEPT_ONCE.intersection(names))
 
 
 class _Reader:

@@ -40,7 +40,8 @@ class Tree:
     end: int
     encoding: str | None
     nodes: list[Node] = attrs.Factory(list)
-    has_variations: bool = False
+    has_more: bool = False
+    """Whether it has variations or stray text."""
     notes: list[str] = attrs.Factory(list)
     fault: str | None = None
 
@@ -84,11 +85,12 @@ def _read(data: bytes, tree: Tree) -> None:
         elif sign == b";":
             node = {}
         elif sign == b"(":
-            if len(nodes) > 1 and _ROOT.match(data, token.end() - 1):  # the next game begins
+            has_begun = len(nodes) > 1 or any("SZ" in one for one in nodes)
+            if has_begun and _ROOT.match(data, token.end() - 1):  # this is the next game
                 tree.end = token.start()
                 tree.notes.append(_UNCLOSED)
                 return
-            tree.has_variations |= not is_main
+            tree.has_more |= not is_main
             depth += 1
             if depth > MAX_DEPTH:
                 tree.fault = f"variations may be nested at most {MAX_DEPTH:,} deep"
@@ -98,6 +100,7 @@ def _read(data: bytes, tree: Tree) -> None:
             if not depth:
                 break
         elif token[0].strip() and not tree.notes:
+            tree.has_more = True
             tree.notes.append("stray text among its moves is left out")
     else:
         tree.notes.append(_UNCLOSED)
@@ -108,8 +111,10 @@ def _read(data: bytes, tree: Tree) -> None:
 def _tokens(lead_bytes: bytes) -> re.Pattern[bytes]:
     """A property with its values, or a sign, or stray text. It takes linear time."""
     pair = rb"|[%b].?" % lead_bytes if lead_bytes else b""
+    # A value that was cut short ends where the next game begins.
+    text = rb"(?:[^\\\](%b]++|\\.?|\((?!;(?:FF|GM)\[[0-9]\])%b)*+" % (lead_bytes, pair)
     # Some programs do not escape `]`. A later one with no `[` before it still belongs to the value.
-    value = rb"\s*+\[(?:[^\\\]%b]++|\\.?%b)*+(?:\]|\Z)(?:[^\[\]\r\n]*+\])*+" % (lead_bytes, pair)
+    value = rb"\s*+\[%b\]?+(?:[^\[\]\r\n]*+\])*+" % text
     return re.compile(
         rb"\s*+(?:([A-Za-z]++)((?:%b)++)|([;()])|[A-Za-z]++|[^A-Za-z;()]++|\Z)" % value, re.DOTALL
     )

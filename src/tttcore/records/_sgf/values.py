@@ -26,7 +26,7 @@ ENDINGS = {"R": "resigned", "T": "time", "F": "error"}
 
 
 def escaped(text: str) -> str:
-    return text.replace("\\", "\\\\").replace("]", "\\]")
+    return text.replace("\\", "\\\\").replace("]", "\\]").replace("(;", "(\\;")
 
 
 def unescaped(text: str) -> str:
