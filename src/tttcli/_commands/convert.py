@@ -9,11 +9,11 @@ from pathlib import Path
 
 import click
 
-from tttcli._app import App, shape_option, with_app
+from tttcli._app import App, output_option, shape_option, with_app
 from tttcli._console import Console
-from tttcli._text import counted, plain
 from tttcore import Shape, records
 from tttcore._base import files, formats
+from tttcore._base.text import counted, plain
 from tttcore.records import Record, RecordError
 
 
@@ -25,11 +25,10 @@ from tttcore.records import Record, RecordError
     required=True,
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
 )
-@click.option(
+@output_option(
     "-o",
     "--output",
     required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
     help=f"The file to write. Its ending picks the format: {formats.endings('games')}",
 )
 @shape_option
@@ -37,22 +36,21 @@ from tttcore.records import Record, RecordError
 def convert(app: App, sources: tuple[Path, ...], output: Path, shape: Shape | None) -> int:
     """Join and convert files of games, or make a replay page.
 
-    A game that cannot be read is named and left out, and the exit status is then 1. --shape is
+    A game that cannot be read is named and left out, and the exit status is then 2. --shape is
     for files that do not say how long a line must be.
     """
     if not (target := formats.format_of(output, "games")):
         endings = formats.endings("games")
         raise click.BadParameter(f"it must end in one of {endings}", param_hint="-o")
-    app.check_output(output)
+    app.check_output(output, *(() if target.is_readable else sources))
     reader = _Reader(app.console, shape)
-    is_precious = target.is_readable or any(_is_same(output, source) for source in sources)
-    with _backed_up(output, app.console) if is_precious else contextlib.nullcontext():
+    with _backed_up(output, app.console) if target.is_readable else contextlib.nullcontext():
         records.save(reader.games(sources, output), output)
     if target.name == "psq" and reader.has_extras:
         app.console.warn("a .psq file does not keep comments, reasons, seeds or tags")
     left_out = f"; {reader.faults:,} left out" if reader.faults else ""
     app.console.say(f"Wrote {plain(str(output))}: {counted(reader.count, 'game')}{left_out}.")
-    return 1 if reader.faults else 0
+    return 2 if reader.faults else 0
 
 
 class _Reader:
@@ -86,8 +84,8 @@ class _Reader:
                 for note in game.notes:
                     noted[note].append(number)
                 self.count += 1
-                tags = game.tags.keys() - {"rule"}
-                self.has_extras |= bool(game.comments or game.reason or game.seed or tags)
+                extras = game.comments or game.reason or game.tags.keys() - {"rule"}
+                self.has_extras |= bool(extras) or game.seed is not None
                 yield game
             elif game.is_cut_short:
                 self._console.warn(game)

@@ -3,15 +3,15 @@
 import html
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
-
-import attrs
+from typing import TYPE_CHECKING, Any
 
 from tttcore._arena.report.spreadsheet import with_ranks
 from tttcore._base import files
 from tttcore._base.files import FilePath
+from tttcore._base.text import counted, percent
 from tttcore.records._page import asset, document
 from tttcore.records._page.data import game_data
+from tttcore.records._record import Record
 
 if TYPE_CHECKING:
     from tttcore._arena.tournament import Standing, Tournament
@@ -21,11 +21,18 @@ _ENDINGS = {"time": "out of time", "error": "error"}
 
 
 def write_page(result: "Tournament", path: FilePath) -> None:
-    # The tags only serve to resume a tournament.
-    games = (game_data(attrs.evolve(record, tags=None)) for record in result.records)
+    games = map(_game_data, result.records)
     style, script = asset("report.css", _PACKAGE), asset("report.js", _PACKAGE)
     page = document("Tournament", "\n".join(_body(result)), games, style=style, script=script)
     files.write(path, (piece.encode(errors="replace") for piece in page))
+
+
+def _game_data(record: Record) -> dict[str, Any]:
+    data = game_data(record)
+    data.pop("tags", None)  # the others only serve to resume a tournament
+    if opening := record.tags.get("opening"):
+        data["tags"] = [("Moves given as the opening", opening)]
+    return data
 
 
 def _body(result: "Tournament") -> Iterator[str]:
@@ -53,6 +60,13 @@ def _body(result: "Tournament") -> Iterator[str]:
         )
         yield _table("Left out", ["Player", "Reason"], absent)
     yield asset("games.html", _PACKAGE) + asset("viewer.html")
+    if result.output:
+        yield "<h2>What the players printed</h2>"
+    for name, text in result.output.items():
+        yield (
+            f'<details class="card"><summary>{html.escape(name)}</summary>'
+            f'<pre class="text">{html.escape(text)}</pre></details>'
+        )
 
 
 def _facts(result: "Tournament") -> Iterator[str]:
@@ -60,7 +74,7 @@ def _facts(result: "Tournament") -> Iterator[str]:
     if shape := result.shape:
         yield f"{shape.width}&times;{shape.height}, {shape.k} in a row"
     if games := len(result.records):
-        yield f"{games:,} game{'s' * (games > 1)}"
+        yield counted(games, "game")
     if result.seconds is not None:
         yield f"{result.seconds:g} s a move"
     if result.seed is not None:
@@ -70,22 +84,26 @@ def _facts(result: "Tournament") -> Iterator[str]:
 def _ranking(result: "Tournament") -> str:
     counts = ["Wins", "Draws", "Losses", "Forfeits"] if len(result.records) else []
     rows = (
-        [_cell(rank), _player(one.name), _cell(f"{float(one.score):.1%}"), *_estimates(one)]
+        [_cell(rank), _player(one.name), *_estimates(one)]
         + [_cell(f"{getattr(one, count.lower()):,}") for count in counts]
         for rank, one in with_ranks(result)
     )
     legend = "A win scores 1 and a draw &frac12;. Intervals and &plusmn; are at 95%."
-    return _table("Ranking", ["#", "Player", "Score", "Elo", "Interval", *counts], rows, legend)
+    return _table("Ranking", ["#", "Player", "Elo", "Score", "Interval", *counts], rows, legend)
 
 
 def _estimates(standing: "Standing") -> list[str]:
     score = float(standing.score)
-    low, high = standing.interval or (score, score)
-    elo = "" if standing.elo is None else f"{standing.elo:z.0f}"
+    low, high = standing.interval
+    elo = f"{standing.elo:z.0f}"
     margin = f" <small>&plusmn;{standing.elo_margin:.0f}</small>" if standing.elo_margin else ""
     span = f"{low:.1%}&ndash;{high:.1%}" if low < high else "exact"
     bar = f'<span class="bar" style="--low:{low:.1%};--score:{score:.1%};--high:{high:.1%}"></span>'
-    return [f"<td>{elo}{margin}</td>", f"<td><small>{span}</small>{bar}</td>"]
+    return [
+        f"<td>{elo}{margin}</td>",
+        _cell(percent(standing.score)),
+        f"<td><small>{span}</small>{bar}</td>",
+    ]
 
 
 def _cross_table(result: "Tournament") -> str:

@@ -34,15 +34,11 @@ def with_ranks(result: "Tournament") -> list[tuple[int, "Standing"]]:
 
 
 def _row(rank: int, standing: "Standing") -> list[object]:
-    scores = (float(standing.score), *(standing.interval or (None, None)))
+    scores = (float(standing.score), *standing.interval)
     return [
         rank,
         _FORMULA.sub("'", standing.name),
-        *(_rounded(score, 4) for score in scores),
-        *(_rounded(elo, 1) for elo in (standing.elo, standing.elo_margin)),
+        *(f"{score:.4f}" for score in scores),
+        *(f"{elo:z.1f}" for elo in (standing.elo, standing.elo_margin)),
         *(getattr(standing, count) for count in _COUNTS),
     ]
-
-
-def _rounded(number: float | None, digits: int) -> str:
-    return "" if number is None else f"{number:z.{digits}f}"
