@@ -39,7 +39,7 @@ def with_everything(record):
     return record, record.times, record.notes
 
 
-texts = st.text("][\\:;()%\n\r\t\0 \"<B\u00e9\u2028\u8868\U0001f600\ud800", max_size=6)
+texts = st.text('][\\:;()%\n\r\t\0 "<B\u00e9\u2028\u8868\U0001f600\ud800', max_size=6)
 
 
 @st.composite

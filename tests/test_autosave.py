@@ -1,0 +1,155 @@
+"""A game in progress, saved beside others."""
+
+import subprocess
+import sys
+
+import pytest
+from sample_records import FULLY_DESCRIBED, OPEN, SAMPLES, WON
+
+from tttcore import Board, Game, Shape, records
+from tttcore.records import Autosave, Record, RecordError, _journal
+
+PLAYER = """
+import sys
+from tttcore import Game, records
+for number in range(int(sys.argv[3])):
+    saved = records.Autosave(sys.argv[1], records.Record(Game(), sys.argv[2]))
+    for cell in (1, 4, 2, 5, 3):
+        saved.update(saved.record.play(cell))
+    print(flush=True)
+"""
+
+
+def player(path, name, games):
+    command = [sys.executable, "-c", PLAYER, path, name, str(games)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE)
+
+
+@pytest.mark.parametrize("name", ["game.jsonl", "game.sgf", "game.psq"])
+def test_play_undo_and_resume(tmp_path, name):
+    path = tmp_path / name
+    saved = Autosave(path, OPEN)
+    assert not path.exists()
+    for record in (OPEN.play(1), OPEN.play(1).play(2), OPEN.undo(3), OPEN):
+        saved.update(record)
+        assert records.load(path) == [record] == [saved.record]
+    resumed = Autosave.resume(path)
+    resumed.update(resumed.record.play(7))
+    assert path.read_bytes() == records.dumps(OPEN.play(7), path.suffix).encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "before"),
+    [
+        ("a.sgf", (SAMPLES / "untidy/puzzle-with-variations.sgf").read_bytes()),
+        ("a.sgf", (SAMPLES / "untidy/labelled-as-go-wrong-charset.sgf").read_bytes()),
+        ("a.sgf", b"(;GM[4]SZ[3];B[aa];B[aa])\r\n(;GM[4]SZ[3];B[aa]"),
+        ("a.sgf", records.dumps(WON, "sgf").encode("utf-16")),
+        ("a.sgf", b"\xfe\xff" + records.dumps(WON, "sgf").encode("utf-16-be")),
+        ("a.jsonl", b'{"format":"tttcore-game","version":9}'),
+        ("a.jsonl", records.dumps(OPEN).encode("utf-8-sig")),
+    ],
+    ids=range(7),
+)
+def test_other_games_keep_their_bytes(tmp_path, name, before):
+    path = tmp_path / name
+    path.write_bytes(before)
+    count = len(list(records.scan(path)))
+    saved = Autosave(path, OPEN)
+    saved.update(OPEN)
+    saved.update(FULLY_DESCRIBED)
+    assert path.read_bytes().startswith(before)
+    assert list(records.scan(path))[count:] == [FULLY_DESCRIBED]
+
+
+def test_games_in_one_file_move_each_other_along(tmp_path):
+    path = tmp_path / "games.jsonl"
+    first, second = Autosave(path, OPEN), Autosave(path, WON)
+    first.update(OPEN)
+    second.update(WON)
+    _journal.append(path, FULLY_DESCRIBED)
+    first.update(OPEN.play(1))
+    second.update(WON.undo())
+    first.update(OPEN.undo(3))
+    second.update(WON.undo(2))
+    assert records.load(path) == [OPEN.undo(3), WON.undo(2), FULLY_DESCRIBED]
+
+
+def test_a_game_resumed_twice_keeps_both_continuations(tmp_path):
+    records.save(OPEN, path := tmp_path / "games.sgf")
+    for cell, saved in enumerate([Autosave.resume(path), Autosave.resume(path)], start=1):
+        saved.update(OPEN.play(cell))
+    assert records.load(path) == [OPEN.play(1), OPEN.play(2)]
+
+
+@pytest.mark.parametrize(
+    "more", ["(;W[aa])(;W[bb])", ";W[aa]TR[hh]", ";W[aa]GC[a]GC[b];EV[a];EV[b]"]
+)
+def test_resuming_keeps_variations_and_markup(tmp_path, more):
+    path, before = tmp_path / "games.sgf", f"(;GM[4]SZ[15];B[hh]{more})"
+    path.write_text(before)
+    saved = Autosave.resume(path)
+    assert "copy" in saved.record.notes[-1]
+    saved.update(saved.record.play(2))
+    assert path.read_text().startswith(before)
+    assert [(one.game.moves, one.notes) for one in records.load(path)][1:] == [((113, 1, 2), ())]
+
+
+def test_resuming_keeps_keys_of_a_later_release(tmp_path):
+    path, before = tmp_path / "games.jsonl", records.dumps(OPEN).replace('"x"', '"clock":5,"x"')
+    path.write_text(before)
+    Autosave.resume(path).update(OPEN.play(1))
+    assert path.read_text() == before + records.dumps(OPEN.play(1))
+
+
+def test_a_line_cut_short_is_passed_over(tmp_path):
+    path = tmp_path / "games.jsonl"
+    path.write_text(records.dumps([OPEN, WON])[:-20])
+    saved = Autosave.resume(path)
+    assert "cut short" in saved.record.notes[0]
+    saved.update(saved.record.play(1))
+    Autosave(path, WON).update(WON)
+    assert path.read_text() == records.dumps([OPEN.play(1), WON])
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "game", "cause"),
+    [
+        ("a.jsonl", "shopping list", Game(), "not a file of games"),
+        ("a.jsonl", '{"a": 1}', Game(), "not a file of games"),
+        ("a.html", "", Game(), "must end in"),
+        ("a.psq", "", Game(Board(Shape(4, 4, 3))), "cannot hold the k"),
+        ("a.psq", "Piskvorky 3x3, 0:0, 0", Game(), "exactly one game"),
+    ],
+)
+def test_refusals_come_first(tmp_path, name, before, game, cause):
+    (path := tmp_path / name).write_text(before)
+    with pytest.raises(RecordError, match=f"{name}: .*{cause}"):
+        Autosave(path, game)
+    assert path.read_text() == before
+
+
+def test_what_cannot_be_resumed(tmp_path):
+    for text, cause in ("", "no whole game"), ("(;SZ[3])(;SZ[3];W[aa])", "game 2: move 1"):
+        (tmp_path / "a.sgf").write_text(text)
+        with pytest.raises(RecordError, match=cause):
+            Autosave.resume(tmp_path / "a.sgf")
+    with pytest.raises(FileNotFoundError):
+        Autosave(tmp_path / "nowhere/a.sgf", OPEN)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there are no locks")
+@pytest.mark.parametrize("name", ["games.jsonl", "games.sgf"])
+def test_processes_share_a_file_and_one_is_killed(tmp_path, name):
+    path = tmp_path / name
+    with player(path, "killed", 10**6) as doomed:
+        try:
+            doomed.stdout.readline()
+            with player(path, "a", 5) as one, player(path, "b", 5) as other:
+                assert (one.wait(), other.wait()) == (0, 0)
+        finally:
+            doomed.kill()
+        finished = 1 + len(doomed.stdout.readlines())
+    games = records.load(path)
+    assert games.count(Record(WON.game, "a")) == games.count(Record(WON.game, "b")) == 5
+    assert games.count(Record(WON.game, "killed")) >= finished >= len(games) - 11
