@@ -1,153 +1,170 @@
 """`tttcli tournament`."""
 
 import contextlib
-from fractions import Fraction
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+import attrs
 import click
 
 import tttcore
-from tttcli import _json
-from tttcli._app import App, json_option, seed_option, shape_option, with_app
-from tttcli._catalog import usable
-from tttcli._text import exact, margin, percent, shape_name, table
-from tttcore import Board, Mark, Odds, Shape, Strategy, Tournament
+from tttcli import _standings
+from tttcli._app import (
+    App,
+    json_option,
+    output_option,
+    player_argument,
+    seconds_option,
+    seed_option,
+    shape_option,
+    with_app,
+)
+from tttcli._field import field_of
+from tttcore import Board, Shape, Tournament
+from tttcore._base import formats
 
-_MOST_IN_DETAIL = 3
-_LONGEST_FRACTION = 9  # three of these fit in 80 columns
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+_MOST_OPENINGS = 10_000
+_CONNECT_SECONDS = 10
+
+
+def _openings(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Path | int | None:
+    if text is None or not text.removeprefix("-").isdecimal():
+        return None if text is None else Path(text)
+    if len(text) > 9 or not 1 <= int(text) <= _MOST_OPENINGS:
+        raise click.BadParameter(f"ask for 1 to {_MOST_OPENINGS:,} openings, or name a file")
+    return int(text)
+
+
+def _ending_in(name: str) -> Callable[..., Path | None]:
+    def check(_ctx: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+        if path and getattr(formats.format_of(path, "standings"), "name", None) != name:
+            raise click.BadParameter(f"the file's name must end in .{name}")
+        return path
+
+    return check
 
 
 @click.command()
-@click.argument("specs", metavar="[STRATEGY]...", nargs=-1)
+@player_argument("texts", metavar="[PLAYER]...", nargs=-1)
 @click.option(
     "--games",
     type=click.IntRange(1, 10**9),
     metavar="N",
     help="Sample N games of every pair. Without it, exact pairs are computed and others play 100.",
 )
+@seconds_option(help="Referee it: S seconds a move, and a fault loses only that game.")
+@click.option(
+    "--openings",
+    metavar="FILE|N",
+    callback=_openings,
+    help="Begin the games with a file's openings, or N made up. Each is played with both colours.",
+)
 @seed_option
-@click.option("--jobs", type=click.IntRange(1, 61), default=1, metavar="N", help="Use N processes.")
+@click.option("--jobs", type=click.IntRange(1, 61), default=1, metavar="N", help="Use N cores.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@output_option("--save", help="Add each game, as it ends, to a new .jsonl file.")
+@click.option("--resume", is_flag=True, help="Play only the games that --save's file lacks.")
+@output_option("--html", callback=_ending_in("html"), help="Write a report with games to replay.")
+@output_option("--csv", callback=_ending_in("csv"), help="Write the standings.")
 @shape_option
 @json_option
 @with_app
 def tournament(
     app: App,
-    specs: tuple[str, ...],
+    texts: tuple[str, ...],
     games: int | None,
+    seconds: float | None,
+    openings: Path | int | None,
     seed: int | None,
     jobs: int,
+    scheduler: str | None,
+    save: Path | None,
+    resume: bool,
+    html: Path | None,
+    csv: Path | None,
     shape: Shape | None,
     as_json: bool,
 ) -> int:
     """Play strategies against each other, and rank them.
 
-    With no STRATEGY, all that support the shape take part.
+    A PLAYER is a name, a plugin file, a table or an engine. With none, all the strategies that
+    support the shape take part. --seconds guards against a bot's accidents, and is no sandbox.
     """
+    if resume and not save:
+        raise click.UsageError("--resume needs --save FILE, the games played so far")
+    if scheduler and jobs > 1:
+        raise click.UsageError("--jobs does not go with --scheduler, whose workers do the work")
+    inputs = [openings] if isinstance(openings, Path) else []
+    for path in filter(None, (save, html, csv)):
+        app.check_output(path, *inputs)
     app.warn_of_problems()
-    catalog = app.catalog
-    shape = catalog.shape(shape, specs)
-    players: dict[str, Strategy] = {}
-    typed: dict[str, str] = {}
-    if not specs:
-        everyone = usable(catalog.registry.strategies, shape, app.console.warn)
-        specs = tuple(one.name for one in everyone)
-    for spec in specs:
-        strategy = catalog.strategy(spec, shape, Mark)
-        if strategy.name in players:
-            raise click.UsageError(f"two of the strategies are named {strategy.name}")
-        players[strategy.name], typed[strategy.name] = strategy, spec
+    app.catalog.isolated = seconds is not None
+    shape = app.catalog.shape(shape, texts)
+    players, absent = field_of(app, texts, shape)
 
-    with contextlib.ExitStack() as stack:
-        pool = None
-        if jobs > 1:
-            from tttcli._workers import worker_pool
+    def with_absent(result: Tournament) -> Tournament:
+        return attrs.evolve(result, failures={**absent, **result.failures})
 
-            pool = stack.enter_context(worker_pool(jobs, catalog.plugins, shape, typed))
-        result = tttcore.tournament(
-            players.values(),
-            start=Board(shape),
-            games=games,
-            seed=seed,
-            executor=pool,
-            progress=stack.enter_context(app.console.progress("Playing")),
-        )
-
-    if as_json:
-        app.console.json(_document(result, shape))
-    elif result.ranking:
-        app.console.say(_report(result, shape))
-    for name, reason in result.failures.items():
-        app.console.error(f"{name} dropped out: {reason}")
+    try:
+        with _cluster(scheduler) as executor, app.console.progress("Playing") as progress:
+            result = tttcore.tournament(
+                players,
+                start=Board(shape),
+                games=games,
+                seed=seed,
+                executor=executor,
+                progress=progress,
+                seconds=seconds,
+                openings=openings,
+                save=save,
+                resume=resume,
+                jobs=jobs,
+                sample_large=True,
+            )
+    except KeyboardInterrupt as interrupt:
+        if so_far := getattr(interrupt, "result", None):
+            _show(app, with_absent(so_far), as_json)
+            if save and not as_json:
+                app.console.say("\nTo play the rest, give the same command with --resume.")
+        raise
+    result = with_absent(result)
+    _show(app, result, as_json)
+    for path in filter(None, (html, csv)):
+        result.save(path)
     return 1 if result.failures else 0
 
 
-def _document(result: Tournament, shape: Shape) -> dict[str, object]:
-    return {
-        "shape": str(shape),
-        "seed": result.seed,
-        "results": [
-            {"x": x, "o": o, "odds": _json.odds(odds)} for (x, o), odds in result.results.items()
-        ],
-        "ranking": [
-            {"name": one.name, "score": exact(one.score), "margin": one.margin}
-            for one in result.ranking
-        ],
-        "failures": [{"name": name, "reason": why} for name, why in result.failures.items()],
-    }
+def _show(app: App, result: Tournament, as_json: bool) -> None:
+    if result.output:
+        app.console.aside(_standings.printed(result))
+    if as_json:
+        app.console.json(tttcore.as_json(result))
+    elif result.ranking:
+        app.console.say(_standings.report(result))
+    for note in result.notes:
+        app.console.warn(note)
+    for name, reason in result.failures.items():
+        app.console.error(f"{name} dropped out: {reason}")
 
 
-def _report(result: Tournament, shape: Shape) -> str:
-    sections = [
-        f"Tournament on {shape_name(shape)}. A win scores 100%, a draw 50%.",
-        f"Score of each row as X, against each column as O\n{_cross_table(result)}",
-    ]
-    if sampled := next((odds for odds in result.results.values() if odds.samples), None):
-        sections[-1] += f"\n  ~ sampled: {margin(sampled)} at 95% confidence, seed {result.seed}"
-    if len(result.ranking) <= _MOST_IN_DETAIL:
-        sections.append(f"Pair by pair\n{_details(result)}")
-    if len(result.ranking) > 1:
-        sections.append(f"Ranking, by mean score against the others\n{_ranking(result)}")
-    return "\n\n".join(sections)
-
-
-def _cross_table(result: Tournament) -> str:
-    names = [standing.name for standing in result.ranking]
-
-    def score(odds: Odds) -> str:
-        return ("~" if odds.samples else "") + percent(odds.x + odds.draw / 2)
-
-    rows = [["", "", *(str(number) for number in range(1, len(names) + 1))]]
-    rows += [
-        [str(number), x, *(score(result.results[x, o]) for o in names)]
-        for number, x in enumerate(names, start=1)
-    ]
-    return table(rows, "rl" + "r" * len(names))
-
-
-def _details(result: Tournament) -> str:
-    def chance(share: Fraction, odds: Odds) -> str:
-        if odds.samples:
-            return f"~{percent(share)}"
-        is_telling = 0 < share < 1 and len(exact(share)) <= _LONGEST_FRACTION
-        return percent(share) + (f" ({exact(share)})" if is_telling else "")
-
-    rows = [["X", "O", "X wins", "Draw", "O wins"]]
-    rows += [
-        [x, o, *(chance(share, odds) for share in (odds.x, odds.draw, odds.o))]
-        for (x, o), odds in result.results.items()
-        if x != o or len(result.ranking) == 1
-    ]
-    return table(rows, "lllll")
-
-
-def _ranking(result: Tournament) -> str:
-    scores = [standing.score for standing in result.ranking]
-    rows = [
-        [
-            f"{scores.index(one.score) + 1}.",
-            one.name,
-            percent(one.score),
-            f"+/-{one.margin * 100:.1f}" if one.margin else "exact",
-        ]
-        for one in result.ranking
-    ]
-    return table(rows, "rlrl")
+@contextlib.contextmanager
+def _cluster(address: str | None) -> Iterator["Executor | None"]:
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise click.UsageError('--scheduler needs Dask: pip install ".[cluster]"') from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise click.BadParameter(
+            f"no scheduler answers at {address}: {error}", param_hint="--scheduler"
+        ) from None
+    with client:
+        yield client.get_executor()  # type: ignore[no-untyped-call]

@@ -51,7 +51,7 @@ def loader_of(strategy: Strategy) -> Parcel:
         return Parcel.of(functools.partial(_itself, strategy))
     except BrokenContractError:
         # It holds a lock or an open file, say. Its plugin can make another.
-        if (origin := getattr(strategy, "_origin", None)) is None:
+        if (origin := strategy._origin) is None:
             raise
         return Parcel.of(functools.partial(_remade, origin, strategy.name, strategy._options))
 

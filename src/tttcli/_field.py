@@ -1,0 +1,81 @@
+"""The players of a tournament, from what was typed, each with a name of its own."""
+
+import contextlib
+import itertools
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from tttcli._app import App
+from tttcli._catalog import usable
+from tttcore import Mark, PluginError, Shape, Strategy
+
+
+def field_of(app: App, texts: Sequence[str], shape: Shape) -> tuple[list[Strategy], dict[str, str]]:
+    """The players, and by name why each file that did not load is absent."""
+    catalog = app.catalog
+    if not texts:
+        return usable(catalog.registry.strategies, shape, app.console.warn), {}
+    entries: list[tuple[str, Strategy | PluginError]] = []
+    for text in texts:
+        try:
+            player = catalog.player(text)
+        except PluginError as error:
+            if error.culprit is None:
+                raise
+            entries.append((error.culprit, error))
+            continue
+        # A referee asks about the shape in the player's own process.
+        if not catalog.isolated or catalog.table(text):
+            catalog.strategy(text, shape, Mark)
+        entries.append((player.name, player))
+
+    players, absent = [], {}
+    names = _distinct([name for name, _ in entries], [_file_in(text) for text in texts])
+    for name, (_, entry) in zip(names, entries, strict=True):
+        if isinstance(entry, PluginError):
+            absent[name] = str(entry)
+        else:
+            players.append(entry if entry.name == name else entry.with_options(name=name))
+    return players, absent
+
+
+def _distinct(names: list[str], files: list[Path | None]) -> list[str]:
+    """A file whose name is not its alone is told apart by its folders."""
+    for (name, _), count in Counter(zip(names, files, strict=True)).items():
+        if count > 1:
+            raise click.UsageError(f"two of the strategies are named {name}; use NAME=PLAYER")
+    shared = {name for name, count in Counter(names).items() if count > 1}
+    longer = {
+        place: _longer_names(name, file)
+        for place, (name, file) in enumerate(zip(names, files, strict=True))
+        if file and name in shared
+    }
+    distinct, clashing = list(names), list(longer)
+    while clashing:
+        for place in clashing:
+            distinct[place] = next(longer[place])
+        clashing = [place for place in longer if distinct.count(distinct[place]) > 1]
+    return distinct
+
+
+def _longer_names(name: str, file: Path) -> Iterator[str]:
+    """`ann-bot` for ann/bot.py, then `2b-ann-bot`; if no folder helps, a code for the path."""
+    longer = name
+    for folder in file.parents[:-1]:
+        longer = re.sub(r"[^\w-]+", "-", f"{folder.name}-{longer}".lower()).lstrip("-_")
+        yield longer
+    yield from (f"{name}-{zlib.crc32(bytes(file), salt):08x}" for salt in itertools.count())
+
+
+def _file_in(text: str) -> Path | None:
+    """The file that gives a player its name, if one does."""
+    for path in map(Path, (text, text.rpartition(":")[0])):
+        with contextlib.suppress(OSError):  # too long to be a path
+            if path.suffix and path.is_file():
+                return path.parent.resolve() / path.name
+    return None
