@@ -265,6 +265,7 @@ def test_the_command_draws_three_different_mistakes():
     shown = [line.split()[1] for line in result.stdout.splitlines() if line.startswith("   On ")]
     assert len({Board.parse(text).canonical() for text in shown}) == 3
     assert "On X../.../... it goes wrong 87.5% of the time" in result.stdout
+    assert "1. O at 2 turns a draw into a loss; 5 is better." in result.stdout
     assert " X | 2 | 3" in result.stdout
 
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 import click
 
 import tttcore
-from tttcli._app import App, json_option, mark_option, shape_option, with_app
+from tttcli._app import App, json_option, mark_option, player_argument, shape_option, with_app
 from tttcli._drawing import draw_board
-from tttcli._text import counted, gave_away, mark_name, percent, result_for, shape_name, table
+from tttcli._text import cell_name, counted, mark_name, percent, result_for, shape_name, table
 from tttcore import Board, Grade, GradedMistake, Mark, Shape, SideGrade
 
 _MISTAKES_SHOWN = 3
@@ -16,7 +16,7 @@ _LONGEST_DENOMINATOR_SHOWN = 10**6
 
 
 @click.command()
-@click.argument("spec", metavar="PLAYER")
+@player_argument("spec")
 @mark_option
 @shape_option
 @json_option
@@ -72,16 +72,21 @@ def _mistakes(result: Grade) -> list[str]:
         return [f"It makes no mistake in {examined}."]
     parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
     for rank, mistake in enumerate(_different(result.mistakes), start=1):
-        board = mistake.board
-        often = (
-            "always" if mistake.chance == 1 else f"{percent(Fraction(mistake.chance))} of the time"
-        )
-        parts += [
-            f"{rank}. {mark_name(board.turn)} at {mistake.move} {gave_away(mistake)}.\n"
-            f"   On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}.",
-            draw_board(board),
-        ]
+        parts += [f"{rank}. {_described(mistake)}", draw_board(mistake.board)]
     return parts
+
+
+def _described(mistake: GradedMistake) -> str:
+    board = mistake.board
+    move, better = (cell_name(board.shape, cell) for cell in (mistake.move, mistake.better))
+    before, after = (result_for(board.turn, one) for one in (mistake.before, mistake.after))
+    often = (
+        "every time" if mistake.chance == 1 else f"{percent(Fraction(mistake.chance))} of the time"
+    )
+    return (
+        f"{mark_name(board.turn)} at {move} turns a {before} into a {after}; {better} is better.\n"
+        f"   On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}."
+    )
 
 
 def _different(mistakes: Iterable[GradedMistake]) -> list[GradedMistake]:
