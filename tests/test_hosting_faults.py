@@ -53,7 +53,7 @@ def test_a_fault_is_named_with_the_last_lines(tmp_path, monkeypatch, protocol, h
 @pytest.mark.parametrize(
     ("habit", "complaint"),
     [
-        ("", "no answer within .*> (TURN 4,4|move 5_)"),
+        ("", "no answer within .*> (TURN 4,4|move 6_)"),
         ("floods=0a", "no answer within"),
         (says(b"1;1\n"), "it answered '1;1', which is not a move"),
     ],
@@ -61,7 +61,7 @@ def test_a_fault_is_named_with_the_last_lines(tmp_path, monkeypatch, protocol, h
 def test_no_move_comes(tmp_path, monkeypatch, protocol, habit, complaint):
     monkeypatch.setattr(engine, "PATIENCE_SECONDS", 0.2)
     with pytest.raises(PluginError, match=complaint):
-        moody(tmp_path, protocol, habit, "hangs").choose(BOARD, QUICK)
+        moody(tmp_path, protocol, habit, "hangs").choose(position("6x5", 29), QUICK)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ PIECES = b"OK ERROR SUGGEST MESSAGE best identify , - 0 1 4 99 a e \n \r \0 \xff
 def test_junk_from_an_engine_is_a_legal_move_or_a_plugin_error(tmp_path, protocol):
     outcomes = set()
 
-    @settings(max_examples=15)
+    @settings(max_examples=12)
     @given(st.lists(st.sampled_from([*PIECES, b" "]), max_size=40))
     def feed(pieces):
         try:

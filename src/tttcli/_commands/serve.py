@@ -3,13 +3,13 @@
 import click
 
 import tttcore
-from tttcli._app import App, seconds_option, seed_option
+from tttcli._app import App, player_argument, seconds_option, seed_option
 from tttcli._catalog import PluginChoice
 from tttcore import Strategy
 
 
 @click.command()
-@click.argument("player")
+@player_argument("player")
 @click.option(
     "--protocol",
     type=click.Choice(["gomocup", "st3p"], case_sensitive=False),
@@ -31,6 +31,6 @@ def serve(
     def load() -> Strategy:
         app = App(plugins)
         app.warn_of_problems()
-        return app.catalog.registry.resolve(player)
+        return app.catalog.player(player)
 
     tttcore.serve(load, protocol=protocol, seconds=seconds, seed=seed)

@@ -155,6 +155,10 @@ class Conversation(abc.ABC):
         return evidence
 
 
+def refusal(shape: Shape, why: str) -> InvalidBoardError:
+    return InvalidBoardError(f"it does not support {shape}: {why}")
+
+
 def _say_goodbye(child: Child, farewell: str, owner: int) -> None:
     if os.getpid() == owner:  # a fork's copy must leave the original's engine alone
         with contextlib.suppress(ChildError):

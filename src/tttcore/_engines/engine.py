@@ -55,6 +55,7 @@ class Engine(Hosted):
 
     def __init__(self, protocol: str, command: tuple[str, ...], folder: str, name: str) -> None:
         self._description = protocol, command, folder, name
+        self.identity = f"{protocol}:{shlex.join(command)}"
         self._verdicts: dict[Shape, bool] = {}
         self._conversations = threading.local()
         self._refereed: Conversation | None = None

@@ -7,10 +7,10 @@ the brain's board: one stone more is a `TURN`, and anything else is a fresh star
 import itertools
 from collections.abc import Sequence
 
-from tttcore._base.errors import InvalidBoardError, brief
+from tttcore._base.errors import brief
 from tttcore._base.limits import Limit
 from tttcore._engines.child import START_SECONDS, ChildError, LateError
-from tttcore._engines.conversation import Conversation
+from tttcore._engines.conversation import Conversation, refusal
 from tttcore._engines.gomocup import notation
 from tttcore._model.board import Board
 from tttcore._players.faults import BrokenContractError
@@ -35,7 +35,7 @@ class GomocupHost(Conversation):
 
     def _prepare(self, shape: Shape) -> None:
         if shape.k != notation.K:
-            raise InvalidBoardError(f"Gomocup is only for {notation.K} in a row")
+            raise refusal(shape, f"Gomocup is only for {notation.K} in a row")
         empty = Board(shape)
         if self._is_launched and self._board == empty:
             return
@@ -88,7 +88,7 @@ class GomocupHost(Conversation):
         if reply != "OK":
             self.close()
             answer = f"answers {brief(reply)} to" if reply else "does not answer"
-            raise InvalidBoardError(f"it {answer} {command}")
+            raise refusal(shape, f"it {answer} {command}")
         # Twice, lest a line that it prints anyway be taken for the reply.
         if (about := self._ask_about(_ABOUT_SECONDS)) and about == self._ask_about(_ABOUT_SECONDS):
             self._about = about

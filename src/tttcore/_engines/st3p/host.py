@@ -2,12 +2,13 @@
 
 import re
 
-from tttcore._base.errors import InvalidBoardError
 from tttcore._engines.child import START_SECONDS
-from tttcore._engines.conversation import Conversation
+from tttcore._engines.conversation import Conversation, refusal
 from tttcore._engines.st3p import notation
 from tttcore._model.board import Board
 from tttcore.rules import Shape
+
+_IDENTIFYING = ("identify", "name", "author", "version", "url")
 
 
 class St3pHost(Conversation):
@@ -23,6 +24,7 @@ class St3pHost(Conversation):
         needed = 2 if _needs_win_length(shape) else 1
         if self._version >= needed:
             return
+        self._version = 0
         self.child.allow(START_SECONDS)
         self._send(f"st3p version {needed}")
         if needed > 1:
@@ -32,7 +34,7 @@ class St3pHost(Conversation):
         agreed = self._await("the handshake", _as_version)
         if agreed < needed:
             self.close()
-            raise InvalidBoardError(f"it does not speak version {needed} of st3p")
+            raise refusal(shape, f"that takes version {needed} of st3p")
         self._version = agreed
 
     def _catch_up(self, board: Board) -> None:
@@ -47,7 +49,8 @@ class St3pHost(Conversation):
         return cell
 
     def _is_remark(self, line: str) -> bool:
-        return self._version > 0 and line.startswith("identify ") and line != "identify ok"
+        """The reply to `identify`, which follows the handshake."""
+        return self._version > 0 and line.split()[0] in _IDENTIFYING
 
 
 def _needs_win_length(shape: Shape) -> bool:

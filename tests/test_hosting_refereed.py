@@ -1,0 +1,64 @@
+"""Engines in a refereed tournament."""
+
+import pytest
+from engine_helpers import FIRST, heard, is_alive, moody, moody_player, position, resolve
+
+from tttcore import InvalidBoardError, play_game, tournament
+
+START = position("6x5")
+
+
+@pytest.fixture
+def refereed(tmp_path_factory):
+    """The games of a player against a sound engine, which starts sooner than a Python player."""
+    rival = resolve("rival=" + moody_player(tmp_path_factory.mktemp("rival"), "st3p"))
+
+    def records(player, start=START, games=2, seconds=60):
+        return tournament([player, rival], start=start, games=games, seconds=seconds).records
+
+    return records
+
+
+@pytest.mark.parametrize("protocol", ["gomocup", "st3p"])
+def test_one_process_plays_every_game(refereed, tmp_path, protocol):
+    records = refereed(moody(tmp_path, protocol))
+    assert [record.game for record in records] == [play_game(FIRST, FIRST, start=START)] * 4
+    [(pid, lines)] = heard(tmp_path).items()
+    assert lines[-1] in ("END", "quit")
+    assert not is_alive(pid)
+
+
+@pytest.mark.parametrize(
+    ("habits", "ending", "reason"),
+    [
+        (["hangs"], "time", "no answer within"),
+        (["exits"], "error", "out of cheese"),
+        (["say=" + b"9,9\n".hex()], "error", "< 9,9"),
+        (["hangs", "say=" + b"pass\n".hex()], "error", "'pass', which is not a move"),
+    ],
+)
+def test_a_fault_is_a_forfeit(refereed, tmp_path, habits, ending, reason):
+    records = refereed(moody(tmp_path, "gomocup", *habits), seconds=0.05, games=1)
+    assert len(records) == 2
+    for record in records:
+        winner = record.x if str(record.outcome.winner) == "X" else record.o
+        assert (winner, record.ending, reason in record.reason) == ("rival", ending, True)
+
+
+def test_a_missing_program_forfeits(refereed):
+    records = refereed(resolve("st3p:./nothing"))
+    assert ["No such file" in record.reason for record in records] == [True] * 4
+
+
+def test_a_size_that_the_engine_refuses_stops_it_before_any_game(refereed, tmp_path):
+    with pytest.raises(InvalidBoardError, match=r"'moody'.*21x21.*too large"):
+        refereed(moody(tmp_path, "gomocup"), start=position("21x21"))
+
+
+def test_an_engine_that_died_between_games_loses_none(tmp_path):
+    engine = moody(tmp_path, "st3p")._fn
+    engine.prepare(START.shape)
+    engine.child.stop()
+    engine.prepare(START.shape)
+    assert engine.child.is_running
+    engine.close()
