@@ -32,8 +32,8 @@ class Conversation(abc.ABC):
     next use starts another.
     """
 
-    scope: ClassVar[str]
-    """The shapes that the protocol can express, for a message."""
+    summary: ClassVar[str]
+    """Of a strategy that is such an engine. It is shown when a shape is refused."""
     _farewell: ClassVar[str]
     _line_end: ClassVar[str]
 

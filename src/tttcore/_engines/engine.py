@@ -46,7 +46,7 @@ def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> 
     words[0] = os.path.expanduser(words[0])  # noqa: PTH111 - a Path would drop "./"
     name = (_name_in(words) or protocol) if name is None else name
     engine = Engine(protocol, tuple(words), str(Path.cwd()), name)
-    summary = f"A {protocol} engine; {HOSTS[protocol].scope}"
+    summary = HOSTS[protocol].summary
     return Strategy.sampled(engine, name=name, summary=summary, supports=engine.supports)
 
 

@@ -22,7 +22,7 @@ _FIRST_PAUSE_SECONDS = 0.01
 
 
 class GomocupHost(Conversation):
-    scope = "five in a row, on the sizes that it accepts"
+    summary = "A Gomocup engine; five in a row, on the sizes that it accepts"
     _farewell = "END"
     _line_end = "\r\n"
 
@@ -62,10 +62,8 @@ class GomocupHost(Conversation):
         return cell
 
     def _is_remark(self, line: str) -> bool:
-        if notation.split(line)[0] in ("MESSAGE", "DEBUG"):
-            self.child.log.add(f"{line}\n".encode())
-            return True
-        return line == self._about  # one ABOUT too many, from `_await_attention`
+        # `_await_attention` may have asked ABOUT once too often.
+        return line == self._about or notation.split(line)[0] in ("MESSAGE", "DEBUG")
 
     def _as_point(self, line: str) -> str | None:
         word, rest = notation.split(line)

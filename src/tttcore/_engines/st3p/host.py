@@ -12,7 +12,7 @@ _IDENTIFYING = ("identify", "name", "author", "version", "url")
 
 
 class St3pHost(Conversation):
-    scope = "other than n in a row on n by n only if it speaks version 2"
+    summary = "An st3p engine; only n in a row on n by n, unless it speaks version 2"
     _farewell = "quit"
     _line_end = "\n"
     _version = 0
