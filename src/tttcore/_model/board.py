@@ -22,7 +22,7 @@ from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
 from tttcore.rules._marks import win_for
 from tttcore.rules._referee import completes_line, judge
-from tttcore.rules._shape import STANDARD, index_of, is_lettered
+from tttcore.rules._shape import STANDARD, check_shape, index_of, is_lettered
 
 MAX_LAYER = 250_000
 _X, _O = Mark.X, Mark.O  # looking up an enum member is slow for the hot path
@@ -58,24 +58,57 @@ class Board(_PrivateSlots):
         return _checked(grid_of(shape), 0, 0)
 
     @classmethod
-    def parse(cls, text: str) -> "Board":
-        """Read a position such as `XO./..X/...`, with `:k` after it unless it is 3x3:3."""
-        shape, x, o = notation.from_text(text)
-        return _checked(grid_of(shape), x, o)
+    def parse(cls, text: str, *, shape: Shape | None = None) -> "Board":
+        """Read `text` such as `XO./..X/...`, with `:k` after it unless it is 3x3:3.
+
+        Drawings, printed lists and most else that people paste are read too. What is unreadable,
+        ambiguous or unreachable is an `InvalidBoardError`. With `shape`, no `:k` is needed and any
+        other shape is refused.
+
+        >>> Board.parse("1,0,0,0,-1,0,0,0,1")
+        Board.parse('X../.O./..X')
+        """
+        if shape is not None:
+            check_shape(shape)
+        found, x, o = notation.from_text(text, shape)
+        if shape not in (None, found):
+            raise InvalidBoardError(f"the position is {found}, but the shape is {shape}")
+        return _checked(grid_of(found), x, o)
+
+    @classmethod
+    def from_cells(
+        cls, cells: Iterable[object], *, x: object = None, o: object = None, k: int | None = None
+    ) -> "Board":
+        """The position in `cells`: rows, or one flat square, as lists or arrays.
+
+        X is `Mark.X`, "x" or 1, O is `Mark.O`, "o" or -1, and empty is None, 0, "", " " or ".".
+        `x` and `o` name other values for the sides. `k` defaults as in `Shape.parse`.
+
+        >>> Board.from_cells([[1, 0, 0], [0, 2, 0], [0, 0, 1]], x=1, o=2)
+        Board.parse('X../.O./..X')
+        """
+        from tttcore._model.cells import from_cells
+
+        shape, x_cells, o_cells = from_cells(cells, x, o, k)
+        return _checked(grid_of(shape), x_cells, o_cells)
 
     @classmethod
     def from_moves(cls, moves: Iterable[int], *, shape: Shape = STANDARD) -> "Board":
-        """The position after these moves from the empty board."""
+        """The position after `moves`, a list of cells, from the empty board of `shape`."""
         return replay(cls(shape), moves)
 
     @classmethod
     def from_base3(cls, number: int, *, shape: Shape = STANDARD) -> "Board":
-        """The position whose `base3` is `number`."""
+        """The position on `shape` whose `base3` is `number`."""
         grid = grid_of(shape)
         return _checked(grid, *notation.from_base3(grid, number))
 
     def play(self, cell: int) -> "Board":
-        """The position after the side to move takes `cell`. This board stays as it is."""
+        """The position after the side to move takes `cell`. This board stays as it is.
+
+        >>> Board().play(5)
+        Board.parse('.../.X./...')
+        """
         if type(cell) is int:  # True and 5.0 would find the entries of 1 and 5
             try:
                 return self._successors[cell]
@@ -136,14 +169,30 @@ class Board(_PrivateSlots):
         ]
         return _checked(grid, *min(images, key=lambda image: notation.to_base3(grid, *image)))
 
+    def to_text(self, *, last_move: int | None = None) -> str:
+        """The board drawn in ASCII, which `parse` reads back.
+
+        Up to 5x5 it has numbered boxes. A larger one has dots and lettered edges, and shows the
+        cell `last_move` as `(X)` and the rest of a winning line as `[X]`.
+
+        >>> print(Board.parse("X.O.../.X....:3").to_text(last_move=8))
+             a  b  c  d  e  f
+          1  X  .  O  .  .  .
+          2  . (X) .  .  .  .
+         3 in a row wins
+        """
+        from tttcore._model import text
+
+        last = None if last_move is None else index_of(last_move, self._grid.size) + 1
+        return text.draw(self.shape, self.labels, winning_cells(self), last)
+
     def to_svg(
         self, *, notes: Mapping[int, str] | None = None, fills: Mapping[int, str] | None = None
     ) -> str:
-        """The board as an SVG picture, with optional text and background colours by cell."""
+        """The board as an SVG picture, with `notes` (text) and `fills` (CSS colours) by cell."""
         from tttcore._model import svg
 
-        winning = {cell for line in self.winning_lines for cell in line}
-        return svg.draw(self.shape, self.labels, winning, notes or {}, fills or {})
+        return svg.draw(self.shape, self.labels, winning_cells(self), notes or {}, fills or {})
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -222,6 +271,10 @@ def position_of(board: Board) -> Position:
     if board.turn is Mark.X:
         return Position(board._grid, board._x, board._o)
     return Position(board._grid, board._o, board._x)
+
+
+def winning_cells(board: Board) -> set[int]:
+    return {cell for line in board.winning_lines for cell in line}
 
 
 def check_board(board: object) -> None:

@@ -9,7 +9,7 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
-from tttcore._model.board import EMPTY, Board, check_board, replay
+from tttcore._model.board import EMPTY, Board, check_board, replay, winning_cells
 from tttcore._model.move_list import read_moves
 from tttcore.rules import Shape
 
@@ -78,8 +78,8 @@ class Game:
     def _repr_svg_(self) -> str:
         from tttcore._model import svg
 
-        winning = {cell for line in self.board.winning_lines for cell in line}
-        return svg.draw(self.board.shape, self.board.labels, winning, {}, {})
+        board = self.board
+        return svg.draw(board.shape, board.labels, winning_cells(board), {}, {}, self.moves)
 
     def _fill(self, start: Board, moves: tuple[int, ...], board: Board) -> None:
         object.__setattr__(self, "start", start)

@@ -4,6 +4,7 @@ import html
 from collections.abc import Collection, Mapping, Sequence
 
 from tttcore.rules import Shape
+from tttcore.rules._shape import cell_name, is_lettered
 
 _BOX = 100
 _LARGEST_SIDE = 900
@@ -25,7 +26,10 @@ def draw(
     winning: Collection[int],
     notes: Mapping[int, str],
     fills: Mapping[int, str],
+    moves: Sequence[int] = (),
 ) -> str:
+    """The cells in `moves` are numbered in that order, and no other cell then shows a number."""
+    order = {cell: number for number, cell in enumerate(moves, start=1)}
     width, height = shape.width * _BOX, shape.height * _BOX
     scale = min(1, _LARGEST_SIDE / max(width, height))
     parts = [
@@ -39,10 +43,16 @@ def draw(
         parts += [
             f'<g transform="translate({column * _BOX} {row * _BOX})">',
             f'<rect width="{_BOX}" height="{_BOX}" fill="{_escaped(fill)}" stroke="#455a64"/>',
-            _MARKS[label].format(pen=_PEN)
-            if label in _MARKS
-            else f'<text x="7" y="20" font-size="16" fill="#607d8b">{label}</text>',
         ]
+        if label in _MARKS:
+            parts.append(_MARKS[label].format(pen=_PEN))
+        elif not moves or is_lettered(shape):
+            name = cell_name(shape, cell)
+            parts.append(f'<text x="7" y="20" font-size="16" fill="#607d8b">{name}</text>')
+        if cell in order:
+            parts.append(
+                f'<text x="4" y="23" font-size="24" font-weight="bold">{order[cell]}</text>'
+            )
         lines = notes.get(cell, "").splitlines()
         parts += [
             f'<text x="50" y="{68 - 8 * len(lines) + 16 * number}" font-size="12" '

@@ -7,6 +7,8 @@ from tttcore._base.errors import InvalidBoardError
 from tttcore.rules._grid import Grid
 from tttcore.rules._marks import Mark, Outcome, win_for
 
+_IF_O_STARTED = "; if O started this game, swap every X and O"
+
 
 def completes_line(grid: Grid, marks: int, index: int) -> bool:
     """Whether `marks` holds a whole line through the cell at `index`."""
@@ -22,7 +24,7 @@ def judge(grid: Grid, x: int, o: int) -> Outcome | None:
     if lead not in (0, 1):
         raise InvalidBoardError(
             f"unreachable position: {x.bit_count()} X and {o.bit_count()} O, "
-            "but X starts and the sides alternate"
+            f"but X starts and the sides alternate{_IF_O_STARTED if lead == -1 else ''}"
         )
     x_lines = [line for line in grid.lines if x & line == line]
     o_lines = [line for line in grid.lines if o & line == line]
@@ -35,6 +37,7 @@ def judge(grid: Grid, x: int, o: int) -> Outcome | None:
     if winner is not (Mark.X if lead else Mark.O):
         raise InvalidBoardError(
             f"unreachable position: {winner.opponent} moved after {winner} had won"
+            f"{'' if lead else _IF_O_STARTED}"
         )
     if not functools.reduce(operator.and_, x_lines or o_lines):
         raise InvalidBoardError(
