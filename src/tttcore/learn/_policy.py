@@ -1,0 +1,95 @@
+"""A policy on arrays as a strategy."""
+
+import functools
+import math
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tttcore._base.errors import brief
+from tttcore._model.board import Board
+from tttcore._players.faults import BrokenContractError
+from tttcore._players.strategy import Strategy
+from tttcore.learn._arrays import Observations, encode
+from tttcore.rules._shape import Shape, check_shape
+
+Policy = Callable[[Observations], ArrayLike]
+
+
+def as_strategy(
+    policy: Policy,
+    *,
+    name: str,
+    greedy: bool = False,
+    shape: Shape | None = None,
+    summary: str = "",
+) -> Strategy:
+    """An exact strategy called `name`, which can be played, graded, proved and exported.
+
+    `policy(observations)` takes (positions, height, width, 2) and returns a row of weights for
+    each position, one for each action. Those of taken cells are ignored. The others are relative
+    chances; or, if `greedy`, any scores, and it plays the highest, ties included. With `shape`,
+    the strategy supports only that one. `summary` describes it in lists.
+
+    >>> leftmost = as_strategy(lambda seen: [[2, 0, 0, 1, 0, 0, 1, 0, 0]], name="leftmost")
+    >>> leftmost.distribution(Board.parse("X../.../..."))
+    {4: Fraction(1, 2), 7: Fraction(1, 2)}
+    """
+    if not callable(policy):
+        raise TypeError(f"expected a function from observations to weights, not {brief(policy)}")
+    if shape is not None:
+        check_shape(shape)
+    return Strategy.exact(
+        functools.partial(_highest if greedy else _weighted, policy),
+        name=name,
+        summary=summary,
+        supports=None if shape is None else functools.partial(operator.eq, shape),
+    )
+
+
+def _highest(policy: Policy, board: Board) -> list[int]:
+    scores = _scores(policy, board)
+    highest = max(scores.values())
+    return [move for move, score in scores.items() if score == highest]
+
+
+def _weighted(policy: Policy, board: Board) -> dict[int, float]:
+    weights = _scores(policy, board)
+    for move, weight in weights.items():
+        if not 0 <= weight < math.inf:
+            raise BrokenContractError(
+                f"its policy gave action {move - 1} the weight {brief(weight)}, but a weight is "
+                "finite and not negative; for values or logits, pass greedy=True or take a softmax"
+            )
+    if not any(weights.values()):
+        raise BrokenContractError("its policy gave every legal action the weight 0")
+    return weights
+
+
+def _scores(policy: Policy, board: Board) -> dict[int, Any]:
+    """What the policy makes of each legal move, as Python's own numbers."""
+    answer: Any = policy(encode(board)[np.newaxis])
+    if hasattr(answer, "detach"):  # a tensor that tracks gradients refuses to become an array
+        answer = answer.detach()
+    rows, due = np.asarray(answer), (1, board.shape.width * board.shape.height)
+    if rows.shape != due:
+        given = f"the shape {rows.shape}" if rows.ndim else brief(answer)
+        raise BrokenContractError(
+            f"its policy returned {given}, but the shape {due} was due: "
+            "a row for each position, and a column for each action"
+        )
+    if rows.dtype.kind not in "biufO":
+        raise BrokenContractError(f"its policy returned {rows.dtype.name} values, not real numbers")
+    if rows.dtype.kind == "b":
+        rows = rows.astype(int)
+    elif rows.dtype.kind == "f" and rows.itemsize < 8:
+        rows = rows.astype(str).astype(float)  # as written: a float32 0.1 stays 1/10
+    row = rows[0].tolist()
+    scores = {move: row[move - 1] for move in board.legal_moves}
+    for move, score in scores.items():
+        if score != score:
+            raise BrokenContractError(f"its policy gave action {move - 1} the weight NaN")
+    return scores
