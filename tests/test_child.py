@@ -8,8 +8,8 @@ import sys
 import threading
 import time
 
-import psutil
 import pytest
+from bots import survivors
 
 from tttcore._engines.child import MAX_LINE, Child, ChildError, LateError
 
@@ -30,19 +30,6 @@ def started(code, **options):
     child = Child([sys.executable, "-S", "-c", code], **options)
     child.start(30)
     return child
-
-
-def survivors(pids, patience=20):
-    def is_alive(pid):
-        try:
-            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    deadline = time.monotonic() + patience
-    while (alive := list(filter(is_alive, pids))) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return alive
 
 
 def test_it_talks_and_restarts():

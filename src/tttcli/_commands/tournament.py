@@ -143,7 +143,7 @@ def _show(app: App, result: Tournament, as_json: bool) -> None:
         app.console.aside(_standings.printed(result))
     if as_json:
         app.console.json(tttcore.as_json(result))
-    elif result.ranking:
+    elif result.ranking or not result.is_complete:
         app.console.say(_standings.report(result))
     for note in result.notes:
         app.console.warn(note)

@@ -46,6 +46,12 @@ class PluginFile:
             return getattr(sys.modules.get(module_name), "__plugin_file__", None)
         return None
 
+    @classmethod
+    def behind(cls, function: object) -> "PluginFile | None":
+        """The file that defined it, even if that has since been edited and run again."""
+        file: PluginFile | None = getattr(function, "__globals__", {}).get("__plugin_file__")
+        return file or cls.of(getattr(function, "__module__", None))
+
     @property
     def module_name(self) -> str:
         """A name of its own, so that `random.py` replaces no other module."""

@@ -150,7 +150,7 @@ def _openings(given: Openings, start: Board, seed: int) -> tuple[tuple[int, ...]
 def _described(player: Strategy) -> str:
     if isinstance(player._fn, Hosted):
         return f"{player.name} {player._fn.identity}"
-    file = PluginFile.of(getattr(player._fn, "__module__", None))
+    file = PluginFile.behind(player._fn)
     # Any other value may show its address, which differs from run to run.
     options = {
         name: value if isinstance(value, str | int | float | Fraction | Enum) else None
