@@ -5,6 +5,7 @@ It works on bytes, because each tree of a file can have an encoding of its own.
 
 import codecs
 import functools
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -24,6 +25,8 @@ _ROOT = re.compile(rb"\(\s*+;\s*+(?:FF|GM|SZ|CA|AP)\s*+\[", re.IGNORECASE)
 _MOVE = re.compile(rb";\s*+[BW]\s*+\[", re.IGNORECASE)
 _CHARSET = re.compile(rb"[^;]*+;[^;]*?CA\s*+\[\s*+([\w-]{1,20})", re.IGNORECASE)
 _CHARSETS = re.compile(r"iso8859|cp[0-9]|gb|big5|euc|shift_jis|koi8|mac|tis")
+_LONGEST_REPEATED = 10_000
+_TOO_LARGE = f"a game may have at most {MAX_PARTS:,} properties and brackets, in {MAX_GAME_BYTES // 2**20} MiB"
 _UNCLOSED = "it has no closing bracket, so it may have been cut short"
 # In these encodings the second byte of a character can be that of `\` or `]`.
 _LEAD_BYTES = {
@@ -65,29 +68,27 @@ def trees(data: bytes) -> Iterator[Tree]:
 def _read(data: bytes, tree: Tree) -> None:
     nodes, depth, is_main = tree.nodes, 0, True
     node: Node = {}
-    tokens = _tokens(_LEAD_BYTES.get(tree.encoding or "", b"")).finditer(data, tree.start)
-    for count, token in enumerate(tokens):
-        name, values, sign = token.groups()
-        if count > MAX_PARTS or token.end() - tree.start > MAX_GAME_BYTES:
-            tree.fault = (
-                f"a game may have at most {MAX_PARTS:,} nodes and properties, "
-                f"in {MAX_GAME_BYTES // 2**20} MiB"
-            )
-            break
-        if values:
-            if is_main:
-                key = _key(name)
-                if key in ("B", "W") and ("B" in node or "W" in node):  # a semicolon is missing
-                    node = {}
-                if not node:
-                    nodes.append(node)
-                node[key] = node[key] + values if key in node else values
-        elif sign == b";":
+    pattern = _tokens(_LEAD_BYTES.get(tree.encoding or "", b""))
+    tokens = pattern.finditer(data, tree.start, tree.start + MAX_GAME_BYTES)
+    for token in itertools.islice(tokens, MAX_PARTS):
+        semicolon, name, values, bracket, stray = token.groups()
+        if semicolon:
             node = {}
-        elif sign == b"(":
+        if values and is_main:
+            key = _key(name)
+            if not node or (key in ("B", "W") and ("B" in node or "W" in node)):
+                node = {}  # a second move means that a semicolon is missing
+                nodes.append(node)
+            if key not in node:
+                node[key] = values
+            elif len(node[key]) < _LONGEST_REPEATED:  # as in AB[aa]AB[bb]
+                node[key] += values
+            else:
+                _note_stray(tree)
+        elif bracket == b"(":
             has_begun = len(nodes) > 1 or any("SZ" in one for one in nodes)
             if has_begun and _ROOT.match(data, token.end() - 1):  # this is the next game
-                tree.end = token.start()
+                tree.end = token.end() - 1
                 tree.notes.append(_UNCLOSED)
                 return
             tree.has_more |= not is_main
@@ -95,29 +96,35 @@ def _read(data: bytes, tree: Tree) -> None:
             if depth > MAX_DEPTH:
                 tree.fault = f"variations may be nested at most {MAX_DEPTH:,} deep"
                 break
-        elif sign == b")":
+        elif bracket:
             depth, is_main = depth - 1, False  # the first branch to close was the main line
             if not depth:
                 break
-        elif token[0].strip() and not tree.notes:
-            tree.has_more = True
-            tree.notes.append("stray text among its moves is left out")
+        elif stray:
+            _note_stray(tree)
     else:
+        if token.end() < len(data):
+            tree.fault = _TOO_LARGE
         tree.notes.append(_UNCLOSED)
     tree.end = token.end()
 
 
+def _note_stray(tree: Tree) -> None:
+    tree.has_more = True
+    if not tree.notes:
+        tree.notes.append("stray or repeated text among its moves is left out")
+
+
 @functools.cache
 def _tokens(lead_bytes: bytes) -> re.Pattern[bytes]:
-    """A property with its values, or a sign, or stray text. It takes linear time."""
+    """Any semicolons, then a property, a bracket or stray text. It takes linear time."""
     pair = rb"|[%b].?" % lead_bytes if lead_bytes else b""
     # A value that was cut short ends where the next game begins.
     text = rb"(?:[^\\\](%b]++|\\.?|\((?!;(?:FF|GM)\[[0-9]\])%b)*+" % (lead_bytes, pair)
     # Some programs do not escape `]`. A later one with no `[` before it still belongs to the value.
     value = rb"\s*+\[%b\]?+(?:[^\[\]\r\n]*+\])*+" % text
-    return re.compile(
-        rb"\s*+(?:([A-Za-z]++)((?:%b)++)|([;()])|[A-Za-z]++|[^A-Za-z;()]++|\Z)" % value, re.DOTALL
-    )
+    part = rb"([A-Za-z]++)((?:%b)++)|([()])|([A-Za-z]++|[^A-Za-z;()]++)|\Z" % value
+    return re.compile(rb"\s*+(;)?+[;\s]*+(?:%b)" % part, re.DOTALL)
 
 
 @functools.lru_cache(maxsize=256)

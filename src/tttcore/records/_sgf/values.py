@@ -30,12 +30,16 @@ def escaped(text: str) -> str:
 
 
 def unescaped(text: str) -> str:
+    if "\\" not in text:
+        return text
     text = re.sub(r"\r\n|\n\r|\r", "\n", text)
     return re.sub(r"\\(?:\n|(.))", r"\1", text)
 
 
 def plain(text: str, *, keeps_lines: bool) -> str:
     """What SGF makes of text: odd spaces become plain ones, and so do line breaks in a name."""
+    if text.isprintable():
+        return text
     text = re.sub(r"\r\n|\n\r|\r", "\n", text).encode(errors="replace").decode()
     return re.sub(r"[\0\t\v\f]" if keeps_lines else r"[\0\t\v\f\n]", " ", text)
 

@@ -1,0 +1,222 @@
+"""The replay and the tournament's page, in a real browser; and the standings as CSV."""
+
+import csv
+import os
+import shutil
+
+import attrs
+import pytest
+from playwright.sync_api import sync_playwright
+from sample_records import FULLY_DESCRIBED, GOMOKU, OPEN, WON, random_game
+
+from tttcore import (
+    Board,
+    Forfeit,
+    Game,
+    Mark,
+    Outcome,
+    Postmortem,
+    Remark,
+    Strategy,
+    records,
+    tournament,
+)
+from tttcore.records import Record, RecordError
+
+HOSTILE = "</script><!--<img src=x onerror=alert(1)>\"'&amp;"
+PHONE = {"width": 320, "height": 640}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens what `save(path)` writes. The page must raise nothing and ask for nothing else."""
+    page, path = browser.new_page(offline=True), tmp_path / "page.html"
+    errors, requests = [], set()
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda request: requests.add(request.url))
+
+    def visit(save):
+        save(path)
+        page.goto(path.as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert (errors, requests) == ([], {path.as_uri()})
+
+
+def replay(games, **options):
+    return lambda path: records.save(games, path, **options)
+
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+def numbered_cells(page, width):
+    """The cell that each move's number is drawn in, in the order of the numbers."""
+    found = page.eval_on_selector_all(
+        "#board .number",
+        "all => all.map(one => [one.textContent, one.getAttribute('x'), one.getAttribute('y')])",
+    )
+    cells = {int(n): int(float(y)) * width + int(float(x)) + 1 for n, x, y in found if n}
+    return tuple(cells[number] for number in range(1, len(cells) + 1))
+
+
+def fits_a_phone(page):
+    page.set_viewport_size(PHONE)
+    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_buttons_and_keys_step_through_a_game(visit):
+    page = visit(replay(WON))
+    assert (numbered_cells(page, 3), page.locator(".winning").count()) == (WON.game.moves, 1)
+    for key, played in ("ArrowRight", 5), ("ArrowLeft", 4), ("Home", 0), ("ArrowLeft", 0):
+        page.keyboard.press(key)
+        assert numbered_cells(page, 3) == WON.game.moves[:played]
+        assert page.locator(".winning").count() == (played == 5)
+    for target, played in ("#next", 1), ("#last", 5), ("#back", 4), (".move >> nth=1", 2):
+        page.click(target)
+        assert numbered_cells(page, 3) == WON.game.moves[:played]
+    assert texts(page, "#now p")[0] == "O at a2 \u00b7 1.0 s"
+    assert texts(page, ".remark")[0].startswith("proved Lost at move 2: O at a2 turned a draw")
+
+
+def test_many_games_with_starts_and_forfeits(visit):
+    second = Record(Game(Board(GOMOKU).play(1), [15, 211]))
+    page = visit(replay([FULLY_DESCRIBED, second, *[OPEN] * 60]))
+    assert texts(page, "#summary > *") == [
+        *(
+            "O wins on time",
+            "4\u00d73, 3 in a row",
+            "no answer in 0.5 s",
+            "a puzzle",
+            "Note: a note",
+        )
+    ]
+    assert (page.locator(".mark.X").count(), numbered_cells(page, 4)) == (2, (2, 3))
+    page.click(".game >> nth=1")
+    assert (numbered_cells(page, 15), texts(page, ".move.O")) == ((15, 211), ["1. o1"])
+    page.click("#later-games")
+    assert texts(page, "#listed") == ["51\u201362 of 62"]
+    for words, found in ("#6", 1), ("ZO time", 1), ("nobody", 0):
+        page.fill("#search", words)
+        assert page.locator(".game").count() == found
+    assert fits_a_phone(page)
+    assert visit(replay([])).is_visible("#no-games")
+
+
+def test_proof_and_opinion_are_marked_apart(visit):
+    remarks = (
+        Remark(1, Mark.X, 113, 1, None, None),
+        Remark(2, Mark.O, 129, 2, Outcome.DRAW, Outcome.X_WINS),
+        Remark(3, Mark.X, 145, 17, None, Outcome.O_WINS),
+    )
+    page = visit(replay(OPEN, postmortems=[Postmortem(OPEN.game, (), 1, remarks, remarks[2])]))
+    assert texts(page, ".remark .badge") == ["opinion", "proved", "partly proved"]
+    assert "Lost at move 3: X at j10" in texts(page, ".remark")[2]
+    assert "not fully solved" in texts(page, "#review p")[0]
+    page.click(".remark >> nth=1")
+    assert texts(page, "#now p")[1] == "proved turned a draw into a loss; b1 was better"
+    assert page.get_attribute(".better", "cx") == "1.5"
+
+
+def test_postmortems_must_match_the_games():
+    review = Postmortem(OPEN.game, (), 3, (), None)
+    for games, name, cause in (
+        ([WON], "html", "not of game 1"),
+        ([OPEN, OPEN], "html", "one entry for each game"),
+        ([OPEN], "sgf", "only a replay page"),
+    ):
+        with pytest.raises(RecordError, match=cause):
+            records.dumps(games, name, postmortems=[review])
+
+
+def test_names_and_comments_stay_text(visit):
+    text = HOSTILE + "W" * 200
+    described = {"comments": {0: text, 3: text}, "tags": {text: text}, "notes": [text]}
+    page = visit(replay([Record(OPEN.game, text, text, reason=text, **described)] * 2))
+    assert page.locator("img").count() == 0
+    assert texts(page, ".player bdi, .comment, dt, dd") == [text] * 6
+    assert fits_a_phone(page)
+
+
+def played(*names, games=4):
+    """Each player takes the first free cell, but the first player takes any."""
+    players = [Strategy.sampled(lambda b, c: c.rng.choice(b.legal_moves), name=names[0])]
+    players += [Strategy.sampled(lambda b, c: b.legal_moves[0], name=name) for name in names[1:]]
+    return tournament(players, games=games, seed=1)
+
+
+def test_the_tournaments_tables(visit):
+    result = played("ann", "bob", "cy")
+    *others, last = result.ranking
+    result = attrs.evolve(
+        result,
+        ranking=(*others, attrs.evolve(last, name=HOSTILE)),
+        failures={"<b>dee": HOSTILE},
+        forfeits=(Forfeit("bob", "time", 2, HOSTILE),),
+        output={"bob": HOSTILE},
+        is_complete=False,
+    )
+    page = visit(result.save)
+    assert texts(page, "#ranking .words button") == [one.name for one in result.ranking]
+    best, other = result.ranking[0], result.ranking[1].name
+    assert texts(page, "#ranking td")[2:4] == [
+        f"{best.elo:.0f} \u00b1{best.elo_margin:.0f}",
+        f"{float(best.score):.1%}",
+    ]
+    as_x, as_o = result.results[best.name, other], result.results[other, best.name]
+    score = (as_x.x + as_o.o + (as_x.draw + as_o.draw) / 2) / 2
+    assert texts(page, ".meeting")[:2] == ["\u00b7", f"{float(score):.0%}"]
+    assert texts(page, "#forfeits td") == ["bob", "out of time", "2", HOSTILE]
+    assert texts(page, "#left-out td, pre") == ["<b>dee", HOSTILE, HOSTILE]
+    assert "stopped early" in texts(page, ".note")[0]
+    page.click(".meeting button >> nth=0")
+    pairs = {f"{best.name} \u2013 {other}", f"{other} \u2013 {best.name}"}
+    assert (set(texts(page, ".pair")), page.locator(".game").count()) == (pairs, 8)
+    assert page.locator("img").count() == 0
+    assert fits_a_phone(page)
+
+
+def test_losses_come_first_among_10_000_games(visit):
+    game = random_game(Board(GOMOKU), 40, seed=0)
+    win, draw, loss = (
+        Record(game, "ann", "bob", outcome=outcome)
+        for outcome in (Outcome.X_WINS, Outcome.DRAW, Outcome.O_WINS)
+    )
+    result = attrs.evolve(played("ann", "bob"), records=(*[win] * 9998, draw, loss))
+    page = visit(result.save)
+    page.click("#ranking button:has-text('ann')")
+    assert texts(page, ".game .badge")[:3] == ["lost", "drew", "won"]
+    assert texts(page, "#listed, #summary h3") == ["1\u201350 of 10000", "O wins"]
+    page.keyboard.press("ArrowLeft")
+    assert numbered_cells(page, 15) == game.moves[:-1]
+    page.select_option("#player", "bob")
+    assert set(texts(page, ".game .badge")) == {"lost"}
+    assert page.locator("*").count() < 2000
+
+
+def test_no_cell_of_the_standings_is_a_formula(tmp_path):
+    result = played("ann", "bob")
+    names = ["=1+1", "+1", "-x", "@A1", " =x", "\t=x", "a;=x", "\uff1dx", "Zo\u00eb-b, jr"]
+    best = result.ranking[0]
+    ranking = tuple(attrs.evolve(best, name=name) for name in names)
+    attrs.evolve(result, ranking=ranking).save(tmp_path / "standings.csv")
+    with (tmp_path / "standings.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["name"] for row in rows] == [
+        *("'=1+1", "'+1", "'-x", "'@A1", "' =x", "'\t'=x", "a;'=x", "'\uff1dx", names[-1])
+    ]
+    assert {row["rank"] for row in rows} == {"1"}
+    assert (float(rows[0]["elo"]), int(rows[0]["wins"])) == (round(best.elo, 1), best.wins)
+    assert float(rows[0]["score_low"]) < float(rows[0]["score"]) == round(float(best.score), 4)
