@@ -135,7 +135,7 @@ def test_a_search_limit_says_how_to_allow_more():
         (["analyze", "a1 b2"], "--moves"),
         (["new-plugin", "builtin"], "stock plugin"),
         (["new-plugin", "monte-carlo"], "already installed"),
-        (["analyze", "X../.../...:3", "--shape", "4x4"], "but --shape is 4x4:4"),
+        (["analyze", "X../.../...:3", "--shape", "4x4"], "but the shape is 4x4:4"),
         (["analyze", "--svg", "missing/a.svg"], "No such file"),
         (["verify", "mcts"], "tournament --games"),
         (["verify", "human"], "no strategy is named"),

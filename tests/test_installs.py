@@ -46,7 +46,7 @@ def test_a_wheel_with_a_good_and_a_broken_plugin(run, tmp_path):
     run("pip install -q ./broken ./matchbox")
 
     result = run("tttcli play", "computer\nmatchbox\no\n")
-    assert "8  matchbox" in result.stdout
+    assert "9  matchbox" in result.stdout
     assert "X (matchbox) played" in result.stdout
     assert result.stderr.count("Warning") == 1
     [problem] = json.loads(run("tttcli plugins --json").stdout)["problems"]

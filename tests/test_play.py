@@ -50,7 +50,7 @@ def test_the_seven_points_in_a_real_terminal(tmp_path):
     assert abs(datetime.fromisoformat(game.match[1]) - datetime.now()).total_seconds() < 600
     for prompt, answer in [
         ("[1 or human, 2 or computer, Q = quit]: ", "computer"),
-        ("[1-7 or a name above, Q = quit]: ", "4"),
+        ("[1-8 or a name above, Q = quit]: ", "4"),
         ("[1 or X, 2 or O, Q = quit]: ", "x"),
     ]:
         game.expect_exact(prompt)
@@ -203,7 +203,10 @@ def test_odds_and_hints_do_not_change_the_computers_moves():
     [
         (["--o", "hrad"], "did you mean 'hard'? Installed: easy, medium"),
         (["--estimator", "random"], "did you mean 'random-play'?"),
-        (["--o", "unbeatable", "--shape", "9x9"], "draw). Use one of: easy, medium, hard, mcts"),
+        (
+            ["--o", "unbeatable", "--shape", "9x9"],
+            "draw). Use one of: easy, medium, hard, mcts, expert",
+        ),
         (["--shape", "30x30"], "from 1 to 25"),
         (["--seconds", "nan"], "above 0"),
         (["--o", ROOT / "tests/tables/version-1.json"], "only for X, so it cannot play O"),
@@ -238,7 +241,7 @@ def test_a_failing_supports_costs_one_warning_and_its_place_in_the_menu(tmp_path
     )
     result = tttcli("--plugin", path, "play", typed="2\n")
     assert (result.exit_code, result.stderr.count("Warning")) == (0, 1)
-    assert "Level [1-7 " in result.stdout
+    assert "Level [1-8 " in result.stdout
 
 
 def test_a_plugins_text_stays_text(tmp_path):

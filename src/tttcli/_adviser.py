@@ -3,9 +3,10 @@
 import tttcore
 from tttcli._app import DEFAULT_ESTIMATOR
 from tttcli._console import Console
+from tttcli._drawing import cell_name
 from tttcli._reviews import where_it_was_lost
 from tttcli._tally import Clock
-from tttcli._text import cell_name, duration, fallback_notice, margin, percent, result_for
+from tttcli._text import duration, fallback_notice, margin, percent, result_for
 from tttcore import Board, Context, Estimator, Game, PluginError
 
 _PATIENCE_SECONDS = 1.0

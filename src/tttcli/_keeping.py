@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import attrs
 
 from tttcli._console import Console
-from tttcli._text import move_list, plain
+from tttcli._reviews import move_list
+from tttcli._text import plain
 from tttcore import Board, Mark, Match, Shape, TTTError
 from tttcore._base import files
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from tttcli._console import BadAnswerError, Console
-from tttcli._text import cell_name, plain, table
+from tttcli._drawing import cell_name
+from tttcli._text import plain, table
 from tttcore import Board, IllegalMoveError, Mark, Strategy
 
 HUMAN = "human"

@@ -24,11 +24,7 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
     if position == "-":
         position = files.decode(sys.stdin.buffer.read(2**18) if sys.stdin else b"")  # or too much
     try:
-        return Board.parse(
-            position
-            if shape is None or ":" in position or shape == Shape()
-            else f"{position}:{shape.k}"
-        )
+        return Board.parse(position, shape=shape)
     except InvalidBoardError:
         if re.fullmatch(r"[1-9][0-9]*([, ]+[1-9][0-9]*)+|([a-y][1-9][0-9]?[, ]*)+", position):
             raise click.UsageError(

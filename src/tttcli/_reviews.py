@@ -1,7 +1,14 @@
-"""A reviewed game as text."""
+"""A game and its review as text."""
 
-from tttcli._text import cell_name, mark_name, table
-from tttcore import Postmortem
+from collections.abc import Iterable
+
+from tttcli._drawing import cell_name
+from tttcli._text import mark_name, table
+from tttcore import Postmortem, Shape
+
+
+def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
+    return separator.join(cell_name(shape, move) for move in moves)
 
 
 def move_by_move(review: Postmortem) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from tttcli._adviser import Adviser
 from tttcli._console import Console
-from tttcli._drawing import draw_board
+from tttcli._drawing import cell_name, draw_board
 from tttcli._keeping import Keeper
 from tttcli._menus import ask_move, ask_new_game
+from tttcli._reviews import move_list
 from tttcli._tally import Clock, GameTally, Turn, game_times, summary
-from tttcli._text import cell_name, mark_name, move_list, timestamp
+from tttcli._text import mark_name, timestamp
 from tttcore import Game, Mark, Match, Outcome
 
 

@@ -1,10 +1,8 @@
 """Numbers and results as text. Pure functions."""
 
-import sys
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
-from fractions import Fraction
 
 import click
 
@@ -33,16 +31,6 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e9:.0f} ns" if seconds else "0 s"
 
 
-def exact(share: Fraction) -> str:
-    """`191/192`, however long: weighted strategies can pass Python's usual limit on digits."""
-    limit = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)
-    try:
-        return str(share)
-    finally:
-        sys.set_int_max_str_digits(limit)
-
-
 def margin(odds: Odds) -> str:
     return f"+/-{odds.margin * 100:.1f} points from {counted(odds.samples or 0, 'game')}"
 
@@ -60,10 +48,6 @@ def mark_name(mark: Mark, *, reverse: bool = False, underline: bool = False) -> 
 
 def cell_name(shape: Shape, cell: int) -> str:
     return str(cell) if max(shape.width, shape.height) <= 5 else shape.point(cell)
-
-
-def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
-    return separator.join(cell_name(shape, move) for move in moves)
 
 
 def fallback_notice(wanted: str, used: str) -> str:

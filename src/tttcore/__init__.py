@@ -17,6 +17,7 @@ from tttcore._arena.matchup import matchup
 from tttcore._arena.tournament import Forfeit, Standing, Tournament, tournament
 from tttcore._arena.verify import Verdict, verify
 from tttcore._base.errors import (
+    BadPlayerError,
     IllegalMoveError,
     InvalidBoardError,
     NotExactError,
@@ -37,6 +38,7 @@ from tttcore.hookspecs import hookimpl
 from tttcore.rules import Mark, Outcome, Shape
 
 __all__ = [
+    "BadPlayerError",
     "Board",
     "Context",
     "Estimator",

@@ -15,11 +15,10 @@ from tttcli._app import (
     shape_option,
     with_app,
 )
-from tttcli._drawing import draw_analysis, draw_board, value_text
+from tttcli._drawing import cell_name, draw_analysis, draw_board, value_text
 from tttcli._positions import read_game, read_position
 from tttcli._reviews import move_by_move, where_it_was_lost
 from tttcli._text import (
-    cell_name,
     counted,
     fallback_notice,
     margin,

@@ -5,8 +5,8 @@ import click
 import tttcore
 from tttcli._app import App, json_option, mark_option, player_argument, shape_option, with_app
 from tttcli._drawing import draw_board
-from tttcli._reviews import where_it_was_lost
-from tttcli._text import counted, mark_name, move_list, shape_name
+from tttcli._reviews import move_list, where_it_was_lost
+from tttcli._text import counted, mark_name, shape_name
 from tttcore import Board, Mark, Shape, Verdict
 
 _REVIEW_SECONDS = 5.0
@@ -56,7 +56,7 @@ def _report(mark: Mark, verdict: Verdict) -> str:
     parts = [
         f"As {mark_name(mark)} it {click.style('can be beaten', fg='red')} in "
         f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
-        draw_board(game.board),
+        draw_board(game.board, *game.moves[-1:]),
     ]
     review = tttcore.postmortem(game, seconds=_REVIEW_SECONDS)
     parts.append(where_it_was_lost(review))

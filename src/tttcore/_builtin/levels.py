@@ -8,7 +8,9 @@ from typing import Annotated
 from tttcore._analysis.perfect_play import move_scores, solve
 from tttcore._base.numbers import fraction
 from tttcore._builtin.estimators import random_play
+from tttcore._builtin.expert import expert
 from tttcore._model.board import Board, position_of
+from tttcore._players.context import Context
 from tttcore._players.options import Between
 from tttcore._search.heat import cell_heat
 from tttcore._search.minimax import merit
@@ -18,6 +20,7 @@ from tttcore.tactics import winning_moves
 
 _CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
 _FULL_LOOK_AHEAD_FROM = 9  # free cells
+_SKILL_NODES = 2000
 _UNBEATABLE_MOST_CELLS = 36
 _UNBEATABLE_MOST_LINES = 17
 
@@ -65,7 +68,8 @@ def medium(
 def _best_it_can_find(board: Board) -> Sequence[int]:
     if len(board.legal_moves) <= _FULL_LOOK_AHEAD_FROM or can_be_unbeatable(board.shape):
         return unbeatable(board)
-    return hard(board)
+    # A fixed seed and a count of nodes, so that the answer depends on the board alone.
+    return [expert(board, Context(seed=0), nodes=_SKILL_NODES)]
 
 
 def hard(board: Board) -> Sequence[int]:
