@@ -186,6 +186,23 @@ def test_an_unclosed_game_does_not_swallow_the_next(tmp_path, cut):
     assert list(records.scan(path))[1:] == [WON]
 
 
+@pytest.mark.parametrize(
+    ("stated", "outcome", "ending"),
+    [
+        ("W+Time", Outcome.O_WINS, "time"),
+        ("b+resign", Outcome.X_WINS, "resigned"),
+        ("B+Five", Outcome.X_WINS, None),
+        ("White wins", Outcome.O_WINS, None),
+        ("Draw", Outcome.DRAW, None),
+        ("Void", None, None),
+        ("Broken off", None, None),
+    ],
+)
+def test_results_of_unfinished_boards(stated, outcome, ending):
+    record = one(tree(f"RE[{stated}];B[hh]"))
+    assert (record.outcome, record.ending) == (outcome, ending)
+
+
 def test_a_start_of_rectangles():
     start = one("(;GM[4]SZ[4:3]AB[aa:bb]AW[ca:db];AE[ba][cb]AB[])").game.start
     assert str(start) == "X.OO/XX.O/....:3"

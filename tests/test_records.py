@@ -196,8 +196,11 @@ def test_sizes_are_limited(tmp_path, opening, mebibytes, limit):
 
 def test_what_is_no_file_of_games(tmp_path):
     assert records.loads("") == records.loads("\ufeff\n") == []
-    for text in ("print(a[0])", records.dumps(WON, "html"), json.dumps(as_json(WON), indent=2)):
+    for text in ("print(a[0])", records.dumps(WON, "html")):
         with pytest.raises(RecordError, match=r"^this is not a file of games"):
+            records.loads(text)
+    for text in (json.dumps(as_json(WON), indent=2), json.dumps(as_json([WON]))):
+        with pytest.raises(RecordError, match="a line of its own"):
             records.loads(text)
     with pytest.raises(OSError, match="not an ordinary file"):
         records.load(tmp_path)

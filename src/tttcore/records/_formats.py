@@ -53,6 +53,8 @@ def recognized(head: bytes, *, for_writing: bool = False) -> Codec:
     codec = min(starts, key=starts.__getitem__, default=None)
     if codec and not (for_writing and codec is JSONL and not _jsonl.is_ours(head)):
         return codec
+    if head.startswith((b"[", b"{")) and _jsonl.is_ours(head):
+        raise RecordError("this is not a .jsonl file, which has each record on a line of its own")
     raise RecordError(f"this is not a file of games ({formats.endings('games', reading=True)})")
 
 

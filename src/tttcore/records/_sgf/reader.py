@@ -20,7 +20,7 @@ _KEPT_ONCE = {
     *("FF", "GM", "CA", "AP", "SZ", "PB", "PW", "RE", "GC", *values.TAGS),
     *("XK", "XB", "XW", "XE", "XG", "XN", "XR", "XS"),
 }
-_WIN = re.compile(r"([BW])[A-Z]*\s*(?:\+\s*([RTF])?.*)?")
+_WIN = re.compile(r"([BW])(?:LACK|HITE)?\b[\s+]*+(?:([RTF])(?:\b|ESIGN|IME|ORFEIT))?.*")
 _MILLISECONDS = re.compile(rb"\[([0-9]{1,12})ms\]", re.IGNORECASE)
 
 
@@ -53,8 +53,9 @@ class _Reader:
         tags = self._tags()
         self.notes += _reading.rule_notes(tags.get("rule", ""), shape)
         times, comments = self._times_and_comments(numbers)
-        # One referee program writes why a game ended into its first node's TE.
-        reason = self._private("XR") or self._text("TE", self.nodes[0]).strip("12")
+        # TE should mark a good move with a number; one referee puts why the game ended there.
+        mark = self._text("TE", self.nodes[0])
+        reason = self._private("XR") or ("" if mark.isdigit() else mark)
         return Record(
             game,
             self._text("PB"),
