@@ -151,6 +151,8 @@ class Run:
 
     def _sample(self, pairs: list[Pair]) -> None:
         sizes = dict.fromkeys(pairs, 1)
+        # A game that is saved goes alone, unless sending it would cost more than playing it.
+        is_batched = not self._is_refereed and (self._dispatcher.is_parallel or not self._file)
         resumed = {pair for pair in pairs if self._played[pair]}
 
         def tasks() -> Iterator[Task]:
@@ -169,7 +171,7 @@ class Run:
                     self._file.add(self._terms.record(pair, game))
                 self._played[pair] += self._ledger.add(pair, game)
             self._progress.advance(pair, self._played[pair])
-            if self._dispatcher.is_parallel and not self._is_refereed and report.seconds:
+            if is_batched and report.seconds:
                 sizes[pair] = max(1, int(_TASK_SECONDS * len(report.games) / report.seconds))
 
     def _run(self, tasks: Iterator[Task]) -> Iterator[tuple[Task, Report]]:

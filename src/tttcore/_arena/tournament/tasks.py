@@ -15,7 +15,7 @@ from tttcore._arena.walk import AnswerCache
 from tttcore._base import limits
 from tttcore._base.errors import InvalidBoardError, SearchLimitError, TTTError
 from tttcore._engines.hosted import is_lateness, what_went_wrong
-from tttcore._model.board import replay
+from tttcore._model.game import Game
 from tttcore._model.odds import Odds
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.strategy import Strategy
@@ -119,22 +119,21 @@ class Games(Task):
 
 def _play(x: Strategy, o: Strategy, bench: Bench, fixture: Fixture) -> Played:
     """One game. Under a referee, a fault loses it; without one, it is raised."""
-    start = replay(bench.start, fixture.opening)
+    start = Game(bench.start, fixture.opening)
     match = Match(x, o, start=start, seed=fixture.seed, seconds=bench.seconds)
-    moves, times = list(fixture.opening), list[float | None](None for _ in fixture.opening)
-    players, mark = {Mark.X: x, Mark.O: o}, Mark.X
+    players, starting = {Mark.X: x, Mark.O: o}, None
     try:
         if bench.seconds is not None:
-            for mark in (start.turn, start.turn.opponent):
-                bench.prepare(players[mark])
+            for starting in (start.board.turn, start.board.turn.opponent):
+                bench.prepare(players[starting])
+            starting = None
         while (outcome := match.board.outcome) is None:
-            mark, asked = match.board.turn, limits.now()
-            moves.append(match.step())
-            times.append(round(limits.now() - asked, 6))
+            match.step()
     except (TTTError, BrokenContractError) as error:
         if bench.seconds is None:
             raise
-        host_of(players[mark]).close()  # whatever state led to this must not reach the next game
-        game = fixture.number, tuple(moves), tuple(times), win_for(mark.opponent)
+        loser = starting or match.board.turn
+        host_of(players[loser]).close()  # whatever state led to this must not reach the next game
+        game = fixture.number, match.game.moves, tuple(match._times), win_for(loser.opponent)
         return Played(*game, "time" if is_lateness(error) else "error", what_went_wrong(error))
-    return Played(fixture.number, tuple(moves), tuple(times), outcome)
+    return Played(fixture.number, match.game.moves, tuple(match._times), outcome)
