@@ -4,6 +4,7 @@ import json
 import pickle
 import random
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 from helpers import STRATEGIES, UNFINISHED, late_positions, tttcli, write_plugin
@@ -93,6 +94,36 @@ def test_each_side_agrees_with_the_definitions(start, seed, mark):
         assert one.move in strategy.distribution(one.board)
 
 
+@settings(max_examples=40)
+@given(late_positions(most_free=7), st.integers(0, 99), st.sampled_from(Mark))
+def test_exploitability_is_the_same_when_positions_are_solved_one_by_one(start, seed, mark):
+    strategy = arbitrary(seed, lambda rng: rng.randint(1, 9))
+    with mock.patch("tttcore._arena.outcomes.walk", side_effect=tttcore.SearchLimitError):
+        result = tttcore.grade(strategy, mark=mark, start=start)
+    assert result.exploitability == by_definition(strategy, mark, start)[0]
+    assert result.optimal_share is None
+
+
+@pytest.mark.parametrize("strategy", [FIRST_FREE, arbitrary(2, lambda rng: rng.randint(1, 9))])
+def test_a_cost_rests_on_the_likeliest_line_against_an_opponent_who_takes_wins(strategy):
+    reach = {}
+
+    def follow(board, chance):
+        reach[board] = max(chance, reach.get(board, 0))
+        if board.turn is Mark.O and not board.is_over:
+            for move, share in strategy.distribution(board).items():
+                follow(board.play(move), chance * float(share))
+        elif not tttcore.tactics.winning_moves(board, Mark.X):
+            for move in board.legal_moves:
+                follow(board.play(move), chance)
+
+    follow(Board(), 1)
+    for one in tttcore.grade(strategy, mark=Mark.O).mistakes:
+        least = reach.get(one.board, 0) * one.chance  # each wrong move drops 1 or 2
+        most = least * (2 if one.before is Outcome.O_WINS else 1)
+        assert least * 0.999 <= one.cost <= most * 1.001
+
+
 def test_a_side_that_is_lost_anyway_cannot_be_exploited():
     sides = tttcore.grade(FIRST_FREE, start=Board(Shape(3, 3, 2))).sides
     assert (sides[Mark.O].outcome, sides[Mark.O].exploitability) == (Outcome.X_WINS, 0)
@@ -149,6 +180,20 @@ def test_rounding_never_makes_a_strategy_look_perfect():
     assert 0 < result.exploitability < 1e-12
     assert 0 < 1 - result.optimal_share < 1e-12
     assert len(str(result.exploitability) + str(result.optimal_share)) < 200
+
+
+def test_nor_does_the_mean_of_two_long_fractions():
+    slips = {Board.parse("X../.../..."): 3**5000, Board.parse("O../X../..."): 7**3000}
+
+    def nearly_perfect(board):
+        best = STRATEGIES["unbeatable"].distribution(board)
+        if board not in slips:
+            return best
+        return {move: slips[board] if move in best else 1 for move in board.legal_moves}
+
+    result = tttcore.grade(Strategy.exact(nearly_perfect, name="nearly"))
+    assert all(0 < side.exploitability < 1e-300 for side in result.sides.values())
+    assert 1e-300 < result.exploitability < 1e-12
 
 
 def test_a_table_has_an_exploitability_but_no_share():

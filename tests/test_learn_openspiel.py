@@ -99,6 +99,12 @@ def test_their_bots_are_sampled_strategies():
         ]
 
 
+def test_a_bot_that_follows_the_game_is_told_the_position():
+    bot = pyspiel.make_stateful_random_bot(GAME, 0, 0)  # it checks each state against its own
+    strategy, board = learn.from_openspiel(bot, GAME, name="stateful"), Board.parse("XO./.../...")
+    assert strategy.choose(board) in board.legal_moves
+
+
 @pytest.mark.parametrize(
     ("make", "seed"),
     [(UniformRandomBot, np.random.RandomState(0)), (pyspiel.make_uniform_random_bot, 0)],

@@ -69,7 +69,7 @@ def _exactly(value: Fraction) -> str:
 def _mistakes(result: Grade) -> list[str]:
     examined = counted(sum(side.positions for side in result.sides.values()), "position")
     if not result.mistakes:
-        return [f"It makes no mistake in {examined}."]
+        return [f"It makes no mistake in the {examined} examined."]
     parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
     for rank, mistake in enumerate(_different(result.mistakes), start=1):
         parts += [f"{rank}. {_described(mistake)}", draw_board(mistake.board)]
