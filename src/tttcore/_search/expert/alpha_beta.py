@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from zlib import adler32
 
 from tttcore._base.limits import Limit
-from tttcore._search.expert.codes import MY_WORTH, THEIR_WORTH, THREATS, Threat
-from tttcore._search.expert.field import ONE_WIN, WINS, Field, pattern_score
+from tttcore._search.expert.codes import THREATS, Threat
+from tttcore._search.expert.evaluation import evaluate
+from tttcore._search.expert.field import ONE_WIN, SUMS_AT, WINS, Field
 from tttcore._search.expert.fours import Fours
 from tttcore._search.expert.ordering import appeals, by_appeal
 
@@ -70,12 +70,7 @@ class AlphaBeta:
         ):
             return WIN - ply - 5
 
-        # The low half of an Adler checksum is the sum of the bytes, and far quicker than sum().
-        guess = (
-            pattern_score(view, side)
-            + (adler32(mine.translate(MY_WORTH)) & 0xFFFF)
-            - (adler32(theirs.translate(THEIR_WORTH)) & 0xFFFF)
-        )
+        guess = evaluate(codes, SUMS_AT[side], mine, theirs)
         may_cut = not is_pressed and beta - alpha == 1 and -DECIDED < beta < DECIDED
         if guess >= beta and not is_pressed and depth <= 0:
             return guess

@@ -75,8 +75,8 @@ THREATS = _table(_threat)
 
 WORTH_BIAS = 40
 """Added to every worth, since a byte cannot be negative. It cancels between the two sides."""
-MY_WORTH = _weights(0, WORTH_BIAS)
-THEIR_WORTH = _weights(1, WORTH_BIAS)
+MOVERS_WORTH = _weights(0, WORTH_BIAS)
+WAITERS_WORTH = _weights(1, WORTH_BIAS)
 
 # A move's appeal is what it makes for the mover plus what it takes from the other side.
 APPEAL = _weights(2), _weights(3)

@@ -8,13 +8,10 @@ from tttcore._base.limits import Limit
 from tttcore._search.expert.alpha_beta import DECIDED
 from tttcore._search.expert.budget import part_of
 from tttcore._search.expert.deepening import Deepening
+from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
 from tttcore._search.expert.ordering import by_open_lines
 from tttcore._search.position import Position
-from tttcore._search.solver import Solver
 from tttcore.rules._grid import indexes
-
-SCORE_PER_LOGIT = 200
-"""The weights are fitted so that this much score multiplies the odds of winning by e."""
 
 _SMALL_BOARD = 36
 _SOLVER_SHARE = 0.6
@@ -74,6 +71,8 @@ def _searched(
 
 def _solved(position: Position, moves: list[int], limit: Limit) -> Opinion | None:
     """Perfect play, if the solver finds it in its share of the limit."""
+    from tttcore._search.solver import Solver  # a large board should not wait for this import
+
     grid, mine, theirs = position
     answer = None
     with part_of(limit, _SOLVER_SHARE) as part:

@@ -3,7 +3,7 @@
 `marks` has a bit for each cell of side 0, and above those a bit for each cell of side 1. `view`
 holds, from its lowest byte:
 
-    | wins | score if 0 moves | score if 1 moves | side 0's codes | side 1's codes |
+    | wins | sums if side 0 moves | sums if side 1 moves | side 0's codes | side 1's codes |
 
 Every part is a sum over the *lanes*: the whole rows, columns and diagonals. What a lane adds
 depends only on its own marks and is remembered, so a move costs eight look-ups and additions.
@@ -13,8 +13,8 @@ import functools
 from collections.abc import Iterator
 
 from tttcore._base.limits import Limit
-from tttcore._search.expert import weights
 from tttcore._search.expert.codes import CODES
+from tttcore._search.expert.evaluation import STARTING_SUMS, SUMS_BYTES, sums_of
 from tttcore._search.expert.patterns import Pattern, patterns_along
 from tttcore.rules._grid import indexes
 from tttcore.rules._shape import Shape
@@ -24,10 +24,10 @@ ONE_WIN = 1 << 10
 WINS = (1 << 24) - 1
 """The mask of `wins`."""
 
-_SCORE_SHIFTS = 24, 56
-_SCORE_BIAS = 1 << 31
-_SCORES = (1 << 88) - 1
-_HEADER_BYTES = 11
+SUMS_AT = 3, 3 + SUMS_BYTES
+"""For each side to move, where its sums are in the bytes of a view."""
+
+_HEADER_BYTES = 3 + 2 * SUMS_BYTES
 _CACHE_BYTES = 48 * 2**20
 
 
@@ -50,11 +50,13 @@ class Field:
         self._bits = [[1 << side * size + index for index in range(size)] for side in (0, 1)]
 
     def view_of(self, marks: int, limit: Limit) -> int:
-        view = sum(_SCORE_BIAS + 8 * weights.TEMPO << shift for shift in _SCORE_SHIFTS)
+        view = empty = starts = sum(STARTING_SUMS << 8 * place for place in SUMS_AT)
         for lane in self.lanes:
             limit.spend(0)  # a lane takes a while when it is first seen
             view += lane[marks & lane.mask]
-        return view
+            empty += lane[0]
+        # The sums count from the empty board, so that the same weights suit every size.
+        return view - (empty % (1 << 8 * _HEADER_BYTES) - starts)
 
     def play(self, marks: int, view: int, side: int, index: int) -> tuple[int, int]:
         """The marks and the view after a move."""
@@ -63,11 +65,6 @@ class Field:
             before = marks & mask
             view += lane[before | bit] - lane[before]
         return marks | bit, view
-
-
-def pattern_score(view: int, side: int) -> int:
-    """What all the patterns, each taken alone, are worth to the side that moves."""
-    return ((view & _SCORES) >> _SCORE_SHIFTS[side] & 0xFFFF_FFFF) - _SCORE_BIAS >> 3
 
 
 class Lane(dict[int, int]):
@@ -83,8 +80,8 @@ class Lane(dict[int, int]):
     def __missing__(self, marks: int) -> int:
         total = 0
         for side, start, length, own in self.stretches(marks):
-            codes, scores, wins = _stretch(self._k, self.cells.step, length, own)
-            total += (codes << 8 * (_HEADER_BYTES + side * self._size + start)) + scores[side]
+            codes, sums, wins = _stretch(self._k, self.cells.step, length, own)
+            total += (codes << 8 * (_HEADER_BYTES + side * self._size + start)) + sums[side]
             for offset in wins:
                 total += ONE_WIN + start + offset
         if len(self) >= self._capacity:
@@ -106,26 +103,17 @@ class Lane(dict[int, int]):
 
 @functools.lru_cache(maxsize=1 << 14)
 def _stretch(k: int, step: int, length: int, own: int) -> tuple[int, list[int], list[int]]:
-    """A stretch's codes, its scores if it is side 0's or side 1's, and the cells that win."""
+    """A stretch's codes, its sums if it is side 0's or side 1's, and the cells that win."""
     offsets = range(0, length * step, step)
     marks = [bool(own >> offset & 1) for offset in offsets]
-    codes, for_mover, for_waiter, wins = 0, 0, 0, []
-    for offset, pattern in zip(offsets, patterns_along(k, marks), strict=True):
-        if pattern is Pattern.WIN:
-            wins.append(offset)
-        elif pattern:
-            codes += CODES[pattern] << 8 * offset
-            for_mover += weights.PATTERNS[pattern][0]
-            for_waiter += weights.PATTERNS[pattern][1]
-    if k > 5:  # patterns see only the last marks of a line, so the first ones count apart
-        progress = 8 * sum(sum(marks[start : start + k]) ** 2 for start in range(length - k + 1))
-        for_mover += progress
-        for_waiter += progress
-    scores = [
-        (for_mover << _SCORE_SHIFTS[side]) - (for_waiter << _SCORE_SHIFTS[1 - side])
-        for side in (0, 1)
-    ]
-    return codes, scores, wins
+    patterns = patterns_along(k, marks)
+    by_offset = list(zip(offsets, patterns, strict=True))
+    moving, waiting = sums_of(k, marks, patterns)
+    return (
+        sum(CODES[pattern] << 8 * offset for offset, pattern in by_offset),
+        [(moving << 8 * SUMS_AT[side]) + (waiting << 8 * SUMS_AT[1 - side]) for side in (0, 1)],
+        [offset for offset, pattern in by_offset if pattern is Pattern.WIN],
+    )
 
 
 def _lanes(shape: Shape) -> Iterator[range]:
