@@ -75,6 +75,16 @@ def test_games_in_one_file_move_each_other_along(tmp_path):
     assert records.load(path) == [OPEN.undo(3), WON.undo(2), FULLY_DESCRIBED]
 
 
+def test_an_earlier_game_with_the_same_moves_keeps_its_place(tmp_path):
+    records.save([OPEN, WON], path := tmp_path / "games.jsonl")
+    first, second = Autosave(path, WON), Autosave(path, OPEN)
+    first.update(WON)
+    second.update(OPEN)
+    first.update(WON.undo(4))
+    second.update(OPEN.play(1))
+    assert records.load(path) == [OPEN, WON, WON.undo(4), OPEN.play(1)]
+
+
 def test_a_game_resumed_twice_keeps_both_continuations(tmp_path):
     records.save(OPEN, path := tmp_path / "games.sgf")
     for cell, saved in enumerate([Autosave.resume(path), Autosave.resume(path)], start=1):
@@ -117,6 +127,7 @@ def test_a_line_cut_short_is_passed_over(tmp_path):
     [
         ("a.jsonl", "shopping list", Game(), "not a file of games"),
         ("a.jsonl", '{"a": 1}', Game(), "not a file of games"),
+        ("a.sgf", "(;FF[4]", Game(), "last game is cut short"),
         ("a.html", "", Game(), "must end in"),
         ("a.psq", "", Game(Board(Shape(4, 4, 3))), "cannot hold the k"),
         ("a.psq", "Piskvorky 3x3, 0:0, 0", Game(), "exactly one game"),

@@ -177,7 +177,7 @@ def test_the_tournaments_tables(visit):
     ]
     as_x, as_o = result.results[best.name, other], result.results[other, best.name]
     score = (as_x.x + as_o.o + (as_x.draw + as_o.draw) / 2) / 2
-    assert texts(page, ".meeting")[:2] == ["\u00b7", f"{float(score):.0%}"]
+    assert texts(page, ".meeting")[:2] == ["\u00b7", f"{float(score):.1%}"]
     assert texts(page, "#forfeits td") == ["bob", "out of time", "2", HOSTILE]
     assert texts(page, "#left-out td, pre") == ["<b>dee", HOSTILE, HOSTILE]
     assert "stopped early" in texts(page, ".note")[0]

@@ -89,7 +89,11 @@ def _ranking(result: "Tournament") -> str:
         for rank, one in with_ranks(result)
     )
     legend = "A win scores 1 and a draw &frac12;. Intervals and &plusmn; are at 95%."
-    return _table("Ranking", ["#", "Player", "Elo", "Score", "Interval", *counts], rows, legend)
+    if counts and any(odds.samples is None for odds in result.results.values()):
+        legend += " The counts leave out the pairs that were computed exactly rather than played."
+    return _table(
+        "Ranking", ["#", "Player", "Elo", "Score", "Score interval", *counts], rows, legend
+    )
 
 
 def _estimates(standing: "Standing") -> list[str]:
@@ -123,9 +127,9 @@ def _meeting(result: "Tournament", name: str, other: str) -> str:
     scores += [as_o.o + as_o.draw / 2] if as_o else []
     if name == other or not scores:
         return '<td class="meeting muted">&middot;</td>'
-    score = float(sum(scores) / len(scores))
+    score = sum(scores) / len(scores)
     tint = f"--tint:var(--{'good' if score > 0.5 else 'x'});--strength:{abs(score - 0.5) * 0.7:.0%}"
-    return f'<td class="meeting" style="{tint}">{_link(f"{score:.0%}", name, other)}</td>'
+    return f'<td class="meeting" style="{tint}">{_link(percent(score), name, other)}</td>'
 
 
 def _player(name: str) -> str:

@@ -35,8 +35,6 @@ for (const link of links) {
     byId("games-heading").scrollIntoView();
   };
 }
-if (!games.length) {
-  byId("filters").hidden = true;
-  byId("no-games").append(" Results that are computed exactly need none to be played.");
-}
+byId("filters").hidden = !games.length;
+byId("no-games").append(" A pair whose result is computed exactly plays none.");
 listGames();

@@ -119,7 +119,7 @@ const viewer = (() => {
     for (const id of ["next", "last"]) byId(id).ariaDisabled = String(played === total);
     markCurrent(byId("moves"), played - 1);
     const ms = game.ms?.[played - 1];
-    const time = ms == null ? "" : ms < 1000 ? ` \u00b7 ${ms} ms` : ` \u00b7 ${(ms / 1000).toFixed(1)} s`;
+    const time = ms == null ? "" : ms < 1000 ? ` \u00b7 ${ms || "<1"} ms` : ` \u00b7 ${(ms / 1000).toFixed(1)} s`;
     const remark = game.review?.remarks[played];
     fill("now", [
       make("p", "", make("b", "", played ? moveName(played) : "The start"), make("span", "muted", time)),
