@@ -21,7 +21,7 @@ from tttcli._main import main
 from tttcore import Board, Game
 
 MODULES = [tttcore, *(getattr(tttcore, name) for name in ("rules", "tactics", "hookspecs"))]
-MODULES += [tttcore.testing, tttcore.export, tttcore.records]
+MODULES += [tttcore.testing, tttcore.export, tttcore.records, tttcore.learn]
 
 
 def signature(function):

@@ -1,17 +1,21 @@
 """A game and its review as text."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from tttcli._drawing import cell_name
 from tttcli._text import mark_name, table
-from tttcore import Postmortem, Shape
+from tttcore import Shape
+
+if TYPE_CHECKING:
+    from tttcore import Postmortem
 
 
 def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
     return separator.join(cell_name(shape, move) for move in moves)
 
 
-def move_by_move(review: Postmortem) -> str:
+def move_by_move(review: "Postmortem") -> str:
     game = review.game
     remarks = {one.number: f"{'?' if one.proved else '?!'} {one}" for one in review.remarks}
     movers = game.start.turn.opponent, game.start.turn
@@ -31,7 +35,7 @@ def move_by_move(review: Postmortem) -> str:
     return "\n".join(lines)
 
 
-def where_it_was_lost(review: Postmortem) -> str:
+def where_it_was_lost(review: "Postmortem") -> str:
     """For a game that someone won."""
     if remark := review.lost_at:
         move = cell_name(review.game.start.shape, remark.move)

@@ -46,10 +46,6 @@ def mark_name(mark: Mark, *, reverse: bool = False, underline: bool = False) -> 
     )
 
 
-def cell_name(shape: Shape, cell: int) -> str:
-    return str(cell) if max(shape.width, shape.height) <= 5 else shape.point(cell)
-
-
 def fallback_notice(wanted: str, used: str) -> str:
     return f"{wanted} would take too long here, so {used} samples the odds."
 

@@ -4,18 +4,8 @@ import importlib as _importlib
 import typing as _typing
 
 from tttcore import hookspecs, rules, tactics
-from tttcore._advice.estimate import estimate
-from tttcore._advice.explanation import Explanation, explain
-from tttcore._advice.hint import Hint, hint
 from tttcore._analysis.perfect_play import Mistake, MoveValue, Solution, analyze, review, solve
-from tttcore._analysis.postmortem import Postmortem, postmortem
-from tttcore._analysis.remark import Remark
-from tttcore._arena.grade import grade
-from tttcore._arena.grades import Grade, GradedMistake, SideGrade
 from tttcore._arena.match import Match, play_game
-from tttcore._arena.matchup import matchup
-from tttcore._arena.tournament import Forfeit, Standing, Tournament, tournament
-from tttcore._arena.verify import Verdict, verify
 from tttcore._base.errors import (
     BadPlayerError,
     IllegalMoveError,
@@ -93,20 +83,51 @@ __all__ = [
     "verify",
 ]
 
+# Someone who only wants a board should not wait for these, so each is imported on first use.
+_ON_DEMAND = {
+    "_advice.estimate": ("estimate",),
+    "_advice.explanation": ("Explanation", "explain"),
+    "_advice.hint": ("Hint", "hint"),
+    "_analysis.postmortem": ("Postmortem", "postmortem"),
+    "_analysis.remark": ("Remark",),
+    "_arena.grade": ("grade",),
+    "_arena.grades": ("Grade", "GradedMistake", "SideGrade"),
+    "_arena.matchup": ("matchup",),
+    "_arena.tournament": ("Forfeit", "Standing", "Tournament", "tournament"),
+    "_arena.verify": ("Verdict", "verify"),
+    "_engines.serving": ("serve",),
+}
+_MODULES_ON_DEMAND = ("export", "learn", "records", "testing")
+
 # Tracebacks and pickles then show the name to catch an error by.
 for _name in __all__:
     if _name.endswith("Error"):
         globals()[_name].__module__ = __name__
 
 if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
+    from tttcore._advice.estimate import estimate
+    from tttcore._advice.explanation import Explanation, explain
+    from tttcore._advice.hint import Hint, hint
+    from tttcore._analysis.postmortem import Postmortem, postmortem
+    from tttcore._analysis.remark import Remark
+    from tttcore._arena.grade import grade
+    from tttcore._arena.grades import Grade, GradedMistake, SideGrade
+    from tttcore._arena.matchup import matchup
+    from tttcore._arena.tournament import Forfeit, Standing, Tournament, tournament
+    from tttcore._arena.verify import Verdict, verify
     from tttcore._engines.serving import serve
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("export", "learn", "records", "testing"):
+        for module, names in _ON_DEMAND.items():
+            if name in names:
+                found = getattr(_importlib.import_module(f"{__name__}.{module}"), name)
+                return globals().setdefault(name, found)
+        if name in _MODULES_ON_DEMAND:
             return _importlib.import_module(f"{__name__}.{name}")
-        if name == "serve":
-            return _importlib.import_module("tttcore._engines.serving").serve
         if name == "__version__":
             return _importlib.import_module("importlib.metadata").version(__name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -74,6 +74,11 @@ class Match:
         return self._game
 
     @property
+    def times(self) -> tuple[float | None, ...]:
+        """The seconds that each move took; None for one that came with the start."""
+        return tuple(self._times)
+
+    @property
     def record(self) -> "Record":
         """The game so far, with the players' names, each move's time and the seed."""
         from tttcore.records import Record

@@ -104,7 +104,8 @@ class Strategy(PluginFunction):
             )
         weights = weights_of(self, board)
         # Of Random's methods, only random() is promised to be the same in every Python.
-        ticket = Fraction(context.rng.random()) * sum(weights.values())
+        # It has 53 bits, so this is its exact product with the total, rounded down.
+        ticket = int(context.rng.random() * 2**53) * sum(weights.values()) >> 53
         bounds = zip(weights, itertools.accumulate(weights.values()), strict=True)
         return next(move for move, bound in bounds if ticket < bound)
 
