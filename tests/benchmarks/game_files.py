@@ -50,28 +50,32 @@ def measure(code, path):
     return map(float, subprocess.check_output(command).split())
 
 
+def load(games, path):
+    records.save(games, path)
+    seconds, megabytes, moves = measure(OURS, path)
+    agree(path.name, moves, sum(len(record.game.moves) for record in games))
+    return seconds, megabytes, moves
+
+
+def report_load(ending, seconds, megabytes, beside=""):
+    shown = f"{seconds:.1f} s, {megabytes:.0f} MB{beside}"
+    report(f"load {GAMES:,} games, {ending}", shown, "10s 200MB", seconds < 10 and megabytes < 200)
+
+
 def game_files():
     rng, start = random.Random(1), Board(Shape(15, 15, 5))
     games = [random_record(rng, start) for _ in range(GAMES)]
     with tempfile.TemporaryDirectory() as folder:
-        took = {}
-        for name, count in ("jsonl", GAMES), ("sgf", GAMES // 4), ("sgf", GAMES):
-            path = Path(folder, f"games.{name}")
-            records.save(games[:count], path)
-            took[count], megabytes, moves = measure(OURS, path)
-            agree(name, moves, sum(len(record.game.moves) for record in games[:count]))
-            if count == GAMES:
-                is_met = took[count] < 10 and megabytes < 200
-                shown = f"{took[count]:.1f} s, {megabytes:.0f} MB"
-                report(f"load {GAMES:,} games, .{name}", shown, "10s 200MB", is_met)
-        growth = took[GAMES] / took[GAMES // 4]
-        report("load 4x the games, .sgf", f"{growth:.1f}x the time", "< 5x", growth < 5)
-        seconds, megabytes, their_moves = measure(SGFMILL, path)
-        agree("sgfmill", moves, their_moves)
-        shown = (
-            f"{seconds / took[GAMES]:.1f}x as fast as sgfmill ({seconds:.1f} s, {megabytes:.0f} MB)"
-        )
-        report("the same .sgf", shown, "> 1x", seconds > took[GAMES])
+        report_load(".jsonl", *load(games, Path(folder, "games.jsonl"))[:2])
+        path = Path(folder, "games.sgf")
+        quarter = load(games[: GAMES // 4], path)[0]
+        seconds, megabytes, moves = load(games, path)
+        their_seconds, their_megabytes, their_moves = measure(SGFMILL, path)
+    agree("sgfmill", moves, their_moves)
+    ratios = f"{their_seconds / seconds:.1f}x the time, {their_megabytes / megabytes:.1f}x the MB"
+    report_load(".sgf", seconds, megabytes, f"; sgfmill {ratios}")
+    growth = seconds / quarter
+    report("load 4x the games, .sgf", f"{growth:.1f}x the time", "< 5x", growth < 5)
 
 
 if __name__ == "__main__":

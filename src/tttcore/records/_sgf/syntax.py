@@ -26,7 +26,10 @@ _MOVE = re.compile(rb";\s*+[BW]\s*+\[", re.IGNORECASE)
 _CHARSET = re.compile(rb"[^;]*+;[^;]*?CA\s*+\[\s*+([\w-]{1,20})", re.IGNORECASE)
 _CHARSETS = re.compile(r"iso8859|cp[0-9]|gb|big5|euc|shift_jis|koi8|mac|tis")
 _LONGEST_REPEATED = 10_000
-_TOO_LARGE = f"a game may have at most {MAX_PARTS:,} properties and brackets, in {MAX_GAME_BYTES // 2**20} MiB"
+_TOO_LARGE = (
+    f"a game may have at most {MAX_PARTS:,} properties and brackets, "
+    f"in {MAX_GAME_BYTES // 2**20} MiB"
+)
 _UNCLOSED = "it has no closing bracket, so it may have been cut short"
 # In these encodings the second byte of a character can be that of `\` or `]`.
 _LEAD_BYTES = {
