@@ -50,7 +50,7 @@ def test_every_position_of_small_shapes(text):
 def test_a_tiny_table_changes_no_answer(monkeypatch):
     board = Board(Shape(4, 3, 3))
     expected = tttcore.analyze(board)
-    monkeypatch.setattr("tttcore._search.proof.TABLE_BYTES", 2000)
+    monkeypatch.setattr("tttcore._search.allowance.TABLE_BYTES", 2000)
     assert tttcore.analyze(board) == expected
 
 

@@ -1,29 +1,46 @@
-"""Sharing one limit between searches that take turns."""
+"""The time, nodes and memory that the searches of one solver share."""
 
 import math
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tttcore._base.limits import Limit
+
+TABLE_BYTES = 256 * 2**20
+_NODES_BETWEEN_WEIGHINGS = 256
 
 T = TypeVar("T")
 
 
 class _TurnOverError(Exception):
-    """Unwinds a search whose turn is over. Its table lets the next turn pick up from there."""
+    """Unwinds a search whose turn is over. Its tables let the next turn pick up from there."""
 
 
 class Allowance:
     """A limit, handed out in turns. They are counted in nodes, so a result is repeatable."""
 
-    def __init__(self, limit: Limit) -> None:
+    def __init__(self, limit: Limit, entry_bytes: int) -> None:
         self._limit = limit
         self._turn_ends = math.inf
+        self._tables: list[dict[Any, Any]] = []
+        self._capacity = TABLE_BYTES // entry_bytes
+        self._next_weighing = 0
+
+    def new_table(self) -> dict[Any, Any]:
+        """A table that `spend` empties, with all the others, when together they grow too large."""
+        self._tables.append({})
+        return self._tables[-1]
 
     def spend(self, nodes: int = 1) -> None:
         """Count some work. Raises `SearchLimitError` past the limit."""
         self._limit.spend(nodes)
-        if self._limit.nodes_spent > self._turn_ends:
+        spent = self._limit.nodes_spent
+        if spent >= self._next_weighing:
+            self._next_weighing = spent + _NODES_BETWEEN_WEIGHINGS
+            if sum(map(len, self._tables)) > self._capacity:
+                for table in self._tables:
+                    table.clear()
+        if spent > self._turn_ends:
             raise _TurnOverError
 
     def attempt(self, nodes: float, search: Callable[[], T]) -> T | None:

@@ -12,7 +12,7 @@ Either is a mask and a shift, whatever the size of the board.
 import functools
 
 from tttcore._search.position import Position
-from tttcore.rules._grid import Grid, indexes
+from tttcore.rules._grid import Grid, indexes, transformed
 
 State = tuple[int, int, int]
 """The open lines of the side to move, those of the other side, and the free cells."""
@@ -37,6 +37,8 @@ class OpenLines:
         for number, line in enumerate(grid.lines):
             for index in indexes(line):
                 self.through[index] |= every_band << number
+        self._images: dict[tuple[int, ...], tuple[int, ...]] = {}
+        """For each symmetry that has been used, where every bit goes."""
 
     def state_of(self, position: Position) -> State:
         def open_for(own: int, other: int) -> int:
@@ -63,6 +65,32 @@ class OpenLines:
             cells |= cells_of[bit]
             lines ^= 1 << bit
         return cells & free
+
+    def through_any(self, cells: int) -> int:
+        """The bits, in every band, of the lines through any of these cells."""
+        lines = 0
+        for index in indexes(cells):
+            lines |= self.through[index]
+        return lines
+
+    def unbanded(self, lines: int) -> int:
+        """The same lines, all in band 0: which they are, without what they need."""
+        merged = 0
+        while lines:
+            merged |= lines
+            lines >>= self.band
+        return merged & self.bands[0]
+
+    def transformed(self, state: State, symmetry: tuple[int, ...]) -> State:
+        """The same state, rotated or reflected."""
+        if symmetry not in self._images:
+            numbers = {line: number for number, line in enumerate(self.grid.lines)}
+            images = [numbers[transformed(line, symmetry)] for line in self.grid.lines]
+            starts = range(0, len(self.cells_of), self.band)
+            self._images[symmetry] = tuple(start + image for start in starts for image in images)
+        mine, theirs, free = state
+        bits = self._images[symmetry]
+        return transformed(mine, bits), transformed(theirs, bits), transformed(free, symmetry)
 
     def wins(self, lines: int, free: int) -> int:
         """The cells that complete one of these lines."""

@@ -1,104 +1,112 @@
-"""Perfect play on any shape. A score is +n for a win n plies away, -n for a loss, 0 for a draw."""
+"""Perfect play on any shape, from three searches that take turns. docs/solver.md has the plan.
 
-from collections.abc import Iterator
-from functools import partial
+A *sign* is 1, 0 or -1 as the mover wins, draws or loses. A *score* is +n for a win n plies away,
+-n for a loss, and 0 for a draw.
+"""
+
+import itertools
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 
 from tttcore._base.limits import Limit
 from tttcore._search.allowance import Allowance
-from tttcore._search.forcing import forcing_win
+from tttcore._search.blocking import potential
+from tttcore._search.holding import HoldingSearch
 from tttcore._search.open_lines import State, open_lines_of
-from tttcore._search.position import Position
-from tttcore._search.proof import Prover, Symmetries
-from tttcore.rules._grid import Grid, indexes, transformed
+from tttcore._search.position import Position, Symmetries, fixing
+from tttcore._search.proof import Prover
+from tttcore._search.threats import ThreatSearch, Win
+from tttcore.rules._grid import Grid, indexes
 
-_FORCING_POSITIONS = 200
-_SHORT_PLIES = 6
-_FIRST_TURN = 16
+_ENTRY_OVERHEAD_BYTES = 250
+_FIRST_TURN = 200  # nodes
+_EVEN_POTENTIAL = 3.5
+"""With lines worth about this much, a win and a draw are equally likely to be proved."""
 
 
 class Solver:
-    """Answers for unfinished positions of one shape, sharing a table and a time limit."""
+    """Solves unfinished positions of one shape, sharing tables and a limit between them."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
-        self._lines = open_lines_of(grid)
-        self._allowance = Allowance(limit)
-        self._prover = Prover(self._lines, self._allowance)
+        self._lines = lines = open_lines_of(grid)
+        entry_bytes = _ENTRY_OVERHEAD_BYTES + 3 * len(lines.cells_of) // 8
+        self._allowance = Allowance(limit, entry_bytes)
+        self._threats = ThreatSearch(lines, self._allowance)
+        self._holding = HoldingSearch(lines, self._allowance, self._threats)
 
     def solve(self, position: Position) -> tuple[int, int]:
-        """1, 0 or -1 as the mover wins, draws or loses, and the index of a move that keeps it."""
-        lines, prover = self._lines, self._prover
-        state = mine, theirs, free = lines.state_of(position)
-        if wins := lines.wins(mine, free):
-            return 1, indexes(wins)[0]
-        if (move := forcing_win(lines, state, _FORCING_POSITIONS)) is not None:
-            return 1, move
+        """The sign, and the index of a move that keeps it."""
+        return self._solve(self._lines.state_of(position))
 
-        options = [
-            (move, lines.play(*state, move), symmetries_left)
-            for move, symmetries_left in prover.candidates(*state, _symmetries(position))
-        ]
-        if not options:  # two threats to stop, or no line left to play for
-            threats = lines.wins(theirs, free)
-            return -1 if threats else 0, indexes(threats or free)[0]
+    def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
+        """As `solve`, or None if that takes more than `nodes`. A later attempt builds on it."""
+        return self._allowance.attempt(nodes, partial(self.solve, position))
 
-        left = free.bit_count() - 1
-        # Short wins first: on a large board the full search may never get round to them.
-        for plies in (min(left, _SHORT_PLIES), left):
-            holding = (
-                move
-                for move, after, symmetries_left in options
-                if not prover.attack_wins(*after, (plies + 1) // 2, symmetries_left)
-            )
-            if (safe := next(holding, None)) is None:
-                return -1, options[0][0]
-            for move, after, symmetries_left in options:
-                if not prover.defence_holds(*after, plies // 2, symmetries_left):
-                    return 1, move
-            drawing = safe
-        return 0, drawing
+    def defence(self, position: Position) -> int | None:
+        """If the mover is under threat, a move that the attempts so far have not refuted."""
+        return self._threats.defences.get(self._lines.state_of(position))
 
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
         """Each free index with its score. The moves take turns, so the easy ones come first."""
         state = mine, _, free = self._lines.state_of(position)
-        symmetries = _symmetries(position)
+        symmetries = position.symmetries
         wins = self._lines.wins(mine, free)
         yield from ((move, 1) for move in indexes(wins))
         images = {
-            move: {symmetry[move] for symmetry in symmetries} for move in indexes(free ^ wins)
+            move: sorted({move, *(symmetry[move] for symmetry in symmetries)})
+            for move in indexes(free ^ wins)
         }
-        waiting, nodes = [move for move in images if move == min(images[move])], _FIRST_TURN
+        waiting, nodes = [move for move in images if move == images[move][0]], _FIRST_TURN
         while waiting:
             for move in waiting.copy():
-                symmetries_left = [symmetry for symmetry in symmetries if symmetry[move] == move]
-                search = partial(self._score, self._lines.play(*state, move), symmetries_left)
+                after = self._lines.play(*state, move)
+                search = partial(self._score, after, fixing(symmetries, move))
                 if (score := self._allowance.attempt(nodes, search)) is not None:
                     waiting.remove(move)
-                    yield from ((image, score) for image in sorted(images[move]))
+                    yield from ((image, score) for image in images[move])
             nodes *= 4
+
+    def _solve(self, state: State) -> tuple[int, int]:
+        attempt, threats, holding = self._allowance.attempt, self._threats, self._holding
+        mine, theirs, _ = state
+        my_promise, their_promise = self._promise(mine), self._promise(theirs)
+        may_win, nodes = True, _FIRST_TURN
+        while True:
+            if may_win:
+                if win := attempt(nodes * my_promise, partial(_deepen, threats.attack, state)):
+                    return 1, win.move
+                if verdict := attempt(nodes * (1 - my_promise), partial(holding.attack, state)):
+                    if verdict.zone is None:
+                        return 1, verdict.move
+                    may_win = False
+            hold = partial(holding.defend, state)
+            if not may_win and (verdict := attempt(nodes * (1 - their_promise), hold)):
+                return -1 if verdict.zone is None else 0, verdict.move
+            if loss := attempt(nodes * their_promise / 2, partial(_deepen, threats.defend, state)):
+                return -1, loss.move
+            nodes += nodes // 2
+
+    def _promise(self, attack: int) -> float:
+        """The share of a turn to spend on proving that these lines win, and not that they fail."""
+        odds = (potential(self._lines, attack) / _EVEN_POTENTIAL) ** 4
+        return min(odds / (1 + odds), 0.98)
+
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(self._lines, self._allowance)
 
     def _score(self, after: State, symmetries: Symmetries) -> int:
         """The score of the move that led to `after`."""
-        left = after[2].bit_count()
-
-        def ends_within(plies: int) -> int:
-            """-1 if the other side forces a win within these further plies, 1 if the mover does."""
-            if self._prover.attack_wins(*after, (plies + 1) // 2, symmetries):
-                return -1
-            return 0 if self._prover.defence_holds(*after, plies // 2, symmetries) else 1
-
-        for plies in range(1, left + 1):
-            # One full search shows a draw, which deepening would show only at the very end.
-            if plies == min(left, _SHORT_PLIES) and not ends_within(left):
-                break
-            if sign := ends_within(plies):
-                return sign * (plies + 1)
-        return 0
+        their_sign = self._solve(after)[0] if after[2] else 0
+        if not their_sign:
+            return 0
+        if their_sign > 0:
+            wins = partial(self._prover.attack_wins, *after)
+            return -2 * next(moves for moves in itertools.count(1) if wins(moves, symmetries))
+        holds = partial(self._prover.defence_holds, *after)
+        return 1 + 2 * next(moves for moves in itertools.count(1) if not holds(moves, symmetries))
 
 
-def _symmetries(position: Position) -> Symmetries:
-    grid, mine, theirs = position
-    return [
-        symmetry
-        for symmetry in grid.symmetries
-        if transformed(mine, symmetry) == mine and transformed(theirs, symmetry) == theirs
-    ]
+def _deepen(search: Callable[[State, float], Win | None], state: State) -> Win | None:
+    """Search with ever more effort, so that short and forcing wins are found first."""
+    return next(filter(None, (search(state, 4.0**power) for power in range(32))), None)

@@ -1,0 +1,75 @@
+"""Two plans that block every line of the attacker's, with no search of the attacker's moves."""
+
+import functools
+from itertools import combinations
+
+from tttcore._search.allowance import Allowance
+from tttcore._search.open_lines import OpenLines
+from tttcore.rules._grid import indexes
+
+_SPARE_STEPS = 15
+_few_indexes = functools.lru_cache(maxsize=4096)(indexes)
+
+
+def potential(lines: OpenLines, attack: int) -> float:
+    """The Erdős-Selfridge potential: a line that needs n marks weighs 2⁻ⁿ. The float is exact.
+
+    The defender can block every line if it is below 1, or below ½ with the attacker to move.
+    """
+    total = 0
+    for band in lines.bands:
+        total = 2 * total + (attack & band).bit_count()
+    return total / (1 << lines.k)
+
+
+class Pairing:
+    """Looks for disjoint pairs of cells such that every line holds a pair."""
+
+    def __init__(self, lines: OpenLines, allowance: Allowance) -> None:
+        self._lines = lines
+        self._spend = allowance.spend
+        self._failures: dict[tuple[int, int], bool] = allowance.new_table()
+        self._steps_left = 0
+
+    def cells(self, attack: int, free: int, detours: int) -> int | None:
+        """The paired cells, or None if it finds no pairing.
+
+        It pairs the neediest line first, and takes the second-best pair up to `detours` times.
+        """
+        if attack & self._lines.needing_at_most[1] or (attack, free) in self._failures:
+            return None
+        steps = self._steps_left = free.bit_count() + _SPARE_STEPS
+        paired = self._extend(attack, free, detours)
+        self._spend((steps - self._steps_left) // 2)
+        if paired is None:
+            self._failures[attack, free] = True
+        return paired
+
+    def _extend(self, attack: int, free: int, detours: int) -> int | None:
+        if not attack:
+            return 0
+        if not self._steps_left:
+            return None
+        self._steps_left -= 1
+        lines = self._lines
+        through = lines.through
+        no_spare, one_spare = lines.needing_at_most[2], lines.needing_at_most[3]
+        neediest = lines.cells_of[(attack & -attack).bit_length() - 1]
+        options = []
+        for a, b in combinations(_few_indexes(neediest & free), 2):
+            on_a, on_b = attack & through[a], attack & through[b]
+            # A line with only half of the pair has one cell fewer to offer.
+            halved = on_a ^ on_b
+            if not halved & no_spare:
+                harm = halved.bit_count() + (halved & one_spare).bit_count()
+                options.append((harm - 3 * (on_a & on_b).bit_count(), a, b, on_a | on_b, halved))
+        options.sort()
+        for _, a, b, touched, halved in options[:2]:
+            pair = 1 << a | 1 << b
+            rest = self._extend(attack ^ touched | halved >> lines.band, free ^ pair, detours)
+            if rest is not None:
+                return rest | pair
+            if not (halved and detours):
+                break
+            detours -= 1
+        return None

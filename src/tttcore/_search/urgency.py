@@ -1,0 +1,45 @@
+"""The order in which a full search tries its moves. It affects only the speed."""
+
+from tttcore._search.allowance import Allowance
+from tttcore._search.open_lines import OpenLines, State
+from tttcore.rules._grid import indexes
+
+# For lines that need 1, 2, 3 and 4 marks. The defender's fours count for little, since each hands
+# the attacker a mark.
+_ATTACK_WEIGHTS = 4, 3, 1.6, 1
+_DEFENCE_WEIGHTS = 2, 0.3, 1.1, 0.5
+_DECAY = 1.6
+"""What each further mark that a line needs divides its weight by."""
+
+
+class Urgency:
+    """Weighs a cell by the open lines through it. The same few sets of lines keep coming up."""
+
+    def __init__(self, lines: OpenLines, allowance: Allowance) -> None:
+        self._lines = lines
+        self._spend = allowance.spend
+        self._of_attack: dict[int, float] = allowance.new_table()
+        self._of_defence: dict[int, float] = allowance.new_table()
+
+    def ranked(self, state: State, moves: int) -> list[int]:
+        """The `moves` that lie on an open line, most urgent first. `state` is the attacker's."""
+        attack, defence, _ = state
+        through, of_attack, of_defence = self._lines.through, self._of_attack, self._of_defence
+        self._spend(moves.bit_count() // 8)
+        ranked = []
+        for move in indexes(moves):
+            own, other = attack & through[move], defence & through[move]
+            if own or other:
+                if own not in of_attack:
+                    of_attack[own] = self._weight(own, _ATTACK_WEIGHTS)
+                if other not in of_defence:
+                    of_defence[other] = self._weight(other, _DEFENCE_WEIGHTS)
+                ranked.append((-of_attack[own] - of_defence[other], move))
+        return [move for _, move in sorted(ranked)]
+
+    def _weight(self, lines: int, weights: tuple[float, ...]) -> float:
+        total, weight = 0.0, 0.0
+        for short, band in enumerate(self._lines.bands):
+            weight = weights[short] if short < len(weights) else weight / _DECAY
+            total += weight * (lines & band).bit_count()
+        return total
