@@ -1,7 +1,8 @@
 """The frozen Board."""
 
+import functools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import final
+from typing import Any, final
 
 import attrs
 
@@ -25,7 +26,9 @@ from tttcore.rules._referee import completes_line, judge
 from tttcore.rules._shape import STANDARD, check_shape, index_of, is_lettered
 
 MAX_LAYER = 250_000
-_X, _O = Mark.X, Mark.O  # looking up an enum member is slow for the hot path
+# Looking up an enum member is slow for the hot path.
+_X, _O = Mark.X, Mark.O
+_X_WINS, _O_WINS, _DRAW = Outcome.X_WINS, Outcome.O_WINS, Outcome.DRAW
 
 
 class _PrivateSlots(PrintsAsRepr):
@@ -207,25 +210,21 @@ class Board(_PrivateSlots):
         return PublicName("tttcore:Board.parse"), (str(self),)
 
     def _successor(self, cell: int) -> "Board":
-        free, grid, x, o = self.legal_moves, self._grid, self._x, self._o
+        free, grid = self.legal_moves, self._grid
         if type(cell) is not int or cell not in free:
             cell = self._legal(cell)
+        if grid.is_standard:
+            return _link_successors(self)[cell]
+        x, o = self._x, self._o
         if self.turn is _X:
             mover = x = x | 1 << cell - 1
         else:
             mover = o = o | 1 << cell - 1
-
-        board = _standard_boards.get((x, o)) if grid.is_standard else None
-        if board is None:
-            place = free.index(cell)
-            free = free[:place] + free[place + 1 :]
-            if completes_line(grid, mover, cell - 1):
-                board = _make(grid, x, o, win_for(self.turn), ())
-            else:
-                board = _make(grid, x, o, None if free else Outcome.DRAW, free)
-        if grid.is_standard:
-            self._successors[cell] = board
-        return board
+        if completes_line(grid, mover, cell - 1):
+            return _make(grid, x, o, win_for(self.turn), ())
+        place = free.index(cell)
+        free = free[:place] + free[place + 1 :]
+        return _make(grid, x, o, None if free else _DRAW, free)
 
     def _legal(self, cell: int) -> int:
         """The cell as a plain int, or the reason why it cannot be played."""
@@ -238,24 +237,59 @@ class Board(_PrivateSlots):
         raise IllegalMoveError(f"cell {name} is already taken by {self.at(number)}")
 
 
-# The 5,478 standard boards are made once each and remember their successors, which turns
-# `play` into one lookup. Other shapes have too many positions to keep.
-_standard_boards: dict[tuple[int, int], Board] = {}
+class _Draft(Board):  # type: ignore[misc]
+    """A board being made. Plain assignment is several times faster than going round the freeze."""
+
+    __slots__ = ()
+    __new__ = object.__new__  # type: ignore[assignment]
+    __setattr__, __delattr__ = object.__setattr__, object.__delattr__
 
 
 def _make(grid: Grid, x: int, o: int, outcome: Outcome | None, free: tuple[int, ...]) -> Board:
-    board = object.__new__(Board)
-    put = object.__setattr__
-    put(board, "shape", grid.shape)
-    put(board, "turn", _O if (x | o).bit_count() & 1 else _X)
-    put(board, "legal_moves", free)
-    put(board, "outcome", outcome)
-    put(board, "is_over", outcome is not None)
-    put(board, "_x", x)
-    put(board, "_o", o)
-    put(board, "_grid", grid)
-    put(board, "_successors", {})
-    return _standard_boards.setdefault((x, o), board) if grid.is_standard else board
+    draft: Any = _Draft()
+    draft.shape = grid.shape
+    draft.turn = _O if (x | o).bit_count() & 1 else _X
+    draft.legal_moves = free
+    draft.outcome = outcome
+    draft.is_over = outcome is not None
+    draft._x = x
+    draft._o = o
+    draft._grid = grid
+    draft._successors = {}
+    draft.__class__ = Board
+    board: Board = draft
+    return _standard_boards.setdefault(x << 9 | o, board) if grid.is_standard else board
+
+
+# The 5,478 standard boards are made once each and remember their successors, which turns
+# `play` into one lookup. Other shapes have too many positions to keep. A key is X's nine bits,
+# then O's.
+_standard_boards: dict[int, Board] = {}
+_O_KEY_BITS = (0, *(1 << index for index in range(9)))  # by cell
+_X_KEY_BITS = tuple(bit << 9 for bit in _O_KEY_BITS)
+_standard_cells = functools.cache(cells_in)
+
+
+@functools.cache
+def _has_standard_line(marks: int) -> bool:
+    return any(marks & line == line for line in EMPTY._grid.lines)
+
+
+def _link_successors(board: Board) -> dict[int, Board]:
+    """Find or make all the successors of a standard board: together they cost far less."""
+    successors, grid = board._successors, board._grid
+    key, is_x = board._x << 9 | board._o, board.turn is _X
+    bits = _X_KEY_BITS if is_x else _O_KEY_BITS
+    for cell in board.legal_moves:
+        if (after := _standard_boards.get(after_key := key | bits[cell])) is None:
+            x, o = after_key >> 9, after_key & 511
+            if _has_standard_line(x if is_x else o):
+                after = _make(grid, x, o, _X_WINS if is_x else _O_WINS, ())
+            else:
+                free = _standard_cells(511 ^ x ^ o)
+                after = _make(grid, x, o, None if free else _DRAW, free)
+        successors[cell] = after
+    return successors
 
 
 def _checked(grid: Grid, x: int, o: int) -> Board:
