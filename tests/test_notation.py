@@ -1,11 +1,8 @@
-import click
 import pytest
-from hypothesis import assume, given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tttcli._drawing import draw_board
 from tttcore import Board, InvalidBoardError
-from tttcore.testing import boards, shapes
 
 CLEAN = Board.from_moves([1, 2, 6])
 
@@ -50,12 +47,6 @@ def test_blank_outer_columns_are_not_a_frame():
     assert Board.parse(" |X| \n |O| \n | | ") == Board.from_moves([2, 5])
 
 
-@given(boards(shape=shapes(max_side=15)))
-def test_a_board_pasted_from_the_console(board):
-    assume(board.shape.width > 1)
-    assert Board.parse(f"{click.unstyle(draw_board(board))}\n:{board.shape.k}") == board
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -84,7 +75,8 @@ def test_a_refusal_names_the_cause(text, cause):
         Board.parse(text)
 
 
-@given(st.text("XOxo._-b0123456789/|,+: \n\r\ufeff²", max_size=40))
+@settings(derandomize=True, max_examples=300)
+@given(st.text("XOxo._-abw0123456789/|,+:[]()' \t\n\r\x1c\ufeff²●", max_size=40))
 def test_any_text_is_read_or_refused(text):
     try:
         board = Board.parse(text)

@@ -15,12 +15,20 @@ __all__ = ["fork_moves", "winning_moves"]
 
 
 def winning_moves(board: Board, mark: Mark) -> tuple[int, ...]:
-    """The free cells that would complete a line for `mark`."""
+    """The free cells of `board` that would complete a line for `mark`.
+
+    >>> winning_moves(Board.parse("XX./OO./..."), Mark.O)
+    (6,)
+    """
     return cells_in(sum(_gaps(board, mark, 1)))
 
 
 def fork_moves(board: Board, mark: Mark) -> tuple[int, ...]:
-    """The free cells that do not win at once, but leave `mark` two or more cells to win on."""
+    """The free cells of `board` that do not win, but leave `mark` two or more cells to win on.
+
+    >>> fork_moves(Board.parse("X../.O./..X"), Mark.X)
+    (3, 7)
+    """
     wins = set(winning_moves(board, mark))
     created: defaultdict[int, set[int]] = defaultdict(set)
     for first, second in map(cells_in, _gaps(board, mark, 2)):

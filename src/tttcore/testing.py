@@ -1,11 +1,13 @@
 """Hypothesis generators and contract checks, for tests written against tttcore."""
 
 import functools
+import itertools
 import random
 from collections.abc import Callable, Iterable
 
 from tttcore._base.errors import SearchLimitError, TTTError, check_type
 from tttcore._model.board import Board, positions
+from tttcore._model.examples import example_moves
 from tttcore._model.game import Game
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
@@ -40,19 +42,20 @@ def shapes(*, max_side: int = 6) -> st.SearchStrategy[Shape]:
 def games(
     *, shape: Shape | st.SearchStrategy[Shape] = STANDARD, over: bool | None = None
 ) -> st.SearchStrategy[Game]:
-    """Games from the empty board: finished, unfinished or either. Shrinks to short games."""
+    """Games from the empty board of `shape`, which may be `shapes()`. Shrinks to short games.
+
+    `over` asks for finished or for unfinished games only; otherwise about half are finished. Draws,
+    wins on the last cell and wins in each direction are all common.
+    """
     if not isinstance(shape, st.SearchStrategy):
         check_shape(shape)
 
     @st.composite
     def game(draw: st.DrawFn) -> Game:
         board = start = Board(shape if isinstance(shape, Shape) else draw(shape))
-        size = len(start.legal_moves)
         moves: list[int] = []
         # Taken cells are skipped, not replaced, so that shrinking can drop any one move.
-        fewest = draw(st.integers(0, size))
-        cells = draw(st.lists(st.integers(1, size), min_size=fewest, max_size=3 * size))
-        for cell in [*cells, *start.legal_moves] if over else cells:
+        for cell in [*_draw_cells(draw, start.shape, over), *(start.legal_moves if over else ())]:
             if cell in board.legal_moves and not (over is False and board.play(cell).is_over):
                 board = board.play(cell)
                 moves.append(cell)
@@ -61,18 +64,43 @@ def games(
     return game()
 
 
+def _draw_cells(draw: st.DrawFn, shape: Shape, over: bool | None) -> list[int]:
+    """Cells to play. Hypothesis alone seldom finds a draw, so a seed dictates them.
+
+    They are drawn all the same, so that when the seed shrinks to 0, which dictates nothing, the
+    game stays as it was and goes on shrinking move by move.
+    """
+    if seed := draw(st.integers(0, 2**32)):
+        rng = random.Random(seed)
+        moves = example_moves(shape, rng, over=rng.random() < 0.55 if over is None else over)
+        return [draw(st.integers(cell, cell)) for cell in [*moves, 0]][:-1]
+    size = shape.width * shape.height
+    return list(itertools.islice(iter(lambda: draw(st.integers(0, size)), 0), 3 * size))
+
+
 def boards(
     *, shape: Shape | st.SearchStrategy[Shape] = STANDARD, over: bool | None = None
 ) -> st.SearchStrategy[Board]:
-    """Reachable positions: finished, unfinished or either. Shrinks to few marks."""
+    """The positions that `games` reach, for the same `shape` and `over`. Shrinks to few marks.
+
+    >>> from hypothesis import given
+    >>> @given(boards(over=False))
+    ... def test_there_is_a_move(board):
+    ...     assert board.legal_moves
+    >>> test_there_is_a_move()
+    """
     return games(shape=shape, over=over).map(lambda game: game.board)
 
 
 def check_strategy(strategy: Strategy, *, shape: Shape | None = None) -> None:
-    """Raise AssertionError, naming the smallest position found, if it breaks the contract.
+    """Raise AssertionError, naming the smallest position found, if `strategy` breaks the contract.
 
     It must offer only legal moves, never raise, and repeat itself: always if it is exact, and for
-    the same seed if it is sampled.
+    the same seed if it is sampled. It may refuse positions with `SearchLimitError`, but not all.
+    It is tried on `shape`, or else on a few small shapes that it supports.
+
+    >>> from tttcore import Strategy
+    >>> check_strategy(Strategy.exact(lambda board: board.legal_moves, name="any"))
     """
     check_is_strategy(strategy)
     if strategy.is_exact:
@@ -82,18 +110,18 @@ def check_strategy(strategy: Strategy, *, shape: Shape | None = None) -> None:
 
 
 def check_estimator(estimator: Estimator, *, shape: Shape | None = None) -> None:
-    """Raise AssertionError, naming the smallest position found, if it breaks the contract.
+    """Raise AssertionError, naming the smallest position found, if `estimator` breaks the contract.
 
-    It must return `Odds`, never raise, and repeat itself for the same position and seed.
+    It must return `Odds`, never raise, and repeat itself for the same position and seed. It may
+    refuse positions with `SearchLimitError`, but not all. `shape` is as for `check_strategy`.
     """
     check_type(estimator, Estimator, "an Estimator")
     _check(estimator, shape, lambda board: estimator.estimate(board, Context(seed=board.base3)))
 
 
-def _check(
-    offering: PluginFunction, shape: Shape | None, answer: Callable[[Board], object]
-) -> None:
+def _check(plugin: PluginFunction, shape: Shape | None, answer: Callable[[Board], object]) -> None:
     """Every standard position if it is exact; otherwise, and on other shapes, a sample."""
+    answered: set[Shape] = set()
 
     @functools.cache
     def breach(board: Board) -> str | None:
@@ -105,22 +133,26 @@ def _check(
             return None
         except TTTError as error:
             return str(error)
+        answered.add(board.shape)
         if first != second:
-            return f"{offering} answered {first} and then {second} to the same question"
+            return f"{plugin} answered {first} and then {second} to the same question"
         return None
 
     if shape is not None:
-        check_support(offering, shape)
-    tried = [shape] if shape else [one for one in _SHAPES_TRIED if offering.supports(one)]
+        check_support(plugin, shape)
+    tried = [shape] if shape else [one for one in _SHAPES_TRIED if plugin.supports(one)]
     if not tried:
-        raise ValueError(f"{offering} supports none of the usual shapes: pass one as shape=")
+        raise ValueError(f"{plugin} supports none of the usual shapes: pass one as shape=")
     for one in tried:
-        if one == STANDARD and offering.is_exact:
+        if one == STANDARD and plugin.is_exact:
             board = next(filter(breach, positions()), None)
         else:
             board = _sample_and_shrink(breach, one)
         if board is not None:
             raise AssertionError(f"{board!r} breaks the contract: {breach(board)}")
+    # Giving up on the larger shapes is proper, but the first is the smallest.
+    if tried[0] not in answered:
+        raise AssertionError(f"{plugin} refused every position on {tried[0]}: nothing was checked")
 
 
 def _sample_and_shrink(fails: Callable[[Board], object], shape: Shape) -> Board | None:

@@ -42,7 +42,12 @@ class _PrivateSlots(PrintsAsRepr):
 @final
 @attrs.frozen(init=False, repr=False, match_args=False, getstate_setstate=False)
 class Board(_PrivateSlots):
-    """A position that some game reaches. `Board()` is the empty 3x3 board."""
+    """A position that some game reaches. `Board(shape)` is the empty one, 3x3 by default.
+
+    >>> board = Board().play(5)
+    >>> board.turn, board.at(5), board.is_over
+    (Mark.O, Mark.X, False)
+    """
 
     shape: Shape = attrs.field(hash=False)
     turn: Mark = attrs.field(eq=False)
@@ -58,7 +63,8 @@ class Board(_PrivateSlots):
     def __new__(cls, shape: Shape = STANDARD) -> "Board":
         if shape is STANDARD:
             return EMPTY
-        return _checked(grid_of(shape), 0, 0)
+        grid = grid_of(shape)
+        return _make(grid, 0, 0, None, tuple(range(1, grid.size + 1)))
 
     @classmethod
     def parse(cls, text: str, *, shape: Shape | None = None) -> "Board":
@@ -136,6 +142,8 @@ class Board(_PrivateSlots):
     @property
     def winning_lines(self) -> tuple[tuple[int, ...], ...]:
         """The lines that won the game; one move can complete several."""
+        if not self.is_over:
+            return ()
         winner = self._o if self.turn is Mark.X else self._x
         return tuple(cells_in(line) for line in self._grid.lines if winner & line == line)
 

@@ -1,0 +1,58 @@
+"""Random games in which the rare endings are common: draws, and wins on the last cell."""
+
+import itertools
+import random
+
+from tttcore._model.board import Board
+from tttcore.rules import Shape
+
+_DRAWS = 0.2  # of the finished games
+_LAST_CELL_WINS = 1 / 3  # of the wins
+_MOVES_TRIED = 300
+
+
+def example_moves(shape: Shape, rng: random.Random, *, over: bool) -> list[int]:
+    """A legal game that is `over` or not. It may fall short where the shape makes that hard."""
+    size = shape.width * shape.height
+    plan: list[int | None]
+    if not over:
+        plan = [None] * rng.randrange(size)
+    elif rng.random() < _DRAWS:
+        plan = [None] * size
+    else:
+        plan = _planned_win(shape, rng)
+    for _ in range(max(1, _MOVES_TRIED // size)):
+        if len(moves := _filled_in(plan, shape, rng)) == len(plan):
+            break
+    return moves
+
+
+def _planned_win(shape: Shape, rng: random.Random) -> list[int | None]:
+    """The winner's moves on one line, in any direction alike; None for all the other moves."""
+    directions = itertools.groupby(shape.lines, lambda line: line[-1] - line[0])
+    lines = rng.choice([list(lines) for _, lines in directions])
+    *earlier, last = rng.sample(rng.choice(lines), shape.k)
+    size, shortest = shape.width * shape.height, 2 * shape.k - 1
+    if shortest > size:  # nobody has enough moves
+        return [None] * size
+    length = size if rng.random() < _LAST_CELL_WINS else rng.randint(shortest, size)
+    turns = rng.sample(range(length - 3, -1, -2), len(earlier))
+    moves = dict(zip(turns, earlier, strict=True)) | {length - 1: last}
+    return [moves.get(turn) for turn in range(length)]
+
+
+def _filled_in(plan: list[int | None], shape: Shape, rng: random.Random) -> list[int]:
+    """The plan with a move that wins nothing for each None, as far as that can be done."""
+    board, moves = Board(shape), []
+    spare = sorted(set(board.legal_moves) - set(plan))
+    rng.shuffle(spare)
+    for planned in plan:
+        cell = planned or next((cell for cell in spare if not board.play(cell).winning_lines), None)
+        if cell is None:
+            break
+        if planned is None:
+            spare.remove(cell)
+        moves.append(cell)
+        if (board := board.play(cell)).is_over:
+            break
+    return moves
