@@ -113,6 +113,7 @@ def test_files_with_one_name_are_told_apart(tmp_path):
         ("hard --openings 500", "found only"),
         ("hard --openings missing.txt", "No such file"),
         ("hard --jobs 2 --scheduler 127.0.0.1:1", "does not go with"),
+        ("hard --scheduler 127.0.0.1", "no scheduler answers"),
         ("hard rulebook --shape 4x4 --seconds 1", "does not support"),
     ],
 )

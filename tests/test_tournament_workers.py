@@ -173,6 +173,11 @@ def test_on_dask_a_strategy_that_cannot_be_pickled_drops_out_alone(client):
     assert list(result.results) == [("first", "first")]
 
 
+def test_a_dask_executor_is_used_through_its_clients_futures(client, monkeypatch):
+    monkeypatch.setattr("distributed.cfexecutor.ClientExecutor.submit", None)
+    assert tournament([FIRST], executor=client.get_executor(retries=1)) == tournament([FIRST])
+
+
 def test_the_console_plays_on_a_scheduler(client):
     def tasks_seen():
         return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)

@@ -49,7 +49,7 @@ def _isolation():
         _, result = _timed(_players(0)[:2], start=Board(Shape(15, 15, 5)), games=50, **options)
         games = [one for one in result.records if one.x != one.o]
         times = [seconds for one in games for seconds in one.times]
-        return sum(times) / len(times), games
+        return sum(times) / len(times), hash(tuple(one.game for one in games))
 
     runs = [(mean_move(), mean_move(seconds=10)) for _ in range(_RUNS)]
     agree("Isolated games", runs[0][1][1], runs[0][0][1])

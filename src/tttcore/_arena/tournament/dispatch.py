@@ -1,9 +1,10 @@
 """Running tasks: here, on a pool of our own, or on the caller's executor."""
 
 import contextlib
+import functools
 import os
 import queue
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from typing import Any
 
@@ -26,8 +27,7 @@ class Dispatcher:
         self._jobs, self._is_refereed = positive(jobs, "jobs"), is_refereed
         if executor is not None and self._jobs > 1:
             raise ValueError("pass jobs or an executor, not both")
-        given: Any = executor  # it may be a Dask client, whose own futures are of another kind
-        self._executor = given.get_executor() if hasattr(given, "get_executor") else executor
+        self._send = None if executor is None else _sender(executor)
         self._own = contextlib.ExitStack()
         self._workers = set[object]()
         self.is_parallel = executor is not None or self._jobs > 1
@@ -79,18 +79,18 @@ class Dispatcher:
         return 2 * max(expected, len(self._workers))
 
     def _submit(self, task: Task) -> Future[Report]:
-        if self._executor is not None:
+        if self._send is not None:
             with contextlib.suppress(BrokenExecutor):  # one worker's death can end a whole pool
-                return self._executor.submit(_run, task)
+                return self._send(task)
         self._own.close()
         jobs = self._jobs if self._jobs > 1 else self._room // 2
         self._workers.clear()
         if self._is_refereed:  # the players have processes already, which threads can mind
             threads = ThreadPoolExecutor(jobs)
             self._own.callback(threads.shutdown, cancel_futures=True)
-            self._executor = threads
+            self._send = _sender(threads)
         else:
-            self._executor = self._own.enter_context(pool.processes(jobs))
+            self._send = _sender(self._own.enter_context(pool.processes(jobs)))
         return self._submit(task)
 
     def _report(self, task: Task, future: Future[Report]) -> Report:
@@ -103,6 +103,15 @@ class Dispatcher:
             return task.run() if self._is_refereed else _run_isolated(task)
         self._workers.add(report.worker)
         return report
+
+
+def _sender(executor: Any) -> Callable[[Task], Future[Report]]:
+    if type(executor).__module__.partition(".")[0] != "distributed":
+        return functools.partial(executor.submit, _run)
+    # Dask's executor leaves a future unsettled for ever if its result dies with a worker, and the
+    # next attempt fails. The futures of the client behind it do not, and do all that we need.
+    client, options = getattr(executor, "_client", executor), getattr(executor, "_kwargs", {})
+    return functools.partial(client.submit, _run, **options | {"pure": False})
 
 
 def _run(task: Task) -> Report:
