@@ -70,7 +70,7 @@ def analyze(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Mapping
 def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mistake, ...]:
     """Each move that gave away a win or a draw. Raises `SearchLimitError` after `seconds`."""
     check_type(game, Game, "a Game, such as Game(moves=[1, 5, 9])")
-    boards = list(itertools.accumulate(game.moves, Board.play, initial=game.start))
+    boards = game.boards
     solver = solver_for(game.start, Limit(seconds))
     solved = itertools.pairwise(solution_of(board, solver) for board in boards)
     return tuple(
@@ -112,7 +112,11 @@ def solution_of(board: Board, solver: Solver | None) -> Solution:
         scores = move_scores(board)
         move = max(scores, key=lambda move: minimax.merit(scores[move]))
         return Solution(_outcome(scores[move], board.turn), move)
-    sign, index = solver.solve(position_of(board))
+    return as_solution(board, *solver.solve(position_of(board)))
+
+
+def as_solution(board: Board, sign: int, index: int) -> Solution:
+    """An answer of the solver's, in the public terms."""
     return Solution(_outcome(sign, board.turn), index + 1)
 
 

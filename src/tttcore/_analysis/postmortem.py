@@ -1,19 +1,18 @@
 """Reviewing as much of a game as time allows. Late positions are easiest, so they go first."""
 
-import contextlib
-import itertools
-
 import attrs
 
-from tttcore._analysis.perfect_play import DEFAULT_SECONDS, Mistake, solution_of, solver_for
+from tttcore._analysis.hindsight import Hindsight
+from tttcore._analysis.perfect_play import DEFAULT_SECONDS, Mistake
 from tttcore._analysis.remark import Remark
-from tttcore._base.errors import SearchLimitError, check_type
+from tttcore._base.errors import check_type
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import Limit
 from tttcore._base.pickling import pickled_in
-from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore.rules import Outcome
+
+_WORKING_SHARE = 0.97
+"""Of the time. The rest is for freeing the tables."""
 
 
 @pickled_in("tttcore")
@@ -37,28 +36,30 @@ class Postmortem:
 def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmortem:
     """Review `game` from its end backwards, for at most `seconds`. It never raises for time.
 
+    It returns as soon as every position is solved. On a large board the first moves never are, so
+    there it takes all its time.
+
     >>> lost_at = postmortem(Game(moves=[1, 5, 9, 3, 7, 4, 8])).lost_at
     >>> lost_at.number, lost_at.proved, str(lost_at)
     (4, True, 'turned a draw into a loss; 2 was better')
     """
     check_type(game, Game, "a Game, such as Game(moves=[1, 5, 9])")
-    solver = solver_for(game.start, Limit(seconds))
-    boards = list(itertools.accumulate(game.moves, Board.play, initial=game.start))
-    mistakes: list[Mistake] = []
-    remarks: list[Remark] = []
-    unreviewed, after = len(game.moves), None
-    with contextlib.suppress(SearchLimitError):
-        after = solution_of(game.board, solver)
-        while unreviewed:
-            board, move = boards[unreviewed - 1], game.moves[unreviewed - 1]
-            before = solution_of(board, solver)
-            if before.move is not None and before.outcome is not after.outcome:
-                change = move, before.move, before.outcome, after.outcome
-                mistakes.insert(0, Mistake(unreviewed, board, *change))
-                remarks.insert(0, Remark(unreviewed, board.turn, *change))
-            unreviewed, after = unreviewed - 1, before
-    lost_at = remarks[-1] if remarks and remarks[-1].after is not Outcome.DRAW else None
-    return Postmortem(game, tuple(mistakes), unreviewed, tuple(remarks), lost_at)
+    limit = Limit(seconds)
+    limit.seconds *= _WORKING_SHARE
+    hindsight = Hindsight(game, limit)
+    hindsight.study()
+    solved, boards, played = hindsight.solutions, game.boards, len(game.moves)
+    remarks = tuple(filter(None, map(hindsight.remark, range(played))))
+    mistakes = tuple(
+        Mistake(one.number, boards[one.number - 1], one.move, one.better, one.before, one.after)
+        for one in remarks
+        if one.better and one.before and one.after
+    )
+    unreviewed = max((n + 1 for n in range(played) if not {n, n + 1} <= solved.keys()), default=0)
+    winner = solved[played].outcome.winner if played in solved else None
+    # Of the moves that handed the winner the game, the last is the one that stuck.
+    losing = [one for one in remarks if winner and one.after and one.after.winner is winner]
+    return Postmortem(game, mistakes, unreviewed, remarks, losing[-1] if losing else None)
 
 
 @as_json.register

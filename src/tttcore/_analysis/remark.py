@@ -6,8 +6,9 @@ import attrs
 
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
-from tttcore.rules import Mark, Outcome
+from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._marks import win_for
+from tttcore.rules._shape import STANDARD, cell_name
 
 
 @pickled_in("tttcore")
@@ -19,7 +20,8 @@ class Remark:
     unless it was proved. `better` is a move to play instead, or None if none was found. It is
     proved to keep `before` if that is known; otherwise it is the opinion of `expert`.
 
-    `str` gives the comment in one line, without the move itself.
+    `str` gives the comment in one line, without the move itself. It names cells as a board of
+    this `shape` is drawn: `5`, or `h8`.
     """
 
     number: int
@@ -28,6 +30,7 @@ class Remark:
     better: int | None
     before: Outcome | None
     after: Outcome | None
+    shape: Shape = STANDARD
 
     @property
     def kind(self) -> Literal["missed_win", "losing", "doubtful"]:
@@ -42,16 +45,17 @@ class Remark:
         return self.before is not None and self.after is not None
 
     def __str__(self) -> str:
+        better = self.better and cell_name(self.shape, self.better)
         if self.proved:
             before, after = self._result(self.before), self._result(self.after)
-            return f"turned a {before} into a {after}; {self.better} was better"
+            return f"turned a {before} into a {after}; {better} was better"
         if self.kind == "missed_win":
-            return f"missed a forced win at {self.better} (proved); none was found after this move"
+            return f"missed a forced win at {better} (proved); none was found after this move"
         if self.kind == "doubtful":
-            return f"looks weak; {self.better} looks better (opinion)"
+            return f"looks weak; {better} looks better (opinion)"
         if self.better is None:
             return "loses by force (proved); no better move was found, so it may have been too late"
-        return f"loses by force (proved); {self.better} looks better (opinion)"
+        return f"loses by force (proved); {better} looks better (opinion)"
 
     def _result(self, outcome: Outcome | None) -> str:
         return (

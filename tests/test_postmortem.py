@@ -1,0 +1,152 @@
+"""The review that works back from the end. Its clock is replaced, so no test depends on speed."""
+
+import itertools
+import json
+import pickle
+import random
+
+import pytest
+
+import tttcore
+from tttcore import Board, Game, Mark, Outcome, Remark, Shape, as_json, postmortem
+from tttcore._base import limits
+from tttcore._search.expert import Opinion
+
+GOMOKU = Shape(15, 15, 5)
+# O ignores an open three with move 8, X lets the win go with 9, and X ignores one with 13.
+MISSED = Game.parse("h8 h9 d3 g9 d4 l14 d5 o1 m2 d6 g10 i9 a15 f9 e9 j9", shape=GOMOKU)
+
+
+@pytest.fixture(autouse=True)
+def ticking_clock(monkeypatch):
+    """A second is 5,000 readings of the clock."""
+    ticks = itertools.count()
+    monkeypatch.setattr(limits, "now", lambda: next(ticks) / 5000)
+
+
+def random_game(shape, seed):
+    rng, game = random.Random(seed), Game(Board(shape))
+    while not game.board.is_over:
+        game = game.play(rng.choice(game.board.legal_moves))
+    return game
+
+
+def changes(mistakes):
+    return [(one.number, one.board, one.move, one.before, one.after) for one in mistakes]
+
+
+@pytest.mark.parametrize("shape", ["3x3", "4x3:3", "4x4:4", "4x4:3"])
+def test_given_time_it_finds_what_review_finds(shape):
+    for seed in range(12):
+        game = random_game(Shape.parse(shape), seed)
+        found = postmortem(game, seconds=None)
+        assert changes(found.mistakes) == changes(tttcore.review(game, seconds=None))
+        assert found.unreviewed == 0
+        assert [one.number for one in found.remarks] == [one.number for one in found.mistakes]
+        assert all(one.proved for one in found.remarks)
+        for one in found.mistakes:
+            assert tttcore.solve(one.board.play(one.better), seconds=None).outcome is one.before
+        is_lost_by_a_move = game.board.outcome.winner and found.remarks
+        assert found.lost_at == (found.remarks[-1] if is_lost_by_a_move else None)
+
+
+def test_a_large_game_gets_its_losing_move_and_its_missed_win():
+    found = postmortem(MISSED, seconds=8)
+    assert found.unreviewed > 0
+    assert found.lost_at in found.remarks
+    lost_at = found.lost_at
+    assert (lost_at.number, lost_at.mark, lost_at.kind) == (13, Mark.X, "losing")
+    assert (lost_at.after, lost_at.proved) == (Outcome.O_WINS, False)
+    assert GOMOKU.point(lost_at.better) in ("f9", "j9", "d2", "d1")
+    [missed] = [one for one in found.remarks if one.kind == "missed_win"]
+    assert missed.number == 9
+    assert GOMOKU.point(missed.better) in ("d2", "d6")
+    assert found.mistakes == ()
+
+
+def test_a_move_that_is_proved_to_lose_is_not_offered_as_better(monkeypatch):
+    corner = Opinion(GOMOKU.cell("o15") - 1, 0.0)
+    monkeypatch.setattr("tttcore._search.expert.opinion", lambda *_: corner)
+    monkeypatch.setattr("tttcore._analysis.hindsight._FEWEST_OPINION_NODES", 0)
+    game = Game.parse("h8 h9 d3 g9 d4 l14 d5 o1 d6 d7 d2", shape=GOMOKU)
+    lost_at = postmortem(game, seconds=2).lost_at
+    assert lost_at.number == 8
+    assert GOMOKU.point(lost_at.better) in ("d2", "d6")
+
+
+def test_a_swing_in_the_experts_opinion_is_marked_as_opinion(monkeypatch):
+    def opinion(position, rng, limit):
+        marks = (position.mine | position.theirs).bit_count()
+        return Opinion(0, {0: 0.1, 1: -0.1, 2: 0.9, 3: -0.9}[marks])
+
+    monkeypatch.setattr("tttcore._search.expert.opinion", opinion)
+    monkeypatch.setattr("tttcore._analysis.hindsight._FEWEST_OPINION_NODES", 0)
+    found = postmortem(Game.parse("h8 i9 h10", shape=GOMOKU), seconds=1)
+    [remark] = found.remarks
+    assert (remark.number, remark.kind, remark.proved) == (2, "doubtful", False)
+    assert str(remark) == "looks weak; a1 looks better (opinion)"
+    assert (found.lost_at, found.mistakes, found.unreviewed) == (None, (), 3)
+
+
+def test_with_no_time_it_still_says_what_the_end_shows():
+    found = postmortem(MISSED, seconds=0)
+    assert (found.unreviewed, found.lost_at.number, found.lost_at.better) == (15, 15, None)
+    assert "may have been too late" in str(found.lost_at)
+    assert as_json(found)["mistakes"] is None
+
+
+def test_it_keeps_to_its_seconds():
+    started = limits.now()
+    postmortem(MISSED, seconds=1)
+    assert 0.9 < limits.now() - started <= 1
+
+
+def test_it_returns_at_once_with_nothing_to_learn():
+    assert postmortem(Game(Board(GOMOKU)), seconds=None).remarks == ()
+
+
+def test_a_game_that_was_lost_from_the_start_has_no_losing_move():
+    found = postmortem(Game(Board(Shape(3, 3, 2)), [5, 1, 2]))
+    assert (found.lost_at, found.remarks, found.unreviewed) == (None, (), 0)
+
+
+def test_json_and_pickle():
+    found = postmortem(Game(moves=[1, 5, 9, 3, 7, 4, 8]))
+    assert pickle.loads(pickle.dumps(found)) == found
+    data = json.loads(json.dumps(as_json(found)))
+    assert data["mistakes"] == as_json(tttcore.review(found.game))
+    assert (data["start"], data["board"], data["unreviewed"]) == (".../.../...", "X.O/OO./XXX", 0)
+    assert data["remarks"] == [data["lost_at"]]
+    assert data["lost_at"] == {
+        "number": 4,
+        "mark": "O",
+        "move": 3,
+        "kind": "losing",
+        "better": 2,
+        "proved": True,
+        "before": "draw",
+        "after": "x_wins",
+        "text": "turned a draw into a loss; 2 was better",
+    }
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind", "words"),
+    [
+        (Outcome.X_WINS, Outcome.DRAW, "missed_win", "turned a win into a draw; h8 was better"),
+        (Outcome.X_WINS, None, "missed_win", "missed a forced win at h8 (proved)"),
+        (None, Outcome.O_WINS, "losing", "(proved); h8 looks better (opinion)"),
+        (None, None, "doubtful", "h8 looks better (opinion)"),
+    ],
+)
+def test_a_remark_says_what_is_proved(before, after, kind, words):
+    remark = Remark(5, Mark.X, 1, 113, before, after, GOMOKU)
+    assert (remark.kind, remark.proved) == (kind, bool(before and after))
+    assert words in str(remark)
+
+
+def test_bad_arguments():
+    with pytest.raises(TypeError, match="a Game"):
+        postmortem([1, 5, 9])
+    with pytest.raises(ValueError, match="seconds"):
+        postmortem(Game(), seconds=-1)
