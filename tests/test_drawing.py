@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import click
 import pytest
+from helpers import tttcli
 
 from tttcli._drawing import cell_name, draw_analysis, draw_board
 from tttcore import Board, Game, IllegalMoveError, MoveValue, Odds, Outcome, Shape
@@ -106,3 +107,8 @@ def test_a_game_numbers_its_moves_in_a_notebook():
     picture = ElementTree.fromstring(Game.parse("5 1 9")._repr_svg_())
     texts = ["".join(box.itertext()).strip() for box in picture]
     assert texts == ["2", "", "", "", "1", "", "", "", "3"]
+
+
+@pytest.mark.parametrize("text", ["X../.O./...", "XXX/OO./...", "X.../.O../....:3", "XX.OO..:3"])
+def test_all_that_analyze_prints_parses_back(text):
+    assert Board.parse(tttcli("analyze", text).stdout) == Board.parse(text)

@@ -54,6 +54,7 @@ FORMS = {
     "axes": "  | a b c\n--+------\n1 | X O .\n2 | . . X\n3 | . . .",
     "data frame": "   0  1  2\n0  1 -1  0\n1  0  0  1\n2  0  0  0",
     "labelled csv": ",a,b,c\n1,X,O,\n2,,,X\n3,,,",
+    "labelled csv, padded": ",a,b,c,\n1,X,O,,\n,,,,\n2,,,X,\n3,,,,",
     "labelled tabs": "\ta\tb\tc\n1\tX\tO\t\n2\t\t\tX\n3\t\t\t",
     "pettingzoo": lines(
         *(PAD, "  X  |  O  |  -  ", FLOOR),
@@ -203,6 +204,8 @@ def test_forms_that_look_like_others(text, board):
         ("  a b c\n1 X O\n2 . .\n3 . .", "3 columns are labelled, but the rows have 2"),
         ("  a b c\n1 X O .\n3 . . X\n4 . . .", "row|cell"),
         ("XO.\n..X\n...\nand then\nXO.\n..X\nO..", "'and then' stands between rows"),
+        ("  a b c\n1 X O .\n2 . . X\n3 . . .\n4", "4 rows are labelled, but 3 have cells"),
+        ("|XO|\n-+-+-\n|OX|\n-+-+-\n|OX|", "end it with :k"),
         ("XO.\n..X\n...\n..oops", "'p' is not a cell"),
         ("X|O|.\n--|-|-\n.|.|X\n.|.|.\n.|.|.", "end it with :k"),
         ("XO../..../....:3\n4 in a row", "both 3 and 4"),

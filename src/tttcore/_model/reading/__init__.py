@@ -46,6 +46,8 @@ def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None) -> Sha
         raise InvalidBoardError(
             f"{sheet.columns} columns are labelled, but the rows have {width} cells"
         )
+    if sheet.rows not in (None, height):
+        raise InvalidBoardError(f"{sheet.rows} rows are labelled, but {height} have cells")
     if len(sheet.ks) > 1:
         raise InvalidBoardError(f"the text gives k as both {min(sheet.ks)} and {max(sheet.ks)}")
     if sheet.ks:

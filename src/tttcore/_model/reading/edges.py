@@ -13,7 +13,7 @@ _COUNTS = (
 )
 _HEADINGS = {"".join(count[:n]): n for count in _COUNTS for n in range(1, 27) if n <= len(count)}
 _LEFT_LABEL = re.compile(r"[\s|]*+\**+([0-9]{1,2}|[a-zA-Z])\**+[:)]?")
-_NO_ROW = re.compile(r"[-+=|:_\s]*+")
+_NO_ROW = re.compile(r"[-+=|:,;_\s]*+")
 # What the console's analysis shows on a free point, and the star points of a Go board.
 _FREE_POINT = re.compile(r"(?<!\S)(?:[WL](?:[0-9]++|\+)|D|\+)(?!\S)")
 
@@ -37,12 +37,12 @@ def take_labels(sheet: Sheet) -> None:
     lines = [line for number, line in enumerate(lines) if number not in headings]
 
     if unlabelled and heading:
-        lines = [line if _NO_ROW.fullmatch(line) else _FREE_POINT.sub(".", line) for line in lines]
+        lines = [_FREE_POINT.sub(".", line) for line in unlabelled.values()]
     elif re.search("[0-9]", "".join(lines)) and not re.search("[aA]", heading):
         return  # with one edge only, its numbers could be cells
     elif not (len(unlabelled) > 2 or _is_sure_heading(heading, lines, sheet.any_size)):
         return
-    sheet.lines, sheet.columns = lines, column_count(heading)
+    sheet.lines, sheet.columns, sheet.rows = lines, column_count(heading), len(unlabelled) or None
     sheet.is_drawing |= bool(unlabelled and heading)
 
 

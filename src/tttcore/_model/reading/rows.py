@@ -31,6 +31,8 @@ def cells(sheet: Sheet) -> Rows:
     width = _columns_between(rules)
     if is_boxed:
         rows = _unframed(rows, sheet, width)
+    if sheet.columns and not is_boxed:  # a spreadsheet may add blank ones
+        rows = [row if any(row[sheet.columns :]) else row[: sheet.columns] for row in rows]
     # Blanks beside dots or numbers are more likely a broken frame than cells.
     if is_ruled and (all(map(all, rows)) or not _shows_empties(rows)):
         sheet.is_drawing |= width in (None, len(rows[0]))

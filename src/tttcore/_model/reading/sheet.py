@@ -17,7 +17,8 @@ class Sheet:
     movers: set[Mark] = attrs.Factory(set)
     """The sides that the prose says are to move."""
     columns: int | None = None
-    """How many columns have labels."""
+    rows: int | None = None
+    """How many columns and rows have labels."""
     is_drawing: bool = False
     """Whether labels, rules or brackets vouch for the size, which in bare rows may be a slip."""
     has_stones: bool = False

@@ -10,7 +10,7 @@ from tttcore.rules import Mark
 
 _K = re.compile(r":\s*+([0-9]{1,9})\s*+\Z")
 _TIMESTAMP = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}\.[0-9]{3}.*")
-_FURNITURE = re.compile(rf"\s*+(?:```|~~~|>>>|\$ |#|(?:In |Out)\[|{_TIMESTAMP.pattern})")
+_FURNITURE = re.compile(rf"\s*+(?:```|~~~|>>>|\$ |#++ [^.|]|(?:In |Out)\[|{_TIMESTAMP.pattern})")
 _WORD = re.compile(r"[^\W\d_]{2,}|%")
 _CELLS = re.compile(r"(?<![^\s,;])[XOxo._-]++(?![^\s,;])")
 _BEGINS_AS_ROW = re.compile(r"\s*+[XOxo._]{3}")
@@ -83,7 +83,7 @@ def take_turn_line(sheet: Sheet) -> None:
 
 def _is_prose(line: str) -> bool:
     """Whether the line is words. A row with a slip in it must not pass for that, and vanish."""
-    if _FURNITURE.match(line) and not line.strip("# ").startswith(("|", ".")):
+    if _FURNITURE.match(line):
         return True
     if "|" in line or lists.is_part_of_list(line) or edges.column_count(line):
         return False
