@@ -174,13 +174,14 @@ def test_a_brain_gets_the_budget_but_does_not_pay_for_starting(tmp_path, monkeyp
         ("gomocup", "", "15x15:6", 0),
         ("gomocup", "", "21x21", 1),
         ("gomocup", "ignores=RECTSTART", "7x5", 1),
+        ("gomocup", "ignores=RECTSTART banner", "7x5", 1),
         ("st3p", "version=1", "4x4:3", 1),
     ],
 )
 def test_shapes_are_refused_by_name(tmp_path, monkeypatch, protocol, habit, shape, starts):
     if "ignores" in habit:
         monkeypatch.setattr(host, "START_SECONDS", 0.5)
-    engine = moody(tmp_path, protocol, habit)
+    engine = moody(tmp_path, protocol, *habit.split())
     with pytest.raises(InvalidBoardError, match=f"'moody' does not support {shape}"):
         tournament([engine, FIRST], start=position(shape))
     assert not engine.supports(Shape.parse(shape))
@@ -272,6 +273,12 @@ def test_a_command_is_run_where_it_was_given_and_by_no_shell(tmp_path, monkeypat
     monkeypatch.chdir(folder)
     assert engine.choose(Board()) == 1
     assert len(heard(folder)) == 1
+
+
+def test_a_tilde_is_the_home_folder_in_any_word(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert moody("~", "st3p").choose(Board()) == 1
+    assert len(heard(tmp_path)) == 1
 
 
 @pytest.mark.parametrize(

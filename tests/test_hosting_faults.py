@@ -1,6 +1,8 @@
 """Engines that misbehave."""
 
+import shlex
 import signal
+import sys
 
 import pytest
 from engine_helpers import heard, is_alive, moody, position, resolve
@@ -32,7 +34,7 @@ def says(text):
         ("st3p", says(b"best f1\n"), "'f1' is not a cell"),
         ("st3p", says(b"best 3\n"), "'3' is not a point"),
         ("st3p", says(b"best\n"), "'' is not a point"),
-        ("gomocup", says(b"\xff\x1b[2J\n"), r"not UTF-8.*< \\ufffd\\x1b\[2J"),
+        ("gomocup", says(b"\xff\x1b[2J\n"), r"not UTF-8.*< \ufffd\\x1b\[2J"),
         ("st3p", says(b"best \xff\n"), "not UTF-8"),
         ("gomocup", "floods=" + b"x".hex(), "a line of more than"),
         ("gomocup", "floods=" + b"MESSAGE hi\n".hex(), "5,000 lines, but not a move"),
@@ -53,9 +55,10 @@ def test_a_fault_is_named_with_the_last_lines(tmp_path, monkeypatch, protocol, h
 @pytest.mark.parametrize(
     ("habit", "complaint"),
     [
-        ("", "no answer within .*> (TURN 4,4|move 6_)"),
+        ("", "no answer within 0.21 s .*does not flush.*> (TURN 4,4|move 6_)"),
         ("floods=0a", "no answer within"),
-        (says(b"1;1\n"), "it answered '1;1', which is not a move"),
+        (says(b"1;1\n"), "no answer within .*'1;1' is not a move"),
+        (says(b"thinking\n0,0"), "no answer within .*'0,0' has no newline after it"),
     ],
 )
 def test_no_move_comes(tmp_path, monkeypatch, protocol, habit, complaint):
@@ -81,6 +84,45 @@ def test_a_program_that_does_not_start(protocol):
         resolve(f"{protocol}:./nothing").choose(BOARD)
     with pytest.raises(PluginError, match="status 1"):
         resolve(f"{protocol}:false").supports(BOARD.shape)
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "mode", "ending"),
+    [
+        ("bot", "#!/bin/sh\n", 0o755, "write ./bot"),
+        ("./bot", "#!/bin/sh\n", 0o644, "put its interpreter before it"),
+        ("./bot", "#!/bin/sh\r\n", 0o755, "must not end in CRLF"),
+        ("./bot", "echo OK\n", 0o755, "a build for this system"),
+        ("./a b  --fast", "", 0o755, "put quotes around './a b'"),
+        ("DEPTH=3 ./bot", "", 0o755, "put env before a variable"),
+        ("./other " + "x" * 300, "", 0o755, "No such file or directory"),
+    ],
+)
+def test_a_wrong_command_gets_its_remedy(tmp_path, monkeypatch, command, text, mode, ending):
+    for name in ("bot", "a b"):
+        (tmp_path / name).write_bytes(text.encode())
+        (tmp_path / name).chmod(mode)
+    monkeypatch.chdir(tmp_path)
+    player = resolve(f"st3p:{command}")
+    monkeypatch.undo()
+    with pytest.raises(PluginError, match="cannot be started") as caught:
+        player.choose(BOARD)
+    assert str(caught.value).endswith(ending)
+
+
+def test_a_crash_is_quoted_in_whole_lines_and_only_once(tmp_path):
+    script = tmp_path / "bot.py"
+    script.write_text(
+        "import sys\nprint('noise\\n' * 50, file=sys.stderr)\nhöhe = 1 / 0\n", "utf-8"
+    )
+    player = resolve(f"st3p:{shlex.join([sys.executable, '-IS', str(script)])}")
+    ending = r"line 3, in <module> \| höhe = 1 / 0 \| ZeroDivisionError: division by zero$"
+    with pytest.raises(PluginError, match=ending):
+        player.choose(BOARD)
+    script.write_text("")
+    with pytest.raises(PluginError, match="status 0") as caught:
+        player.choose(BOARD)
+    assert "printed" not in str(caught.value)
 
 
 @pytest.mark.parametrize("protocol", ["gomocup", "st3p"])

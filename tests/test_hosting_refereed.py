@@ -34,7 +34,7 @@ def test_one_process_plays_every_game(refereed, tmp_path, protocol):
         (["hangs"], "time", "no answer within"),
         (["exits"], "error", "out of cheese"),
         (["say=" + b"9,9\n".hex()], "error", "< 9,9"),
-        (["hangs", "say=" + b"pass\n".hex()], "error", "'pass', which is not a move"),
+        (["hangs", "say=" + b"pass\n".hex()], "time", "'pass' is not a move"),
     ],
 )
 def test_a_fault_is_a_forfeit(refereed, tmp_path, habits, ending, reason):

@@ -97,6 +97,11 @@ def test_a_refused_move_may_be_tried_again(bot):
     assert talk(bot, "gomocup", commands)[0][2:] == ["1,0"]
 
 
+def test_a_refused_rule_is_also_told_to_the_person(bot):
+    _, [complaint] = talk(bot, "gomocup", "START 9; INFO rule 1; BEGIN")
+    assert complaint.startswith("no move: rule '1'")
+
+
 def test_a_shape_that_the_strategy_cannot_play():
     [error], _ = talk("rulebook", "gomocup", "START 15")
     assert error.startswith("ERROR strategy 'rulebook' does not support 15x15:5")
@@ -107,7 +112,8 @@ def test_a_shape_that_the_strategy_cannot_play():
 @pytest.mark.parametrize("body", ["raise ValueError('\\n1,1\\u2028')", "exit()", "return [0]"])
 def test_a_failing_strategy_gets_one_error_line_and_no_move(tmp_path, body):
     bot = write_plugin(tmp_path, f"def f(board): {body}\nbot = Strategy.exact(f, name='bot')")
-    ok, error, again = talk(bot, "gomocup", "START 5; BEGIN; RESTART")[0]
+    (ok, error, again), [complaint] = talk(bot, "gomocup", "START 5; BEGIN; RESTART")
+    assert complaint == error.replace("ERROR", "no move:", 1)
     assert (ok, error[:20], again) == ("OK", "ERROR strategy 'bot'", "OK")
 
 
@@ -115,6 +121,16 @@ def test_st3p_greetings(bot):
     replies, _ = talk(bot, "st3p", "st3p version 1; st3p version 2; identify; quit; identify")
     assert replies[:3] == ["st3p version 1 ok", "st3p version 2 ok", "identify name bot"]
     assert [reply.split()[1] for reply in replies[3:]] == ["author", "version", "url", "ok"]
+
+
+def test_an_unknown_version_of_st3p_is_not_agreed_to(bot):
+    replies, [complaint] = talk(bot, "st3p", "st3p version 3")
+    assert (replies, complaint[:13]) == ([], "no handshake:")
+
+
+def test_an_unreadable_time_is_pointed_out(bot):
+    replies, [complaint, _] = talk(bot, "st3p", "move 3_/3_/3_ x time 1000")
+    assert (replies, "'1000' is not a time" in complaint) == (["best a1"], True)
 
 
 @pytest.mark.parametrize(
@@ -137,6 +153,7 @@ def test_st3p_moves(bot, command, point, board):
     [
         "3_/_._/3_ x",
         "3_/3_/3_ o",
+        "3_/3_/3_",
         "3x/2o_/3_ o",
         "2x_/3_/3_ o",
         "3_/2_/3_ x",

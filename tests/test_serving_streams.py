@@ -61,6 +61,14 @@ def test_a_manager_that_goes_away_ends_it_quietly():
         assert (process.stderr.read(), process.wait(60)) == (b"", 0)
 
 
+def test_a_wrong_call_leaves_the_streams_alone():
+    script = (
+        "import tttcore\ntry: tttcore.serve(lambda: None, protocol='st3p', seconds=-1)\n"
+        "except ValueError: print(input())"
+    )
+    assert run([sys.executable, "-c", script], subprocess.PIPE).stdout == "START 5\n"
+
+
 def test_wrong_calls():
     with pytest.raises(ValueError, match="'gomocup' or 'st3p'"):
         tttcore.serve(FIRST, protocol="uci")

@@ -52,7 +52,7 @@ def test_gomocup_budgets(budgets, info, least, most):
 
 
 def test_st3p_budgets(budgets):
-    options = ["", "time ms:10000", "time-remaining ms:100000"]
+    options = ["", "time ms:10000", "time-remaining ms:100000.5"]
     none, turn, match = budgets("st3p", "; ".join(f"move 3_/3_/3_ x {one}" for one in options))
     assert (none, round(turn), round(match)) == (None, 7, 20)
 
@@ -94,7 +94,9 @@ def test_a_late_strategy_is_replaced_for_one_move(tmp_path, dawdling):
         "    return board.legal_moves[-1:]\nbot = Strategy.exact(f, name='bot')",
     )
     typed = "START 9\nINFO time_left -5\nTURN 0,0\nINFO time_left 9000000\nRESTART\nBEGIN\n"
-    replies = tttcli("serve", bot, "--protocol", "gomocup", typed=typed).stdout.splitlines()
+    result = tttcli("serve", bot, "--protocol", "gomocup", typed=typed)
+    replies = result.stdout.splitlines()
+    assert replies[1] == f"MESSAGE {result.stderr.strip()}"
     assert replies[1].startswith("MESSAGE strategy 'bot' had no move after")
     assert replies[2:] == ["4,4", "OK", "8,8"]
 

@@ -4,6 +4,7 @@ import abc
 import collections
 import contextlib
 import os
+import re
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -11,7 +12,9 @@ from typing import ClassVar, TypeVar
 
 from tttcore._base import limits
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
+from tttcore._base.text import plain
 from tttcore._engines.child import Child, ChildError, LateError
+from tttcore._engines.command import why_not_started
 from tttcore._model.board import Board
 from tttcore._players.faults import BrokenContractError
 from tttcore.rules import Shape
@@ -20,7 +23,8 @@ T = TypeVar("T")
 
 MOST_LINES = 100_000
 """How much an engine may say before its answer."""
-_LINES_SHOWN, _LINE_SHOWN, _LOG_SHOWN = 8, 80, 200
+_LINES_SHOWN, _LINE_SHOWN = 8, 80
+_LOG_LINES_SHOWN, _LOG_LINE_SHOWN = 4, 160
 _EXIT_SECONDS = 0.5
 _LONGEST_MS = 10**9  # engines keep times in 32 bits
 
@@ -40,6 +44,7 @@ class Conversation(abc.ABC):
     def __init__(self, command: Sequence[str], folder: str) -> None:
         # On another machine the folder may not exist, though the program does.
         self.child = Child(command, cwd=folder if Path(folder).is_dir() else None)
+        self._command, self._folder = command, folder
         self.ready_at = limits.now()
         """When it last finished starting up."""
         self._lines: collections.deque[str] = collections.deque(maxlen=_LINES_SHOWN)
@@ -57,8 +62,9 @@ class Conversation(abc.ABC):
         """The engine's legal move. It is told of `seconds`, and stopped after `grace` more."""
         with self._reporting():
             self._catch_up(board)
-            self.child.allow(seconds + grace)
-            return self._ask(board, max(1, round(min(1000 * seconds, _LONGEST_MS))))
+            milliseconds = max(1, round(min(1000 * seconds, _LONGEST_MS)))
+            self.child.allow(milliseconds / 1000 + grace)
+            return self._ask(board, milliseconds)
 
     def close(self) -> None:
         """Ask the engine to end, and see that it does."""
@@ -88,10 +94,11 @@ class Conversation(abc.ABC):
     def _launch(self) -> None:
         self.close()
         self._lines.clear()
+        self.child.log.take()  # an earlier process's words are no evidence
         try:
             self.child.start()
         except OSError as error:
-            why = f"{error.filename!r}: {error.strerror}" if error.filename else error
+            why = why_not_started(self._command, self._folder, error)
             raise BrokenContractError(f"it cannot be started: {why}") from error
         farewell = self._farewell + self._line_end
         self._goodbye = weakref.finalize(self, _say_goodbye, self.child, farewell, os.getpid())
@@ -102,23 +109,20 @@ class Conversation(abc.ABC):
 
     def _read(self) -> str:
         line = self.child.read_line().strip()
-        self._lines.append(f"< {ascii(line[:_LINE_SHOWN])[1:-1]}")
+        self._lines.append(f"< {_shown(line, _LINE_SHOWN)}")
         return line
 
     def _await(self, what: str, interpret: Callable[[str], T | None]) -> T:
         """Read until `interpret` makes something of a line.
 
-        Real engines print banners and statistics, so other lines are passed over. But if no answer
-        follows such a line, it was meant as the answer.
+        Real engines print banners and statistics, so other lines are passed over.
         """
-        stray = None
+        stray = ""
         for _ in range(MOST_LINES):
             try:
                 line = self._read()
-            except LateError:
-                if stray is None:
-                    raise
-                break
+            except LateError as error:
+                raise LateError(f"{error} ({self._why_silent(what, stray)})") from None
             if not line or self._is_remark(line):
                 continue
             if "\N{REPLACEMENT CHARACTER}" in line:
@@ -126,9 +130,14 @@ class Conversation(abc.ABC):
             if (answer := interpret(line)) is not None:
                 return answer
             stray = line
-        else:
-            raise BrokenContractError(f"it sent {MOST_LINES:,} lines, but not {what}")
-        raise BrokenContractError(f"it answered {brief(stray)}, which is not {what}")
+        raise BrokenContractError(f"it sent {MOST_LINES:,} lines, but not {what}")
+
+    def _why_silent(self, what: str, stray: str) -> str:
+        """An engine that seems slow has often answered, but not so that it counts."""
+        unread = self.child.unread.decode(errors="replace")
+        if unended := re.split("[\r\n]", unread)[-1].strip():
+            return f"{brief(unended)} has no newline after it"
+        return f"{brief(stray)} is not {what}" if stray else "it is slow, or does not flush"
 
     @contextlib.contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -150,13 +159,19 @@ class Conversation(abc.ABC):
 
     def _evidence(self) -> str:
         evidence = f"; last lines: {' | '.join(self._lines)}" if self._lines else ""
-        if log := str(self.child.log).strip():
-            evidence += f"; it printed {log[-_LOG_SHOWN:]!r}"
+        # Only lines with words: a traceback's row of carets means nothing out of place.
+        log = [line.strip() for line in str(self.child.log).splitlines() if re.search(r"\w", line)]
+        if shown := [_shown(line, _LOG_LINE_SHOWN) for line in log[-_LOG_LINES_SHOWN:]]:
+            evidence += f"; it printed: {' | '.join(shown)}"
         return evidence
 
 
 def refusal(shape: Shape, why: str) -> InvalidBoardError:
     return InvalidBoardError(f"it does not support {shape}: {why}")
+
+
+def _shown(line: str, most: int) -> str:
+    return plain(line[:most]) + "..." * (len(line) > most)
 
 
 def _say_goodbye(child: Child, farewell: str, owner: int) -> None:

@@ -1,14 +1,14 @@
 """An engine in any language, as a `Strategy`."""
 
 import os
-import re
 import shlex
 import threading
 from pathlib import Path
 
-from tttcore._base.errors import BadPlayerError, InvalidBoardError, brief
+from tttcore._base.errors import InvalidBoardError
 from tttcore._base.limits import Limit
 from tttcore._engines.child import GRACE_SECONDS
+from tttcore._engines.command import name_in, words_of
 from tttcore._engines.conversation import Conversation
 from tttcore._engines.gomocup.host import GomocupHost
 from tttcore._engines.hosted import Hosted
@@ -23,10 +23,6 @@ DEFAULT_SECONDS = 1.0
 PATIENCE_SECONDS = 3.0
 """The grace without a referee, where a late move costs the whole run and not one game."""
 
-_LAUNCHER = re.compile(
-    r"(python|pypy|node|deno|bun|java|ruby|perl|php|lua|julia|dotnet|mono|wine|(ba|da|z)?sh"
-    r"|env|nice|uv|go|run)[0-9.]*(exe)?"
-)
 # A pool unpickles a strategy anew for each task, so its workers keep their engines here.
 _of_unpickled = threading.local()
 
@@ -37,15 +33,9 @@ def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> 
     The command is split into words as a shell would, but no shell runs it. The default `name` is
     that of the program, or of the script that it runs.
     """
-    try:
-        words = shlex.split(command)
-    except ValueError as error:
-        raise BadPlayerError(f"the command {brief(command)} is unreadable: {error}") from None
-    if not words or not words[0] or "\0" in command:
-        raise BadPlayerError(f"{protocol}: needs a command after it, as in {protocol}:./engine")
-    words[0] = os.path.expanduser(words[0])  # noqa: PTH111 - a Path would drop "./"
-    name = (_name_in(words) or protocol) if name is None else name
-    engine = Engine(protocol, tuple(words), str(Path.cwd()), name)
+    words = words_of(command, protocol)
+    name = (name_in(words) or protocol) if name is None else name
+    engine = Engine(protocol, words, str(Path.cwd()), name)
     summary = HOSTS[protocol].summary
     return Strategy.sampled(engine, name=name, summary=summary, supports=engine.supports)
 
@@ -58,7 +48,7 @@ class Engine(Hosted):
         self.identity = f"{protocol}:{shlex.join(command)}"
         self._verdicts: dict[Shape, bool] = {}
         self._conversations = threading.local()
-        self._refereed: Conversation | None = None
+        self._is_refereed = False
         self._own = self._new_conversation()
         self.child = self._own.child
 
@@ -72,7 +62,7 @@ class Engine(Hosted):
         return self._verdicts[shape]
 
     def prepare(self, shape: Shape) -> None:
-        self._refereed = self._own
+        self._is_refereed = True
         self._own.prepare(shape)
         self._verdicts[shape] = True
 
@@ -82,7 +72,7 @@ class Engine(Hosted):
         if context.seconds is not None:  # less what a strategy that hands it on has spent
             started = max(limit_of(context).started, conversation.ready_at)
             seconds = Limit(context.seconds, started=started).seconds_left
-        grace = GRACE_SECONDS if self._refereed else PATIENCE_SECONDS
+        grace = GRACE_SECONDS if self._is_refereed else PATIENCE_SECONDS
         return conversation.move(board, seconds, grace)
 
     def close(self) -> None:
@@ -96,8 +86,8 @@ class Engine(Hosted):
         self._conversations = _of_unpickled
 
     def _conversation(self) -> Conversation:
-        if self._refereed:
-            return self._refereed
+        if self._is_refereed:
+            return self._own
         # A fork inherits its parent's conversations, and must not join in.
         kept: dict[str, Conversation] = vars(self._conversations)
         key = repr((os.getpid(), self._description))
@@ -108,12 +98,3 @@ class Engine(Hosted):
     def _new_conversation(self) -> Conversation:
         protocol, command, folder, _ = self._description
         return HOSTS[protocol](command, folder)
-
-
-def _name_in(words: list[str]) -> str:
-    """`rapfi` for `./pbrain-rapfi`, and `bot` for `python3 -u bot.py`."""
-    files = [Path(word.lower()) for word in words if not re.match(r"-|\w+=", word)]
-    scripts = [file for file in files if not _LAUNCHER.fullmatch(file.name)] or files[:1]
-    stem = scripts[0].stem.removeprefix("pbrain-") if scripts else ""
-    name = re.sub(r"[^\w-]+", "-", stem).strip("-_")
-    return "" if name == "human" else name

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from tttcore._base.errors import InvalidBoardError
 from tttcore._base.limits import Limit
-from tttcore._base.numbers import as_seconds, as_seed
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support
@@ -58,8 +57,8 @@ class Mover:
 
     def __init__(self, strategy: Strategy, seconds: float | None, seed: int | None) -> None:
         self.strategy = strategy
-        self._seconds = as_seconds(seconds)
-        self._seeds = random.Random(as_seed(seed))
+        self._seconds = seconds
+        self._seeds = random.Random(seed)
 
     def move(self, board: Board, turn: float, match: float, started: float) -> tuple[int, str]:
         """The move for a question that came at the moment `started`, and any remark on it."""

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 
 from tttcore._base.errors import brief
+from tttcore._base.numbers import as_seconds, as_seed
 from tttcore._engines.gomocup.server import GomocupServer
 from tttcore._engines.mover import Mover
 from tttcore._engines.server import Server
@@ -35,7 +36,9 @@ def serve(
         raise ValueError(f"protocol must be 'gomocup' or 'st3p', not {brief(protocol)}")
     if threading.current_thread() is not threading.main_thread():
         raise RuntimeError("serve must run in the main thread, to interrupt a late strategy")
-    if not callable(strategy):  # while the streams are still the caller's
+    # Arguments are checked while the streams are still the caller's.
+    seconds, seed = as_seconds(seconds), as_seed(seed)
+    if not callable(strategy):
         check_is_strategy(strategy)
     with private_streams() as (commands, replies):
         strategy = strategy() if callable(strategy) else strategy

@@ -13,7 +13,7 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, TTTError, 
 from tttcore._engines.gomocup import notation
 from tttcore._engines.gomocup.notation import OPPONENTS, OWN
 from tttcore._engines.mover import Mover
-from tttcore._engines.server import Server, one_line
+from tttcore._engines.server import Server, complain, one_line
 from tttcore._model.board import Board
 from tttcore._players.plugin_function import check_support
 from tttcore.rules import Shape
@@ -120,11 +120,17 @@ class GomocupServer(Server):
 
     def _move(self, stones: Stones) -> list[str]:
         started, shape = limits.now(), self._started_shape()
-        if self._rule != "0":
-            raise InvalidBoardError(
-                f"rule {brief(self._rule)} is not supported: only 0, five or more in a row"
-            )
-        cell, remark = self._mover.move(_as_board(shape, stones), *self._clock.read(), started)
+        try:
+            if self._rule != "0":
+                raise InvalidBoardError(
+                    f"rule {brief(self._rule)} is not supported: only 0, five or more in a row"
+                )
+            cell, remark = self._mover.move(_as_board(shape, stones), *self._clock.read(), started)
+        except TTTError as error:
+            complain(f"no move: {error}")  # c-gomoku-cli shows neither this ERROR nor a MESSAGE
+            raise
+        if remark:
+            complain(remark)
         self._clock.charge(limits.now() - started)
         self._stones = {**stones, cell: OWN}
         return [f"MESSAGE {one_line(remark)}"] * bool(remark) + [notation.write_point(shape, cell)]
@@ -182,7 +188,7 @@ def _as_board(shape: Shape, stones: Stones) -> Board:
     others = len(stones) - own
     if others - own not in (0, 1):
         raise InvalidBoardError(f"with {own} stones against {others}, it is not the brain's turn")
-    symbols = ".XO" if own == others else ".OX"
-    cells = "".join(symbols[stones.get(cell + 1, 0)] for cell in range(shape.width * shape.height))
-    rows = (cells[start : start + shape.width] for start in range(0, len(cells), shape.width))
-    return Board.parse(f"{'/'.join(rows)}:{shape.k}")
+    x, o = (OWN, OPPONENTS) if own == others else (OPPONENTS, OWN)
+    firsts = range(1, shape.width * shape.height + 1, shape.width)
+    rows = [[stones.get(first + column) for column in range(shape.width)] for first in firsts]
+    return Board.from_cells(rows, x=x, o=o, k=shape.k)

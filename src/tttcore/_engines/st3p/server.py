@@ -19,7 +19,7 @@ class St3pServer(Server):
             # Unknown words are to be passed over, also before a command.
             words = itertools.dropwhile(_is_no_command, line.split())
             match list(words):
-                case ["st3p", "version", number, *_] if re.fullmatch("[1-9][0-9]{0,8}", number):
+                case ["st3p", "version", "1" | "2" as number, *_]:
                     yield f"st3p version {number} ok"
                 case ["identify", *_]:
                     yield from self._identify()
@@ -28,6 +28,10 @@ class St3pServer(Server):
                         yield f"best {self._move(position, side, options)}"
                     except TTTError as error:
                         complain(f"no move: {error}")
+                case ["st3p", *_]:
+                    complain(f"no handshake: {brief(line)} is not st3p version 1 or 2")
+                case ["move", *_]:
+                    complain(f"no move: {brief(line)} needs a board and a side")
 
     def _identify(self) -> Iterator[str]:
         # Coordinators insist on all four, each with the prefix.
@@ -45,7 +49,7 @@ class St3pServer(Server):
         board = notation.read_board(position, None if k is None else int(k))
         if side.upper() != str(board.turn):
             raise InvalidBoardError(f"{board.turn} is to move on {position}, not {brief(side)}")
-        turn, match = (_seconds(values.get(key, "")) for key in ("time", "time-remaining"))
+        turn, match = (_seconds(values.get(key)) for key in ("time", "time-remaining"))
         cell, remark = self._mover.move(board, turn, match, started)
         if remark:
             complain(remark)
@@ -56,6 +60,9 @@ def _is_no_command(word: str) -> bool:
     return word not in ("st3p", "identify", "move")
 
 
-def _seconds(value: str) -> float:
-    found = re.fullmatch("ms:(-?[0-9]{1,15})", value)
-    return max(0, int(found[1])) / 1000 if found else math.inf
+def _seconds(value: str | None) -> float:
+    if found := re.fullmatch(r"ms:(-?[0-9]{1,15}(\.[0-9]+)?)", value or ""):
+        return max(0, float(found[1])) / 1000
+    if value is not None:
+        complain(f"{brief(value)} is not a time such as ms:1000, so it sets no limit")
+    return math.inf
