@@ -17,7 +17,7 @@ def lint(session):
 @nox.session
 def types(session):
     """Strict mypy, on the source."""
-    session.install("-e", ".[export,testing]", "mypy", "types-PyYAML")
+    session.install("-e", ".[dev]")
     session.run("mypy")
 
 
@@ -37,6 +37,6 @@ def wheel(session):
 
 @nox.session
 def bench(session):
-    """tttcore against OpenSpiel and easyAI. After `--`, name sections to run only those."""
-    session.install(".", "easyAI", "numpy", "open-spiel")
+    """tttcore beside its peers. After `--`, name sections to run only those."""
+    session.install(".[learn,openspiel]", "easyAI", "pgx", "pygame-ce", "sgfmill")
     session.run("python", "tests/benchmarks/run.py", *session.posargs)

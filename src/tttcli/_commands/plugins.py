@@ -11,7 +11,7 @@ from tttcli._text import plain, table
 @json_option
 @with_app
 def plugins(app: App, as_json: bool) -> None:
-    """List the strategies, the estimators, and any plugin that failed."""
+    """List the strategies, estimators and plugins that failed."""
     registry = app.catalog.registry
     listing = tttcore.as_json(registry)
     if as_json:
