@@ -95,3 +95,15 @@ def test_intervals_hold_the_truth_about_95_times_in_100(drawish):
             score_hits += low <= sum(s for (x, _), s in scores.items() if x == name) / 2 <= high
     assert 0.92 < elo_hits / 600 < 0.985
     assert 0.92 < score_hits / 600 < 0.99
+
+
+def test_a_short_pair_makes_a_score_less_sure():
+    low, high = score_interval("a", {("a", "b"): sampled(1, 1), ("a", "c"): sampled(500, 500)})
+    assert high - low > 0.5
+
+
+def test_single_games_show_no_spread_but_are_not_sure():
+    results = dict.fromkeys(itertools.permutations("abcd", 2), sampled(1, 0))
+    rating = ratings(results)["a"]
+    assert rating.elo == 0
+    assert 190 < rating.margin < 230  # six tosses of a coin give 209
