@@ -87,6 +87,7 @@ def test_an_option_is_converted_by_its_annotation_or_default(option, given, valu
         ("medium:skill=1,skill=0", "twice"),
         ("a b=hard", "cannot be a name"),
         ("human=hard", "reserved"),
+        ("./pbrain-mine", "put gomocup: or st3p:"),
         ("missing.py", "no file"),
     ],
 )

@@ -43,7 +43,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@player_option("--x", help="Who plays X: human, a strategy, a plugin file or a saved table.")
+@player_option("--x", help="Who plays X: human, a strategy, a file or an engine.")
 @player_option("--o", help="Who plays O. With neither option, it asks.")
 @click.option("--from", "position", metavar="POSITION", help="Start from this position.")
 @click.option("--moves", metavar="MOVES", help="Start after these moves, such as 1,5 or 'h8 i9'.")

@@ -57,6 +57,11 @@ def resolve(
         # A table goes by its path, so that it can meet the strategy that it was made from.
         short = Path(target).name if Path(target).is_absolute() else target
         strategy = PolicyTable.load(target).as_strategy(name=_name_from(short))
+    elif re.search(r"[/\\]", target):
+        raise BadPlayerError(
+            f"{brief(target)} is no plugin file (.py) or table "
+            f"({formats.endings('table', reading=True)}); before an engine, put gomocup: or st3p:"
+        )
     else:
         strategy = strategies[target]
     if not (name or options):
