@@ -7,10 +7,12 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 from bots import survivors
 
+from tttcore._engines import deadline
 from tttcore._engines.child import MAX_LINE, Child, ChildError, LateError
 
 ECHO = "import sys\nfor line in sys.stdin: print(line.strip().upper(), flush=True)"
@@ -78,10 +80,19 @@ def test_an_answer_that_came_in_time_counts_though_we_look_late():
 
 def test_waiting_for_a_processor_does_not_count(monkeypatch):
     child = started("import time; input(); time.sleep(0.4); print('done')")
-    monkeypatch.setattr(child, "_seconds_queued", time.perf_counter)
+    monkeypatch.setattr(deadline, "seconds_queued", lambda pid: time.perf_counter())
     child.allow(0.3)
     child.send_line("go")
     assert child.read_line() == "done"
+
+
+@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="only Linux tells")
+def test_the_wait_for_a_processor_is_measured():
+    spin = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); sum(range(10**12))"
+    rivals, limit = [started(spin) for _ in range(3)], time.monotonic() + 30
+    while (queued := deadline.seconds_queued(rivals[0].pid)) < 0.2 and time.monotonic() < limit:
+        time.sleep(0.02)
+    assert 0.2 <= queued < 31
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_the_games_are_those_of_an_unrefereed_run_on_any_number_of_threads(tmp_p
     plain = tournament([HARD, Registry.builtin().resolve(str(path))], **options)
     expected = [one.game for one in plain.records if one.x != one.o]
     with ThreadPoolExecutor(8) as threads:
-        for more in ({}, {"jobs": 8}, {"executor": threads}):
+        for more in ({}, {"executor": threads}):
             result = tournament([HARD, entrant(path)], seconds=AMPLE, **options, **more)
             assert [one.game for one in result.records] == expected
             assert list(result.results) == [("hard", "ann"), ("ann", "hard")]

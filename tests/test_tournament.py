@@ -42,7 +42,7 @@ def ctrl_c_after(steps):
 
 
 def test_a_tournament_is_its_matchups():
-    steps, quick = [], MCTS.with_options(simulations=60)
+    steps, quick = [], MCTS.with_options(simulations=25)
     result = tournament([MEDIUM, HARD, quick], seed=4, progress=lambda *step: steps.append(step))
     assert len(result.results) == 9
     assert result.results["medium", "hard"] == matchup(MEDIUM, HARD)

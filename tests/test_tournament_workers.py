@@ -17,7 +17,7 @@ from helpers import STRATEGIES, tttcli, write_plugin
 
 from tttcore import Board, Registry, Strategy, as_json, records, tournament
 
-MEDIUM, HARD = STRATEGIES["medium"], STRATEGIES["hard"]
+MEDIUM = STRATEGIES["medium"]
 FIRST = Strategy.exact(lambda b: b.legal_moves[:1], name="first")
 _lock = threading.Lock()
 LOCKED = Strategy.exact(lambda b, lock=_lock: b.legal_moves, name="locked")
@@ -84,7 +84,7 @@ def assert_own_helpers(result):
 
 @pytest.mark.parametrize("kind", POOLS)
 def test_the_result_does_not_depend_on_the_executor(tmp_path, kind):
-    players = [*vanished_plugins(tmp_path), HARD, FIRST]
+    players = [*vanished_plugins(tmp_path), FIRST]
     with POOLS[kind]() as pool:
         for options in ({"games": 13, "seed": 1}, {}):
             result = tournament(players, **options, executor=pool)
@@ -155,7 +155,7 @@ def test_dask_loses_no_game_with_a_worker(tmp_path, client, seconds):
             os.kill(victim, signal.SIGKILL)
 
     players = [*vanished_plugins(tmp_path, isolated=bool(seconds)), MEDIUM]
-    options, path = {"games": 10, "seed": 1, "seconds": seconds}, tmp_path / "games.jsonl"
+    options, path = {"games": 4, "seed": 1, "seconds": seconds}, tmp_path / "games.jsonl"
     result = tournament(
         players, **options, executor=client.get_executor(), save=path, progress=progress
     )

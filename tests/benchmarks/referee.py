@@ -13,19 +13,20 @@ from tttcore import Board, Shape, Strategy
 
 _RUNS = 3
 _PEAK = """
-import resource, sys, tttcore
+import re, sys, tttcore
 medium = tttcore.Registry.builtin().strategies["medium"]
 result = tttcore.tournament([medium], games=int(sys.argv[1]), save=sys.argv[2], resume=True)
 assert sum(1 for _ in result.records) == int(sys.argv[1])
-unit = 2**20 if sys.platform == "darwin" else 2**10
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit)
+# Not getrusage, whose peak includes that of the process that started this one.
+print(int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) / 1024)
 """
 
 
 def referee():
     _isolation()
     _two_jobs()
-    _memory()
+    if sys.platform == "linux":
+        _memory()
 
 
 def _players(steps):

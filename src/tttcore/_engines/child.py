@@ -4,7 +4,6 @@ It guards against accidents. It is no sandbox: the child has all of its user's r
 """
 
 import contextlib
-import math
 import os
 import re
 import select
@@ -16,6 +15,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tttcore._base import limits
+from tttcore._engines.deadline import Deadline
 from tttcore._engines.log import Log
 
 MEMORY_BYTES = 2 * 2**30
@@ -25,7 +25,6 @@ START_SECONDS = 10.0
 GRACE_SECONDS = 0.25
 """How far past its budget an answer may come."""
 
-_MOST_STRETCH = 20  # times its allowance, for a child that is kept waiting for a processor
 _CHUNK = 2**16
 _LINE_END = re.compile(rb"\r\n?|\n")
 _WHOLE_LINE = re.compile(rb"[^\r\n][\r\n]")
@@ -107,14 +106,8 @@ class Child:
         self.allow(seconds)
 
     def allow(self, seconds: float | None) -> None:
-        """Set the deadline of all sending and reading from now on. None is no deadline.
-
-        Where the system tells, time that the child spends waiting for a processor does not count.
-        """
-        self._allowed = math.inf if seconds is None else seconds
-        self._since = limits.now()
-        self._queued_before = 0.0 if seconds is None else self._seconds_queued()
-        self._is_overdue = False
+        """Set the deadline of all sending and reading from now on. None is no deadline."""
+        self._deadline, self._is_overdue = Deadline(self.pid, seconds), False
 
     def send(self, data: bytes) -> None:
         self._check_started()
@@ -210,13 +203,13 @@ class Child:
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(self.pid, self._late_signal)
             self.stop(_LAST_WORDS_SECONDS if self._late_signal else 0)
-            raise LateError(f"it gave no answer within {self._allowed:g} s")
-        left = self._seconds_left()
+            raise LateError(f"it gave no answer within {self._deadline.seconds:g} s")
+        left = self._deadline.seconds_left
         # One more look: the answer may have come in time, while we were the ones kept waiting.
         self._is_overdue = left <= 0
         if to_write:
             self._poll.register(self._stdin, select.POLLOUT)
-        ready = self._poll.poll(1000 * min(max(left, 0), 60))
+        ready = self._poll.poll(1000 * min(left, 60))
         if to_write:
             self._poll.unregister(self._stdin)
         for pipe, _ in ready:
@@ -229,24 +222,6 @@ class Child:
         if len(self._unread) > 16 * MAX_LINE:
             self.stop()
             raise ChildError("it keeps writing what was not asked for")
-
-    def _seconds_left(self) -> float:
-        left = self._since + self._allowed - limits.now()
-        if left <= 0:
-            queued = max(0.0, self._seconds_queued() - self._queued_before)
-            left += min(queued, _MOST_STRETCH * self._allowed)
-        return left
-
-    def _seconds_queued(self) -> float:
-        """How long the child has been ready to run, but without a processor. Only Linux tells."""
-        try:
-            descriptor = os.open(f"/proc/{self.pid}/schedstat", os.O_RDONLY)
-            try:
-                return int(os.read(descriptor, 100).split()[1]) / 1e9
-            finally:
-                os.close(descriptor)
-        except (OSError, IndexError):
-            return 0.0
 
     def _death(self) -> ChildError:
         keeper = self._keeper

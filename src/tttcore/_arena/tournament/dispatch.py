@@ -28,7 +28,7 @@ class Dispatcher:
         if executor is not None and self._jobs > 1:
             raise ValueError("pass jobs or an executor, not both")
         self._send = None if executor is None else _sender(executor)
-        self._own = contextlib.ExitStack()
+        self._own, self._is_own = contextlib.ExitStack(), False
         self._workers = set[object]()
         self.is_parallel = executor is not None or self._jobs > 1
         self.mishap: str | None = None
@@ -65,7 +65,8 @@ class Dispatcher:
                 else:
                     return
         finally:
-            for future in under_way:
+            # Our own pool is about to be killed, and loky stumbles then on a cancelled future.
+            for future in () if self._is_own else under_way:
                 future.cancel()
 
     def close(self) -> None:
@@ -85,6 +86,7 @@ class Dispatcher:
         self._own.close()
         jobs = self._jobs if self._jobs > 1 else self._room // 2
         self._workers.clear()
+        self._is_own = True
         if self._is_refereed:  # the players have processes already, which threads can mind
             threads = ThreadPoolExecutor(jobs)
             self._own.callback(threads.shutdown, cancel_futures=True)

@@ -134,6 +134,6 @@ def _play(x: Strategy, o: Strategy, bench: Bench, fixture: Fixture) -> Played:
             raise
         loser = starting or match.board.turn
         host_of(players[loser]).close()  # whatever state led to this must not reach the next game
-        game = fixture.number, match.game.moves, tuple(match._times), win_for(loser.opponent)
+        game = fixture.number, match.game.moves, match.times, win_for(loser.opponent)
         return Played(*game, "time" if is_lateness(error) else "error", what_went_wrong(error))
-    return Played(fixture.number, match.game.moves, tuple(match._times), outcome)
+    return Played(fixture.number, match.game.moves, match.times, outcome)
