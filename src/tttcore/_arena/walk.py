@@ -8,7 +8,7 @@ from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board
 from tttcore._players.plugin_function import fault
-from tttcore._players.strategy import Strategy, Weights, weights_of
+from tttcore._players.strategy import Answer, Strategy, Weights, answer_of
 from tttcore.rules._shape import STANDARD
 
 MAX_POSITIONS = 250_000
@@ -90,24 +90,25 @@ class AnswerCache:
     def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
         self._known: dict[Board, Weights] = {}
-        self._unchecked: list[Board] = []
+        self._unchecked: list[tuple[Board, Answer]] = []
 
     def __call__(self, board: Board) -> Weights:
         if (weights := self._known.get(board)) is None:
-            weights = self._known[board] = weights_of(self._strategy, board)
-            self._unchecked.append(board)
+            answer = answer_of(self._strategy, board)
+            weights = self._known[board] = answer.weights
+            self._unchecked.append((board, answer))
         return weights
 
     def check(self, at_least: int = 0) -> None:
         """Ask again about each new position, in reverse, until `at_least` questions are put."""
-        boards, self._unchecked = self._unchecked[::-1], []
-        for board in boards * (1 + at_least // (len(boards) + 1)):
-            again = weights_of(self._strategy, board)
-            if again != self._known[board]:
+        asked, self._unchecked = self._unchecked[::-1], []
+        for board, first in asked * (1 + at_least // (len(asked) + 1)):
+            again = answer_of(self._strategy, board, first).weights
+            if again != first.weights:
                 raise fault(
                     self._strategy,
                     board,
-                    f"it is declared exact, but answered {_shown(self._known[board])} and then "
+                    f"it is declared exact, but answered {_shown(first.weights)} and then "
                     f"{_shown(again)}; return every move it might play, or use Strategy.sampled",
                 )
 

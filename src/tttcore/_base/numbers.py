@@ -10,6 +10,7 @@ from typing import Any, SupportsIndex, cast
 from tttcore._base.errors import brief
 
 _UNPRINTABLE = 10**4300
+_REAL_TYPES = float, Real, Decimal  # float is a Real too, but far quicker to recognise
 
 
 def as_int(value: object) -> int | None:
@@ -44,7 +45,7 @@ def ratio(value: Fraction | float) -> tuple[int, int]:
         return number, 1
     if not isinstance(number, float) and isinstance(number, Rational):
         return int(number.numerator), int(number.denominator)
-    if isinstance(number, float | Real | Decimal) and math.isfinite(number):
+    if isinstance(number, _REAL_TYPES) and math.isfinite(number):
         return Decimal(str(number)).as_integer_ratio()
     raise ValueError(f"{brief(value)} is not a finite number")
 

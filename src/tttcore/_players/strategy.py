@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any, ClassVar, final
+from typing import Any, ClassVar, NamedTuple, final
 
 import attrs
 
@@ -25,6 +25,15 @@ _MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a
 
 Weights = dict[int, int]
 """Positive whole weights by move, ascending, in lowest terms."""
+
+_Offer = dict[Any, Any] | list[Any]
+
+
+class Answer(NamedTuple):
+    """What an exact strategy offered, as it gave it, and the weights that this comes to."""
+
+    offer: _Offer
+    weights: Weights
 
 
 @final
@@ -131,11 +140,21 @@ def check_exact(strategy: Strategy, advice: str = "") -> None:
 
 def weights_of(strategy: Strategy, board: Board) -> Weights:
     """An exact strategy's answer, checked. Whole numbers are much faster than Fractions."""
+    return answer_of(strategy, board).weights
+
+
+def answer_of(strategy: Strategy, board: Board, earlier: Answer | None = None) -> Answer:
+    """Ask an exact strategy. If it repeats an `earlier` offer, that is not converted again."""
     check_exact(strategy)
     _check_playable(strategy, board)
-    return strategy._guarded(
-        board, lambda: _as_weights(strategy._fn(board, **strategy._options), board)
-    )
+
+    def ask() -> Answer:
+        offer = _copied(strategy._fn(board, **strategy._options))
+        if earlier and offer == earlier.offer:
+            return earlier
+        return Answer(offer, _as_weights(offer, board))
+
+    return strategy._guarded(board, ask)
 
 
 def _check_playable(strategy: Strategy, board: Board) -> None:
@@ -152,26 +171,29 @@ def _legal(move: object, board: Board) -> int:
     return cell
 
 
-def _as_weights(answer: object, board: Board) -> Weights:
+def _copied(answer: object) -> _Offer:
     if isinstance(answer, Mapping):
-        ratios = {_legal(move, board): _ratio(weight) for move, weight in answer.items()}
-        scale = math.lcm(*(denominator for _, denominator in ratios.values()))
-        unit = math.gcd(*(numerator for numerator, _ in ratios.values()))
-        weights = {
-            move: numerator // unit * (scale // denominator)
-            for move, (numerator, denominator) in sorted(ratios.items())
-            if numerator
-        }
-    elif isinstance(answer, Iterable):
-        moves = list(itertools.islice(answer, _MOST_MOVES_OFFERED))
-        if len(moves) == _MOST_MOVES_OFFERED:
-            raise BrokenContractError(f"it offered {_MOST_MOVES_OFFERED:,} moves or more")
-        weights = dict.fromkeys(sorted([_legal(move, board) for move in moves]), 1)
-    else:
+        return dict(answer)
+    if not isinstance(answer, Iterable):
         raise BrokenContractError(
             f"it returned {brief(answer)}, but an exact strategy returns a list of moves "
             "or {move: weight}"
         )
+    moves = list(itertools.islice(answer, _MOST_MOVES_OFFERED))
+    if len(moves) == _MOST_MOVES_OFFERED:
+        raise BrokenContractError(f"it offered {_MOST_MOVES_OFFERED:,} moves or more")
+    return moves
+
+
+def _as_weights(offer: _Offer, board: Board) -> Weights:
+    moves = [_legal(move, board) for move in offer]
+    if offer and isinstance(offer, dict):
+        tops, bottoms = zip(*map(_ratio, offer.values()), strict=True)
+        unit, scale = math.gcd(*tops), math.lcm(*bottoms)
+        ratios = sorted(zip(moves, tops, bottoms, strict=True))
+        weights = {move: top // unit * (scale // bottom) for move, top, bottom in ratios if top}
+    else:
+        weights = dict.fromkeys(sorted(moves), 1)
     if not weights:
         raise BrokenContractError("it offered no move")
     return weights
