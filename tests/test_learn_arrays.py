@@ -126,7 +126,16 @@ def test_a_finished_game_is_not_the_one_blamed():
 @on_both_kinds
 @pytest.mark.parametrize(
     ("where", "fresh"),
-    [(None, [0, 1, 2]), ([True, False, True], [0, 2]), ([2, 1], [1, 2]), (-1, [2]), ([], [])],
+    [
+        (None, [0, 1, 2]),
+        ([True, False, True], [0, 2]),
+        ([2, 1], [1, 2]),
+        (-1, [2]),
+        ([], []),
+        ((1,), [1]),
+        (np.where([True, False, True]), [0, 2]),
+        (np.where([False] * 3), []),
+    ],
 )
 def test_choosing_games_to_reset(shape, where, fresh):
     batch = learn.Batch(3, shape)
@@ -140,11 +149,13 @@ def test_choosing_games_to_reset(shape, where, fresh):
     [
         (lambda batch: learn.Batch(0), ValueError, "size must be"),
         (lambda batch: learn.Batch(1, "3x3"), TypeError, "a Shape"),
-        (lambda batch: batch.step([[0], [0], [0]]), ValueError, "each of 3 games"),
+        (lambda batch: batch.step([[0], [0], [0]]), ValueError, r"the shape \(3,\), not \(3, 1\)"),
         (lambda batch: batch.reset([True]), ValueError, "a bool for each of 3"),
         (lambda batch: batch.reset([0, 0, 1]), ValueError, "make it a bool array"),
         (lambda batch: batch.reset([0.0, 0.0, 1.0]), ValueError, "not float64"),
-        (lambda batch: batch.reset([3]), IndexError, "3"),
+        (lambda batch: batch.reset([0, 3]), IndexError, "no game 3"),
+        (lambda batch: batch.reset([0, -4]), IndexError, "no game -4"),
+        (lambda batch: batch.reset(np.uint64(2**64 - 1)), IndexError, "no game 1844"),
         (lambda batch: batch.board(3), IndexError, "no game 3"),
         (lambda batch: learn.encode("X../.../..."), TypeError, "a Board"),
         (lambda batch: learn.as_strategy([1] * 9, name="a"), TypeError, "a function"),
@@ -192,6 +203,7 @@ def test_a_policy_sees_the_encoded_board_and_can_be_proved_and_exported():
         [9, 1, 3, 0, 0, 0, 0, 0, 0],
         [np.nan, 0.1, 0.3, 0, 0, 0, 0, 0, 0],
         np.array([-np.inf, 0.1, 0.3, 0, 0, 0, 0, 0, 0], np.float32),
+        np.array([0, 0.1, 0.3, 0, 0, 0, 0, 0, 0], np.float16),
         [1, Fraction(1, 3), 1, 0, 0, 0, 0, 0, 0],
     ],
 )
@@ -230,6 +242,8 @@ def test_a_tensor_that_tracks_gradients_is_accepted():
         ([1] * 9, False, r"the shape \(9,\), but the shape \(1, 9\)"),
         (np.ones((1, 3, 3)), True, r"the shape \(1, 3, 3\), but"),
         (None, False, "returned None, but"),
+        ((np.ones((1, 9)), np.ones(1)), True, "a tuple of 2, but one array"),
+        (np.full((1, 9), -0.1, np.float32), False, "the weight -0.1, but"),
         ([["a"] * 9], True, "not real numbers"),
     ],
 )

@@ -62,7 +62,7 @@ class Batch:
         given = np.asarray(actions)
         if given.shape != (self._size,):
             raise ValueError(
-                f"expected an action for each of {self._size} games, not the shape {given.shape}"
+                f"expected an action for each game, the shape ({self._size},), not {given.shape}"
             )
         if given.dtype.kind not in "iu":
             raise IllegalMoveError(f"actions are whole numbers, not {given.dtype.name} values")
@@ -82,10 +82,7 @@ class Batch:
 
     def board(self, i: int) -> Board:
         """The position in game `i`, counting from 0."""
-        game = as_int(i)
-        if game is None or not -self._size <= game < self._size:
-            raise IndexError(f"there is no game {brief(i)}: they run from 0 to {self._size - 1}")
-        mine, theirs = np.moveaxis(self._games.observation(game), -1, 0)
+        mine, theirs = np.moveaxis(self._games.observation(self._number(i)), -1, 0)
         x_minus_o = mine - theirs if mine.sum() == theirs.sum() else theirs - mine
         return Board.from_cells(x_minus_o, k=self._shape.k)
 
@@ -99,15 +96,25 @@ class Batch:
     def __repr__(self) -> str:
         return f"<Batch of {self._size} on {self._shape}, {self.is_over.sum()} finished>"
 
+    def _number(self, game: object) -> int:
+        number = as_int(game)
+        if number is None or not -self._size <= number < self._size:
+            raise IndexError(f"there is no game {brief(game)}: they run from 0 to {self._size - 1}")
+        return number
+
     def _picked(self, where: ArrayLike) -> Indexes:
         given = np.asarray(where)
+        if isinstance(where, tuple) and given.ndim == 2 and len(given) == 1:
+            [given] = given  # as `np.where` gives them
         if given.dtype.kind == "b" and given.shape == (self._size,):
             return given.nonzero()[0]
         if given.ndim <= 1 and (given.dtype.kind in "iu" or not given.size):
             # Flags that are numbers would quietly restart only games 0 and 1.
             if given.size == self._size > 2 and np.isin(given, (0, 1)).all():
                 raise ValueError("`where` looks like a flag for each game: make it a bool array")
-            return np.arange(self._size)[given.astype(np.intp).reshape(-1)]
+            for extreme in (given.min(), given.max()) if given.size else ():
+                self._number(int(extreme))
+            return given.astype(np.intp).reshape(-1)
         raise ValueError(
             f"`where` must be a bool for each of {self._size} games, or numbers of games, "
             f"not {given.dtype.name} values of the shape {given.shape}"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tttcore._base.errors import brief
 from tttcore._model.board import Board
@@ -61,20 +61,21 @@ def _weighted(policy: Policy, board: Board) -> dict[int, float]:
     for move, weight in weights.items():
         if not 0 <= weight < math.inf:
             raise BrokenContractError(
-                f"its policy gave action {move - 1} the weight {brief(weight)}, but a weight is "
+                f"its policy gave action {move - 1} the weight {weight!s}, but a weight is "
                 "finite and not negative; for values or logits, pass greedy=True or take a softmax"
             )
     if not any(weights.values()):
-        raise BrokenContractError("its policy gave every legal action the weight 0")
+        raise BrokenContractError(
+            "its policy gave every legal action the weight 0; "
+            "leave out the taken cells before a softmax, or pass greedy=True"
+        )
     return weights
 
 
 def _scores(policy: Policy, board: Board) -> dict[int, Any]:
     """What the policy makes of each legal move, as Python's own numbers."""
     answer: Any = policy(encode(board)[np.newaxis])
-    if hasattr(answer, "detach"):  # a tensor that tracks gradients refuses to become an array
-        answer = answer.detach()
-    rows, due = np.asarray(answer), (1, board.shape.width * board.shape.height)
+    rows, due = _as_array(answer), (1, board.shape.width * board.shape.height)
     if rows.shape != due:
         given = f"the shape {rows.shape}" if rows.ndim else brief(answer)
         raise BrokenContractError(
@@ -83,13 +84,20 @@ def _scores(policy: Policy, board: Board) -> dict[int, Any]:
         )
     if rows.dtype.kind not in "biufO":
         raise BrokenContractError(f"its policy returned {rows.dtype.name} values, not real numbers")
-    if rows.dtype.kind == "b":
-        rows = rows.astype(int)
-    elif rows.dtype.kind == "f" and rows.itemsize < 8:
-        rows = rows.astype(str).astype(float)  # as written: a float32 0.1 stays 1/10
-    row = rows[0].tolist()
+    # A float32 stays one, to count as it is written: as a Python float, 0.1 would be 0.10000000149.
+    row = rows[0] if rows.dtype == np.float32 or rows.dtype == np.float16 else rows[0].tolist()
     scores = {move: row[move - 1] for move in board.legal_moves}
     for move, score in scores.items():
         if score != score:
             raise BrokenContractError(f"its policy gave action {move - 1} the weight NaN")
     return scores
+
+
+def _as_array(answer: Any) -> NDArray[Any]:
+    if isinstance(answer, tuple) and len(answer) > 1:  # as from a network with a value head
+        raise BrokenContractError(
+            f"its policy returned a tuple of {len(answer)}, but one array was due: "
+            "return only the part that has a number for each action"
+        )
+    # A tensor that tracks gradients refuses to become an array.
+    return np.asarray(answer.detach() if hasattr(answer, "detach") else answer)
