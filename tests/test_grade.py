@@ -169,6 +169,16 @@ def test_float_weights_give_short_fractions_that_are_close():
     assert len(str(result.optimal_share)) < 50
 
 
+def test_a_long_fraction_is_shown_as_a_decimal():
+    strategy = arbitrary(1, lambda rng: rng.random())
+    result = tttcore.grade(strategy, start=Board.parse("X../.O./..."))
+    assert result.exploitability.denominator > 10**30
+    for one in (result, *result.sides.values()):
+        assert f"optimal_share=<about {float(one.optimal_share)}>" in repr(one)
+        assert len(repr(one)) < 160
+    assert "exploitability=Fraction(1, 2)" in repr(graded("hard"))
+
+
 def test_rounding_never_makes_a_strategy_look_perfect():
     def nearly_perfect(board):
         best = STRATEGIES["unbeatable"].distribution(board)
@@ -239,6 +249,26 @@ def test_hidden_randomness_is_caught():
     liar = Strategy.exact(lambda board: [rng.choice(board.legal_moves)], name="liar")
     with pytest.raises(PluginError, match="declared exact"):
         tttcore.grade(liar, start=Board.parse("XO./.../..."))
+
+
+@pytest.mark.parametrize("answer", [{1: 0.5, 2: 0.25}, [1, 2]])
+def test_so_is_an_answer_that_is_changed_in_place(answer):
+    kept = answer.copy()
+    answers = walk.AnswerCache(Strategy.exact(lambda _: kept, name="shifty"))
+    answers(Board())
+    kept[1] = 3
+    with pytest.raises(PluginError, match="declared exact"):
+        answers.check()
+
+
+def test_the_same_chances_may_be_put_another_way_and_are_all_asked_for_again():
+    forms = [{1: 0.1, 2: 0.3}, {1: 0.1, 2: 0.3}, {2: 3, 1: 1, 3: 0}, {1: 0.1, 2: 0.3000001}]
+    answer = mock.Mock(side_effect=forms)
+    answers = walk.AnswerCache(Strategy.exact(lambda _: answer(), name="reworded"))
+    assert answers(Board()) == {1: 1, 2: 3}
+    with pytest.raises(PluginError, match="declared exact"):
+        answers.check(at_least=10)
+    assert answer.call_count == 4
 
 
 def test_bad_arguments():
@@ -314,11 +344,34 @@ def test_the_command_draws_three_different_mistakes():
     assert " X | 2 | 3" in result.stdout
 
 
+def test_the_command_says_when_the_positions_are_too_many(monkeypatch):
+    monkeypatch.setattr(walk, "MAX_POSITIONS", 3000)
+    assert "and there are too many." in tttcli("grade", "rulebook", "--mark", "x").stdout
+
+
+@pytest.mark.parametrize(
+    ("weights", "shown"),
+    [
+        ("{1: 1, 2: 1e-9}", "just under 1"),
+        ("{1: 1}", "1"),
+        ("{1: 1e-9, 2: 1}", "1e-09"),
+        ("{1: Fraction(1, 10**400), 2: 1}", "just over 0"),
+    ],
+)
+def test_the_command_never_rounds_to_a_whole_exploitability(weights, shown, tmp_path):
+    source = f"""from fractions import Fraction
+bot = Strategy.exact(lambda board: board.legal_moves if board.base3 else {weights}, name="bot")"""
+    arguments = "grade", "bot", "--shape", "3x1:2", "--mark", "x"
+    printed = tttcli("--plugin", write_plugin(tmp_path, source), *arguments).stdout
+    assert f"  As X  {shown}  " in printed
+
+
 def test_the_command_on_a_table_a_sampled_strategy_and_a_failure(tmp_path):
     table = tmp_path / "x.json"
     PolicyTable.build(STRATEGIES["unbeatable"], mark=Mark.X).save(table)
     printed = tttcli("grade", table).stdout
     assert ("unknown" in printed, "no mistake" in printed, "As O" in printed) == (True, True, False)
+    assert "every position, and the table lacks some." in printed
     refused = tttcli("grade", "mcts")
     assert (refused.exit_code, "tttcli export" in refused.stderr) == (2, True)
     plugin = write_plugin(tmp_path, "bot = Strategy.exact(lambda board: [0], name='bot')")

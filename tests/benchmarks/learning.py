@@ -1,5 +1,6 @@
 """Grading, batches and environments beside OpenSpiel, pgx and PettingZoo, in CPU time."""
 
+import random
 import subprocess
 import sys
 import time
@@ -7,7 +8,7 @@ import time
 import numpy as np
 from reporting import agree, report
 
-from tttcore import Shape, learn
+from tttcore import Shape, Strategy, grade, learn, positions
 
 ROUNDS = 7
 GOMOKU = Shape(15, 15, 5)
@@ -32,6 +33,7 @@ print(round(float(work()), 12), time.process_time() - started)
 
 def learning():
     race("Exploitability of medium", "OpenSpiel", 15, cold(OUR_GRADE), cold(THEIR_GRADE), rounds=3)
+    float_weights()
     actions = random_actions(4096, Shape(), steps=200)
     race("4,096 games of 3x3, 200 steps", "pgx", 2, our_batch(actions, Shape()), pgx_batch(actions))
     actions = random_actions(1024, GOMOKU, steps=150)
@@ -40,6 +42,26 @@ def learning():
     actions = random_actions(1, Shape(), steps=20_000).ravel().tolist()
     ours, theirs = (agent_loop(env, actions) for env in (learn.pettingzoo_env(), pettingzoos_own()))
     race("20,000 moves in PettingZoo's loop", "its own", 2, ours, theirs)
+
+
+def float_weights():
+    """Beside whole weights of as many digits, and small ones."""
+    rng = random.Random(0)
+    kinds = rng.random, lambda: rng.randrange(1, 10**17), lambda: rng.randrange(1, 100)
+    runs = [graded_with(weight) for weight in kinds]
+    results = zip(*([run()[0] for run in runs] for _ in range(ROUNDS)), strict=True)
+    floats, long, short = map(min, results)
+    measured = (
+        f"{floats:.3f} s: {floats / long:.2f} times whole weights of 17 digits, "
+        f"{floats / short:.2f} times those of 2"
+    )
+    report("Grading float weights", measured, "as quick", floats <= long)
+
+
+def graded_with(weight):
+    table = {board: {move: weight() for move in board.legal_moves} for board in positions()}
+    strategy = Strategy.exact(table.__getitem__, name="weighted")
+    return timed(lambda: grade(strategy))
 
 
 def race(work, peer, times_faster, *runs, rounds=ROUNDS):

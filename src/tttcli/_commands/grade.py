@@ -25,7 +25,8 @@ def grade(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: 
     """Measure exactly how good a player is, and show its costliest mistakes.
 
     Exploitability is what the best reply gains over the game's value, with a win as 1 and a loss
-    as -1. The optimal share is the chance, over all positions, that a move keeps the outcome.
+    as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
+    mistake's cost is the points that it drops, times the chance that an opponent can lead it there.
     """
     app.warn_of_problems()
     shape, marks = app.catalog.shape(shape, [spec]), app.catalog.marks(spec, mark)
@@ -36,8 +37,11 @@ def grade(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: 
             {"strategy": strategy.name, "shape": str(shape), **tttcore.as_json(result)}
         )
     else:
-        title = f"{strategy.name} on {shape_name(shape)}"
-        app.console.say("\n\n".join([title, _measures(result), *_mistakes(result)]))
+        parts = [f"{strategy.name} on {shape_name(shape)}", _measures(result)]
+        if result.optimal_share is None:
+            cause = "the table lacks some" if app.catalog.table(spec) else "there are too many"
+            parts.append(f"The optimal share needs every position, and {cause}.")
+        app.console.say("\n\n".join([*parts, *_mistakes(result)]))
 
 
 def _measures(result: Grade) -> str:
@@ -46,20 +50,23 @@ def _measures(result: Grade) -> str:
         rows.append([f"As {mark_name(mark)}", *_figures(side), result_for(mark, side.outcome)])
     if len(result.sides) > 1:
         rows.append(["Both", *_figures(result), ""])
-    text = table(rows, "llll")
-    if result.optimal_share is None:
-        text += (
-            "\n\nThe optimal share needs every position: a table lacks some, or they are too many."
-        )
-    return text
+    return table(rows, "llll")
 
 
 def _figures(result: Grade | SideGrade) -> list[str]:
     gain, share = result.exploitability, result.optimal_share
     return [
-        f"{float(gain):.4g}{_exactly(gain)}",
+        f"{_points(gain)}{_exactly(gain)}",
         "unknown" if share is None else f"{percent(share)}{_exactly(share)}",
     ]
+
+
+def _points(gain: Fraction) -> str:
+    """To four digits. Only what is exactly 0, 1 or 2 is shown as that."""
+    text = f"{float(gain):.4g}"
+    if text.isdigit() and gain != int(text):
+        return f"just {'over' if gain > int(text) else 'under'} {text}"
+    return text
 
 
 def _exactly(value: Fraction) -> str:

@@ -1,5 +1,6 @@
 """What a strategy scores against the opponent who knows it best."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from tttcore._players.strategy import Weights
 from tttcore.rules import Mark, Outcome
 from tttcore.tactics import winning_moves
 
-_ROUNDED_DENOMINATOR = 10**18
+ROUNDED_DENOMINATOR = 10**18
+_Score = Fraction | int
 
 
 class BestReply(NamedTuple):
@@ -25,21 +27,12 @@ def points(outcome: Outcome, mark: Mark) -> int:
     return 0 if outcome is Outcome.DRAW else 1 if outcome.winner is mark else -1
 
 
-class Rounding:
-    """Leaves the steps of one calculation exact, until they grow too long to print.
-
-    From then on it rounds them down, so that it never makes a strategy look perfect.
-    """
-
-    def __init__(self) -> None:
-        self._has_begun = False
-
-    def __call__(self, value: Fraction) -> Fraction:
-        top, bottom = value.as_integer_ratio()
-        self._has_begun |= not is_printable(abs(top) + bottom)
-        if self._has_begun and bottom > _ROUNDED_DENOMINATOR:
-            return Fraction(top * _ROUNDED_DENOMINATOR // bottom, _ROUNDED_DENOMINATOR)
+def printable(value: Fraction) -> Fraction:
+    """The value, or if that is too long to print, a little less: never a better score."""
+    top, bottom = value.as_integer_ratio()
+    if is_printable(abs(top) + bottom):
         return value
+    return Fraction(top * ROUNDED_DENOMINATOR // bottom, ROUNDED_DENOMINATOR)
 
 
 def best_reply(answers: AnswerCache, mark: Mark, start: Board, to_the_end: bool) -> BestReply:
@@ -66,31 +59,37 @@ def best_reply(answers: AnswerCache, mark: Mark, start: Board, to_the_end: bool)
 
 def _score(layers: Sequence[list[Step]], mark: Mark) -> Fraction:
     """Worked back from the last ply. A game that goes on past that counts as won."""
-    scores: dict[Board, Fraction | int] = {}
-    rounded = Rounding()
+    # Here and below by the identity of a board, which `walk` shares and which is quicker to hash.
+    scores: dict[int, _Score] = {}
     for steps in reversed(layers):
         later, scores = scores, {}
         for board, weights, following in steps:
-            options = [later.get(after, 1) for after in following]
+            options = [later.get(id(after), 1) for after in following]
             if board.outcome is not None:
-                scores[board] = points(board.outcome, mark)
+                scores[id(board)] = points(board.outcome, mark)
             elif board.turn is not mark or options.count(options[0]) == len(options):
-                scores[board] = min(options)
+                scores[id(board)] = min(options)
             else:
-                pairs = zip(options, weights.values(), strict=True)
-                weighted = sum(score * weight for score, weight in pairs)
-                scores[board] = rounded(Fraction(weighted, sum(weights.values())))
+                scores[id(board)] = printable(_mean(options, weights))
     [score] = scores.values()
     return Fraction(score)
 
 
+def _mean(scores: list[_Score], weights: Weights) -> Fraction:
+    """In whole numbers, since a sum of Fractions is reduced at every term."""
+    common = math.lcm(*[score.denominator for score in scores])
+    pairs = zip(scores, weights.values(), strict=True)
+    top = sum(score.numerator * (common // score.denominator) * weight for score, weight in pairs)
+    return Fraction(top, common * sum(weights.values()))
+
+
 def _reach(layers: Sequence[list[Step]], mark: Mark) -> dict[Board, float]:
-    chances, turns = {layers[0][0].board: 1.0}, {}
+    chances, turns = {id(layers[0][0].board): 1.0}, {}
     for steps in layers:
         for board, weights, following in steps:
-            chance, total = chances[board], 1
+            chance, total = chances[id(board)], 1
             if weights and board.turn is mark:
                 turns[board], total = chance, sum(weights.values())
-            for weight, after in zip(weights.values(), following, strict=True):
-                chances[after] = max(chances.get(after, 0.0), chance * (weight / total))
+            for weight, key in zip(weights.values(), map(id, following), strict=True):
+                chances[key] = max(chances.get(key, 0.0), chance * (weight / total))
     return turns

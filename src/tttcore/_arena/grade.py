@@ -1,15 +1,17 @@
 """Exactly how good a strategy is: what the best reply gains, and how often its moves are right."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from tttcore._arena.best_reply import BestReply, Rounding, best_reply, points
+from tttcore._arena.best_reply import ROUNDED_DENOMINATOR, BestReply, best_reply, points, printable
 from tttcore._arena.grades import Grade, GradedMistake, SideGrade
 from tttcore._arena.outcomes import Outcomes
 from tttcore._arena.walk import MAX_SECONDS, REPEATED_QUESTIONS, AnswerCache
 from tttcore._base.errors import PluginError
 from tttcore._base.limits import Limit
+from tttcore._base.numbers import is_printable
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._players.faults import NoEntryError
 from tttcore._players.plugin_function import check_support
@@ -55,25 +57,34 @@ def _grade_side(
         boards, answers, Limit(None if start.shape == STANDARD else MAX_SECONDS)
     )
     mistakes: list[GradedMistake] = []
-    wrong_by_total = Counter[int]()  # summed in whole numbers, as far as they go
+    wrong_by_total = Counter[int]()
     for board, weights in answered.items():
         if losses := outcomes.losses(board, weights):
             reach = reply.reach.get(board, 0.0)
             mistakes.append(_mistake(board, weights, losses, reach, start, outcomes))
             wrong_by_total[sum(weights.values())] += sum(weights[move] for move in losses)
-    share = None
-    if outcomes.are_listed and len(answered) == len(boards):
-        share, rounded = Fraction(1), Rounding()
-        for total, wrong in wrong_by_total.items():
-            share = max(rounded(share - Fraction(wrong, total * len(boards))), Fraction(0))
+    has_all = outcomes.are_listed and len(answered) == len(boards)
     outcome = outcomes.of(start)
     return SideGrade(
         outcome=outcome,
         exploitability=points(outcome, mark) - reply.score,
-        optimal_share=share,
+        optimal_share=_share(wrong_by_total, len(boards)) if has_all else None,
         positions=len(answered),
         mistakes=_costliest_first(mistakes),
     )
+
+
+def _share(wrong_by_total: Mapping[int, int], positions: int) -> Fraction:
+    """From the weights of the wrong moves, summed by the total weight of their position."""
+    scale = 1
+    for total in wrong_by_total:
+        scale = math.lcm(scale, total)
+        if not is_printable(scale * positions):
+            scale = ROUNDED_DENOMINATOR
+            break
+    # Dividing the negative rounds against the strategy, if it rounds at all.
+    dropped = sum(-wrong * scale // total for total, wrong in wrong_by_total.items())
+    return 1 + Fraction(dropped, scale * (positions or 1))
 
 
 def _mistake(
@@ -112,9 +123,9 @@ def _together(sides: Mapping[Mark, SideGrade]) -> Grade:
     right = [one.optimal_share * one.positions for one in each if one.optimal_share is not None]
     if len(right) == len(each):
         positions = sum(one.positions for one in each)
-        share = Rounding()(Fraction(sum(right), positions)) if positions else Fraction(1)
+        share = printable(Fraction(sum(right), positions)) if positions else Fraction(1)
     return Grade(
-        exploitability=-Rounding()(-Fraction(sum(one.exploitability for one in each), len(each))),
+        exploitability=-printable(-Fraction(sum(one.exploitability for one in each), len(each))),
         optimal_share=share,
         mistakes=_costliest_first(mistake for one in each for mistake in one.mistakes),
         sides=sides,

@@ -12,6 +12,7 @@ from tttcore._base.pickling import pickled_in
 from tttcore.rules import Mark, Outcome
 
 _MISTAKES_IN_JSON = 100
+_LONGEST_DENOMINATOR_SHOWN = 10**12
 
 
 @pickled_in("tttcore")
@@ -31,6 +32,13 @@ def _count(mistakes: tuple[GradedMistake, ...]) -> str:
     return f"<{len(mistakes)}>"
 
 
+def _short(value: Fraction | None) -> str:
+    """Float weights give fractions of thousands of digits."""
+    if value is None or value.denominator < _LONGEST_DENOMINATOR_SHOWN:
+        return repr(value)
+    return f"<about {float(value)}>"
+
+
 @pickled_in("tttcore")
 @attrs.frozen(kw_only=True)
 class SideGrade:
@@ -40,8 +48,8 @@ class SideGrade:
     """
 
     outcome: Outcome
-    exploitability: Fraction
-    optimal_share: Fraction | None
+    exploitability: Fraction = attrs.field(repr=_short)
+    optimal_share: Fraction | None = attrs.field(repr=_short)
     positions: int
     mistakes: tuple[GradedMistake, ...] = attrs.field(repr=_count)
 
@@ -55,9 +63,9 @@ def _frozen(sides: Mapping[Mark, SideGrade]) -> Mapping[Mark, SideGrade]:
 class Grade:
     """How good a strategy is, on all its `sides` together."""
 
-    exploitability: Fraction
+    exploitability: Fraction = attrs.field(repr=_short)
     """What the best reply gains over the game's value (win 1, loss -1), as a mean of the sides."""
-    optimal_share: Fraction | None
+    optimal_share: Fraction | None = attrs.field(repr=_short)
     """Over all unfinished positions, the chance that its move keeps the outcome.
 
     None for a table that does not hold them all, or if there are too many to ask about.
