@@ -157,11 +157,12 @@ def _cluster(address: str | None) -> Iterator["Executor | None"]:
         yield None
         return
     try:
-        from distributed import Client, comm
+        from distributed import Client
+        from distributed.comm.addressing import resolve_address
     except ImportError:
         raise click.UsageError('--scheduler needs Dask: pip install ".[cluster]"') from None
     try:
-        comm.resolve_address(address)  # a client that fails on this is slow and noisy to end
+        resolve_address(address)  # a client that fails on this is slow and noisy to end
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise click.BadParameter(
