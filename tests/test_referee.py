@@ -22,6 +22,7 @@ from tttcore import (
     Shape,
     Strategy,
     play_game,
+    records,
     tournament,
 )
 from tttcore._engines.isolated import isolate
@@ -173,3 +174,25 @@ def test_an_isolated_strategy_plays_like_the_original_outside_a_tournament():
         far.choose(Board())
     assert far.choose(Board.parse("XOX/XOO/OX.")) == 9
     far._fn.close()
+
+
+def test_each_move_is_told_its_budget():
+    def move(board, context):
+        return board.legal_moves[0] if context.seconds == AMPLE and not context.expired() else 0
+
+    result = tournament([Strategy.sampled(move, name="bot"), MEDIUM], seconds=AMPLE, games=1)
+    assert (len(result.records), result.forfeits) == (2, ())
+
+
+def test_the_games_go_round_by_round(tmp_path):
+    tournament([HARD, MEDIUM], seconds=AMPLE, games=2, save=tmp_path / "g.jsonl")
+    assert [one.x for one in records.load(tmp_path / "g.jsonl")] == ["hard", "medium"] * 2
+
+
+def test_only_so_many_processes_stay_idle(monkeypatch):
+    monkeypatch.setattr("tttcore._arena.tournament.bench.MOST_IDLE", 1)
+    before, alive = keepers(), []
+    tournament(
+        [HARD, MEDIUM], seconds=AMPLE, games=1, progress=lambda *_: alive.append(keepers() - before)
+    )
+    assert list(map(len, alive)) == [1, 1]

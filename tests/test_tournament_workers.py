@@ -6,6 +6,7 @@ import shutil
 import signal
 import sys
 import threading
+import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -132,6 +133,7 @@ def test_the_failure_that_is_reported_is_the_first_in_order():
     def bad(board, context):
         if context.seed == seeds[0]:
             later.wait(10)
+            time.sleep(0.1)
         later.set()
         raise ValueError(context.seed)
 
