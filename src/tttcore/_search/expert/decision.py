@@ -5,7 +5,6 @@ from random import Random
 from typing import NamedTuple
 
 from tttcore._base.limits import Limit
-from tttcore._search.expert.alpha_beta import DECIDED
 from tttcore._search.expert.budget import part_of
 from tttcore._search.expert.deepening import Deepening
 from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
@@ -64,7 +63,7 @@ def _searched(
     search = Deepening(position, moves)
     with part_of(limit, _SEARCH_SHARE, most_nodes) as part:
         search.run(part)
-    if abs(search.score) > DECIDED:
+    if search.is_decided:
         return Opinion(search.best, math.copysign(1, search.score))
     return Opinion(search.best, _SUREST_GUESS * math.tanh(search.score / SCORE_PER_LOGIT / 2))
 

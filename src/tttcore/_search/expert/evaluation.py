@@ -38,7 +38,7 @@ def sums_of(k: int, marks: list[bool], patterns: list[Pattern]) -> tuple[int, in
     progress = 0
     if k > 5:  # patterns tell only a line's last marks apart, so the first ones count here
         starts = range(len(marks) - k + 1)
-        progress = 16 * sum(sum(marks[start : start + k]) ** 2 for start in starts)
+        progress = 8 * sum(sum(marks[start : start + k]) ** 3 for start in starts)
     counted = [pattern for pattern in patterns if pattern is not Pattern.WIN]
     return (
         sum(_MOVERS[pattern] for pattern in counted) + progress,
@@ -48,8 +48,8 @@ def sums_of(k: int, marks: list[bool], patterns: list[Pattern]) -> tuple[int, in
 
 def evaluate(data: bytes, sums_at: int, mine: bytes, theirs: bytes) -> int:
     """The mover's score, from the sums at this place in `data` and from both sides' codes."""
-    eighths: int
-    eighths, good, bad, better, worse = _LAYOUT.unpack_from(data, sums_at)
+    sums: tuple[int, ...] = _LAYOUT.unpack_from(data, sums_at)
+    eighths, good, bad, better, worse = sums
     if good > _ZERO:
         eighths += good - _ZERO
     if bad > _ZERO:

@@ -48,6 +48,7 @@ class Field:
             for index in lane.cells:
                 self._through[index].append((lane.mask, lane))
         self._bits = [[1 << side * size + index for index in range(size)] for side in (0, 1)]
+        self._in_line: dict[int, int] = {}
 
     def view_of(self, marks: int, limit: Limit) -> int:
         view = empty = starts = sum(STARTING_SUMS << 8 * place for place in SUMS_AT)
@@ -65,6 +66,17 @@ class Field:
             before = marks & mask
             view += lane[before | bit] - lane[before]
         return marks | bit, view
+
+    def in_line_with(self, index: int) -> int:
+        """A byte for each cell: 1 if it shares a line with this one."""
+        if index not in self._in_line:
+            self._in_line[index] = sum(
+                1 << 8 * other
+                for _, lane in self._through[index]
+                for other in lane.cells
+                if 0 < abs(other - index) < self.k * lane.cells.step
+            )
+        return self._in_line[index]
 
 
 class Lane(dict[int, int]):

@@ -1,0 +1,159 @@
+"""How `expert` plays, and how it keeps to its limits."""
+
+import itertools
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+from helpers import STRATEGIES, UNFINISHED, late_position
+
+import tttcore
+from tttcore import Board, Context, Game, Shape
+from tttcore._base import limits
+from tttcore._base.limits import Limit
+from tttcore._model.board import position_of
+from tttcore._search import minimax
+from tttcore._search.expert import alpha_beta, decision, field, opinion
+from tttcore._search.solver import Solver
+
+EXPERT = STRATEGIES["expert"]
+GOMOKU = Shape(15, 15, 5)
+OPENING = Game.parse("h8 i9 j8 g9 h10", shape=GOMOKU).board
+
+
+def gomoku(moves):
+    return Game.parse(moves, shape=GOMOKU).board
+
+
+def opinion_of(board, nodes=3000):
+    return opinion(position_of(board), Random(0), Limit(nodes=nodes))
+
+
+def test_it_keeps_the_result_of_standard_positions():
+    for board in UNFINISHED[::7]:
+        _, mine, theirs = position_of(board)
+        signs = {i: (s > 0) - (s < 0) for i, s in minimax.move_scores(mine, theirs).items()}
+        index, value = opinion_of(board)
+        assert signs[index] == value == max(signs.values()), board
+
+
+@pytest.mark.parametrize("shape", ["4x4:3", "5x4:4", "6x5:4", "3x8:4", "7x5:5"])
+def test_without_the_solver_a_forced_end_that_it_claims_is_real(monkeypatch, shape):
+    monkeypatch.setattr(decision, "_SMALL_BOARD", 0)
+    claims = 0
+    for seed in range(30):
+        board = late_position(Shape.parse(shape), 12 + seed % 5, seed)
+        position = position_of(board)
+        solver = Solver(position.grid, Limit())
+        index, value = opinion_of(board, 1000)
+        if abs(value) == 1:
+            claims += 1
+            assert solver.solve(position)[0] == value, board
+        if value == 1 and not (after := board.play(index + 1)).is_over:
+            assert solver.solve(position_of(after))[0] == -1, board
+    assert claims
+
+
+@pytest.mark.parametrize(
+    "shape", ["1x1:1", "25x25:1", "9x1:2", "1x25:3", "2x19:4", "25x25:2", "12x4:6", "25x2:25"]
+)
+def test_it_finishes_a_game_on_any_shape_and_does_not_lose_to_chance(shape):
+    quick, start = EXPERT.with_options(nodes=300), Board(Shape.parse(shape))
+    game = tttcore.play_game(quick, STRATEGIES["medium"], start=start, seed=1)
+    assert game.board.outcome.winner is not tttcore.Mark.O
+
+
+@pytest.mark.parametrize("shape", ["14x14:8", "19x19:12"])
+def test_it_builds_a_long_line(shape):
+    quick, start = EXPERT.with_options(nodes=300), Board(Shape.parse(shape))
+    game = tttcore.play_game(quick, STRATEGIES["medium"], start=start, seed=1)
+    assert game.board.outcome.winner is tttcore.Mark.X
+    assert len(game.moves) < 8 * start.shape.k
+
+
+def test_with_no_time_it_still_takes_a_win_or_else_blocks():
+    both = gomoku("a1 a2 b1 b2 c1 c2 d1 d2")
+    assert EXPERT.choose(both, Context(seconds=0)) == GOMOKU.cell("e1")
+    assert EXPERT.choose(gomoku("a1 a2 b1 b2 c1 c2 d1"), Context(seconds=0)) == GOMOKU.cell("e1")
+
+
+def test_the_opinion_of_forced_positions():
+    assert opinion_of(gomoku("a1 a2 b1 b2 c1 c2 d1 d2")) == (GOMOKU.cell("e1") - 1, 1)
+    assert opinion_of(gomoku("e8 a1 f8 a3 g8 a5 h8")).value == -1
+    index, value = opinion_of(gomoku("a1 h8 b1 h9 c1 i9 d1"))
+    assert index == GOMOKU.cell("e1") - 1
+    assert 0.2 < value <= 1
+    assert opinion_of(Board.parse("XOXOXOXOXOXOXOXOXOXO.....:25")).value == 0
+
+
+WINS = [
+    "j6k4h6i4f3j5i6k6h3k5k7h4j4i5h5l5m5j7m4m6j3l7m8f6g3i3g5i2i1n7o8k2k3h9i8j8",
+    "d13g9f12d10g10f11h10i10g11e13h12h9i12g12h11j13h13h14j11g14j10e9i11k11",
+    "h8 a1 i8 a15 j9 o1 j10 o15",
+    "h8 h7 i7 a1 j8 a15",
+]
+
+
+@pytest.mark.parametrize("moves", WINS)
+def test_it_sees_a_win_by_threats_and_carries_it_out(moves):
+    board, quick = gomoku(moves), EXPERT.with_options(nodes=5000)
+    assert opinion_of(board, 5000).value == 1
+    game = tttcore.play_game(quick, quick, start=board, seed=0)
+    assert game.board.outcome.winner is board.turn
+
+
+@pytest.mark.parametrize("moves", ["g8 a1 h8 a15 i8", "a8 d9 b8 o1 c8 o15 e9 a15 e10"])
+def test_it_stops_a_win_by_fours(moves):
+    board = gomoku(moves)
+    assert opinion_of(board.play(GOMOKU.cell("c14")), 100).value == 1
+    assert opinion_of(board.play(EXPERT.choose(board, Context(seed=0))), 100).value < 1
+
+
+def test_a_seed_repeats_the_game_whatever_is_remembered(monkeypatch):
+    def moves(seed):
+        quick = EXPERT.with_options(nodes=200)
+        return tttcore.play_game(quick, quick, start=Board(Shape(9, 8, 5)), seed=seed).moves
+
+    warm = [moves(seed) for seed in (1, 2, 1)]
+    assert warm[0] == warm[2] != warm[1]
+    monkeypatch.setattr(field, "_CACHE_BYTES", 10**5)
+    field.field_of.cache_clear()
+    try:
+        with ThreadPoolExecutor(3) as threads:
+            assert list(threads.map(moves, (1, 2, 1))) == warm
+    finally:
+        field.field_of.cache_clear()
+
+
+@pytest.mark.parametrize("board", [OPENING, Board(Shape(6, 6, 4))], ids=["search", "solver"])
+@pytest.mark.parametrize("nodes", [1, 50, 1000])
+def test_nodes_bound_the_search(board, nodes):
+    limit = Limit(nodes=nodes)
+    assert opinion(position_of(board), Random(0), limit).index + 1 in board.legal_moves
+    assert nodes // 4 <= limit.nodes_spent <= nodes
+
+
+@pytest.mark.parametrize("board", [OPENING, Board(Shape(6, 5, 4)), Board(Shape(25, 25, 13))])
+@pytest.mark.parametrize("seconds", [0, 30, 1000])
+def test_seconds_bound_the_search_and_override_nodes(monkeypatch, board, seconds):
+    ticks = itertools.count()
+    monkeypatch.setattr(limits, "now", lambda: next(ticks))
+    move = EXPERT.with_options(nodes=1).choose(board, Context(seconds=seconds))
+    assert move in board.legal_moves
+    assert seconds * 0.15 <= next(ticks) <= seconds + 20
+
+
+def test_endless_seconds_leave_nodes_in_charge():
+    quick = EXPERT.with_options(nodes=100)
+    endless = quick.choose(OPENING, Context(seed=1, seconds=float("inf")))
+    assert endless == quick.choose(OPENING, Context(seed=1))
+
+
+def test_the_table_is_bounded(monkeypatch):
+    monkeypatch.setattr(alpha_beta, "_TABLE_ENTRIES", 10)
+    searches, start = [], alpha_beta.AlphaBeta.__init__
+    monkeypatch.setattr(
+        alpha_beta.AlphaBeta, "__init__", lambda self, *a: searches.append(self) or start(self, *a)
+    )
+    opinion_of(OPENING)
+    assert 0 < max(map(len, searches[0]._tables)) <= 10

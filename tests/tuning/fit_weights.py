@@ -1,0 +1,221 @@
+"""Fits the expert's weights to games from self_play.py, and prints them as a module.
+
+python tests/tuning/fit_weights.py games.jsonl > weights.py
+"""
+
+import functools
+import json
+import sys
+from itertools import combinations_with_replacement
+from pathlib import Path
+
+import numpy as np
+
+from tttcore import Shape
+from tttcore._base.limits import Limit
+from tttcore._search.expert.codes import NAMES, THREATS, WORTH_BIAS, Threat
+from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
+from tttcore._search.expert.field import WINS, Field
+from tttcore._search.expert.fours import Fours
+from tttcore._search.expert.ordering import MOST_BONUS
+from tttcore._search.expert.patterns import Pattern, patterns_along
+
+FIELD = Field(Shape(15, 15, 5))
+APPEAL_PER_LOGIT = 12
+MOST_APPEAL = (255 - MOST_BONUS) // 2
+DECIDED = 20_000  # no guess comes near this, so a score past it is a forced end
+LATER_SHARE = 0.8  # of a position's label comes from the next one; the rest is its own score
+
+SIGNS = 1, 1, -1, 1, -1  # of the five sums
+STEPS = 40
+ROWS = sorted(set(NAMES.values()), key=lambda name: (len(name), name))
+ROW_OF_CODE = bytes(ROWS.index(NAMES.get(code, "")) for code in range(256))
+TWO_FOURS = ROWS.index("FF")
+IS_FOUR = np.array(["F" in name for name in ROWS])
+
+MODULE = '''\
+"""The expert's weights, as tests/tuning/fit_weights.py writes them."""
+
+STARTS = {starts}
+"""The five sums on an empty board, in eighths of a point. evaluation.py says what they mean."""
+
+MOVERS_PATTERNS = (
+{mine}
+)
+"""What each of the mover's patterns adds to the five sums."""
+
+WAITERS_PATTERNS = (
+{theirs}
+)
+"""The same for the patterns of the side that waits."""
+
+CELLS = {{
+{cells}
+}}
+"""For the patterns that cross at a cell: their further worth to the mover, and to the side that
+waits; the appeal of making them, and of taking them; and those two against an open three.
+"""'''
+
+
+def sigmoid(x):
+    return (1 + np.tanh(x / 2)) / 2
+
+
+@functools.cache
+def stretch_counts(step, length, own):
+    """How often each pattern occurs, in 16 bits each."""
+    marks = [bool(own >> place * step & 1) for place in range(length)]
+    return sum(1 << 16 * pattern for pattern in patterns_along(5, marks))
+
+
+@functools.lru_cache(maxsize=1 << 18)
+def lane_counts(number, marks):
+    lane = FIELD.lanes[number]
+    return sum(
+        stretch_counts(lane.cells.step, length, own) << 16 * len(Pattern) * side
+        for side, _, length, own in lane.stretches(marks)
+    )
+
+
+def pattern_counts(marks, side):
+    """The counts of this side's patterns, then the other's, in two bytes each."""
+    counts = sum(lane_counts(number, marks & lane.mask) for number, lane in enumerate(FIELD.lanes))
+    halves = divmod(counts, 1 << 16 * len(Pattern))[:: 1 if side else -1]
+    return b"".join(half.to_bytes(2 * len(Pattern), "little") for half in halves)
+
+
+def labels_of(game):
+    """The mover's chance at each searched move, from the later scores and the result."""
+    first, labels = len(game["opening"]), []
+    later = (game["winner"] + 1) / 2  # for side 0
+    for ply, (played, best, score) in reversed(list(enumerate(game["moves"], start=first))):
+        if score:  # a forced move has none
+            now = sigmoid(score * (-1) ** ply / SCORE_PER_LOGIT)
+            # What follows a random move says nothing of the position before it.
+            later = now + (later - now) * LATER_SHARE * (played == best)
+        labels.append(1 - later if ply % 2 else later)
+    return labels[::-1]
+
+
+def positions(game):
+    """Of each unforced position: the rows, the counts, the best move, the score and the label."""
+    marks, view = 0, FIELD.view_of(0, Limit())
+    for ply, index in enumerate(game["opening"]):
+        marks, view = FIELD.play(marks, view, ply % 2, index)
+    for (played, best, score), label in zip(game["moves"], labels_of(game), strict=True):
+        side = marks.bit_count() % 2
+        codes = view.to_bytes(FIELD.view_bytes, "little")
+        mine, theirs = codes[FIELD.codes_of[side]], codes[FIELD.codes_of[1 - side]]
+        # The search asks no weight about a position that a run of fours wins.
+        fours = Fours(FIELD, Limit(), Threat.FOUR_AND_MORE)
+        if not view & WINS and not (
+            score > DECIDED and fours.win(marks, view, side, mine.translate(THREATS))
+        ):
+            rows = (mine + theirs).translate(ROW_OF_CODE)
+            yield rows, pattern_counts(marks, side), best, score, label
+        marks, view = FIELD.play(marks, view, side, played)
+
+
+def penalty():
+    """Pulls a rare row toward what its letters, and their pairs, are worth in the other rows."""
+    parts = [*"FTtw", *combinations_with_replacement("FTtw", 2)]
+    shared = np.array([[np.prod([row.count(x) for x in part]) for part in parts] for row in ROWS])
+    return np.kron(np.eye(2), np.linalg.inv(0.02 * np.eye(len(ROWS)) + 0.5 * shared @ shared.T))
+
+
+def fit_worth(rows, counts, labels, care):
+    """The sums' starts, the patterns' worth in each sum, and the cells', by Gauss and Newton."""
+    cells = np.array([np.bincount(side, minlength=len(ROWS)) for side in rows.reshape(-1, 225)])
+    cells[:, [len(name) < 2 for name in ROWS]] = 0  # a pattern alone is counted already
+    cells = (cells.reshape(len(rows), 2, -1) * [[1], [-1]]).reshape(len(rows), -1)
+    counts = counts.astype(int) - np.frombuffer(pattern_counts(0, 0), "<u2").reshape(2, -1)
+    counts[:, :, Pattern.NOTHING] = 0
+    patterns = np.hstack([np.ones((len(rows), 1)), counts[:, 0], -counts[:, 1]])
+    cells, patterns = cells.astype(np.float32), patterns.astype(np.float32)
+
+    size = len(SIGNS) * patterns.shape[1]
+    prior = 5 * np.eye(size + cells.shape[1])
+    prior[size:, size:] = penalty()
+    w = np.zeros(len(prior), np.float32)
+    w[:size] = (np.random.default_rng(0).normal(size=size) * 0.05) / np.tile(
+        1 + patterns.std(axis=0), len(SIGNS)
+    )
+    for step in range(STEPS):
+        some = slice(step % 4, None, 4) if step < STEPS - 6 else slice(None)  # rough steps first
+        sums = patterns[some] @ w[:size].reshape(len(SIGNS), -1).T
+        slopes = (sums > 0) * np.float32(SIGNS)
+        slopes[:, 0] = 1
+        x = np.hstack([*(patterns[some] * slope[:, None] for slope in slopes.T), cells[some]])
+        p = sigmoid(x @ w)
+        curvature = x.T @ (x * np.float32(care[some] * p * (1 - p))[:, None]) + prior
+        slope = x.T @ np.float32(care[some] * (labels[some] - p)) - prior @ w
+        w += 0.6 * np.linalg.solve(curvature, slope)
+    error = np.mean((p - labels)[care == 1] ** 2)
+    print(f"worth: {len(x)} positions, error {error:.5f}", file=sys.stderr)
+    w *= SCORE_PER_LOGIT
+    w[size:] *= np.tile([len(name) > 1 for name in ROWS], 2)
+    by_sum = 8 * w[:size].reshape(len(SIGNS), -1).T
+    return by_sum[0], by_sum[1:].reshape(2, len(Pattern), -1), w[size:].reshape(2, -1).T
+
+
+def fit_appeal(rows, is_candidate, chosen):
+    """A softmax over the candidates, by Newton's method: what a move makes, and what it takes."""
+    usable = is_candidate[np.arange(len(rows)), chosen]
+    rows, is_candidate, chosen = rows[usable], is_candidate[usable], chosen[usable]
+    n, size = len(rows), 2 * len(ROWS)
+    position, cell = np.nonzero(is_candidate)
+    makes, takes = (rows[position, side, cell].astype(int) + side * len(ROWS) for side in (0, 1))
+    is_chosen = cell == chosen[position]
+    prior, w = penalty(), np.zeros(size)
+    for step in range(14):
+        p = np.exp(w[makes] + w[takes])
+        p /= np.bincount(position, p)[position]
+        expected = sum(np.bincount(position * size + row, p, n * size) for row in (makes, takes))
+        expected = expected.reshape(n, size)
+        together = np.bincount(makes * size + takes, p, size * size).reshape(size, size)
+        curvature = np.diag(expected.sum(0)) + together + together.T - expected.T @ expected
+        seen = sum(np.bincount(row[is_chosen], minlength=size) for row in (makes, takes))
+        change = np.linalg.solve(curvature + prior, seen - expected.sum(0) - prior @ w)
+        w += change / max(1, abs(change).max() / (1 + step / 4))  # a full step can overshoot
+    print(f"appeal: {n} moves, loss {-np.log(p[is_chosen]).mean():.4f}", file=sys.stderr)
+    w = w.reshape(2, -1)
+    return APPEAL_PER_LOGIT * (w - w[:, :1]).T
+
+
+def as_module(starts, patterns, cells):
+    def numbers(values):
+        return f"({', '.join(str(round(value)) for value in values)})"
+
+    def by_pattern(table):
+        return "\n".join(f"    {numbers(table[p])},  # {p.name}" for p in list(Pattern)[:-1])
+
+    return MODULE.format(
+        starts=numbers(starts),
+        mine=by_pattern(patterns[0]),
+        theirs=by_pattern(-patterns[1]),
+        cells="\n".join(f'    "{ROWS[n]}": {numbers(row)},' for n, row in enumerate(cells)),
+    )
+
+
+def main(paths):
+    games = (json.loads(line) for path in paths for line in Path(path).read_text().splitlines())
+    rows, counts, *fates = zip(*(found for game in games for found in positions(game)), strict=True)
+    chosen, scores, labels = map(np.array, fates)
+    rows = np.frombuffer(b"".join(rows), np.uint8).reshape(len(labels), 2, -1)
+    counts = np.frombuffer(b"".join(counts), "<u2").reshape(len(labels), 2, -1)
+    is_pressed = (rows[:, 1] == TWO_FOURS).any(axis=1)
+    # The search seldom stops at a mover who faces an open three, so those positions matter less.
+    starts, patterns, worth = fit_worth(rows, counts, labels, np.where(is_pressed, 0.15, 1))
+
+    free, pressed = (scores > -DECIDED) & ~is_pressed, (scores > -DECIDED) & is_pressed
+    appeal = fit_appeal(rows[free], rows[free].any(axis=1), chosen[free])
+    defence = fit_appeal(rows[pressed], IS_FOUR[rows[pressed]].any(axis=1), chosen[pressed])
+    worth = worth.clip(-WORTH_BIAS, 255 - WORTH_BIAS)
+    appeal = appeal.clip(1, MOST_APPEAL)
+    appeal[0] = 0  # so that a cell with no pattern is no candidate
+    defence = (defence - defence.min(axis=0) + 1).clip(1, MOST_APPEAL)
+    print(as_module(starts, patterns, np.hstack([worth, appeal, defence])))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

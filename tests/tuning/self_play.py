@@ -1,0 +1,58 @@
+"""Prints games of the expert against itself on 15x15, one a line, for fit_weights.py.
+
+python tests/tuning/self_play.py GAMES NODES SEED > games.jsonl
+"""
+
+import json
+import sys
+from random import Random
+
+from tttcore import Board, Mark, Shape, tactics
+from tttcore._base.limits import Limit
+from tttcore._model.board import position_of
+from tttcore._search.expert.budget import part_of
+from tttcore._search.expert.deepening import Deepening
+from tttcore._search.expert.ordering import by_open_lines
+
+SIDE = 15
+MOST_PLIES = 130
+SLIPS = 0.2
+"""The share of moves picked at random from the ten best. A search meets mostly such positions."""
+
+
+def opening(rng):
+    """Two to eight indexes in a square of seven."""
+    left, top = rng.randrange(SIDE - 6), rng.randrange(SIDE - 6)
+    square = [(top + y) * SIDE + left + x for y in range(7) for x in range(7)]
+    return rng.sample(square, rng.randint(2, 8))
+
+
+def turn(board, nodes, rng):
+    """The index played, the best one, and the search's score: 0 for a forced move."""
+    for mark in (board.turn, board.turn.opponent):
+        if forced := tactics.winning_moves(board, mark):
+            return min(forced) - 1, min(forced) - 1, 0
+    position = position_of(board)
+    search = Deepening(position, by_open_lines(position, rng))
+    with part_of(Limit(nodes=nodes), 1) as limit:
+        search.run(limit)
+    slips = not search.is_decided and rng.random() < SLIPS
+    return rng.choice(search.moves[:10]) if slips else search.best, search.best, search.score
+
+
+def game(nodes, rng):
+    board, first, moves = Board(Shape(SIDE, SIDE, 5)), opening(rng), []
+    for index in first:
+        board = board.play(index + 1)
+    while not board.is_over and len(moves) < MOST_PLIES:
+        moves.append(turn(board, nodes, rng))
+        board = board.play(moves[-1][0] + 1)
+    winner = {Mark.X: 1, Mark.O: -1}.get(board.outcome and board.outcome.winner, 0)
+    return {"winner": winner, "opening": first, "moves": moves}
+
+
+if __name__ == "__main__":
+    games, nodes, seed = map(int, sys.argv[1:])
+    rng = Random(seed)
+    for _ in range(games):
+        print(json.dumps(game(nodes, rng)), flush=True)
