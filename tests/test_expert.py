@@ -1,5 +1,6 @@
 """How `expert` plays, and how it keeps to its limits."""
 
+import gc
 import itertools
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
@@ -157,3 +158,15 @@ def test_the_table_is_bounded(monkeypatch):
     )
     opinion_of(OPENING)
     assert 0 < max(map(len, searches[0]._tables)) <= 10
+
+
+def test_a_search_leaves_nothing_for_the_garbage_collector():
+    """So its tables are freed within the budget of its own move, not during a later one."""
+    opinion_of(OPENING, 100)
+    gc.collect()
+    gc.disable()
+    try:
+        opinion_of(OPENING, 1000)
+        assert not any(type(found) is alpha_beta.AlphaBeta for found in gc.get_objects())
+    finally:
+        gc.enable()

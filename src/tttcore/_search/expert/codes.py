@@ -14,8 +14,8 @@ from tttcore._search.expert.patterns import Pattern
 _LETTERS = {"F": 6, "T": 62, "t": 47, "w": 63}
 """A four, an open three, a closed three and an open two.
 
-A search found these numbers: four of them fit a byte, and the sum tells which they were, but for
-one rare pair of sums that pose the same threat. An open four counts as two fours.
+A search found these numbers: any four fit a byte, and their sum tells which they were. The one
+exception is the rare "tttt", which reads as "Tww". An open four counts as two fours.
 """
 
 _SPELLING = {

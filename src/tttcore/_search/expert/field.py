@@ -10,6 +10,7 @@ depends only on its own marks and is remembered, so a move costs eight look-ups 
 """
 
 import functools
+import itertools
 from collections.abc import Iterator
 
 from tttcore._base.limits import Limit
@@ -133,14 +134,12 @@ def _lanes(shape: Shape) -> Iterator[range]:
     width, height = shape.width, shape.height
     for y in range(height):
         yield range(y * width, (y + 1) * width)
-    for right in (0, 1, -1):
-        step = width + right
-        for y in range(height):
-            for x in range(width):
-                if y == 0 or not 0 <= x - right < width:
-                    length = min(height - y, (height, width - x, x + 1)[right])
-                    if length > 1:
-                        yield range(y * width + x, y * width + x + length * step, step)
+    for y, x in itertools.product(range(height), range(width)):
+        for right, room in (0, height), (1, width - x), (-1, x + 1):
+            is_first = y == 0 or not 0 <= x - right < width
+            if is_first and (length := min(height - y, room)) > 1:
+                start, step = y * width + x, width + right
+                yield range(start, start + length * step, step)
 
 
 field_of = functools.lru_cache(maxsize=2)(Field)
