@@ -62,7 +62,7 @@ def _isolation():
 def _two_jobs():
     for work, seconds in (("Two jobs, refereed", 10), ("Two jobs, no referee", None)):
         runs = [
-            [_timed(_players(300_000), games=30, seconds=seconds, jobs=jobs) for jobs in (1, 2)]
+            [_timed(_players(300_000), games=40, seconds=seconds, jobs=jobs) for jobs in (1, 2)]
             for _ in range(_RUNS)
         ]
         agree(work, runs[0][1][1], runs[0][0][1])
