@@ -22,7 +22,7 @@ _LONGEST_DENOMINATOR_SHOWN = 10**6
 @json_option
 @with_app
 def grade(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> None:
-    """Measure exactly how good a player is, and show its costliest mistakes.
+    """Measure how good a player is, and show its mistakes.
 
     Exploitability is what the best reply gains over the game's value, with a win as 1 and a loss
     as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
