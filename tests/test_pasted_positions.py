@@ -81,6 +81,12 @@ FORMS = {
     "markdown, labelled": "| | a | b | c |\n| --- | :-- | --: | :-: |\n"
     "| **1** | X | O | |\n| **2** | | | X |\n| **3** | | | |",
     "markdown, short rule": "|X|O|.|\n|-|-|-|\n|.|.|X|\n|.|.|.|",
+    "markdown, bold": "| **X** | **O** | |\n|-|-|-|\n| | | **X** |\n| | | |",
+    "inline code": "`XO./..X/...`",
+    "reply": "> X O .\n> . . X\n> . . .",
+    "comment": "# X | O |\n#   |   | X\n#   |   |",
+    "crossings": "X O +\n+ + X\n+ + +",
+    "talk of lines": "I want 2 in a row next\nXO.\n..X\n...",
     "code fence": "```text\nXO.\n..X\n...\n```",
     "emoji variants": "✖️⭕️⬛\n⬛⬛✖️\n⬛⬛⬛",
     "keycaps": "❌⭕3️⃣\n4️⃣5️⃣❌\n7️⃣8️⃣9️⃣",
@@ -145,6 +151,29 @@ def test_a_form(text):
 )
 def test_another_shape(text):
     assert Board.parse(text) == WIDE
+
+
+@pytest.mark.parametrize("gap", ["", " ", "\t", "   "])
+@pytest.mark.parametrize("margin", ["", " "])
+@pytest.mark.parametrize("rule", ["", "---------", "+-------+"])
+def test_a_mark_keeps_its_place_in_a_frame(gap, margin, rule):
+    for text in "X../.../...", ".X./.O./...", "X../.O./..X", "XO./..X/...", "X.../..../..../..O.:3":
+        rows, colon, k = text.replace(".", " ").partition(":")
+        framed = [f"|{margin}{gap.join(row)}{margin}|" for row in rows.split("/")]
+        assert str(Board.parse(lines(rule, *framed, rule, colon + k))) == text
+
+
+@pytest.mark.parametrize(
+    "talk", ["Can X get 4 in a row?", "I have three in a row here", "An open 4 in a row wins"]
+)
+def test_talk_of_a_line_is_not_the_rule(talk):
+    board = Board(Shape(9, 9, 5)).play(2)
+    text = lines(talk, board.to_text())
+    with pytest.raises(InvalidBoardError, match="speaks of . in a row, but 5 is usual"):
+        Board.parse(text)
+    assert Board.parse(text, shape=board.shape) == Board.parse(f"{text}\n:5") == board
+    assert Board.parse(lines("How do I get 5 in a row?", board.to_text())) == board
+    assert Board.parse(lines("Four in a row wins.", text)).shape.k == 4
 
 
 def test_go_labels_skip_i_and_count_upwards():
@@ -226,7 +255,7 @@ def test_what_is_doubtful_is_refused(text, cause):
 
 
 def test_a_shape_stands_in_for_k():
-    for text in "X..../...O./.X.../.....", "X.......O..X........", str(WIDE):
+    for text in "X..../...O./.X.../.....", "X.......O..X........", str(WIDE), str(WIDE.cells):
         assert Board.parse(text, shape=WIDE.shape) == WIDE
     assert Board.parse("X../.../...", shape=Shape(3, 3, 2)).shape.k == 2
     for text in "X../.../...", "X..../...O./.X.../.....:3", "X.../..../..../..../....":

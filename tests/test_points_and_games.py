@@ -67,6 +67,9 @@ def test_cells():
         "\ufeff1. h8 i9 2. j10",
         "1.h8\n2.i9\n3.j10",
         "1) 113 129 2) 145",
+        "1: h8\n2: i9\n3: j10",
+        "113,129\n145",
+        str(["h8", "i9", "j10"]),
     ],
 )
 def test_moves_as_people_write_them(text):
@@ -80,6 +83,10 @@ def test_moves_as_people_write_them(text):
         ("1.5", "move 1: '1.5' is not a cell"),
         ("1. 5. 9.", "move 1: '1.' is not a cell"),
         ("h8i9z1", "move 3: 'z1' is not a cell: write a point from a1 to o15"),
+        ("7,8 9,10", "x,y pairs"),
+        ("7, 8\r\n9, 10\r\n", "x,y pairs"),
+        ("1 h8 2 i9", "count the moves"),
+        ("1 h8 i9 2 j10", "count the moves"),
         ("1 226", "move 2: 226 is not a cell"),
         ("h8 i9 h8", r"move 3: cell 113 \(h8\) is already taken by X"),
         ("a1 a2 b1 b2 c1 c2 d1 d2 e1 e2", "move 10: .* the game is over"),
@@ -88,6 +95,11 @@ def test_moves_as_people_write_them(text):
 def test_a_bad_move_is_named(text, cause):
     with pytest.raises(IllegalMoveError, match=cause):
         Game.parse(text, shape=GOMOKU)
+
+
+def test_cells_may_come_in_pairs():
+    assert Game.parse("1,5 9,3").moves == (1, 5, 9, 3)
+    assert Game.parse("1 2 3").moves == (1, 2, 3)
 
 
 def test_moves_after_a_start():

@@ -130,7 +130,8 @@ def _new_game(
 ) -> Game:
     if position is None:
         shape = app.catalog.shape(shape, typed.values())
-    game = Game.parse(moves or "", start=read_position(position, shape))
+    start = read_position(position, shape)
+    game = Game.parse(moves, start=start) if moves else Game(start)
     if game.board.is_over:
         raise click.UsageError(f"that game is over already ({game.board.outcome})")
     if save:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from tttcore._base.errors import InvalidBoardError, brief
 from tttcore.rules import Mark, Shape
 from tttcore.rules._grid import mask_of
-from tttcore.rules._shape import MAX_SIDE, default_k
+from tttcore.rules._shape import MAX_SIDE, default_k, in_rows
 
 T = TypeVar("T")
 _Codes = dict[Hashable, Mark | None]
@@ -40,7 +40,7 @@ def as_square(cells: Sequence[T]) -> list[Sequence[T]]:
     side = math.isqrt(len(cells))
     if side * side != len(cells):
         raise InvalidBoardError(f"{len(cells)} cells make no square: give the position as rows")
-    return [cells[row * side : (row + 1) * side] for row in range(side)]
+    return in_rows(cells, side or 1)
 
 
 def size_of(rows: Sequence[Sequence[object]]) -> tuple[int, int]:

@@ -10,7 +10,6 @@ from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import EMPTY, Board, check_board, replay, winning_cells
-from tttcore._model.move_list import read_moves
 from tttcore.rules import Shape
 
 
@@ -45,6 +44,8 @@ class Game:
         >>> Game.parse("h8 i9", shape=Shape.parse("15x15")).moves
         (113, 129)
         """
+        from tttcore._model.move_list import read_moves
+
         if start is None:
             start = EMPTY if shape is None else Board(shape)
         check_board(start)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from tttcore.rules import Shape
-from tttcore.rules._shape import COLUMN_LETTERS, implied_k, is_lettered
+from tttcore.rules._shape import COLUMN_LETTERS, implied_k, in_rows, is_lettered
 
 
 def draw(shape: Shape, labels: Sequence[str], winning: Collection[int], last: int | None) -> str:
@@ -16,7 +16,7 @@ def draw(shape: Shape, labels: Sequence[str], winning: Collection[int], last: in
 def _boxed(shape: Shape, labels: Sequence[str]) -> list[str]:
     width = len(str(len(labels)))
     rule = "+".join(["-" * (width + 2)] * shape.width)
-    rows = ("|".join(f" {label:>{width}} " for label in row) for row in _rows(shape, labels))
+    rows = map("|".join, in_rows([f" {label:>{width}} " for label in labels], shape.width))
     return [line for row in rows for line in (rule, row)][1:]
 
 
@@ -29,9 +29,5 @@ def _dotted(
         return f"({label})" if cell == last else f"[{label}]" if cell in winning else f" {label} "
 
     points = [point(cell, label) for cell, label in enumerate(labels, start=1)]
-    rows = [f"{number:>3} {''.join(row)}" for number, row in enumerate(_rows(shape, points), 1)]
+    rows = [f"{n:>3} {''.join(row)}" for n, row in enumerate(in_rows(points, shape.width), start=1)]
     return ["     " + "  ".join(COLUMN_LETTERS[: shape.width]), *rows]
-
-
-def _rows(shape: Shape, cells: Sequence[str]) -> list[Sequence[str]]:
-    return [cells[start : start + shape.width] for start in range(0, len(cells), shape.width)]

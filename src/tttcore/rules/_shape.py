@@ -2,6 +2,8 @@
 
 import functools
 import re
+from collections.abc import Sequence
+from typing import TypeVar
 
 import attrs
 
@@ -10,6 +12,7 @@ from tttcore._base.json_form import as_json
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
 
+T = TypeVar("T")
 MAX_SIDE = 25
 COLUMN_LETTERS = "abcdefghijklmnopqrstuvwxy"
 _LONGEST_NUMBERED_SIDE = 5
@@ -122,7 +125,7 @@ def _lines(width: int, height: int, k: int) -> tuple[tuple[int, ...], ...]:
 
 @functools.lru_cache(maxsize=16)
 def _symmetries(width: int, height: int) -> tuple[tuple[int, ...], ...]:
-    rows = [tuple(range(top * width + 1, (top + 1) * width + 1)) for top in range(height)]
+    rows = in_rows(range(1, width * height + 1), width)
     layouts = [rows, list(zip(*rows, strict=True))] if width == height else [rows]
     symmetries = (
         tuple(cell for row in layout[::down] for cell in row[::right])
@@ -132,6 +135,10 @@ def _symmetries(width: int, height: int) -> tuple[tuple[int, ...], ...]:
     )
     # A single row or column is its own mirror image.
     return tuple(dict.fromkeys(symmetries))
+
+
+def in_rows(cells: Sequence[T], width: int) -> list[Sequence[T]]:
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
 
 
 def default_k(width: int, height: int) -> int:

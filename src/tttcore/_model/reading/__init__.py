@@ -28,7 +28,7 @@ def read(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     surroundings.take_turn_line(sheet)
     if expected and (expected.width, expected.height) != (3, 3):
         sheet.any_size = True
-    if (cells := lists.cells(sheet)) is None:
+    if (cells := lists.cells(sheet, expected)) is None:
         edges.take_labels(sheet)
         characters.refuse_strays(sheet.lines)
         cells = rows.cells(sheet)
@@ -59,7 +59,14 @@ def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None) -> Sha
         ):
             return expected
         raise InvalidBoardError(f"the position is {width}x{height}, but the shape is {expected}")
-    if (k := implied_k(width, height)) and (sheet.is_drawing or width == height == 3):
+    if width == height == 3:
+        return Shape()
+    if (k := implied_k(width, height)) and sheet.is_drawing:
+        if others := sheet.mentioned - {k}:
+            raise InvalidBoardError(
+                f"the text speaks of {max(others)} in a row, but {k} is usual on this board: "
+                "end it with :k to say how many in a row win"
+            )
         return Shape(width, height, k)
     if height == 1 and not sheet.is_drawing:
         raise InvalidBoardError(

@@ -14,6 +14,7 @@ _LOOKALIKES = {
     "O": "⭕◯〇🅾Оо",
     ".": "⬜◻◽▫□☐▢🔲🔳🟦➖·∙⋅・",  # noqa: RUF001
     "-": "−–—―‾¯",  # noqa: RUF001
+    "+": "➕",  # noqa: RUF001
     "|": "¦∣",  # noqa: RUF001
     "...": "…",
     "'": "‘’",  # noqa: RUF001
@@ -29,6 +30,8 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 _REPR = re.compile(r"\s*+(?:Board\.parse\(['\"](.*)['\"]\)|['\"](.*\\n.*)['\"])\s*+")
 _QUOTED_CELL = re.compile(r"(?<![^\s,;])\"(-?[^\s\"]?| )\"(?![^\s,;])")
 _ALIGNMENT = re.compile(r"(?<=[|\s]):(?=-)|(?<=-):(?=\s*+\|)|(?<=--):(?=\s*+[^0-9\s])|^:(?=--)")
+_EMPHASIS = re.compile(r"(?<![`*])(`|\*\*)([^`*\n]++)\1(?![`*])")
+_MARGIN = re.compile(r"^[ \t]*+(?:>|#++) ?", re.MULTILINE)
 _STRAY = re.compile(rf"[^XOBWxobw0-9._\-/|,;+=\s{BLACK}{WHITE}{DARK}]")
 
 
@@ -47,6 +50,9 @@ _TABLE: dict[int, str] = {
 
 def plain(text: str) -> str:
     text = _COLOUR.sub("", text).translate(_TABLE)
+    text = _EMPHASIS.sub(r"\2", text)
+    if all(_MARGIN.match(line) for line in text.splitlines() if line.strip()):
+        text = _MARGIN.sub("", text)  # quoted in a reply, or a comment in code
     if len(text) < 4096 and (quoted := _REPR.fullmatch(text)):  # longer would be slow to match
         text = (quoted[1] or quoted[2] or "").replace("\\n", "\n")
     for code, symbol in _SHORTCODES.items():

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from tttcore._base.errors import InvalidBoardError
 from tttcore._model.cells import as_square
 from tttcore._model.reading.sheet import Sheet
+from tttcore.rules import Shape
+from tttcore.rules._shape import in_rows
 
 _OPENING = re.compile(r"\s*+(?:\w++\s*+=\s*+)?(?:[\w.]*?(?:array|tensor|matrix)\()?(?=[\[(])")
 _CLOSING = re.compile(r",\s*+(?:dtype|device)=[^()]*+(?=\))")
@@ -27,7 +29,7 @@ def is_part_of_list(line: str) -> bool:
     )
 
 
-def cells(sheet: Sheet) -> Sequence[Sequence[str]] | None:
+def cells(sheet: Sheet, expected: Shape | None) -> Sequence[Sequence[str]] | None:
     """The rows of a printed list. Any other text only loses the brackets around single cells."""
     text = "\n".join(sheet.lines)
     if not re.search(r"[\[(]\s*+[\[(]", text):
@@ -45,17 +47,20 @@ def cells(sheet: Sheet) -> Sequence[Sequence[str]] | None:
         raise InvalidBoardError("a list must hold cells, or rows of cells, and close its brackets")
     rows = [_items(row) for inner in _ROW.findall(text) for row in inner.split(";")]
     sheet.is_drawing = True
-    return _with_zeros(_unfolded(rows[0]) if len(rows) == 1 and _ROW.fullmatch(text) else rows)
+    is_flat = len(rows) == 1 and _ROW.fullmatch(text)
+    return _with_zeros(_unfolded(rows[0], expected) if is_flat else rows)
 
 
 def _items(row: str) -> list[str]:
     return ["".join(groups[:3]) for groups in _ITEM.findall(row)]
 
 
-def _unfolded(items: list[str]) -> Sequence[Sequence[str]]:
-    """A list that is not nested holds rows such as `'XO.'`, or else the cells of a square."""
+def _unfolded(items: list[str], expected: Shape | None) -> Sequence[Sequence[str]]:
+    """A list that is not nested holds rows such as `'XO.'`, or else all the cells."""
     if all(re.fullmatch(r"[^0-9]{2,}", item) for item in items):
         return items
+    if expected and len(items) == expected.width * expected.height:
+        return in_rows(items, expected.width)
     return as_square(items)
 
 

@@ -4,6 +4,7 @@ import itertools
 import re
 
 from tttcore._model.reading.sheet import Sheet
+from tttcore.rules._shape import MAX_SIDE
 
 Rows = list[list[str]]
 
@@ -11,6 +12,7 @@ _NUMBER = re.compile(r"[-+]1|-?[01]\.0+")
 _SHORT_RULE = re.compile(r"\|(?: ?- ?\|)++")
 _EMPTY_BOX = re.compile(r"\|\s*+[._]?\s*+\|")
 _INNER_BAR = re.compile(r"[^\s|]\s*+\|\s*+[^\s|]")
+_FRAMED = re.compile(r"\s*+\|([XOxo \t]++)\|\s*+")
 _FLOOR = re.compile(r"(_++)[XOxo]\1|___++")
 
 
@@ -20,7 +22,11 @@ def cells(sheet: Sheet) -> Rows:
     if not sheet.any_size and not sheet.is_drawing and (rows := _three_by_three(lines)):
         return rows
     lines = _floors_as_rules([line for line in lines if line.strip()], sheet.any_size)
+    lines = _crossings_as_dots(lines)
     rules = _rules(lines)
+    width = _columns_between(rules)
+    if not width and (rows := _placed_in_frame([line for line in lines if line not in rules])):
+        return rows
     bands = [list(band) for rule, band in itertools.groupby(lines, rules.__contains__) if not rule]
     bands = _flattened(bands)
     is_boxed = any("|" in line for line in lines)
@@ -28,7 +34,6 @@ def cells(sheet: Sheet) -> Rows:
     is_ruled = is_boxed and len(lines) == len(bands) > 1
     has_long_numbers = sheet.any_size or (is_ruled and all(map(_INNER_BAR.search, lines)))
     rows = [_split(line, has_long_numbers) for line in lines]
-    width = _columns_between(rules)
     if is_boxed:
         rows = _unframed(rows, sheet, width)
     if sheet.columns and not is_boxed:  # a spreadsheet may add blank ones
@@ -59,6 +64,28 @@ def _three_by_three(lines: list[str]) -> Rows | None:
     if len(rows) == 3 and all(len(row) == 3 and not {"|", ","} & set(row) for row in rows):
         return [[cell.strip() for cell in row] for row in rows]
     return None
+
+
+def _placed_in_frame(lines: list[str]) -> Rows | None:
+    """A square of rows such as `| X   O |`, where only its place tells a mark's column."""
+    insides = [found[1] for line in lines if (found := _FRAMED.fullmatch(line))]
+    side, lengths = len(lines), set(map(len, insides))
+    if not 3 <= len(insides) == side <= MAX_SIDE or len(lengths) > 1:
+        return None
+    taken = {place for inside in insides for place, char in enumerate(inside) if char.strip()}
+    for step in range(1, 5):
+        margin, is_off_centre = divmod(max(lengths) - (side - 1) * step - 1, 2)
+        places = range(margin, margin + side * step, step)
+        if margin >= 0 and not is_off_centre and taken <= set(places):
+            return [[inside[place].strip() for place in places] for inside in insides]
+    return None
+
+
+def _crossings_as_dots(lines: list[str]) -> list[str]:
+    """Where nothing else is drawn, `+` is a free point of a gomoku board, and no rule."""
+    if re.search(r"[-=|._0-9]", "".join(lines)):
+        return lines
+    return [line.replace("+", ".") for line in lines]
 
 
 def _floors_as_rules(lines: list[str], any_size: bool) -> list[str]:

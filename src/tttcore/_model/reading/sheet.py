@@ -12,6 +12,8 @@ class Sheet:
     lines: list[str]
     ks: set[int] = attrs.Factory(set)
     """Each k that is stated, after a last colon or in words."""
+    mentioned: set[int] = attrs.Factory(set)
+    """Each length of line that the prose speaks of, as the rule or not."""
     any_size: bool = False
     """Whether `:k`, or the caller, rules out the forms that only make sense on 3x3."""
     movers: set[Mark] = attrs.Factory(set)

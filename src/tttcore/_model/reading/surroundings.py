@@ -14,7 +14,15 @@ _FURNITURE = re.compile(rf"\s*+(?:```|~~~|>>>|\$ |#++ [^.|]|(?:In |Out)\[|{_TIME
 _WORD = re.compile(r"[^\W\d_]{2,}|%")
 _CELLS = re.compile(r"(?<![^\s,;])[XOxo._-]++(?![^\s,;])")
 _BEGINS_AS_ROW = re.compile(r"\s*+[XOxo._]{3}")
-_IN_A_ROW = re.compile(r"(?<![0-9])([0-9]{1,2})[ -]in[ -]a[ -]row", re.IGNORECASE)
+_NUMBERS = {"three": 3, "four": 4, "five": 5, "six": 6}
+_IN_A_ROW = re.compile(
+    rf"(?<![0-9])([0-9]{{1,2}}|{'|'.join(_NUMBERS)})[ -]in[ -]a[ -]row", re.IGNORECASE | re.ASCII
+)
+# A clause of its own gives the rule. `Can X get 4 in a row?` need not.
+_RULE = re.compile(
+    rf"(?:^|[,.(])[ \t]*+{_IN_A_ROW.pattern}(?: wins| to win)?[ \t]*+(?=[,.:)]|$)",
+    _IN_A_ROW.flags | re.MULTILINE,
+)
 _TO_MOVE = re.compile(r"\b([XO]) to (?:move|play)", re.IGNORECASE)
 _TURN = re.compile(r"\b([XO])'s turn", re.IGNORECASE)
 _VALUE = re.compile(r"(?:win|draw|loss) in [0-9]+|unknown")
@@ -63,9 +71,11 @@ def take_prose(sheet: Sheet) -> None:
         for part in (runs[: boards[0]], runs[boards[0] + 1 :])
     )
     sheet.lines = runs[boards[0]][1]
-    sheet.ks.update(map(int, _IN_A_ROW.findall(f"{above}\n{below}")))
+    prose = f"{above}\n{below}"
+    sheet.ks |= _lengths(_RULE, prose)
+    sheet.mentioned = _lengths(_IN_A_ROW, prose)
     # Above a board, the console tells of the turn that led to it.
-    movers = _TO_MOVE.findall(f"{above}\n{below}") + _TURN.findall(below)
+    movers = _TO_MOVE.findall(prose) + _TURN.findall(below)
     sheet.movers = {Mark(mover.upper()) for mover in movers}
     take_k(sheet)
 
@@ -79,6 +89,10 @@ def take_turn_line(sheet: Sheet) -> None:
         and all(len(row) == len(rows) and set(row) <= set("bw.") for row in rows)
     ):
         sheet.lines, sheet.is_drawing, sheet.has_stones = rows, True, True
+
+
+def _lengths(pattern: re.Pattern[str], prose: str) -> set[int]:
+    return {_NUMBERS.get(number.lower()) or int(number) for number in pattern.findall(prose)}
 
 
 def _is_prose(line: str) -> bool:
