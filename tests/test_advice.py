@@ -4,6 +4,7 @@ import itertools
 import json
 from fractions import Fraction
 
+import numpy
 import pytest
 from helpers import ESTIMATORS, STRATEGIES, tttcli
 
@@ -64,6 +65,8 @@ def test_as_json_is_what_the_console_prints():
 
 def test_as_json_takes_collections_and_refuses_strangers():
     assert as_json({Outcome.DRAW: [Shape(), None]}) == {"draw": ["3x3:3", None]}
+    assert json.dumps(as_json([numpy.int64(1), numpy.float32(0.5)])) == "[1, 0.5]"
+    assert as_json(tttcore.estimate(Board()))[1] == "random-play"
     assert len(as_json(Fraction(1, 10**5000))) == 5003
     with pytest.raises(TypeError, match="expected a board"):
         as_json(object())

@@ -5,6 +5,7 @@ import itertools
 import weakref
 from fractions import Fraction
 
+import attrs
 import naive
 import numpy
 import pytest
@@ -117,12 +118,18 @@ def test_impossible_odds_are_refused(fields, cause):
 
 @pytest.mark.parametrize("kind", [numpy.float64, numpy.float32])
 def test_a_softmax_is_accepted(kind):
-    for logits in numpy.random.default_rng(0).normal(0, 5, (1000, 3)).astype(kind):
-        p = numpy.exp(logits) / numpy.exp(logits).sum()
+    for logits in numpy.random.default_rng(0).normal(20, 5, (1000, 3)).astype(kind):
+        p = numpy.exp(logits - numpy.logaddexp.reduce(logits))
         for x, o, draw in (p, p.tolist(), (p[0], p[1], 1 - p[0] - p[1])):
             odds = Odds(x=x, o=o, draw=draw)
             assert sum(chances(odds)) == 1
-            assert numpy.allclose([*map(float, chances(odds))], p, rtol=0, atol=1e-6)
+            assert numpy.allclose([*map(float, chances(odds))], p, rtol=0, atol=1e-5)
+
+
+def test_half_floats_are_accepted_and_odds_can_be_rebuilt_from_their_fields():
+    third = numpy.float16(1 / 3)
+    odds = Odds(x=third, o=third, draw=third)
+    assert (sum(chances(odds)), Odds(**attrs.asdict(odds))) == (1, odds)
 
 
 def test_remembered_odds_keep_no_shapes_tables_alive():

@@ -1,5 +1,6 @@
 """The stepwise game loop."""
 
+import copy
 import itertools
 
 import pytest
@@ -60,3 +61,18 @@ def test_seconds_reach_every_move():
     tttcore.play_game(spy, HARD, seconds=2)
     tttcore.matchup(HARD, spy, games=1, seconds=3)
     assert seen == {2, 3}
+
+
+def test_a_copy_goes_its_own_way():
+    match = Match(None, None, start=Record(Game(moves=[5]), seed=1), seed=2)
+    copy.copy(match).play(1)
+    assert (match.record.game.moves, match.times, match.record.seed) == ((5,), (None,), 2)
+
+
+def test_what_cannot_work_is_refused_at_once():
+    with pytest.raises(tttcore.InvalidBoardError, match="does not support"):
+        Match(None, STRATEGIES["rulebook"], start=tttcore.Board(tttcore.Shape(4, 4, 4)))
+    with pytest.raises(IllegalMoveError, match="over"):
+        Match(None, None, start=Game(moves=[1, 4, 2, 5, 3])).step()
+    with pytest.raises(ValueError, match="for ever"):
+        Match(None, None).play(1, seconds=float("inf"))

@@ -4,6 +4,7 @@ import enum
 import functools
 import pickle
 import sys
+import types
 from fractions import Fraction
 from pathlib import Path
 from typing import Literal
@@ -116,6 +117,7 @@ def test_options_reach_the_function_and_leave_the_original_alone():
         ("Ann Lee.py", "ann-lee"),
         ("human.py", "human-py"),
         ("李.py:n=2", "李-n-2"),
+        ("हिन्दी=hard", "हिन्दी"),
         ("lr=0.1.py", "lr-0-1"),
         ("b=lr=0.1.py", "b"),
     ],
@@ -171,6 +173,13 @@ def test_an_unknown_name_suggests():
 
 def test_plugins_lists_the_options():
     assert "Options: skill=0" in tttcli("plugins").stdout
+    plugin = types.SimpleNamespace(ttt_strategies=tttcore.hookimpl(lambda: [TUNABLE]))
+    registry = Registry.builtin().with_plugin(plugin, name="mine")
+    listed = tttcore.as_json(registry)["strategies"][-1]["options"]
+    typed_back = TUNABLE.with_options(**{name: str(value) for name, value in listed.items()})
+    assert (typed_back.options, registry.plugin_of(typed_back)) == (TUNABLE.options, "mine")
+    with pytest.raises(ValueError, match="one of CALM, WILD"):
+        TUNABLE.with_options(mood=7)
 
 
 def test_skill_is_the_chance_of_the_best_move():

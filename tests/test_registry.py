@@ -46,6 +46,11 @@ def install(tmp_path, monkeypatch):
             "own plugin",
         ),
         (HEAD + "@hookimpl(wrapper=True)\ndef ttt_strategies(): yield", None, "the wrapper around"),
+        (
+            GOOD.format("x") + "\nimport functools\nttt_e = hookimpl(functools.cache(list))",
+            None,
+            "ttt_e is not",
+        ),
         (GOOD.format("hard"), None, "strategy 'hard' is already taken by builtin"),
         (GOOD.format("first"), None, "strategy 'first' is already taken by aaa"),
         (GOOD.format("Bad Name"), None, "cannot be a name"),

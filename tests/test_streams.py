@@ -152,3 +152,15 @@ def test_tab_offers_names_and_files(tmp_path, line, offered):
         "COMP_CWORD": str(len(words.split()) - 1),
     }
     assert CliRunner().invoke(main, env=environment, prog_name="tttcli").stdout.split() == offered
+
+
+@pytest.mark.parametrize("arguments", [["nosuch"], ["--bad"], ["bot.py"], ["rulebook"]])
+def test_nor_is_a_closed_or_full_standard_error(tmp_path, arguments):
+    write_plugin(
+        tmp_path, "print('noise', flush=True)\nbot = Registry.builtin().resolve('rulebook')"
+    )
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as closed, open("/dev/full", "wb") as full:  # noqa: PTH123
+        results = [run("verify", *arguments, stdout=one, stderr=one) for one in (closed, full)]
+    assert [result.returncode for result in results] == [141, 2]

@@ -36,17 +36,11 @@ class App:
                 return Path(f"/dev/fd/{self.console.output.fileno()}")
         files.check_writable(path)
         if path.is_file():
-            modules = (
-                vars(one) for one in list(sys.modules.values()) if isinstance(one, ModuleType)
-            )
-            for sources, what in (
-                (
-                    [*self.catalog.plugins.extra, *(one.get("__file__") for one in modules)],
-                    "the source of a plugin or of its library",
-                ),
-                (inputs, "a file that this command reads"),
-            ):
-                if any(one and Path(one).exists() and path.samefile(one) for one in sources):
+            modules = [one for one in list(sys.modules.values()) if isinstance(one, ModuleType)]
+            code = [*files.sources_in_use, *self.catalog.plugins.extra]
+            code += filter(None, (vars(one).get("__file__") for one in modules))
+            for sources, what in ((code, "code that is in use"), (inputs, "the command's input")):
+                if any(Path(one).exists() and path.samefile(one) for one in sources):
                     raise click.UsageError(f"writing {path} would overwrite {what}")
         return path
 

@@ -1,8 +1,8 @@
 """What Tab offers."""
 
 import contextlib
-import io
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -38,7 +38,18 @@ def _starting_with(typed: str, words: Iterable[str]) -> list[CompletionItem]:
 def _registry(ctx: click.Context) -> Registry:
     given = ctx.find_root().params
     choice = PluginChoice(not given.get("no_plugins"), given.get("extra") or ())
-    # The shell would offer whatever a plugin prints.
-    with contextlib.redirect_stdout(io.StringIO()), contextlib.suppress(click.BadParameter):
+    with _silenced(), contextlib.suppress(click.BadParameter):
         return choice.load()
     return Registry.builtin()
+
+
+@contextlib.contextmanager
+def _silenced() -> Iterator[None]:
+    """The shell would offer whatever a plugin, or a child of it, prints."""
+    with os.fdopen(os.dup(1), "wb") as real, Path(os.devnull).open("w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        try:
+            with contextlib.redirect_stdout(nowhere):
+                yield
+        finally:
+            os.dup2(real.fileno(), 1)

@@ -147,8 +147,9 @@ def _is_smart(stream: TextIO) -> bool:
 
 def discard_output() -> None:
     """Drop what could not be written, which Python would try again, noisily, as it exits."""
-    if sys.stdout and _is_own(sys.stdout):
-        try:
-            sys.stdout.flush()
-        except OSError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    for stream in (sys.stdout, sys.stderr):
+        if stream and _is_own(stream):
+            try:
+                stream.flush()
+            except OSError:
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

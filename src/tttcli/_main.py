@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from typing import Any
@@ -35,6 +36,12 @@ class _Commands(click.Group):
         command: click.Command = getattr(importlib.import_module(f"tttcli._commands.{name}"), name)
         return command
 
+    def main(self, *arguments: Any, **keywords: Any) -> Any:
+        try:
+            return super().main(*arguments, **keywords)
+        except OSError as error:  # not even a usage message could be written
+            sys.exit(_status_after(error))
+
     def make_context(self, *arguments: Any, **keywords: Any) -> click.Context:
         with _exit_statuses():  # --help and --version print from here
             return super().make_context(*arguments, **keywords)
@@ -57,17 +64,29 @@ def _exit_statuses() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         raise click.exceptions.Exit(INTERRUPTED) from None
-    except BrokenPipeError:
-        discard_output()
-        raise click.exceptions.Exit(CLOSED_PIPE) from None
+    except BrokenPipeError as error:
+        raise click.exceptions.Exit(_status_after(error)) from None
     except OSError as error:
-        discard_output()
-        Console().error(f"{error.filename}: {error.strerror}" if error.filename else error)
-        raise click.exceptions.Exit(2) from None
+        complaint = f"{error.filename}: {error.strerror}" if error.filename else error
+        raise _failure(complaint, _status_after(error)) from None
     except TTTError as error:
-        Console().error(error)
-        status = 1 if isinstance(error, PluginError | SearchLimitError) else 2
-        raise click.exceptions.Exit(status) from None
+        raise _failure(
+            error, 1 if isinstance(error, PluginError | SearchLimitError) else 2
+        ) from None
+
+
+def _failure(complaint: object, status: int) -> click.exceptions.Exit:
+    try:
+        Console().error(complaint)
+    except OSError as error:  # which may be all that made a plugin's print() fail
+        status = _status_after(error)
+    return click.exceptions.Exit(status)
+
+
+def _status_after(error: OSError) -> int:
+    """Never 1, which would pass for a verdict."""
+    discard_output()
+    return CLOSED_PIPE if isinstance(error, BrokenPipeError) else 2
 
 
 @contextlib.contextmanager

@@ -1,5 +1,6 @@
 """The game loop, one step at a time."""
 
+import math
 import random
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from tttcore._base.numbers import as_int, as_seconds, as_seed
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._model.game import Game
 from tttcore._players.context import Context
+from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.rules import Mark
 
@@ -57,10 +59,12 @@ class Match:
             check_type(start, Record, "a Board, a Game or a Record to start from")
             self._earlier, start = start, start.game
         self._game = start if isinstance(start, Game) else Game(start)
+        if None in (x, o) and (opponent := x or o):  # now, and not after a person has moved
+            check_support(opponent, self._game.start.shape)
         self._opening = Game(self._game.start) if self._earlier else self._game
-        self._times: list[float | None] = [None] * len(self._game.moves)
+        self._times: tuple[float | None, ...] = (None,) * len(self._game.moves)
         if self._earlier and self._earlier.times:
-            self._times = list(self._earlier.times)
+            self._times = self._earlier.times
         self._turn_started = limits.now()
 
     @property
@@ -76,7 +80,7 @@ class Match:
     @property
     def times(self) -> tuple[float | None, ...]:
         """The seconds that each move took; None for one that came with the start."""
-        return tuple(self._times)
+        return self._times
 
     @property
     def record(self) -> "Record":
@@ -86,12 +90,10 @@ class Match:
         x, o = (player.name if player else "human" for player in self._players.values())
         if self._earlier is None:
             return Record(self._game, x, o, times=self._times, seed=self._seed)
-        result: dict[str, Any] = (
-            {"outcome": None, "ending": None, "reason": ""}
-            if self._game != self._earlier.game
-            else {}
-        )
-        return attrs.evolve(self._earlier, game=self._game, x=x, o=o, times=self._times, **result)
+        changes: dict[str, Any] = {} if self._seed is None else {"seed": self._seed}
+        if self._game != self._earlier.game:
+            changes |= {"outcome": None, "ending": None, "reason": ""}
+        return attrs.evolve(self._earlier, game=self._game, x=x, o=o, times=self._times, **changes)
 
     @property
     def player(self) -> Strategy | None:
@@ -101,6 +103,8 @@ class Match:
     def step(self) -> int:
         """Let the strategy whose turn it is move, and return its cell."""
         board, strategy = self.board, self.player
+        if board.is_over:
+            raise IllegalMoveError("there is no move to make: the game is over")
         if strategy is None:
             raise IllegalMoveError(f"{board.turn} has no strategy: pass its move to play()")
         self._turn_started = limits.now()
@@ -111,15 +115,17 @@ class Match:
     def play(self, cell: int, *, seconds: float | None = None) -> None:
         """Take `cell` for the side to move. It took `seconds`, or else since the last move."""
         seconds, now = as_seconds(seconds), limits.now()
+        if seconds == math.inf:
+            raise ValueError("a move cannot take for ever")
         self._game = self._game.play(cell)
-        self._times.append(round(now - self._turn_started if seconds is None else seconds, 6))
+        self._times += (round(now - self._turn_started if seconds is None else seconds, 6),)
         self._turn_started = now
 
     def undo(self, plies: int = 1) -> None:
         """Take back the last `plies` moves, counting both sides'."""
         self._game = self._game.undo(plies)
         left = len(self._game.moves)
-        del self._times[left:]
+        self._times = self._times[:left]
         if self._earlier:  # its comments on those moves go too
             self._earlier = self._earlier.undo(max(0, len(self._earlier.game.moves) - left))
         self._turn_started = limits.now()
@@ -127,7 +133,7 @@ class Match:
     def restart(self) -> None:
         """Begin another game from the same start. The random streams run on, so it may differ."""
         self._game, self._earlier, self._seed = self._opening, None, None
-        self._times = [None] * len(self._game.moves)
+        self._times = (None,) * len(self._game.moves)
         self._turn_started = limits.now()
 
 

@@ -11,6 +11,9 @@ from collections.abc import Iterable, Iterator
 
 FilePath = str | os.PathLike[str]
 
+sources_in_use: set[str] = set()
+"""The plugin files that have been read, and their neighbours, which no command may overwrite."""
+
 
 def read_bytes(path: FilePath, max_bytes: int) -> bytes:
     """The contents of an ordinary file of at most `max_bytes`."""

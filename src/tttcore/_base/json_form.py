@@ -5,6 +5,7 @@ import functools
 import sys
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from numbers import Integral, Real
 from typing import Any
 
 from tttcore._base.errors import brief
@@ -21,6 +22,8 @@ def as_json(value: object) -> Any:
     """
     if value is None or isinstance(value, str | int | float):
         return value
+    if isinstance(value, Real):  # NumPy's
+        return int(value) if isinstance(value, Integral) else float(value)
     if isinstance(value, Mapping):
         return {_key(key): as_json(one) for key, one in value.items()}
     if isinstance(value, Sequence) and not isinstance(value, bytes):

@@ -13,17 +13,24 @@ from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import check_mark
 
 ROUNDING_MARGIN = 1e-12
-_FLOAT_TOLERANCE = Fraction(1, 10**6)  # a few roundings of a float32
+# What a softmax loses in float32, which `tolist` disguises as any float; and in float16.
+_FLOAT_TOLERANCE, _HALF_FLOAT_TOLERANCE = Fraction(1, 10**5), Fraction(1, 500)
+
+
+class _RoundingFlag:
+    """Not an attrs field, so that `Odds(**attrs.asdict(odds))` works."""
+
+    __slots__ = ("_is_rounded",)
 
 
 @pickled_in("tttcore", state=("_is_rounded",))
 @attrs.frozen(kw_only=True, init=False)
-class Odds:
+class Odds(_RoundingFlag):
     """The chances that X wins, that O wins, and of a draw: `x + o + draw - overlap == 1`.
 
     `overlap` is the share that an approximation counts as a win for both sides. `samples` is
     the number of games behind a sampled figure, and None for a computed one. Floats may miss 1
-    by their rounding, up to a millionth, which the largest chance then makes up.
+    by their rounding, less than 1e-5, which the largest chance then makes up.
 
     >>> Odds(x=0.5, o=0.3, draw=0.2).win(Mark.O)
     Fraction(3, 10)
@@ -34,7 +41,6 @@ class Odds:
     draw: Fraction
     overlap: Fraction = Fraction(0)
     samples: int | None = None
-    _is_rounded: bool = attrs.field(default=False, init=False, repr=False)
 
     def __init__(
         self,
@@ -48,13 +54,14 @@ class Odds:
         given = {"x": x, "o": o, "draw": draw, "overlap": overlap}
         chances = {name: fraction(chance) for name, chance in given.items()}
         if not all(isinstance(chance, Fraction | Rational) for chance in given.values()):
-            chances = _without_rounding_errors(chances)
+            is_half = any(getattr(chance, "itemsize", None) == 2 for chance in given.values())
+            chances = _mended(chances, _HALF_FLOAT_TOLERANCE if is_half else _FLOAT_TOLERANCE)
         for name, chance in chances.items():
             if not 0 <= chance.numerator <= chance.denominator:
                 raise ValueError(f"{name} must be from 0 to 1, not {given[name]}")
         if (total := _total(chances)) != 1:
             raise ValueError(
-                "x + o + draw - overlap must be exactly 1, or with floats within a millionth of "
+                "x + o + draw - overlap must be exactly 1, or with floats within 1e-5 of "
                 f"it, but it is off by {float(total - 1):.3g}"
             )
         self.__attrs_init__(
@@ -75,21 +82,21 @@ class Odds:
         """
         if self.samples:
             return 1.96 * 0.5 / math.sqrt(self.samples)
-        return ROUNDING_MARGIN if self._is_rounded else 0.0
+        return ROUNDING_MARGIN if getattr(self, "_is_rounded", False) else 0.0
 
 
 def _total(chances: dict[str, Fraction]) -> Fraction:
     return chances["x"] + chances["o"] + chances["draw"] - chances["overlap"]
 
 
-def _without_rounding_errors(chances: dict[str, Fraction]) -> dict[str, Fraction]:
-    """The chances made valid if that takes no more than floats can lose; else as they are."""
+def _mended(chances: dict[str, Fraction], tolerance: Fraction) -> dict[str, Fraction]:
+    """The chances made valid if that moves each by less than `tolerance`; else as they are."""
     mended = {name: min(max(one, Fraction(0)), Fraction(1)) for name, one in chances.items()}
     missing = 1 - _total(mended)
     has_room = [name for name in ("x", "o", "draw") if 0 <= mended[name] + missing <= 1]
     if has_room:
         mended[max(has_room, key=mended.__getitem__)] += missing
-    is_close = all(abs(mended[name] - chances[name]) < _FLOAT_TOLERANCE for name in chances)
+    is_close = all(abs(mended[name] - chances[name]) < tolerance for name in chances)
     return mended if is_close else chances
 
 

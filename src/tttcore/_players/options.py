@@ -108,7 +108,8 @@ def _converted(value: Any, kind: Any) -> object:
     if kind is int and as_int(value) is not None:
         return as_int(value)
     is_number = kind in (float, Fraction) and isinstance(value, Real)
-    if kind in _DESCRIPTIONS and not (is_number or type(value) is kind):
+    is_checked = kind in _DESCRIPTIONS or isinstance(kind, enum.EnumType)
+    if is_checked and not (is_number or type(value) is kind):
         raise TypeError(value)
     return value
 

@@ -1,7 +1,6 @@
 """What strategies and estimators have in common: a name, a function, and a guard around it."""
 
 import inspect
-import re
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
@@ -99,8 +98,15 @@ def fault(
     return error
 
 
+def is_name_character(character: str) -> bool:
+    """Letters, their accents and digits, of any script; and - and _."""
+    return character == "-" or character.isalnum() or f"a{character}".isidentifier()
+
+
 def check_name(name: str) -> None:
-    if not isinstance(name, str) or not re.fullmatch(r"[^\W_][\w-]*", name) or name != name.lower():
+    if not isinstance(name, str) or not (
+        name[:1].isalnum() and name == name.lower() and all(map(is_name_character, name))
+    ):
         raise BadDefinitionError(
             f"{brief(name)} cannot be a name: use lower-case letters, digits, - and _, "
             "and start with a letter or digit"

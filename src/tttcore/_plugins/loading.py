@@ -78,18 +78,22 @@ def offer_of(plugin: object) -> Offer:
     manager = pluggy.PluginManager(_GROUP)
     manager.add_hookspecs(hookspecs)
     manager.register(plugin, name="plugin")
+    for name in dir(plugin):
+        # pluggy overlooks a marked hook that is no plain function, such as one with a cache.
+        found = inspect.getattr_static(plugin, name, None)
+        is_other = callable(found) and not isinstance(found, types.FunctionType | type)
+        is_marked = is_other and isinstance(inspect.getattr_static(found, _MARKER, 0), dict)
+        if is_marked and manager.parse_hookimpl_opts(plugin, name) is None:
+            manager.register(_as_plain_function(name, getattr(plugin, name)), name=f"hook {name}")
     for hook, caller in vars(manager.hook).items():
         if hook not in _HOOKS and not all(impl.optionalhook for impl in caller.get_hookimpls()):
             raise BrokenContractError(f"{hook} is not a hook; the hooks are {' and '.join(_HOOKS)}")
-    unmarked = []
-    for hook in _HOOKS:
-        defined = inspect.getattr_static(plugin, hook, None) and getattr(plugin, hook)
-        if callable(defined) and not getattr(manager.hook, hook).get_hookimpls():
-            if isinstance(getattr(defined, _MARKER, None), dict):
-                manager.register(_as_plain_function(hook, defined), name=hook)
-            else:
-                unmarked.append(hook)
-
+    unmarked = [
+        hook
+        for hook in _HOOKS
+        if callable(inspect.getattr_static(plugin, hook, None))
+        and not getattr(manager.hook, hook).get_hookimpls()
+    ]
     functions = [one for hook in _HOOKS for one in _call(getattr(manager.hook, hook))]
     if not functions:
         raise BrokenContractError(_why_nothing(plugin, manager, unmarked))
@@ -112,12 +116,10 @@ def reason_for(error: BaseException) -> str:
 
 
 def forgotten_marker(hooks: list[str]) -> str:
-    return f"{' and '.join(hooks)} is never called: put @tttcore.hookimpl on it"
+    return f"{' and '.join(hooks)} is never called: put @tttcore.hookimpl on it, outermost"
 
 
 def _as_plain_function(hook: str, marked: Any) -> object:
-    """pluggy overlooks a marked hook that is no plain function, such as one with a cache."""
-
     def call() -> object:
         return marked()
 

@@ -1,9 +1,11 @@
 """The strategies and estimators on offer, by name."""
 
+import enum
 import functools
 import math
 import os
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import TypeVar, final
 
 import attrs
@@ -146,6 +148,9 @@ class Registry(PrintsAsRepr):
         for known, plugin in self._owned:
             if known == offering:
                 return plugin
+        for known, plugin in self._owned:  # it may have been given other options, or another name
+            if known._fn is getattr(offering, "_fn", None):
+                return plugin
         raise UnknownNameError(f"{offering} is not in this registry")
 
     def __repr__(self) -> str:
@@ -225,6 +230,14 @@ def _registry_as_json(registry: Registry) -> dict[str, object]:
 
 
 def _plain(value: object) -> object:
-    """An option's value for JSON: itself if JSON has such values, else a short text."""
+    """An option's value for JSON: itself if JSON has such values, else as it would be typed."""
+    if isinstance(value, enum.Enum):
+        return value.name
+    if isinstance(value, Fraction | os.PathLike):
+        return str(value)
     is_finite = isinstance(value, float) and math.isfinite(value)
     return value if is_finite or isinstance(value, str | int | None) else brief(value)
+
+
+for _kind in (Strategy, Estimator):
+    as_json.register(_kind, lambda function: function.name)

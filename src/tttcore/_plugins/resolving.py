@@ -1,6 +1,7 @@
 """The way from a player's description, such as `quick=mcts:simulations=200`, to a Strategy."""
 
 import functools
+import itertools
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -11,7 +12,7 @@ from tttcore._base import formats
 from tttcore._base.errors import BadPlayerError, PluginError, brief, check_type
 from tttcore._engines.plugin_file import PluginFile
 from tttcore._players.faults import is_plugin_fault
-from tttcore._players.plugin_function import check_name
+from tttcore._players.plugin_function import check_name, is_name_character
 from tttcore._players.strategy import Strategy
 from tttcore._plugins import loading
 
@@ -111,7 +112,9 @@ def _options(details: str) -> dict[str, object]:
 
 
 def _name_from(text: str) -> str:
-    name = re.sub(r"[^\w-]+", "-", unicodedata.normalize("NFC", text).lower()).lstrip("-_")
+    runs = itertools.groupby(unicodedata.normalize("NFC", text).lower(), is_name_character)
+    joined = "".join("".join(run) if is_allowed else "-" for is_allowed, run in runs)
+    name = "".join(itertools.dropwhile(lambda character: not character.isalnum(), joined))
     return {"": "player", "human": "human-py"}.get(name, name)
 
 
