@@ -169,7 +169,7 @@ def test_a_mark_keeps_its_place_in_a_frame(gap, margin, rule):
 def test_talk_of_a_line_is_not_the_rule(talk):
     board = Board(Shape(9, 9, 5)).play(2)
     text = lines(talk, board.to_text())
-    with pytest.raises(InvalidBoardError, match="speaks of . in a row, but 5 is usual"):
+    with pytest.raises(InvalidBoardError, match=r"speaks of [34] in a row, but 5 is usual"):
         Board.parse(text)
     assert Board.parse(text, shape=board.shape) == Board.parse(f"{text}\n:5") == board
     assert Board.parse(lines("How do I get 5 in a row?", board.to_text())) == board

@@ -14,7 +14,6 @@ from tttcore._base.errors import (
     check_type,
 )
 from tttcore._base.json_form import as_json
-from tttcore._base.numbers import as_int
 from tttcore._base.pickling import PublicName
 from tttcore._base.pretty import PrintsAsRepr
 from tttcore._model import notation
@@ -22,7 +21,7 @@ from tttcore._search.position import Position
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
 from tttcore.rules._marks import win_for
-from tttcore.rules._referee import completes_line, judge
+from tttcore.rules._referee import completes_line, fast_forward, judge
 from tttcore.rules._shape import STANDARD, check_shape, index_of, is_lettered
 
 MAX_LAYER = 250_000
@@ -325,39 +324,17 @@ def check_board(board: object) -> None:
 
 def replay(board: Board, moves: Iterable[int]) -> Board:
     """The position after `moves`. An illegal one is named by its place in the list."""
-    done = 0
-    if not board._grid.is_standard:
-        moves = tuple(moves)
-        board, done = _fast_forward(board, moves)
-        moves = moves[done:]
+    done, grid = 0, board._grid
+    if not grid.is_standard and not board.is_over and (moves := tuple(moves)):
+        x, o, free = fast_forward(grid, board._x, board._o, board.legal_moves, moves)
+        done = len(board.legal_moves) - len(free)
+        board, moves = _make(grid, x, o, None, free), moves[done:]
     for number, move in enumerate(moves, start=done + 1):
         try:
             board = board.play(move)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"move {number}: {error}") from None
     return board
-
-
-def _fast_forward(board: Board, moves: Sequence[int]) -> tuple[Board, int]:
-    """Play up to the first move that is illegal or ends the game, making no board on the way.
-
-    Returns the board reached and the number of moves played.
-    """
-    grid, own, other = position_of(board)
-    free = dict.fromkeys(board.legal_moves)
-    for move in moves:
-        cell = as_int(move) or 0
-        if cell not in free or len(free) == 1:
-            break
-        marks = own | 1 << cell - 1
-        if completes_line(grid, marks, cell - 1):
-            break
-        del free[cell]
-        own, other = other, marks
-    if not (done := len(board.legal_moves) - len(free)):
-        return board, 0
-    x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
-    return _make(grid, x, o, None, tuple(free)), done
 
 
 def positions(start: Board = EMPTY) -> Iterator[Board]:

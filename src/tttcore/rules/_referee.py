@@ -2,8 +2,10 @@
 
 import functools
 import operator
+from collections.abc import Iterable
 
 from tttcore._base.errors import InvalidBoardError
+from tttcore._base.numbers import as_int
 from tttcore.rules._grid import Grid
 from tttcore.rules._marks import Mark, Outcome, win_for
 
@@ -16,6 +18,25 @@ def completes_line(grid: Grid, marks: int, index: int) -> bool:
         if marks & line == line:
             return True
     return False
+
+
+def fast_forward(
+    grid: Grid, x: int, o: int, free: Iterable[int], moves: Iterable[int]
+) -> tuple[int, int, tuple[int, ...]]:
+    """`x`, `o` and the `free` cells just before the first move that is illegal or ends the game."""
+    own, other = (x, o) if x.bit_count() == o.bit_count() else (o, x)
+    left = dict.fromkeys(free)
+    for move in moves:
+        cell = as_int(move) or 0
+        if cell not in left or len(left) == 1:
+            break
+        marks = own | 1 << cell - 1
+        if completes_line(grid, marks, cell - 1):
+            break
+        del left[cell]
+        own, other = other, marks
+    x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
+    return x, o, tuple(left)
 
 
 def judge(grid: Grid, x: int, o: int) -> Outcome | None:

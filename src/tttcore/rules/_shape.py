@@ -126,7 +126,8 @@ def _lines(width: int, height: int, k: int) -> tuple[tuple[int, ...], ...]:
 @functools.lru_cache(maxsize=16)
 def _symmetries(width: int, height: int) -> tuple[tuple[int, ...], ...]:
     rows = in_rows(range(1, width * height + 1), width)
-    layouts = [rows, list(zip(*rows, strict=True))] if width == height else [rows]
+    columns: list[Sequence[int]] = list(zip(*rows, strict=True))
+    layouts = [rows, columns] if width == height else [rows]
     symmetries = (
         tuple(cell for row in layout[::down] for cell in row[::right])
         for layout in layouts
