@@ -1,5 +1,6 @@
 """A game in progress, saved beside others."""
 
+import random
 import subprocess
 import sys
 
@@ -85,6 +86,35 @@ def test_an_earlier_game_with_the_same_moves_keeps_its_place(tmp_path):
     assert records.load(path) == [OPEN, WON, WON.undo(4), OPEN.play(1)]
 
 
+@pytest.mark.parametrize("name", ["games.jsonl", "games.sgf"])
+def test_a_game_that_was_taken_over_never_takes_its_twins_place(tmp_path, name):
+    records.save(OPEN, path := tmp_path / name)
+    (saved := Autosave(path, OPEN)).update(OPEN)
+    Autosave.resume(path).update(OPEN.play(1))
+    saved.update(OPEN.play(2))
+    assert records.load(path) == [OPEN, OPEN.play(1), OPEN.play(2)]
+
+
+@pytest.mark.parametrize("name", ["games.jsonl", "games.sgf"])
+def test_games_that_are_often_alike_keep_their_places(tmp_path, name):
+    rng, path = random.Random(0), tmp_path / name
+    games = [Autosave(path, Game()) for _ in range(4)]
+    for saved in games:
+        saved.update(saved.record)
+    for saved in rng.choices(games, k=60):
+        saved.update(Game(moves=[5, 1, 9][: rng.randrange(4)]))
+        assert records.load(path) == [one.record for one in games]
+
+
+def test_a_game_is_not_mistaken_for_its_continuation(tmp_path):
+    (path := tmp_path / "game.psq").write_bytes(b"Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n")
+    first, second = Autosave.resume(path), Autosave.resume(path)
+    first.update(first.record.play(1))
+    with pytest.raises(RecordError, match="exactly one game"):
+        second.update(second.record.play(2))
+    assert records.load(path) == [first.record]
+
+
 def test_a_game_resumed_twice_keeps_both_continuations(tmp_path):
     records.save(OPEN, path := tmp_path / "games.sgf")
     for cell, saved in enumerate([Autosave.resume(path), Autosave.resume(path)], start=1):
@@ -141,7 +171,7 @@ def test_refusals_come_first(tmp_path, name, before, game, cause):
 
 
 def test_what_cannot_be_resumed(tmp_path):
-    for text, cause in ("", "no whole game"), ("(;SZ[3])(;SZ[3];W[aa])", "game 2: move 1"):
+    for text, cause in ("", "no whole game"), ("(;SZ[3])" * 3 + "(;W[aa])", "game 4: move 1"):
         (tmp_path / "a.sgf").write_text(text)
         with pytest.raises(RecordError, match=cause):
             Autosave.resume(tmp_path / "a.sgf")

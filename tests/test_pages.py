@@ -150,6 +150,12 @@ def test_names_and_comments_stay_text(visit):
     assert fits_a_phone(page)
 
 
+def test_a_long_name_leaves_room_for_the_other(visit):
+    page = visit(replay(Record(OPEN.game, "W" * 200, "Bob")))
+    assert fits_a_phone(page)
+    assert page.locator(".player").last.evaluate("one => one.scrollWidth <= one.clientWidth")
+
+
 def played(*names, games=4):
     """Each player takes the first free cell, but the first player takes any."""
     players = [Strategy.sampled(lambda b, c: c.rng.choice(b.legal_moves), name=names[0])]

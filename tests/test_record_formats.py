@@ -145,6 +145,16 @@ def test_doubtful_games_load_with_a_note(text, moves, note):
 
 
 @pytest.mark.parametrize(
+    ("last", "outcome"), [(";W[resign]", Outcome.X_WINS), (";B [RESIGN]", Outcome.O_WINS)]
+)
+def test_a_resignation_written_as_a_move(last, outcome):
+    record = one(tree(f";B[hh]{last}"))
+    assert (record.game.moves, record.outcome, record.ending) == ((113,), outcome, "resigned")
+    with pytest.raises(RecordError, match="move 2"):
+        one(tree(f";B[hh]{last};W[aa]"))
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         (tree(";B[hh];W[hh]"), r"move 2 \(h8\): that point is already taken"),

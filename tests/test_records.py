@@ -34,7 +34,7 @@ def test_a_finished_board_gives_the_result():
         (OPEN.game, {"outcome": Outcome.X_WINS, "ending": "line"}, "not finished"),
         (OPEN.game, {"ending": "time"}, "needs an outcome"),
         (OPEN.game, {"ending": "bored"}, "no ending"),
-        (OPEN.game, {"times": [1]}, "1 times for 3 moves"),
+        (OPEN.game, {"times": [1]}, "1 time cannot go with 3 moves"),
         *((OPEN.game, {"times": [1, 1, bad]}, "times") for bad in (-1, np.nan, np.inf, "1")),
         (OPEN.game, {"seed": 1.5}, "seed"),
         (OPEN.game, {"comments": {4: "?"}}, "on move 4"),

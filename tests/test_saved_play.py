@@ -85,6 +85,23 @@ def test_leaving_prints_the_command_that_continues(quick):
     assert "To continue" not in tttcli("play", "--x", "human").stdout
 
 
+def test_the_command_never_continues_a_game_that_was_added_meanwhile(monkeypatch):
+    update, other = records.Autosave.update, Record(Game(moves=[9]), "Ann", "Bob")
+
+    def update_then_another_game_begins(self, record):
+        update(self, record)
+        update(records.Autosave("g.jsonl", other), other)
+
+    monkeypatch.setattr(records.Autosave, "update", update_then_another_game_begins)
+    result = tttcli("play", "--x", "human", "--save", "g.jsonl", typed="1\n")
+    assert "--o human --moves 1 --save g.jsonl\n" in result.stdout
+
+
+def test_the_command_goes_on_saving_a_game_left_before_its_first_move():
+    result = tttcli("play", "--x", "human", "--moves", "5", "--save", "g.jsonl")
+    assert "--moves 5 --save g.jsonl\n" in result.stdout
+
+
 def test_a_failed_save_costs_one_warning_and_the_game_can_be_continued(monkeypatch):
     def full(self, record):
         raise OSError(28, "No space left on device")
@@ -95,7 +112,7 @@ def test_a_failed_save_costs_one_warning_and_the_game_can_be_continued(monkeypat
         result.stderr
         == "Warning: the game is not being saved in g.jsonl: No space left on device\n"
     )
-    assert "--moves 1,2" in result.stdout
+    assert "--moves 1,2\n" in result.stdout
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ class Keeper:
         game = self._match.game
         if game.board.is_over or game.board == Board(game.board.shape):
             return
-        if self._autosave and self._is_saved:
+        if self._can_be_resumed():
             words = ["--resume", str(self._path)]
         else:
             words = [] if game.start.shape == Shape() else ["--shape", str(game.start.shape)]
@@ -67,11 +67,26 @@ class Keeper:
                 words += ["--from", str(game.start)]
             if game.moves:
                 words += ["--moves", move_list(game.start.shape, game.moves)]
+            if self._path and self._is_saved:
+                words += ["--save", str(self._path)]
         players = [
             word for mark in Mark for word in (f"--{str(mark).lower()}", self._players[mark])
         ]
         command = plain(shlex.join([*self._command, *players, *words]))
         self._console.say(f"\nTo continue this game:\n  {command}")
+
+    def _can_be_resumed(self) -> bool:
+        """Whether the file ends with this game: another may have been added meanwhile."""
+        if not (self._path and self._autosave and self._is_saved):
+            return False
+        from tttcore.records import Autosave
+
+        ours = self._autosave.record
+        try:
+            last = Autosave.resume(self._path, ours.game.start.shape).record
+        except (OSError, TTTError):
+            return False
+        return (last.game, last.x, last.o) == (ours.game, ours.x, ours.o)
 
     def _record(self) -> "Record":
         return attrs.evolve(self._match.record, x=self._names[Mark.X], o=self._names[Mark.O])

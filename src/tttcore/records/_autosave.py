@@ -1,7 +1,7 @@
 """One game in progress, kept up to date in a file that may hold others."""
 
-import collections
 import io
+import itertools
 import os
 
 import attrs
@@ -17,6 +17,27 @@ from tttcore.records._record import Record, as_record
 from tttcore.rules import Shape
 
 
+@attrs.frozen
+class _Place:
+    """A game's `index` among those of a file, and its `written` bytes, which begin at `start`."""
+
+    index: int
+    start: int
+    written: bytes
+    file_hash: int
+
+    def found_in(self, data: bytes, codec: _formats.Codec) -> "_Place | None":
+        """Where the game is now. Another process may have moved it, or have taken it over.
+
+        Its bytes alone do not tell, since another game may be just the same.
+        """
+        if hash(data) == self.file_hash:
+            return self
+        spans = codec.spans(io.BytesIO(data))
+        start, end = next(itertools.islice(spans, self.index, None), (0, 0))
+        return attrs.evolve(self, start=start) if data[start:end].rstrip() == self.written else None
+
+
 class Autosave:
     """Keeps `record`, a new game, saved in the `.jsonl`, `.sgf` or `.psq` file at `path`.
 
@@ -24,6 +45,8 @@ class Autosave:
     The file is always whole, whenever the program dies, and its other games stay as they are,
     also those that another process adds. For the next game, make another `Autosave`.
     """
+
+    _place: _Place | None
 
     def __init__(self, path: FilePath, record: Record | Game) -> None:
         self._begin(path, as_record(record))
@@ -39,17 +62,21 @@ class Autosave:
         """
         with naming(path):
             data, _ = _read(path)
-            entries = _formats.recognized(data[: _formats.HEAD]).entries(io.BytesIO(data), shape)
-            last = collections.deque(enumerate(entries, start=1), maxlen=2)
+            codec = _formats.recognized(data[: _formats.HEAD])
+            # Only the last two are read, since the very last may have been cut short.
+            starts = [start for start, _ in codec.spans(io.BytesIO(data))]
+            offset = min(starts[-2:], default=0)
+            entries = codec.entries(io.BytesIO(data[offset:]), shape)
+            last = list(enumerate(entries, start=len(starts[:-2])))
         notes = []
         if last and isinstance(stump := last[-1][1].game, RecordError) and stump.is_cut_short:
             notes.append(str(stump))
             last.pop()
         if not last:
             raise RecordError(f"{os.fspath(path)}: there is no whole game to resume")
-        number, (start, end, record, has_more) = last.pop()
+        index, (start, end, record, has_more) = last.pop()
         if isinstance(record, RecordError):
-            raise located(record, os.fspath(path), f"game {number}")
+            raise located(record, os.fspath(path), f"game {index + 1}")
         if has_more:
             notes.append("it has variations or other details, so play goes on in a copy of it")
 
@@ -57,7 +84,8 @@ class Autosave:
         saved._begin(path, attrs.evolve(record, notes=(*record.notes, *notes)))
         saved._file_notes = tuple(notes)
         if not has_more:
-            saved._written, saved._offset = data[start:end].rstrip(), start
+            written = data[offset + start : offset + end].rstrip()
+            saved._place = _Place(index, offset + start, written, hash(data))
         saved._check()
         return saved
 
@@ -71,44 +99,46 @@ class Autosave:
         record = as_record(record)
         with locked(self._path), naming(self._name):
             data, encoding = _read(self._path)
-            before, written, after = self._spliced(data, record)
-            data = before + written + after
+            data, place = self._with(record, data)
             files.write(self._path, data.decode().encode(encoding) if encoding else data)
-        self._record, self._written, self._offset = record, written, len(before)
+        self._record, self._place = record, place
 
     def _begin(self, path: FilePath, record: Record) -> None:
         self._name = os.fspath(path)
         self._path = os.path.abspath(path)  # noqa: PTH100 - the app may change folder later
         self._record = record
-        self._written, self._offset = b"", 0  # this game's bytes in the file, and where they were
+        self._place = None
         self._file_notes: tuple[str, ...] = ()  # to be shown, but not saved
 
     def _check(self) -> None:
         files.check_writable(self._name)
         with naming(self._name):
             data = _read(self._name)[0] if os.path.exists(self._name) else b""  # noqa: PTH110
-            self._spliced(data, self._record)
+            codec, data = self._codec(data)
+            codec.write(self._record)
+            if not self._place:
+                codec.with_room(data)
 
-    def _spliced(self, data: bytes, record: Record) -> tuple[bytes, bytes, bytes]:
-        """What the file is to hold before this game, for it, and after it."""
+    def _codec(self, data: bytes) -> tuple[_formats.Codec, bytes]:
+        """The file's format, and its `data` unless that is blank."""
         if data.strip(_jsonl.PADDING):
-            codec = _formats.recognized(data[: _formats.HEAD], for_writing=True)
-        else:
-            data, codec = b"", _formats.CODECS[_formats.named_by(self._name, reading=True)]
+            return _formats.recognized(data[: _formats.HEAD], for_writing=True), data
+        return _formats.CODECS[_formats.named_by(self._name, reading=True)], b""
+
+    def _with(self, record: Record, data: bytes) -> tuple[bytes, _Place]:
+        """The file's `data` with `record` in this game's place, or else at the end."""
+        codec, data = self._codec(data)
         notes = [note for note in record.notes if note not in self._file_notes]
         text = codec.write(attrs.evolve(record, notes=notes)).encode(errors="replace")
         written = text.rstrip()
-        if (start := self._place(data)) is not None:
-            return data[:start], written, data[start + len(self._written) :]
-        return codec.with_room(data), written, text[len(written) :]
-
-    def _place(self, data: bytes) -> int | None:
-        """Where this game is now. Another process may have moved it, or have taken it over."""
-        if not self._written:
-            return None
-        earlier = data.rfind(self._written, 0, self._offset + len(self._written))
-        places = {earlier, data.find(self._written, self._offset)} - {-1}
-        return min(places, key=lambda start: abs(start - self._offset), default=None)
+        if place := self._place and self._place.found_in(data, codec):
+            index, start = place.index, place.start
+            data = data[:start] + written + data[start + len(place.written) :]
+        else:
+            data = codec.with_room(data)
+            index, start = sum(1 for _ in codec.spans(io.BytesIO(data))), len(data)
+            data += text
+        return data, _Place(index, start, written, hash(data))
 
 
 def _read(path: FilePath) -> tuple[bytes, str | None]:

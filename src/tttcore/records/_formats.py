@@ -24,14 +24,16 @@ class Codec(NamedTuple):
     opening: bytes
     """A pattern for how such a file begins."""
     entries: Callable[[IO[bytes], Shape | None], Iterator[Entry]]
+    spans: Callable[[IO[bytes]], Iterator[tuple[int, int]]]
+    """Where each game starts and ends, which is much quicker to find than the game."""
     write: Callable[[Record], str]
     with_room: Callable[[bytes], bytes]
     """Makes a file's contents ready for one more game."""
 
 
-JSONL = Codec("jsonl", _jsonl.OPENING, _jsonl.entries, _jsonl.write, _jsonl.with_room)
-SGF = Codec("sgf", syntax.OPENING, reader.entries, writer.write, writer.with_room)
-PSQ = Codec("psq", _psq.HEADER, _psq.entries, _psq.write, _psq.with_room)
+JSONL = Codec("jsonl", _jsonl.OPENING, _jsonl.entries, _jsonl.spans, _jsonl.write, _jsonl.with_room)
+SGF = Codec("sgf", syntax.OPENING, reader.entries, reader.spans, writer.write, writer.with_room)
+PSQ = Codec("psq", _psq.HEADER, _psq.entries, _psq.spans, _psq.write, _psq.with_room)
 CODECS = {codec.name: codec for codec in (JSONL, SGF, PSQ)}
 
 

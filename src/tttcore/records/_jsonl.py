@@ -68,6 +68,10 @@ def entries(file: IO[bytes], shape: Shape | None = None) -> Iterator[Entry]:
         yield stump._replace(game=error)
 
 
+def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
+    return ((start, end) for start, end, _ in _lines(file))
+
+
 def _entry(start: int, end: int, line: bytes) -> Entry:
     try:
         fields = _checked(_parsed(line))

@@ -32,12 +32,17 @@ _NO_NAME = "?"
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
     """The file's game, or several if files were joined."""
     data = _reading.contents(file)
-    starts = (found.start() for found in re.finditer(HEADER, data, re.IGNORECASE))
-    for start, end in itertools.pairwise(itertools.chain(starts, [len(data)])):
+    for start, end in spans(file):
         try:
             yield Entry(start, end, _read(data[start:end], shape))
         except RecordError as error:
             yield Entry(start, end, error)
+
+
+def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
+    data = _reading.contents(file)
+    starts = (found.start() for found in re.finditer(HEADER, data, re.IGNORECASE))
+    return itertools.pairwise(itertools.chain(starts, [len(data)]))
 
 
 def _read(data: bytes, wanted: Shape | None) -> Record:

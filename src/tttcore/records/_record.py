@@ -10,6 +10,7 @@ from tttcore._base.errors import brief, check_type
 from tttcore._base.frozen_map import FrozenMap, K
 from tttcore._base.numbers import as_int, as_seconds
 from tttcore._base.pickling import pickled_in
+from tttcore._base.text import counted
 from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore.records._errors import RecordError
@@ -155,7 +156,9 @@ def _times(times: Iterable[float | None], moves: int) -> tuple[float | None, ...
     if math.inf in seconds:
         raise RecordError("times: a move cannot take for ever")
     if len(seconds) not in (0, moves):
-        raise RecordError(f"there are {len(seconds)} times for {moves} moves")
+        raise RecordError(
+            f"{counted(len(seconds), 'time')} cannot go with {counted(moves, 'move')}"
+        )
     return () if seconds.count(None) == len(seconds) else seconds
 
 

@@ -35,7 +35,7 @@ def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, 
                 raise RecordError(f"move {len(moves) + 1}: stones are added or removed in play")
             value = node[f"A{colour}"]
             notes.append("its moves are written as added stones, and are read as moves")
-        if colour:
+        if colour and not (node is nodes[-1] and resigner(node)):
             cell = cells.get(value) or _odd_move(value, len(moves) + 1, shape)
             if not cell:
                 has_passed = True
@@ -48,6 +48,12 @@ def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, 
     if has_passed:
         notes.append("a pass after its last move is left out")
     return _reading.played(start, moves), numbers
+
+
+def resigner(node: Node) -> Mark | None:
+    """The side that gives up in this node, as some servers write it: `W[resign]`."""
+    colours = (colour for colour in _NAMES if node.get(colour, b"").strip().lower() == b"[resign]")
+    return next((_SETUP[f"A{colour}"] for colour in colours), None)
 
 
 def _out_of_turn(colour: str, has_passed: bool) -> str:

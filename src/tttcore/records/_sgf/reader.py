@@ -11,9 +11,10 @@ from tttcore.records._errors import RecordError
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
 from tttcore.records._sgf import syntax, values
-from tttcore.records._sgf.moves import read_game
+from tttcore.records._sgf.moves import read_game, resigner
 from tttcore.records._sgf.syntax import Node, Tree
 from tttcore.rules import Outcome, Shape
+from tttcore.rules._marks import win_for
 
 _KEPT_ANYWHERE = {"B", "W", "AB", "AW", "AE", "PL", "C", "XC", "XT"}
 _KEPT_ONCE = {
@@ -30,6 +31,10 @@ def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
             yield Entry(tree.start, tree.end, _Reader(tree).record(shape), _has_more(tree))
         except RecordError as error:
             yield Entry(tree.start, tree.end, error)
+
+
+def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
+    return ((tree.start, tree.end) for tree in syntax.trees(_reading.contents(file)))
 
 
 def _has_more(tree: Tree) -> bool:
@@ -92,7 +97,10 @@ class _Reader:
 
     def _result(self, board: Board) -> dict[str, Any]:
         stated = self._text("RE").strip()
-        if won := _WIN.fullmatch(stated.upper()):
+        how: str | None
+        if loser := resigner(self.nodes[-1]):
+            outcome, how = win_for(loser.opponent), "R"
+        elif won := _WIN.fullmatch(stated.upper()):
             outcome, how = Outcome.X_WINS if won[1] == "B" else Outcome.O_WINS, won[2]
         elif stated.lower() in ("0", "d", "draw", "jigo"):
             outcome, how = Outcome.DRAW, self._text("XE").upper()
