@@ -17,7 +17,9 @@ def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
 
 def move_by_move(review: "Postmortem") -> str:
     game = review.game
-    remarks = {one.number: f"{'?' if one.proved else '?!'} {one}" for one in review.remarks}
+    remarks = {
+        one.number: f"{'?!' if one.kind == 'doubtful' else '?'} {one}" for one in review.remarks
+    }
     movers = game.start.turn.opponent, game.start.turn
     rows = [
         [

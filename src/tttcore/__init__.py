@@ -17,9 +17,10 @@ from tttcore._base.errors import (
     UnknownNameError,
 )
 from tttcore._base.json_form import as_json
-from tttcore._model.board import Board, positions
+from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore._model.odds import Odds
+from tttcore._model.reachable import positions
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
 from tttcore._players.strategy import Strategy

@@ -6,15 +6,17 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tttcore._base import formats
 from tttcore._base.errors import BadPlayerError, PluginError, brief, check_type
-from tttcore._engines.plugin_file import PluginFile
 from tttcore._players.faults import is_plugin_fault
 from tttcore._players.plugin_function import check_name, is_name_character
 from tttcore._players.strategy import Strategy
 from tttcore._plugins import loading
+
+if TYPE_CHECKING:
+    from tttcore._engines.plugin_file import PluginFile
 
 _PROTOCOLS = ("gomocup", "st3p")
 
@@ -45,6 +47,8 @@ def resolve(
         if not Path(target).is_file():
             raise BadPlayerError(f"there is no file {brief(target)}")
         name = name or _with_suffix(_name_from(Path(target).stem), options)
+        from tttcore._engines.plugin_file import PluginFile
+
         file = PluginFile.read(target)
         load = functools.partial(_from_source, file, name, options)
         if not isolated:
@@ -123,7 +127,7 @@ def _with_suffix(name: str, options: Mapping[str, object]) -> str:
     return _name_from("-".join([name, *(f"{key}-{value}" for key, value in options.items())]))
 
 
-def _from_source(file: PluginFile, name: str, options: Mapping[str, object]) -> Strategy:
+def _from_source(file: "PluginFile", name: str, options: Mapping[str, object]) -> Strategy:
     """The one strategy in a plugin file."""
     try:
         offered = loading.offer_of(file.run()).functions
