@@ -125,6 +125,11 @@ def test_a_failed_save_costs_one_warning_and_the_game_can_be_continued(monkeypat
         (["play", "--save", "no/g.jsonl"], "no/g.jsonl: No such file"),
         (["play", "--moves", "1 4 2 5 3"], "over already"),
         (["analyze", "g.jsonl", "--game", "2"], "has 1 game"),
+        (["play", "--from", "g.jsonl"], "put --resume before it"),
+        (["play", "--from", "1,5"], "put --moves before it"),
+        (["analyze", "1. H8 I9 2. J10"], "put --moves before it"),
+        (["analyze", "1,2,1,2,1,2,1,2,1"], "either side"),
+        (["analyze", "x1./.../..."], "cell 2 is '1'"),
         (["analyze", "--game", "1"], "none was given"),
         (["analyze", "g.jsonl", "--svg", "g.jsonl"], "would overwrite"),
         (["analyze", "g.jsonl", "--html", "page.sgf"], "must end in .html"),
@@ -136,6 +141,14 @@ def test_refusals_come_first_and_change_nothing(tmp_path, arguments, complaint):
     result = tttcli(*arguments)
     assert (result.exit_code, complaint in result.stderr) == (2, True)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_plain_game_loads_no_reader_and_no_records():
+    command = [sys.executable, "-X", "importtime", "-m", "tttcli", "play", "--o", "hard"]
+    loaded = subprocess.run(command, input=b"5\n", capture_output=True, check=True).stderr.split()
+    assert b"tttcli._keeping" in loaded
+    unwanted = {b"tttcore.records", b"tttcore._model.reading", b"tttcore._model.move_list"}
+    assert not unwanted.intersection(loaded)
 
 
 def test_a_bad_game_costs_analyze_no_other(tmp_path):

@@ -9,7 +9,7 @@ import click
 
 from tttcli._console import Console
 from tttcli._text import counted, plain
-from tttcore import Board, InvalidBoardError, Shape
+from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Shape
 from tttcore._base import files, formats
 
 if TYPE_CHECKING:
@@ -26,16 +26,26 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
     try:
         return Board.parse(position, shape=shape)
     except InvalidBoardError:
-        if re.fullmatch(r"[1-9][0-9]*([, ]+[1-9][0-9]*)+|([a-y][1-9][0-9]?[, ]*)+", position):
+        if _could_be_moves(position):
             raise click.UsageError(
                 "that looks like a list of moves: put --moves before it"
             ) from None
         if len(position) < 256 and "\0" not in position and Path(position).is_file():
+            if formats.format_of(position, "games", reading=True):
+                raise click.UsageError("that is a file of games: put --resume before it") from None
             endings = formats.endings("games", reading=True)
             raise click.UsageError(
                 f"a file of games ends in one of {endings}; for a position, use - < FILE"
             ) from None
         raise
+
+
+def _could_be_moves(text: str) -> bool:
+    """Whether it is a game on some board. A bare number may as well be a position with a slip."""
+    try:
+        return bool(Game.parse(text, shape=Shape(25, 25, 25)).moves) and not text.isdigit()
+    except IllegalMoveError:
+        return False
 
 
 def read_game(

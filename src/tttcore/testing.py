@@ -6,9 +6,10 @@ import random
 from collections.abc import Callable, Iterable
 
 from tttcore._base.errors import SearchLimitError, TTTError, check_type
-from tttcore._model.board import Board, positions
+from tttcore._model.board import Board
 from tttcore._model.examples import example_moves
 from tttcore._model.game import Game
+from tttcore._model.reachable import positions
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
 from tttcore._players.plugin_function import PluginFunction, check_support
