@@ -124,6 +124,29 @@ def test_bad_input_exits_2_with_the_cause(tmp_path, arguments, complaint):
     assert complaint in result.stderr
 
 
+def test_no_bot_plays_with_another_bots_helper(tmp_path):
+    for name, cell in (("u", 1), ("v", 9)):
+        write_bot(tmp_path, f"{name}/lazy", "import late; return late.CELL", when="not board.base3")
+        (tmp_path / name / "late.py").write_text(f"CELL = {cell}")
+    command = ["tournament", "u/lazy.py", "v/lazy.py", "--games", 1]
+    refused = tttcli(*command)
+    assert (refused.exit_code, "imports late inside a function" in refused.stderr) == (2, True)
+    tttcli(*command, "--seconds", 20, "--save", "g.jsonl")
+    games = map(json.loads, (tmp_path / "g.jsonl").read_text().splitlines())
+    assert {game["x"]: game["moves"][0] for game in games} == {"u-lazy": 1, "v-lazy": 9}
+
+
+@pytest.mark.parametrize("refereed", [[], ["--seconds", "20"]])
+@pytest.mark.parametrize("source", ["ann.py", "aide.py"])
+def test_a_report_spares_a_bots_code(tmp_path, source, refereed):
+    write_bot(tmp_path, "ann", "import aide")
+    (tmp_path / "aide.py").write_text("# kept")
+    (tmp_path / "r.html").symlink_to(source)
+    kept = (tmp_path / source).read_text()
+    result = tttcli("tournament", "ann.py", "hard", "--games", 1, "--html", "r.html", *refereed)
+    assert (result.exit_code, (tmp_path / source).read_text()) == (2, kept)
+
+
 def test_a_pair_too_large_is_sampled_with_a_word(monkeypatch):
     monkeypatch.setattr("tttcore._arena.walk.MAX_POSITIONS", 100)
     result = tttcli("tournament", "medium", "--seed", 1)

@@ -98,13 +98,14 @@ def tournament(
         raise click.UsageError("--resume needs --save FILE, the games played so far")
     if scheduler and jobs > 1:
         raise click.UsageError("--jobs does not go with --scheduler, whose workers do the work")
-    inputs = [openings] if isinstance(openings, Path) else []
-    for path in filter(None, (save, html, csv)):
-        app.check_output(path, *inputs)
     app.warn_of_problems()
     app.catalog.isolated = seconds is not None
     shape = app.catalog.shape(shape, texts)
     players, absent = field_of(app, texts, shape)
+    # Only now are the players' own files known.
+    inputs = [openings] if isinstance(openings, Path) else []
+    for path in filter(None, (save, html, csv)):
+        app.check_output(path, *inputs)
 
     def with_absent(result: Tournament) -> Tournament:
         return attrs.evolve(result, failures={**absent, **result.failures})

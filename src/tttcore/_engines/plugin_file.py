@@ -3,15 +3,18 @@
 import ast
 import atexit
 import hashlib
+import itertools
 import os
 import re
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import attrs
 
+from tttcore._base import files
+from tttcore._base.errors import BadPlayerError
 from tttcore._base.files import FilePath
 
 _PREFIX = "tttcore_plugin_"
@@ -37,7 +40,10 @@ class PluginFile:
         """Read it, running none of it."""
         path = Path(location)
         source, full_path = path.read_bytes(), path.resolve()
-        return cls(str(path), str(full_path), source, _neighbours(source, full_path.parent))
+        neighbours = _neighbours(source, full_path.parent)
+        beside = (full_path.parent / name for one in neighbours.values() for name in one)
+        files.sources_in_use.update(map(os.path.realpath, (full_path, *beside)))
+        return cls(str(path), str(full_path), source, neighbours)
 
     @classmethod
     def of(cls, module_name: object) -> "PluginFile | None":
@@ -104,6 +110,27 @@ class PluginFile:
         return str(folder)
 
 
+def check_can_share_a_process(functions: Iterable[object]) -> None:
+    """Refuse two files that each have a helper.py, say, if one imports it only when it plays.
+
+    By then the name may stand for the other's.
+    """
+    for one, other in itertools.permutations(filter(None, map(PluginFile.behind, functions)), 2):
+        for name, sources in one.neighbours.items():
+            if other.neighbours.get(name, sources) != sources and name in _late_imports(one):
+                raise BadPlayerError(
+                    f"{one.path} imports {name} inside a function, and {other.path} has another "
+                    f"{name}; import it at the top, or give each a process with a time limit"
+                )
+
+
+def _late_imports(file: PluginFile) -> set[str]:
+    sources = [file.source, *(text for one in file.neighbours.values() for text in one.values())]
+    nodes = (node for source in sources for node in ast.walk(_parsed(source)))
+    functions = (node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
+    return {name for function in functions for name in _imports(function)}
+
+
 def own_path() -> list[str]:
     """`sys.path`, without the folders that plugin files added."""
     return [one for one in sys.path if isinstance(one, str) and one not in _added_folders]
@@ -111,7 +138,7 @@ def own_path() -> list[str]:
 
 def _neighbours(source: bytes, folder: Path) -> dict[str, dict[str, bytes]]:
     found: dict[str, dict[str, bytes]] = {}
-    wanted = list(_imports(source))
+    wanted = list(_imports(_parsed(source)))
     for name in wanted:  # it grows as neighbours import theirs
         if name in found or name in sys.stdlib_module_names or name == "tttcore":
             continue
@@ -119,15 +146,18 @@ def _neighbours(source: bytes, folder: Path) -> dict[str, dict[str, bytes]]:
         texts = {path.relative_to(folder).as_posix(): _contents(path) for path in paths}
         found[name] = {path: text for path, text in texts.items() if text is not None}
         for text in found[name].values():
-            wanted += _imports(text)
+            wanted += _imports(_parsed(text))
     return {name: sources for name, sources in found.items() if sources}
 
 
-def _imports(source: bytes) -> Iterator[str]:
+def _parsed(source: bytes) -> ast.AST:
     try:
-        tree = ast.parse(source)
+        return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return  # running it will tell its author
+        return ast.Pass()  # running it will tell its author
+
+
+def _imports(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)

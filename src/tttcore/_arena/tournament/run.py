@@ -20,6 +20,7 @@ from tttcore._arena.walk import AnswerCache
 from tttcore._base.errors import InvalidBoardError, PluginError
 from tttcore._engines.hosted import Hosted
 from tttcore._engines.log import Log
+from tttcore._engines.plugin_file import check_can_share_a_process
 from tttcore._model.odds import Odds
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.plugin_function import check_support
@@ -104,6 +105,7 @@ class Run:
         )
 
     def _admit(self) -> None:
+        check_can_share_a_process(player._fn for player in self._players.values())
         for name, player in self._players.items():
             try:
                 check_support(player, self._terms.start.shape)
