@@ -1,6 +1,5 @@
 """Hints, odds for any board, and explanations."""
 
-import itertools
 import json
 from fractions import Fraction
 
@@ -42,11 +41,9 @@ def test_seconds_bound_the_odds_too(monkeypatch, kind):
     assert len(found.values) == 9
 
 
-def test_the_largest_board_keeps_to_its_time(monkeypatch):
-    ticks = itertools.count()
-    monkeypatch.setattr("tttcore._base.limits.now", lambda: next(ticks) / 1000)
+def test_the_largest_board_keeps_to_its_time(ticking_clock):
     tttcli("analyze", "--shape", "25x25:25", "--seconds", 1)
-    assert next(ticks) < 5000
+    assert next(ticking_clock) < 5000
 
 
 def test_as_json_is_what_the_console_prints():

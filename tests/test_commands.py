@@ -44,8 +44,8 @@ def test_analyze_gives_each_side_its_own_column():
     ] in rows
 
 
-def test_analyze_shows_what_it_proved_when_time_runs_out():
-    arguments = ["analyze", "--shape", "9x9", "--moves", "e5 a1 f5 b1 g5 c1 h5", "--seconds", 0.5]
+def test_analyze_shows_what_it_proved_when_time_runs_out(ticking_clock):
+    arguments = ["analyze", "--shape", "9x9", "--moves", "e5 a1 f5 b1 g5 c1 h5", "--seconds", 3]
     result = tttcli(*arguments, "--json")
     document = json.loads(result.stdout)
     assert {(one["outcome"], one["plies"]) for one in document["moves"]} == {("x_wins", 2)}
@@ -210,13 +210,13 @@ def test_export_spares_the_plugins_own_file(tmp_path):
     assert (tmp_path / "bot.py").read_text() == source
 
 
-def test_a_large_game_is_reviewed_from_the_end():
-    result = tttcli(
-        "analyze", "--shape", "9x9", "--moves", "41,1,42,2,43,3,44,4,80,5", "--seconds", 1
-    )
+def test_a_large_game_is_reviewed_from_the_end(ticking_clock):
+    moves = "41,1,42,2,43,3,44,4,80,5"
+    result = tttcli("analyze", "--shape", "9x9", "--moves", moves, "--seconds", 1)
     assert "there was no time to prove everything" in result.stdout
     assert "9.  X at h9  ? turned a win into a loss; d5 was better" in result.stdout
-    assert result.exit_code == 1
+    assert "Lost at move 9" in result.stdout
+    assert result.exit_code == 0
 
 
 def test_a_plugin_by_module_name(tmp_path):

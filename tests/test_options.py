@@ -203,3 +203,15 @@ def test_simulations_bound_mcts(monkeypatch, seconds):
     quick = STRATEGIES["mcts"].with_options(simulations=7)
     quick.choose(Board(Shape(9, 9, 5)), Context(seconds=seconds))
     assert len(calls) == 7
+
+
+def test_a_files_neighbours_are_neither_mixed_up_nor_overwritten(tmp_path):
+    late = "def f(b):\n    import late_helper\n    return late_helper.f(b)"
+    for folder, end in (("u", 1), ("v", 2)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "late_helper.py").write_text(f"f = lambda b: b.legal_moves[:{end}]")
+        write_plugin(tmp_path / folder, f"{late}\nbot = Strategy.exact(f, name='bot')")
+    assert tttcli("export", "u/bot.py", "-o", "u/late_helper.py").exit_code == 2
+    for meet in (tttcore.matchup, tttcore.play_game):
+        with pytest.raises(ValueError, match="imports late_helper inside a function"):
+            meet(resolve("u/bot.py"), resolve("v/bot.py"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from tttcore._base import limits
+from tttcore._base import files, limits
 from tttcore._base.errors import IllegalMoveError, check_type
 from tttcore._base.numbers import as_int, as_seconds, as_seed
 from tttcore._model.board import EMPTY, Board, check_board
@@ -46,6 +46,7 @@ class Match:
         for player in (x, o):
             if player is not None:
                 check_is_strategy(player)
+        check_can_meet(x, o)
         self._players = {Mark.X: x, Mark.O: o}
         # A stream each, so that the randomness one player uses cannot change the other's moves.
         seeds = random.Random(as_seed(seed))
@@ -135,6 +136,14 @@ class Match:
         self._game, self._earlier, self._seed = self._opening, None, None
         self._times = (None,) * len(self._game.moves)
         self._turn_started = limits.now()
+
+
+def check_can_meet(*players: Strategy | None) -> None:
+    """Refuse plugin files that would get each other's modules in this process."""
+    if files.sources_in_use:
+        from tttcore._engines.plugin_file import check_can_share_a_process
+
+        check_can_share_a_process(player._fn for player in players if player)
 
 
 def play_game(

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Iterable
 
-from tttcore._arena.match import play_game
+from tttcore._arena.match import check_can_meet, play_game
 from tttcore._arena.walk import AnswerCache, walk
 from tttcore._base.numbers import as_seconds, as_seed, is_printable, positive
 from tttcore._model.board import EMPTY, Board, check_board
@@ -41,6 +41,7 @@ def matchup(
     check_is_strategy(x)
     check_is_strategy(o)
     check_board(start)
+    check_can_meet(x, o)
     seconds = as_seconds(seconds)
     if games is not None:
         numbers = range(positive(games, "games"))
