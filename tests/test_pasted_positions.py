@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tttcore import Board, InvalidBoardError, Mark, Shape
+from tttcore import Board, Game, InvalidBoardError, Mark, Shape
 
 DIAGONAL = Board.parse("X../.O./..X")
 LOPSIDED = Board.parse("XO./..X/...")  # no rotation or reflection of it is the same
@@ -164,6 +164,24 @@ def test_a_mark_keeps_its_place_in_a_frame(gap, margin, rule):
 
 
 @pytest.mark.parametrize(
+    ("gap", "free", "margin"), [(" | ", " ", " "), ("|", " ", ""), (" ", " ", ""), ("", "-", "")]
+)
+@pytest.mark.parametrize("indent", ["", "    "])
+def test_a_frame_adds_no_columns_and_hides_no_rows(gap, free, margin, indent):
+    board = Game.parse("c1 d4 e6", shape=Shape(7, 7, 4)).board
+    rows = str(board).removesuffix(":4").replace(".", free).split("/")
+    framed = [f"{indent}|{margin}{gap.join(row)}{margin}|" for row in rows]
+    rule = indent + "-" * len(framed[0].strip())
+    assert Board.parse(lines(rule, *framed, rule, ":4")) == board
+
+
+def test_the_middle_of_a_tall_drawing_is_no_frame():
+    pad, marked, rule = "         |         |", "         |    X    |", "-" * 29
+    text = lines(pad, pad, pad, rule, pad, marked, pad, rule, pad, pad, pad)
+    assert Board.parse(text) == Board().play(5)
+
+
+@pytest.mark.parametrize(
     "talk", ["Can X get 4 in a row?", "I have three in a row here", "An open 4 in a row wins"]
 )
 def test_talk_of_a_line_is_not_the_rule(talk):
@@ -202,6 +220,8 @@ def test_openspiel_itself(game):
         ("---|---|---", ".../.../..."),
         ("___|___|___", ".../.../..."),
         ("...:\x1c1", "...:1"),
+        ("|X|O|/|O|X|:3", ".XO./.OX.:3"),
+        ("| | | /| | X| /| | | :2", "..../..X./....:2"),
         ("bbb/bbb/bbb", ".../.../..."),
         ("W\nb..\n...\n...", "X../.../..."),
         ("0 0 0\n0 0 0\n0 0 0", ".../.../..."),
@@ -223,6 +243,7 @@ def test_forms_that_look_like_others(text, board):
     ("text", "cause"),
     [
         ("+|", "empty"),
+        ("|  X      |\n|    O    |\n|         |", "columns within the frame are unclear"),
         ("b../.../...", "'b' could be a mark or an empty cell"),
         ("⬛⬜⬜\n⬜⬜⬜\n⬜⬜⬜", "could be a mark"),
         ("1,2,.,.,.,.,.,.,.", "'1' could be a mark"),

@@ -7,7 +7,7 @@ step to refuse:
     surroundings   the words above and below the board go, and k is noted
     lists          Python's brackets and quotes go, or else:
       edges        the labels of rows and columns go
-      rows         rules, frames and separators go
+      rows         rules and separators go, and frames, which `frames` tells apart
     symbols        each cell's symbol becomes X, O or empty
 """
 

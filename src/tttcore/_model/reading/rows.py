@@ -3,8 +3,8 @@
 import itertools
 import re
 
+from tttcore._model.reading import frames
 from tttcore._model.reading.sheet import Sheet
-from tttcore.rules._shape import MAX_SIDE
 
 Rows = list[list[str]]
 
@@ -12,7 +12,6 @@ _NUMBER = re.compile(r"[-+]1|-?[01]\.0+")
 _SHORT_RULE = re.compile(r"\|(?: ?- ?\|)++")
 _EMPTY_BOX = re.compile(r"\|\s*+[._]?\s*+\|")
 _INNER_BAR = re.compile(r"[^\s|]\s*+\|\s*+[^\s|]")
-_FRAMED = re.compile(r"\s*+\|([XOxo \t]++)\|\s*+")
 _FLOOR = re.compile(r"(_++)[XOxo]\1|___++")
 
 
@@ -24,18 +23,18 @@ def cells(sheet: Sheet) -> Rows:
     lines = _floors_as_rules([line for line in lines if line.strip()], sheet.any_size)
     lines = _crossings_as_dots(lines)
     rules = _rules(lines)
-    width = _columns_between(rules)
-    if not width and (rows := _placed_in_frame([line for line in lines if line not in rules])):
-        return rows
     bands = [list(band) for rule, band in itertools.groupby(lines, rules.__contains__) if not rule]
     bands = _flattened(bands)
     is_boxed = any("|" in line for line in lines)
     lines = [line for band in bands for line in band]
+    width = _columns_between(rules)
+    if not width and (rows := frames.placed_cells(lines)):
+        return rows
     is_ruled = is_boxed and len(lines) == len(bands) > 1
     has_long_numbers = sheet.any_size or (is_ruled and all(map(_INNER_BAR.search, lines)))
     rows = [_split(line, has_long_numbers) for line in lines]
     if is_boxed:
-        rows = _unframed(rows, sheet, width)
+        rows = _unframed(rows, sheet, width, frames.is_flush(lines, rules))
     if sheet.columns and not is_boxed:  # a spreadsheet may add blank ones
         rows = [row if any(row[sheet.columns :]) else row[: sheet.columns] for row in rows]
     # Blanks beside dots or numbers are more likely a broken frame than cells.
@@ -63,21 +62,6 @@ def _three_by_three(lines: list[str]) -> Rows | None:
         rows = [line for line in lines if line.strip() or line == "   "]
     if len(rows) == 3 and all(len(row) == 3 and not {"|", ","} & set(row) for row in rows):
         return [[cell.strip() for cell in row] for row in rows]
-    return None
-
-
-def _placed_in_frame(lines: list[str]) -> Rows | None:
-    """A square of rows such as `| X   O |`, where only its place tells a mark's column."""
-    insides = [found[1] for line in lines if (found := _FRAMED.fullmatch(line))]
-    side, lengths = len(lines), set(map(len, insides))
-    if not 3 <= len(insides) == side <= MAX_SIDE or len(lengths) > 1:
-        return None
-    taken = {place for inside in insides for place, char in enumerate(inside) if char.strip()}
-    for step in range(1, 5):
-        margin, is_off_centre = divmod(max(lengths) - (side - 1) * step - 1, 2)
-        places = range(margin, margin + side * step, step)
-        if margin >= 0 and not is_off_centre and taken <= set(places):
-            return [[inside[place].strip() for place in places] for inside in insides]
     return None
 
 
@@ -111,6 +95,8 @@ def _rules(lines: list[str]) -> set[str]:
     is_boxed = any("|" in line for line in lines)
     plain = {line for line in lines if set(line.strip()) <= set("-+=| ")}
     rules = {line for line in plain if "+" in line or (is_boxed and re.search("--|==", line))}
+    # Beside `|-X-|`, the line `|---|` is an empty row.
+    rules -= {re.sub("[XOxo]", "-", line) for line in set(lines) - plain if "-" in line}
     if len(lines) == 1:
         return {line for line in rules if "+" in line}
     # Markdown's shortest rule, unless a dash is how this table writes an empty cell.
@@ -161,7 +147,7 @@ def _columns_between(rules: set[str]) -> int | None:
     return widths.pop() if len(widths) == 1 else None
 
 
-def _unframed(rows: Rows, sheet: Sheet, ruled_width: int | None) -> Rows:
+def _unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_flush: bool) -> Rows:
     """Bars at the ends are a frame, unless the blanks outside them are the empty cells."""
     if not rows or any(row[0] for row in rows):
         return rows
@@ -175,6 +161,8 @@ def _unframed(rows: Rows, sheet: Sheet, ruled_width: int | None) -> Rows:
         return inner
     if width in (len(inner[0]), len(rows[0])):
         return inner if width == len(inner[0]) else rows
+    if is_flush and len(inner[0]) > 1:
+        return inner
     is_square = len(inner[0]) in (3, max(3, len(rows)))
     return inner if is_square and not sheet.any_size else rows
 
