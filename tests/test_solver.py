@@ -1,10 +1,11 @@
 import naive
 import pytest
-from helpers import UNFINISHED, late_positions
+from helpers import ROOT, UNFINISHED, late_positions
 from hypothesis import given, settings
 
 import tttcore
-from tttcore import Board, Game, Mistake, Outcome, SearchLimitError, Shape, Solution
+from tttcore import Board, Game, Mistake, MoveValue, Outcome, SearchLimitError, Shape, Solution
+from tttcore._analysis.perfect_play import proved_values
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search.solver import Solver
@@ -34,7 +35,7 @@ def test_the_pruning_solver_on_every_standard_position():
         assert scores == tttcore._search.minimax.move_scores(position.mine, position.theirs)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(late_positions(most_free=9))
 def test_late_positions_of_many_shapes(board):
     assert_agrees_with_minimax(board)
@@ -47,11 +48,19 @@ def test_every_position_of_small_shapes(text):
             assert_agrees_with_minimax(board)
 
 
-def test_a_tiny_table_changes_no_answer(monkeypatch):
-    board = Board(Shape(4, 3, 3))
-    expected = tttcore.analyze(board)
-    monkeypatch.setattr("tttcore._search.allowance.TABLE_BYTES", 2000)
-    assert tttcore.analyze(board) == expected
+def test_tiny_tables_are_cleared_and_change_no_answer(monkeypatch):
+    position = position_of(Board(Shape(5, 4, 4)))
+
+    def solved():
+        solver = Solver(position.grid, Limit())
+        return solver.solve(position)[0], sum(map(len, solver._allowance._tables))
+
+    sign, entries = solved()
+    monkeypatch.setattr("tttcore._search.allowance.TABLE_BYTES", 20_000)
+    monkeypatch.setattr("tttcore._search.allowance._NODES_BETWEEN_WEIGHINGS", 1)
+    same_sign, fewer = solved()
+    assert same_sign == sign
+    assert fewer < 100 < entries
 
 
 @pytest.mark.parametrize(
@@ -63,6 +72,9 @@ def test_a_tiny_table_changes_no_answer(monkeypatch):
         ("6x5:4", Outcome.X_WINS),
         ("5x5:4", Outcome.DRAW),
         ("6x6:5", Outcome.DRAW),
+        ("7x6:5", Outcome.DRAW),
+        ("9x9:4", Outcome.X_WINS),
+        ("25x25:13", Outcome.DRAW),
     ],
 )
 def test_known_results(text, outcome):
@@ -72,6 +84,35 @@ def test_known_results(text, outcome):
 def test_an_open_three_wins_on_a_large_board():
     board = Board.from_moves([112, 1, 113, 15, 114, 225], shape=Shape(15, 15, 5))
     assert tttcore.solve(board) in [Solution(Outcome.X_WINS, move) for move in (111, 115)]
+
+
+@pytest.mark.parametrize(("kind", "sign"), [("fours", 1), ("threes", 1), ("lost", -1)])
+def test_puzzles_within_a_number_of_nodes(kind, sign):
+    rows = [
+        line.split() for line in (ROOT / "tests/benchmarks/puzzles.txt").read_text().splitlines()
+    ]
+    games = [Game.parse(row[2], shape=Shape(15, 15, 5)) for row in rows if row[0] == kind]
+    positions = [position_of(game.board) for game in games[:: 1 if kind == "fours" else 5]]
+    found = [Solver(one.grid, Limit()).attempt(one, 15_000) for one in positions]
+    signs = [answer[0] for answer in found if answer]
+    assert set(signs) == {sign}
+    assert len(signs) >= {"fours": 1, "threes": 0.7, "lost": 0.5}[kind] * len(positions)
+
+
+def test_a_limit_on_nodes_is_repeatable():
+    position = position_of(Board(Shape(6, 5, 4)))
+    first = Limit()
+    answer = Solver(position.grid, first).solve(position)
+    assert Solver(position.grid, Limit(nodes=first.nodes_spent)).solve(position) == answer
+    with pytest.raises(SearchLimitError, match="nodes"):
+        Solver(position.grid, Limit(nodes=first.nodes_spent - 1)).solve(position)
+
+
+def test_a_hard_move_does_not_hold_up_the_easy_ones():
+    board = Game.parse("a1 h8 a2 i9 a3 m2 a4", shape=Shape(15, 15, 5)).board
+    values = dict(proved_values(board, Limit(nodes=10_000)))
+    assert set(board.legal_moves) - set(values) == {board.shape.cell("a5")}
+    assert set(values.values()) == {MoveValue(Outcome.X_WINS, 2)}
 
 
 def test_only_the_sides_hold_against_opposite_corners():

@@ -27,7 +27,7 @@ class Allowance:
         self._next_weighing = 0
 
     def new_table(self) -> dict[Any, Any]:
-        """A table that `spend` empties, with all the others, when together they grow too large."""
+        """A table that any `spend` may empty: when all together are too large, the largest goes."""
         self._tables.append({})
         return self._tables[-1]
 
@@ -37,14 +37,15 @@ class Allowance:
         spent = self._limit.nodes_spent
         if spent >= self._next_weighing:
             self._next_weighing = spent + _NODES_BETWEEN_WEIGHINGS
-            if sum(map(len, self._tables)) > self._capacity:
-                for table in self._tables:
-                    table.clear()
+            while sum(map(len, self._tables)) > self._capacity:
+                max(self._tables, key=len).clear()
         if spent > self._turn_ends:
             raise _TurnOverError
 
     def attempt(self, nodes: float, search: Callable[[], T]) -> T | None:
         """What `search` returns, or None if it needs more than `nodes`. Turns may nest."""
+        if nodes < 1:
+            return None
         outer = self._turn_ends
         self._turn_ends = min(outer, self._limit.nodes_spent + nodes)
         try:

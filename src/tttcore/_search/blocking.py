@@ -8,7 +8,6 @@ from tttcore._search.open_lines import OpenLines
 from tttcore.rules._grid import indexes
 
 _SPARE_STEPS = 15
-_few_indexes = functools.lru_cache(maxsize=4096)(indexes)
 
 
 def potential(lines: OpenLines, attack: int) -> float:
@@ -28,7 +27,6 @@ class Pairing:
     def __init__(self, lines: OpenLines, allowance: Allowance) -> None:
         self._lines = lines
         self._spend = allowance.spend
-        self._failures: dict[tuple[int, int], bool] = allowance.new_table()
         self._steps_left = 0
 
     def cells(self, attack: int, free: int, detours: int) -> int | None:
@@ -36,13 +34,11 @@ class Pairing:
 
         It pairs the neediest line first, and takes the second-best pair up to `detours` times.
         """
-        if attack & self._lines.needing_at_most[1] or (attack, free) in self._failures:
+        if attack & self._lines.needing_at_most[1]:
             return None
         steps = self._steps_left = free.bit_count() + _SPARE_STEPS
         paired = self._extend(attack, free, detours)
         self._spend((steps - self._steps_left) // 2)
-        if paired is None:
-            self._failures[attack, free] = True
         return paired
 
     def _extend(self, attack: int, free: int, detours: int) -> int | None:
@@ -51,21 +47,22 @@ class Pairing:
         if not self._steps_left:
             return None
         self._steps_left -= 1
+        if not self._steps_left % 64:
+            self._spend(0)  # a long pairing on a large board must notice the time too
         lines = self._lines
         through = lines.through
         no_spare, one_spare = lines.needing_at_most[2], lines.needing_at_most[3]
         neediest = lines.cells_of[(attack & -attack).bit_length() - 1]
         options = []
-        for a, b in combinations(_few_indexes(neediest & free), 2):
+        for a, b, pair in _pairs(neediest & free):
             on_a, on_b = attack & through[a], attack & through[b]
             # A line with only half of the pair has one cell fewer to offer.
             halved = on_a ^ on_b
             if not halved & no_spare:
                 harm = halved.bit_count() + (halved & one_spare).bit_count()
-                options.append((harm - 3 * (on_a & on_b).bit_count(), a, b, on_a | on_b, halved))
+                options.append((harm - 3 * (on_a & on_b).bit_count(), pair, on_a | on_b, halved))
         options.sort()
-        for _, a, b, touched, halved in options[:2]:
-            pair = 1 << a | 1 << b
+        for _, pair, touched, halved in options[:2]:
             rest = self._extend(attack ^ touched | halved >> lines.band, free ^ pair, detours)
             if rest is not None:
                 return rest | pair
@@ -73,3 +70,8 @@ class Pairing:
                 break
             detours -= 1
         return None
+
+
+@functools.lru_cache(maxsize=2048)
+def _pairs(cells: int) -> list[tuple[int, int, int]]:
+    return [(a, b, 1 << a | 1 << b) for a, b in combinations(indexes(cells), 2)]

@@ -1,13 +1,17 @@
 """Wins by a run of forcing moves: each threatens a line, and the last threatens two."""
 
+from collections.abc import Callable
+
 from tttcore._search.open_lines import OpenLines, State
 from tttcore.rules._grid import indexes
 
 
-def forcing_win(lines: OpenLines, state: State, limit: int) -> int | None:
+def forcing_win(
+    lines: OpenLines, state: State, limit: int, spend: Callable[[], None] | None = None
+) -> int | None:
     """The first move of such a run, found within `limit` positions, or None.
 
-    The mover must have no win in one.
+    The mover must have no win in one. `spend` is called for each position after the first.
     """
     seen: set[State] = set()
 
@@ -26,6 +30,8 @@ def forcing_win(lines: OpenLines, state: State, limit: int) -> int | None:
         for move, following in answered:
             if following not in seen and len(seen) < limit:
                 seen.add(following)
+                if spend:
+                    spend()
                 if search(*following) is not None:
                     return move
         return None

@@ -18,6 +18,7 @@ EVERYWHERE = -1
 
 _NODES_PER_POSITION = 4
 _MOVES_TO_PAIR = 4
+_MOVES_TO_LOOK_UP = 8
 _MIRRORED_MARKS = 8
 
 
@@ -48,10 +49,12 @@ class HoldingSearch:
         if verdict := self._verdicts.get(state):
             return verdict
         self._spend(_NODES_PER_POSITION)
-        if win := self._threats.attack(state, 0):
+        if win := self._threats.run_of_fours(state):
             return Verdict(None, win.move)
+        if potential(lines, attack) < 1 / 2:
+            return Verdict(lines.cells(attack, free))
         zone, untried = 0, free
-        if threat := self._threats.attack((defence, attack, free), 0):
+        if threat := self._threats.run_of_fours((defence, attack, free)):
             zone, untried = EVERYWHERE, self._threats.answers(threat, free)
         elif free == lines.grid.all_cells:  # one first move stands for its mirror images
             firsts = set(map(min, zip(*lines.grid.symmetries, strict=True)))
@@ -64,8 +67,11 @@ class HoldingSearch:
             needed = self._borrowed_zone(state, move, answered)
             if needed is None:
                 after = _, grown, left = lines.play(attack, defence, free, move)
-                is_weak = potential(lines, grown) < 1
-                needed = lines.cells(grown, left) if is_weak else self.defend(after).zone
+                if potential(lines, grown) < 1:
+                    self._spend()
+                    needed = lines.cells(grown, left)
+                else:
+                    needed = self.defend(after).zone
                 if needed is None:
                     verdict = self._verdicts[state] = Verdict(None, move)
                     return verdict
@@ -80,13 +86,14 @@ class HoldingSearch:
         lines = self._lines
         defence, attack, free = state
         self._spend(_NODES_PER_POSITION)
-        if win := self._threats.attack(state, 0):
-            return Verdict(EVERYWHERE, win.move)
-        threat = self._threats.attack((attack, defence, free), 0)
+        if wins := lines.wins(defence, free):
+            return Verdict(EVERYWHERE, wins.bit_length() - 1)
+        threat = self._threats.run_of_fours((attack, defence, free))
         moves = self._threats.answers(threat, free) if threat else free
         ranked = self._by_urgency((attack, defence, free), moves)
-        if not ranked:  # no line is left for either side
-            return Verdict(0, free.bit_length() - 1)
+        first = ranked[0] if ranked else free.bit_length() - 1  # with no line left, any will do
+        if potential(lines, left := attack & ~lines.through[first]) < 1 / 2:
+            return Verdict(lines.cells(left, free) | 1 << first, first)
         if verdict := self._recalled(state, ranked):
             return verdict
 
@@ -104,7 +111,7 @@ class HoldingSearch:
                 if zone is not None:
                     return Verdict(zone | 1 << move, move)
                 failed.append(through)
-        return Verdict(None, ranked[0])
+        return Verdict(None, first)
 
     def _borrowed_zone(
         self, state: State, move: int, answered: list[tuple[int, int]]
@@ -127,11 +134,10 @@ class HoldingSearch:
         _, attack, free = state
         unblocked = lines.unbanded(attack)
         for move in moves:
-            left = free ^ 1 << move
             for zone in self._zones.get(unblocked & ~lines.through[move], ()):
-                if zone & left == zone:
+                if zone & (free ^ 1 << move) == zone:
                     return Verdict(zone | 1 << move, move)
-        for move in moves:
+        for move in moves[:_MOVES_TO_LOOK_UP]:
             known = self._verdicts.get(lines.play(*state, move))
             if known and known.zone == EVERYWHERE:
                 return Verdict(EVERYWHERE, move)
@@ -141,7 +147,7 @@ class HoldingSearch:
         """Store a proof, and early in a game, when they may well come up, its mirror images."""
         lines = self._lines
         images = [(state, zone)]
-        if lines.grid.size - state[2].bit_count() <= _MIRRORED_MARKS:
+        if 0 < lines.grid.size - state[2].bit_count() <= _MIRRORED_MARKS:
             images += [
                 (
                     lines.transformed(state, symmetry),

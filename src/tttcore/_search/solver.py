@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from tttcore._base.limits import Limit
 from tttcore._search.allowance import Allowance
 from tttcore._search.blocking import potential
+from tttcore._search.forcing import forcing_win
 from tttcore._search.holding import HoldingSearch
 from tttcore._search.open_lines import State, open_lines_of
 from tttcore._search.position import Position, Symmetries, fixing
@@ -19,6 +20,7 @@ from tttcore._search.threats import ThreatSearch, Win
 from tttcore.rules._grid import Grid, indexes
 
 _ENTRY_OVERHEAD_BYTES = 250
+_RUN_POSITIONS = 5000
 _FIRST_TURN = 200  # nodes
 _EVEN_POTENTIAL = 3.5
 """With lines worth about this much, a win and a draw are equally likely to be proved."""
@@ -68,13 +70,19 @@ class Solver:
 
     def _solve(self, state: State) -> tuple[int, int]:
         attempt, threats, holding = self._allowance.attempt, self._threats, self._holding
-        mine, theirs, _ = state
+        mine, theirs, free = state
+        if wins := self._lines.wins(mine, free):
+            return 1, indexes(wins)[0]
+        # The threat search's own runs of fours are chains. This one also joins unrelated fours.
+        fours = partial(forcing_win, self._lines, state, _RUN_POSITIONS, self._allowance.spend)
         my_promise, their_promise = self._promise(mine), self._promise(theirs)
         may_win, nodes = True, _FIRST_TURN
         while True:
             if may_win:
                 if win := attempt(nodes * my_promise, partial(_deepen, threats.attack, state)):
                     return 1, win.move
+                if (move := attempt(nodes * my_promise / 4, fours)) is not None:
+                    return 1, move
                 if verdict := attempt(nodes * (1 - my_promise), partial(holding.attack, state)):
                     if verdict.zone is None:
                         return 1, verdict.move
@@ -88,7 +96,7 @@ class Solver:
 
     def _promise(self, attack: int) -> float:
         """The share of a turn to spend on proving that these lines win, and not that they fail."""
-        odds = (potential(self._lines, attack) / _EVEN_POTENTIAL) ** 4
+        odds = (potential(self._lines, attack) / _EVEN_POTENTIAL) ** 6
         return min(odds / (1 + odds), 0.98)
 
     @cached_property
@@ -97,8 +105,10 @@ class Solver:
 
     def _score(self, after: State, symmetries: Symmetries) -> int:
         """The score of the move that led to `after`."""
-        their_sign = self._solve(after)[0] if after[2] else 0
-        if not their_sign:
+        theirs, mine, _ = after
+        self._allowance.spend()
+        is_blocked = potential(self._lines, theirs) < 1 / 2 and potential(self._lines, mine) < 1
+        if is_blocked or not (their_sign := self._solve(after)[0]):
             return 0
         if their_sign > 0:
             wins = partial(self._prover.attack_wins, *after)

@@ -43,7 +43,6 @@ class ThreatSearch:
         self._wins: dict[State, Win] = allowance.new_table()
         self._losses: dict[State, Win] = allowance.new_table()
         self._effort_in_vain: dict[State, float] = allowance.new_table()
-        self._without_run: dict[State, bool] = allowance.new_table()
         self.defences: dict[State, int] = allowance.new_table()
         """For a defender under threat, the latest move against which no win was found."""
 
@@ -52,9 +51,6 @@ class ThreatSearch:
         lines = self._lines
         attack, defence, free = state
         self._spend()
-        if attack & self._need_1:
-            move = indexes(lines.wins(attack, free))[0]
-            return Win(1 << move, 0, move)
         if win := self._wins.get(state):
             return win
         tried = self._effort_in_vain.get(state, -1)
@@ -62,7 +58,7 @@ class ThreatSearch:
             return None
 
         if tried < 0:
-            win = self._run_of_fours(state, focus)
+            win = self.run_of_fours(state, focus)
         if not win:
             if blocks := lines.wins(defence, free):
                 options = [] if blocks & blocks - 1 else [(1.0, blocks.bit_length() - 1)]
@@ -132,33 +128,34 @@ class ThreatSearch:
         """The cells on which one more mark for the defender could upset `win`."""
         return win.cells | self._lines.cells(win.dangers & self._need_2, free)
 
-    def _run_of_fours(self, state: State, focus: int) -> Win | None:
-        """A win in which every move makes a four, and the last makes two."""
+    def run_of_fours(self, state: State, focus: int = _EVERY_LINE) -> Win | None:
+        """A win at once, or by a chain of fours, each built on the last, that ends in a double."""
         lines = self._lines
         attack, defence, free = state
+        if attack & self._need_1:
+            move = indexes(lines.wins(attack, free))[0]
+            return Win(1 << move, 0, move)
         ready = attack & self._need_2
-        if not ready:
-            return None
         if blocks := lines.wins(defence, free):
             moves = 0 if blocks & blocks - 1 else blocks & lines.cells(ready, free)
         else:
             moves = lines.cells(ready & focus, free)
-        if not moves or state in self._without_run:
+        if not moves:
             return None
-        self._spend(2)
+        self._spend()
         forced = []
         for move in indexes(moves):
             through = lines.through[move]
             replies = lines.cells(ready & through, free ^ 1 << move)
             if replies & replies - 1:
                 return Win(replies | 1 << move, defence & ~through, move)
-            forced.append((move, replies))
+            if blocks or attack & through & self._need_3:
+                forced.append((move, replies))
         for move, reply in forced:
             after = lines.play(attack, defence, free, move)
             answered = lines.play(*after, reply.bit_length() - 1)
-            if rest := self._run_of_fours(answered, focus | lines.through[move]):
+            if rest := self.run_of_fours(answered, lines.through[move] | (focus if blocks else 0)):
                 return Win(rest.cells | reply | 1 << move, rest.dangers | after[0], move)
-        self._without_run[state] = True
         return None
 
     def _shares(self, state: State) -> list[tuple[float, int]]:

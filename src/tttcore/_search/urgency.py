@@ -6,8 +6,8 @@ from tttcore.rules._grid import indexes
 
 # For lines that need 1, 2, 3 and 4 marks. The defender's fours count for little, since each hands
 # the attacker a mark.
-_ATTACK_WEIGHTS = 4, 3, 1.6, 1
-_DEFENCE_WEIGHTS = 2, 0.3, 1.1, 0.5
+_ATTACK_WEIGHTS = 6, 4.4, 2, 1.3
+_DEFENCE_WEIGHTS = 2, 1, 2.2, 0.5
 _DECAY = 1.6
 """What each further mark that a line needs divides its weight by."""
 
@@ -26,16 +26,17 @@ class Urgency:
         attack, defence, _ = state
         through, of_attack, of_defence = self._lines.through, self._of_attack, self._of_defence
         self._spend(moves.bit_count() // 8)
-        ranked = []
+        urgency = {}
         for move in indexes(moves):
             own, other = attack & through[move], defence & through[move]
             if own or other:
-                if own not in of_attack:
+                try:
+                    urgency[move] = of_attack[own] + of_defence[other]
+                except KeyError:
                     of_attack[own] = self._weight(own, _ATTACK_WEIGHTS)
-                if other not in of_defence:
                     of_defence[other] = self._weight(other, _DEFENCE_WEIGHTS)
-                ranked.append((-of_attack[own] - of_defence[other], move))
-        return [move for _, move in sorted(ranked)]
+                    urgency[move] = of_attack[own] + of_defence[other]
+        return sorted(urgency, key=urgency.__getitem__, reverse=True)
 
     def _weight(self, lines: int, weights: tuple[float, ...]) -> float:
         total, weight = 0.0, 0.0
