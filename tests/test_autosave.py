@@ -106,6 +106,15 @@ def test_games_that_are_often_alike_keep_their_places(tmp_path, name):
         assert records.load(path) == [one.record for one in games]
 
 
+@pytest.mark.parametrize("name", ["games.jsonl", "games.sgf"])
+def test_a_resumed_game_is_found_again_after_the_file_has_grown(tmp_path, name):
+    records.save([WON, FULLY_DESCRIBED, OPEN], path := tmp_path / name)
+    saved = Autosave.resume(path)
+    Autosave(path, WON).update(WON)
+    saved.update(OPEN.play(1))
+    assert records.load(path) == [WON, FULLY_DESCRIBED, OPEN.play(1), WON]
+
+
 def test_a_game_is_not_mistaken_for_its_continuation(tmp_path):
     (path := tmp_path / "game.psq").write_bytes(b"Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n")
     first, second = Autosave.resume(path), Autosave.resume(path)

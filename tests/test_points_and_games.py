@@ -102,6 +102,11 @@ def test_cells_may_come_in_pairs():
     assert Game.parse("1 2 3").moves == (1, 2, 3)
 
 
+def test_no_move_follows_a_finished_start():
+    with pytest.raises(IllegalMoveError, match=r"move 1: .* the game is over"):
+        Game(Board.parse("XXX./OO..:3"), [8])
+
+
 def test_moves_after_a_start():
     start = Board.parse("X.../....:3")
     assert Game.parse("1... d2", start=start).board == Board.parse("X.../...O:3")

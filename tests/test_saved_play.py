@@ -86,7 +86,7 @@ def test_leaving_prints_the_command_that_continues(quick):
 
 
 def test_the_command_never_continues_a_game_that_was_added_meanwhile(monkeypatch):
-    update, other = records.Autosave.update, Record(Game(moves=[9]), "Ann", "Bob")
+    update, other = records.Autosave.update, Record(Game(moves=[1]), "Ann", "Bob")
 
     def update_then_another_game_begins(self, record):
         update(self, record)
