@@ -55,6 +55,11 @@ class Console:
         """Text for the user's eyes that is no part of the result."""
         _write(self._err, text + "\n")
 
+    def announce(self, text: str) -> None:
+        """Tell a person at a terminal why there is a wait."""
+        if self._err.isatty():
+            self.aside(text)
+
     def warn(self, complaint: object) -> None:
         self._complain("Warning:", "yellow", complaint)
 

@@ -1,5 +1,6 @@
 """The benchmark: tttcore and its peers side by side. `python run.py [SECTION...]`."""
 
+import importlib
 import platform
 import sys
 from functools import partial
@@ -74,7 +75,7 @@ def memory():
     report("10,000 games on 15x15:5", measured, "flat", many.megabytes < few.megabytes + 2)
 
 
-def referee():
+def rules():
     played, different = matches.disagreements_with_mnk()
     agree("Games that end otherwise in OpenSpiel's mnk", different, 0)
     print(f"{played:,} random games end the same in OpenSpiel's mnk")
@@ -94,12 +95,23 @@ def strength():
         report(work, measured, f"{least:.0%}", score >= least)
 
 
+def in_module(module, function):
+    """A section that is imported only if it runs, since each needs peers of its own."""
+    return lambda: getattr(importlib.import_module(module), function)()
+
+
 SECTIONS = {
     "speed": speed,
+    "cold-walk": in_module("cold_walk", "cold_walk"),
     "start-up": start_up,
     "memory": memory,
-    "referee": referee,
+    "rules": rules,
+    "solver": in_module("solving", "solver"),
     "strength": strength,
+    "expert": in_module("expert_matches", "expert_strength"),
+    "records": in_module("game_files", "game_files"),
+    "referee": in_module("referee", "referee"),
+    "learning": in_module("learning", "learning"),
 }
 
 if __name__ == "__main__":

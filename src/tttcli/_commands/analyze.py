@@ -15,7 +15,7 @@ from tttcli._app import (
     shape_option,
     with_app,
 )
-from tttcli._drawing import cell_name, draw_analysis, draw_board, value_text
+from tttcli._drawing import cell_name, draw_analysis, draw_board, is_lettered, value_text
 from tttcli._positions import read_game, read_position
 from tttcli._reviews import move_by_move, where_it_was_lost
 from tttcli._text import (
@@ -28,8 +28,10 @@ from tttcli._text import (
     shape_name,
     table,
 )
-from tttcore import Explanation, Game, SearchLimitError, Shape, records
+from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape, records
 from tttcore._base import formats
+
+_START_UP_SECONDS = 0.5
 
 
 # A position may start with dashes for its empty cells.
@@ -86,9 +88,9 @@ def analyze(
 
     # The review is shown first, so that the wait for the rest does not hold it back.
     review = (
-        tttcore.postmortem(game, seconds=seconds)
+        _review(app, game, seconds, is_all=bool(record.outcome))
         if game.moves
-        else tttcore.Postmortem(game, (), 0, (), None)
+        else Postmortem(game, (), 0, (), None)
     )
     if game.moves:
         lost = game.board.outcome is not None and game.board.outcome.winner is not None
@@ -121,6 +123,13 @@ def analyze(
             f"the search reached its limit of {seconds:g} s; "
             f"allow more with --seconds {seconds * 10:g}"
         )
+
+
+def _review(app: App, game: Game, seconds: float, *, is_all: bool) -> Postmortem:
+    """If it `is_all` of the work, the whole command keeps to the time."""
+    if is_lettered(game.board.shape):
+        app.console.announce(f"Reviewing, for at most {seconds:g} s; --seconds changes that.")
+    return tttcore.postmortem(game, seconds=seconds - is_all * min(_START_UP_SECONDS, seconds / 4))
 
 
 def _headline(found: Explanation, record: records.Record) -> str:

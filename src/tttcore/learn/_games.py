@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tttcore._model.board import positions
 from tttcore._model.reachable import positions
 from tttcore.learn._arrays import Flags, Observations, encode
 from tttcore.rules import Outcome, Shape
