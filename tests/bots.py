@@ -22,7 +22,9 @@ DEAF = "[signal.signal(n, signal.SIG_IGN) for n in signal.valid_signals() - {9, 
 
 VICES = {
     "loop": "while True: pass",
-    "deaf": f"{DEAF}; sum(range(10**12))",
+    "deaf": f"{DEAF}; [0 for _ in range(10**12) if False]",
+    "masked": "signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals()); time.sleep(600)",
+    "rapt": f"{DEAF}; sum(range(10**12))",  # one call, during which no Python code can run
     "crash": "1 / 0",
     "quitter": "os._exit(3)",
     "segfault": "ctypes.string_at(0)",

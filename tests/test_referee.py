@@ -26,12 +26,15 @@ from tttcore import (
     tournament,
 )
 from tttcore._engines.isolated import isolate
+from tttcore._engines.isolated_main import state_of
 
 HARD, MEDIUM = STRATEGIES["hard"], STRATEGIES["medium"]
 AMPLE = 20
 REASONS = {
     "loop": ("time", "no answer within", VICE_LINE),
-    "deaf": ("time", "no answer within", DEF_LINE),
+    "deaf": ("time", "no answer within", VICE_LINE),
+    "masked": ("time", "no answer within", VICE_LINE),
+    "rapt": ("time", "no answer within", DEF_LINE),
     "chatter": ("time", "no answer within", VICE_LINE),
     "crash": ("error", "ZeroDivisionError", VICE_LINE),
     "quitter": ("error", "ended with status 3", DEF_LINE),
@@ -116,6 +119,19 @@ def test_no_start_or_restart_is_charged_to_a_move(tmp_path):
     assert result.output == {"slow": "loaded\nloaded\n"}
 
 
+def test_a_delay_of_the_referees_is_not_charged_to_a_move(monkeypatch):
+    def slowly(rng):
+        time.sleep(0.3)
+        return state_of(rng)
+
+    monkeypatch.setattr("tttcore._engines.isolated_main.state_of", slowly)
+    monkeypatch.setattr("tttcore._engines.hosted.GRACE_SECONDS", 0.2)
+    slow = Strategy.sampled(lambda board, _: time.sleep(0.02) or board.legal_moves[0], name="slow")
+    far = isolate(lambda: slow, name="far")
+    assert far.choose(Board(), Context(seconds=0.1)) == 1
+    far._fn.close()
+
+
 def test_a_bot_that_no_longer_starts_is_not_waited_for_in_every_game(tmp_path):
     starts = tmp_path / "starts"
     top = f"log = open({str(starts)!r}, 'a'); log.write('.'); assert log.tell() == 1"
@@ -151,7 +167,9 @@ def test_what_cannot_be_sent_is_left_out_and_a_missing_engine_loses():
     assert [(one.name, one.games) for one in result.forfeits] == [("gone", 4)]
 
 
-def test_ctrl_c_ends_the_games_under_way(tmp_path):
+def test_ctrl_c_ends_the_games_under_way(tmp_path, monkeypatch):
+    monkeypatch.setattr("tttcore._arena.tournament.bench.cores", lambda: 2)  # one for the sleeper
+
     def progress(done, total):
         raise KeyboardInterrupt
 

@@ -28,7 +28,7 @@ GRACE_SECONDS = 0.25
 _CHUNK = 2**16
 _LINE_END = re.compile(rb"\r\n?|\n")
 _WHOLE_LINE = re.compile(rb"[^\r\n][\r\n]")
-_LAST_WORDS_SECONDS = 0.25
+_LAST_WORDS_SECONDS = 1.0
 _Process = subprocess.Popen[bytes]
 
 
@@ -44,8 +44,9 @@ class Child:
     """A `command` to talk to through its standard input and output, from one thread at a time.
 
     Its standard error goes to `log`. `memory` caps it in bytes, on Linux; None is no cap. If it is
-    late, it is first sent any `late_signal`, and has a moment to answer that. It ends, with all
-    that it started, at `stop`, when this object is dropped, or when this process dies.
+    late and there is a `late_signal`, it is sent that, its input is closed, and it has a moment to
+    answer either. It ends, with all that it started, at `stop`, when this object is dropped, or
+    when this process dies.
     """
 
     def __init__(

@@ -70,21 +70,20 @@ class Isolated(Hosted):
     def __call__(self, board: Board, context: Context) -> int:
         with self._lock:
             self._be_ready(board.shape)
-            self.child.allow(allowance(context))
             if context.rng is not self._stream:
-                self._ask("stream", context.seed, context.seconds, wire.state_of(context.rng))
-            cell: int = self._ask("move", board._x, board._o)
+                state = wire.state_of(context.rng)
+                self._ask(START_SECONDS, "stream", context.seed, context.seconds, state)
+            cell: int = self._ask(allowance(context), "move", board._x, board._o)
             if self._is_refereed:  # nobody else draws from the stream, so it can stay over there
                 self._stream = context.rng
             else:
-                wire.set_state(context.rng, self._ask("state"))
+                wire.set_state(context.rng, self._ask(START_SECONDS, "state"))
             return cell
 
     def weights(self, board: Board) -> Weights:
         """The answer of an exact strategy."""
         self._be_ready(board.shape)
-        self.child.allow(None)
-        return dict(self._ask("weights", board._x, board._o))
+        return dict(self._ask(None, "weights", board._x, board._o))
 
     def close(self) -> None:
         self._shape = self._stream = None
@@ -99,17 +98,20 @@ class Isolated(Hosted):
             return
         self._place = ""
         try:
-            self.child.start(START_SECONDS)
+            self.child.start()
         except (OSError, ChildError) as error:
             raise BrokenContractError(f"it cannot be started: {error}") from error
-        self._place, refusal = self._ask("load", pickle.dumps(self._loader), str(shape))
+        loader = pickle.dumps(self._loader)
+        self._place, refusal = self._ask(START_SECONDS, "load", loader, str(shape))
         if refusal:
             self.close()
             raise InvalidBoardError(refusal)
         self._shape, self._stream = shape, None
 
-    def _ask(self, *request: object) -> Any:
+    def _ask(self, seconds: float | None, *request: object) -> Any:
+        """Each request has its own time, so that no delay of ours comes out of a move's."""
         try:
+            self.child.allow(seconds)
             self.child.send(wire.framed(request))
             marker, size = wire.HEADER.unpack(self.child.peek(wire.HEADER.size))
             while marker != wire.MARKER:  # a crash report: wait for the end that follows it

@@ -3,6 +3,7 @@
 A request is `(what, *arguments)` and a reply `(is_fault, answer)`, each marshalled behind a header.
 """
 
+import _thread
 import faulthandler
 import inspect
 import io
@@ -10,6 +11,8 @@ import marshal
 import os
 import pickle
 import random
+import select
+import signal
 import struct
 import sys
 from typing import Any
@@ -45,6 +48,8 @@ def set_state(rng: random.Random, state: _State) -> None:
 def main() -> None:
     requests, replies = _take_streams()
     faulthandler.enable(replies, all_threads=False)
+    # Not one of `threading`'s, which a player might count or join.
+    _thread.start_new_thread(_watch, (requests.fileno(), replies.fileno(), _thread.get_ident()))
     player, pid = _Player(), os.getpid()
     while header := requests.read(HEADER.size):
         what, *arguments = marshal.loads(requests.read(HEADER.unpack(header)[1]))
@@ -57,6 +62,22 @@ def main() -> None:
         replies.write(framed(reply))
         replies.flush()
     os._exit(0)
+
+
+def _watch(requests: int, replies: int, player: int) -> None:
+    """When the referee hangs up, tell where the player is, as a signal would if it were heeded."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    hang_up = select.poll()
+    hang_up.register(requests, select.POLLHUP)
+    hang_up.poll()
+    try:
+        frame, report = sys._current_frames().get(player), "\n"
+        while frame:
+            report += f'File "{frame.f_code.co_filename}", line {frame.f_lineno} in \n'
+            frame = frame.f_back
+        os.write(replies, report.encode("ascii", "backslashreplace")[: select.PIPE_BUF])
+    finally:
+        os._exit(1)
 
 
 def _take_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:
