@@ -206,6 +206,28 @@ def test_a_stopped_run_leaves_no_process_and_resumes(tmp_path, refereed, ending)
         assert len((tmp_path / "g.jsonl").read_text().splitlines()) == resumed["games"]
 
 
+@pytest.mark.parametrize(("step", "is_written"), [("advance", True), ("expect", False)])
+def test_ctrl_c_writes_the_reports_if_any_game_counts(tmp_path, monkeypatch, step, is_written):
+    def interrupt(_progress, pair, *_):
+        if step == "expect" or pair == ("hard", "easy"):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(f"tttcore._arena.tournament.schedule.Progress.{step}", interrupt)
+    (tmp_path / "r.html").write_text("the last one")
+    result = tttcli("tournament", "hard", "easy", "--games=1", "--html=r.html", "--csv=s.csv")
+    assert result.exit_code == 130
+    assert ("stopped early" in (tmp_path / "r.html").read_text("utf-8")) == is_written
+    assert (tmp_path / "s.csv").exists() == is_written
+
+
+def test_the_reports_are_written_though_nobody_reads_the_standings(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    run = subprocess.run([*COMMAND, "tournament", "hard", "--csv=s.csv"], stdout=writing)
+    os.close(writing)
+    assert (run.returncode, (tmp_path / "s.csv").exists()) == (141, True)
+
+
 def test_stopping_spares_processes_that_are_not_the_tournaments(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -107,8 +107,15 @@ def tournament(
     for path in filter(None, (save, html, csv)):
         app.check_output(path, *inputs)
 
-    def with_absent(result: Tournament) -> Tournament:
-        return attrs.evolve(result, failures={**absent, **result.failures})
+    def publish(result: Tournament) -> int:
+        result = attrs.evolve(result, failures={**absent, **result.failures})
+        try:
+            _show(app, result, as_json)
+        finally:  # also when `| head` has stopped reading
+            if result.is_complete or result.results:  # a false start spares the last report
+                for path in filter(None, (html, csv)):
+                    result.save(path)
+        return 1 if result.failures else 0
 
     try:
         with _cluster(scheduler) as executor, app.console.progress("Playing") as progress:
@@ -128,15 +135,11 @@ def tournament(
             )
     except KeyboardInterrupt as interrupt:
         if so_far := getattr(interrupt, "result", None):
-            _show(app, with_absent(so_far), as_json)
+            publish(so_far)
             if save and not as_json:
                 app.console.say("\nTo play the rest, give the same command with --resume.")
         raise
-    result = with_absent(result)
-    _show(app, result, as_json)
-    for path in filter(None, (html, csv)):
-        result.save(path)
-    return 1 if result.failures else 0
+    return publish(result)
 
 
 def _show(app: App, result: Tournament, as_json: bool) -> None:
