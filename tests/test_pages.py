@@ -6,6 +6,7 @@ import shutil
 
 import attrs
 import pytest
+from helpers import STRATEGIES
 from playwright.sync_api import sync_playwright
 from sample_records import FULLY_DESCRIBED, GOMOKU, OPEN, WON, random_game
 
@@ -210,6 +211,31 @@ def test_losses_come_first_among_10_000_games(visit):
     page.select_option("#player", "bob")
     assert set(texts(page, ".game .badge")) == {"lost"}
     assert page.locator("*").count() < 2000
+
+
+def test_a_games_number_on_the_page_is_its_number_in_the_file(visit, tmp_path):
+    path, players = tmp_path / "games.jsonl", [STRATEGIES["medium"], STRATEGIES["easy"]]
+    options = {"games": 3, "seed": 1, "save": path, "resume": True}
+    tournament(players, **options)
+    lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join([lines[7], lines[7], lines[2]]))
+    result = tournament(players, **options)
+    shown = visit(result.save).evaluate("games.map(one => [one.number, one.moves])")
+    saved = records.load(path)
+    assert [list(saved[number - 1].game.moves) for number, _ in shown] == [one[1] for one in shown]
+    assert sorted(number for number, _ in shown) == [1, *range(3, 14)]
+
+
+def test_a_class_of_12_fits_a_laptops_screen(visit):
+    page = visit(played(*(f"a-long-name-{number}" for number in range(13)), games=1).save)
+    page.set_viewport_size({"width": 1024, "height": 768})
+    card = page.locator(".table:has(#cross-table)")
+    assert card.evaluate("one => one.scrollWidth <= one.clientWidth")
+
+
+def test_whoever_was_left_out_has_an_empty_row_in_the_standings(tmp_path):
+    attrs.evolve(played("ann", "bob"), failures={"=cy": "why"}).save(tmp_path / "standings.csv")
+    assert (tmp_path / "standings.csv").read_text().splitlines()[3:] == [",'=cy" + "," * 9]
 
 
 def test_no_cell_of_the_standings_is_a_formula(tmp_path):

@@ -1,11 +1,13 @@
 """The tournament's page. The tables are written here; report.js lists the games."""
 
 import html
+import itertools
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tttcore._arena.report.spreadsheet import with_ranks
+from tttcore._arena.tournament.ledger import Records
 from tttcore._base import files
 from tttcore._base.files import FilePath
 from tttcore._base.text import counted, percent
@@ -21,14 +23,16 @@ _ENDINGS = {"time": "out of time", "error": "error"}
 
 
 def write_page(result: "Tournament", path: FilePath) -> None:
-    games = map(_game_data, result.records)
+    # The file is in the order that the games ended, and `analyze --game` must find the same one.
+    labels = result.records.labels() if isinstance(result.records, Records) else itertools.count(1)
+    games = map(_game_data, result.records, labels)
     style, script = asset("report.css", _PACKAGE), asset("report.js", _PACKAGE)
     page = document("Tournament", "\n".join(_body(result)), games, style=style, script=script)
     files.write(path, (piece.encode(errors="replace") for piece in page))
 
 
-def _game_data(record: Record) -> dict[str, Any]:
-    data = game_data(record)
+def _game_data(record: Record, number: int) -> dict[str, Any]:
+    data = game_data(record) | {"number": number}
     data.pop("tags", None)  # the others only serve to resume a tournament
     if opening := record.tags.get("opening"):
         data["tags"] = [("Moves given as the opening", opening)]

@@ -21,7 +21,10 @@ _FORMULA = re.compile(
 
 def write_csv(result: "Tournament", path: FilePath) -> None:
     text = io.StringIO()
-    csv.writer(text).writerows([_HEADER, *(_row(*ranked) for ranked in with_ranks(result))])
+    rows = [_row(*ranked) for ranked in with_ranks(result)]
+    # A student who was left out must not be missing from the marks.
+    rows += [["", _FORMULA.sub("'", name), *[""] * len(_HEADER[2:])] for name in result.failures]
+    csv.writer(text).writerows([_HEADER, *rows])
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
     files.write(path, text.getvalue().encode(encoding, errors="replace"))

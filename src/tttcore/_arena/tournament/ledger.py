@@ -1,11 +1,12 @@
 """The games of a tournament, in a temporary database, so that memory does not grow with them."""
 
+import itertools
 import marshal
 import operator
 import sqlite3
 import weakref
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, overload
 
 from tttcore._arena.tournament.result import Forfeit
@@ -18,16 +19,23 @@ if TYPE_CHECKING:
 _OUTCOMES = tuple(Outcome)
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
-    CREATE TABLE games (pair, number, outcome, forfeit, reason, moves, UNIQUE (pair, number));
+    CREATE TABLE games (
+        arrival INTEGER PRIMARY KEY, pair, number, outcome, forfeit, reason, moves,
+        UNIQUE (pair, number)
+    );
     CREATE TABLE listed (game);
 """
 
 
 class Ledger:
-    """Each game once, however often it is added. The database goes when the ledger does."""
+    """Each game once, however often it is added. The database goes when the ledger does.
 
-    def __init__(self, terms: Terms, pairs: Sequence[Pair]) -> None:
-        self._terms, self._pairs = terms, pairs
+    If it `is_saved`, a file gets the same games in the same order.
+    """
+
+    def __init__(self, terms: Terms, pairs: Sequence[Pair], *, is_saved: bool) -> None:
+        self._terms, self._pairs, self._is_saved = terms, pairs, is_saved
+        self._arrivals = itertools.count(1)
         self._places = {pair: place for place, pair in enumerate(pairs)}
         # With no name, it stays in a cache of 2 MB until it outgrows that.
         self._database = sqlite3.connect("", check_same_thread=False)
@@ -39,8 +47,8 @@ class Ledger:
         moves = marshal.dumps((game.moves, game.times))
         reason = game.reason.encode(errors="surrogatepass")
         row = self._places[pair], game.number, _OUTCOMES.index(game.outcome), game.forfeit, reason
-        added = self._ask("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?)", *row, moves)
-        return added.rowcount == 1
+        query = "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)"
+        return self._ask(query, next(self._arrivals), *row, moves).rowcount == 1
 
     def has(self, pair: Pair, number: int) -> bool:
         query = "SELECT 1 FROM games WHERE pair = ? AND number = ?"
@@ -68,16 +76,20 @@ class Ledger:
 
     def records(self, pairs: Iterable[Pair]) -> "Records":
         """Those of these pairs, in order. It is the ledger's last use."""
-        query = "INSERT INTO listed SELECT rowid FROM games WHERE pair = ? ORDER BY number"
+        query = "INSERT INTO listed SELECT arrival FROM games WHERE pair = ? ORDER BY number"
         return Records(self, sum(self._ask(query, self._places[pair]).rowcount for pair in pairs))
 
     def listed(self, index: int) -> "Record":
-        query = "SELECT games.* FROM listed JOIN games ON games.rowid = game WHERE listed.rowid = ?"
-        place, number, outcome, forfeit, reason, data = self._ask(query, index + 1).fetchone()
+        query = "SELECT games.* FROM listed JOIN games ON arrival = game WHERE listed.rowid = ?"
+        _, place, number, outcome, forfeit, reason, data = self._ask(query, index + 1).fetchone()
         moves, times = marshal.loads(data)
         reason = reason.decode(errors="surrogatepass")
         game = Played(number, moves, times, _OUTCOMES[outcome], forfeit, reason)
         return self._terms.record(self._pairs[place], game)
+
+    def labels(self) -> Iterator[int]:
+        column = "game" if self._is_saved else "rowid"
+        return (label for (label,) in self._ask(f"SELECT {column} FROM listed ORDER BY rowid"))
 
     def _ask(self, query: str, *values: object) -> sqlite3.Cursor:
         try:
@@ -91,6 +103,10 @@ class Records(Sequence["Record"]):
 
     def __init__(self, ledger: Ledger, count: int) -> None:
         self._ledger, self._indexes = ledger, range(count)
+
+    def labels(self) -> Iterator[int]:
+        """Each game's number, from 1: in the tournament's file if it has one, or else here."""
+        return self._ledger.labels()
 
     def __len__(self) -> int:
         return len(self._indexes)

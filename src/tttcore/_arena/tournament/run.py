@@ -50,7 +50,7 @@ class Run:
         self._bench = Bench(terms.start, terms.seconds)
         self._venue = Venue(terms.start, terms.seconds, self._bench)
         self._entrants = {player.name: Entrant(player.name, player) for player in players}
-        self._ledger = Ledger(terms, self._pairs)
+        self._ledger = Ledger(terms, self._pairs, is_saved=file is not None)
         self._progress = schedule.Progress(progress, terms)
         self._played = Counter[Pair]()
         self._has_sampled_pairs = False
