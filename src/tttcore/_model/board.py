@@ -1,18 +1,12 @@
 """The frozen Board."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, final
 
 import attrs
 
-from tttcore._base.errors import (
-    IllegalMoveError,
-    InvalidBoardError,
-    SearchLimitError,
-    brief,
-    check_type,
-)
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief, check_type
 from tttcore._base.json_form import as_json
 from tttcore._base.pickling import PublicName
 from tttcore._base.pretty import PrintsAsRepr
@@ -24,7 +18,6 @@ from tttcore.rules._marks import win_for
 from tttcore.rules._referee import completes_line, fast_forward, judge
 from tttcore.rules._shape import STANDARD, check_shape, index_of, is_lettered
 
-MAX_LAYER = 250_000
 # Looking up an enum member is slow for the hot path.
 _X, _O = Mark.X, Mark.O
 _X_WINS, _O_WINS, _DRAW = Outcome.X_WINS, Outcome.O_WINS, Outcome.DRAW
@@ -335,23 +328,6 @@ def replay(board: Board, moves: Iterable[int]) -> Board:
         except IllegalMoveError as error:
             raise IllegalMoveError(f"move {number}: {error}") from None
     return board
-
-
-def positions(start: Board = EMPTY) -> Iterator[Board]:
-    """Every position that can follow `start`, itself included, once each, fewest marks first."""
-    check_board(start)
-    layer = [start]
-    while layer:
-        yield from layer
-        following: dict[Board, None] = {}
-        for board in layer:
-            following.update(dict.fromkeys(map(board.play, board.legal_moves)))
-            if len(following) > MAX_LAYER:
-                raise SearchLimitError(
-                    f"more than {MAX_LAYER:,} positions have the same number of marks, "
-                    "the most that positions() holds; start from a later position"
-                )
-        layer = list(following)
 
 
 as_json.register(Board, str)

@@ -1,5 +1,25 @@
 """Every position that can follow a given one."""
 
-from tttcore._model.board import positions
+from collections.abc import Iterator
 
-__all__ = ["positions"]
+from tttcore._base.errors import SearchLimitError
+from tttcore._model.board import EMPTY, Board, check_board
+
+MAX_LAYER = 250_000
+
+
+def positions(start: Board = EMPTY) -> Iterator[Board]:
+    """Every position that can follow `start`, itself included, once each, fewest marks first."""
+    check_board(start)
+    layer = [start]
+    while layer:
+        yield from layer
+        following: dict[Board, None] = {}
+        for board in layer:
+            following.update(dict.fromkeys(map(board.play, board.legal_moves)))
+            if len(following) > MAX_LAYER:
+                raise SearchLimitError(
+                    f"more than {MAX_LAYER:,} positions have the same number of marks, "
+                    "the most that positions() holds; start from a later position"
+                )
+        layer = list(following)
