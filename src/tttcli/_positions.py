@@ -52,13 +52,13 @@ def read_game(
     path: str, number: int | None, shape: Shape | None, console: Console
 ) -> "tuple[Record, str]":
     """Game `number` of a file, or else its last readable one, and a line that says which it is."""
-    from tttcore import records
+    from tttcore.records import Record, RecordError, scan
 
     chosen, total = None, 0
-    for found in records.scan(path, shape=shape):
-        is_game = not (isinstance(found, records.RecordError) and found.is_cut_short)
+    for found in scan(path, shape=shape):
+        is_game = not (isinstance(found, RecordError) and found.is_cut_short)
         total += is_game
-        if isinstance(found, records.Record):
+        if isinstance(found, Record):
             chosen = (total, found) if number in (None, total) else chosen
         elif is_game and number == total:
             raise found
@@ -66,7 +66,7 @@ def read_game(
             console.warn(found)
     if chosen is None:
         if number is None:
-            raise records.RecordError(f"{path} holds no game that can be read")
+            raise RecordError(f"{path} holds no game that can be read")
         raise click.BadParameter(f"{path} has {counted(total, 'game')}", param_hint="--game")
 
     number, record = chosen

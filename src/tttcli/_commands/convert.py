@@ -11,10 +11,10 @@ import click
 
 from tttcli._app import App, output_option, shape_option, with_app
 from tttcli._console import Console
-from tttcore import Shape, records
+from tttcore import Shape
 from tttcore._base import files, formats
 from tttcore._base.text import counted, plain
-from tttcore.records import Record, RecordError
+from tttcore.records import Record, RecordError, save, scan
 
 
 @click.command()
@@ -45,7 +45,7 @@ def convert(app: App, sources: tuple[Path, ...], output: Path, shape: Shape | No
     app.check_output(output, *(() if target.is_readable else sources))
     reader = _Reader(app.console, shape)
     with _backed_up(output, app.console) if target.is_readable else contextlib.nullcontext():
-        records.save(reader.games(sources, output), output)
+        save(reader.games(sources, output), output)
     if target.name == "psq" and reader.has_extras:
         app.console.warn("a .psq file does not keep comments, reasons, seeds or tags")
     left_out = f"; {reader.faults:,} left out" if reader.faults else ""
@@ -79,7 +79,7 @@ class _Reader:
 
     def _games_in(self, source: Path) -> Iterator[Record]:
         noted = defaultdict[str, list[int]](list)
-        for number, game in enumerate(records.scan(source, self._shape), start=1):
+        for number, game in enumerate(scan(source, self._shape), start=1):
             if isinstance(game, Record):
                 for note in game.notes:
                     noted[note].append(number)
