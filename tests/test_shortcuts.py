@@ -1,9 +1,10 @@
 """Each of the solver's shortcuts against plain minimax, on positions where it really fires.
 
-A test counts the firings and demands a fair number. SHORTCUT_POSITIONS=5000 makes a long run.
+A test counts the firings and demands a fair number. SHORTCUT_POSITIONS=1000 makes a long run.
 """
 
 import functools
+import itertools
 import os
 import random
 
@@ -20,6 +21,8 @@ from tttcore.rules._grid import grid_of, indexes, transformed
 
 COUNT = int(os.environ.get("SHORTCUT_POSITIONS", "120"))
 SHAPES = ["4x4:3", "6x3:3", "5x4:4", "5x5:4", "6x5:4", "6x6:4", "7x4:4", "6x6:5", "7x7:5"]
+# Wins that stand or fall by a counter-four which the defender has yet to prepare.
+DELICATE = [("6x6:4", 43022289575, 17207727448), ("7x4:4", 160474256, 71450945)]
 
 
 @functools.lru_cache(maxsize=400_000)
@@ -85,7 +88,8 @@ def quiet_position(rng):
 @functools.cache
 def many_positions():
     """For the shortcuts that seldom fire."""
-    rng, found = random.Random(COUNT), []
+    rng = random.Random(COUNT)
+    found = [Position(grid_of(Shape.parse(shape)), *marks) for shape, *marks in DELICATE]
     while len(found) < 10 * COUNT:
         if (position := quiet_position(rng)).free.bit_count() <= 12:
             found.append(position)
@@ -117,41 +121,43 @@ def assert_zone_holds(position, zone):
     assert not can_win(Position(grid, mine | given, theirs), for_mover=True)
 
 
-def assert_win_stands(position, win, searches, rng):
+def assert_win_stands(position, win, lines):
     """The mover wins by `win.move`, and still does if the defender gets what the proof allows."""
     assert can_win(after(position, win.move), for_mover=False)
     grid, mine, theirs = position
-    lines, extra = searches.lines, 0
     spare = indexes(position.free & ~win.cells)
-    for cell in rng.sample(spare, len(spare)):
-        more = extra | 1 << cell
-        if all(
-            (lines.cells_of[bit] & more).bit_count() < bit // lines.band
-            for bit in indexes(win.dangers)
-        ):
-            extra = more
-    assert can_win(Position(grid, mine, theirs | extra), for_mover=True)
-    return bool(extra)
+    for gap in gaps(grid, theirs, mine):  # each of the defender's lines gets the first pick
+        for order in itertools.permutations(indexes(gap & ~win.cells)[:3]):
+            extra = 0
+            for cell in (*order, *spare):
+                more = extra | 1 << cell
+                if all(
+                    (lines.cells_of[bit] & more).bit_count() < bit // lines.band
+                    for bit in indexes(win.dangers)
+                ):
+                    extra = more
+            assert can_win(Position(grid, mine, theirs | extra), for_mover=True), position[1:]
 
 
 def test_runs_of_fours_and_what_they_rely_on():
-    rng, fired = random.Random(0), 0
-    for position in positions():
+    fired = 0
+    for position in many_positions():
         searches = Searches(position)
-        if win := searches.threats.run_of_fours(searches.state):
-            fired += assert_win_stands(position, win, searches, rng)
-    assert_fired(fired, 0.1)
+        win = searches.threats.run_of_fours(searches.state)
+        if win and (fired < COUNT or win.cells.bit_count() > 3):  # long runs are the rare ones
+            assert_win_stands(position, win, searches.lines)
+            fired += 1
+    assert_fired(fired, 1)
 
 
 def test_wins_by_threes_or_quiet_moves_and_what_they_rely_on():
-    rng, fired = random.Random(0), 0
+    fired = 0
     for position in many_positions():
         searches = Searches(position)
         is_easy = searches.threats.run_of_fours(searches.state)
         if not is_easy and (win := searches.threats.attack(searches.state, 1e6)):
+            assert_win_stands(position, win, searches.lines)
             fired += 1
-            for _ in range(3):
-                assert_win_stands(position, win, searches, rng)
     assert_fired(fired, 0.1)
 
 
