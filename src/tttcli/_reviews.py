@@ -34,6 +34,8 @@ def move_by_move(review: "Postmortem") -> str:
         lines.append(f"Up to move {review.unreviewed}, there was no time to prove everything.")
     elif not remarks:
         lines.append("No move gave anything away.")
+    if review.lost_at or game.board.winning_lines:
+        lines.append(where_it_was_lost(review))
     return "\n".join(lines)
 
 

@@ -17,7 +17,7 @@ from tttcli._app import (
 )
 from tttcli._drawing import cell_name, draw_analysis, draw_board, is_lettered, value_text
 from tttcli._positions import read_game, read_position
-from tttcli._reviews import move_by_move, where_it_was_lost
+from tttcli._reviews import move_by_move
 from tttcli._text import (
     counted,
     fallback_notice,
@@ -28,8 +28,9 @@ from tttcli._text import (
     shape_name,
     table,
 )
-from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape, records
+from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape
 from tttcore._base import formats
+from tttcore.records import Record, save
 
 _START_UP_SECONDS = 0.5
 
@@ -78,29 +79,20 @@ def analyze(
     elif number is not None:
         raise click.UsageError("--game picks one game of a FILE, and none was given")
     else:
-        record = records.Record(Game(read_position(subject, shape)))
+        record = Record(Game(read_position(subject, shape)))
     for move in Game.parse(moves or "", start=record.game.board).moves:
         record = record.play(move)
     game, wanted = record.game, app.catalog.estimator(estimator, record.game.board.shape)
-    if html and not html.name.lower().endswith((".html", ".htm")):
+    if html and not formats.is_named(html, "html"):
         raise click.BadParameter("it must end in .html", param_hint="--html")
     svg, html = (path and app.check_output(path, *inputs) for path in (svg, html))
 
     # The review is shown first, so that the wait for the rest does not hold it back.
-    review = (
-        _review(app, game, seconds, is_all=bool(record.outcome))
-        if game.moves
-        else Postmortem(game, (), 0, (), None)
-    )
+    review = _review(app, record, seconds)
     if game.moves:
-        lost = game.board.outcome is not None and game.board.outcome.winner is not None
-        say(
-            move_by_move(review)
-            + (f"\n{where_it_was_lost(review)}" if lost or review.lost_at else "")
-            + "\n"
-        )
+        say(move_by_move(review) + "\n")
     if html:
-        records.save(record, html, postmortems=[review])
+        save(record, html, postmortems=[review])
     with app.console.progress("Odds") as report:
         # Nobody is to move in a game that ended by a forfeit.
         allowed = 0 if record.outcome else seconds
@@ -125,14 +117,17 @@ def analyze(
         )
 
 
-def _review(app: App, game: Game, seconds: float, *, is_all: bool) -> Postmortem:
-    """If it `is_all` of the work, the whole command keeps to the time."""
-    if is_lettered(game.board.shape):
+def _review(app: App, record: Record, seconds: float) -> Postmortem:
+    if not record.game.moves:
+        return Postmortem(record.game, (), 0, (), None)
+    if is_lettered(record.game.board.shape):
         app.console.announce(f"Reviewing, for at most {seconds:g} s; --seconds changes that.")
-    return tttcore.postmortem(game, seconds=seconds - is_all * min(_START_UP_SECONDS, seconds / 4))
+    if record.outcome:  # the review is all the work, so the whole command can keep to the time
+        seconds -= min(_START_UP_SECONDS, seconds / 4)
+    return tttcore.postmortem(record.game, seconds=seconds)
 
 
-def _headline(found: Explanation, record: records.Record) -> str:
+def _headline(found: Explanation, record: Record) -> str:
     board, solution = found.board, found.solution
     where = f"{board} ({shape_name(board.shape)})"
     if record.outcome:

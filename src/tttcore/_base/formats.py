@@ -40,6 +40,13 @@ def format_of(path: FilePath, contents: Contents, *, reading: bool = False) -> F
     return next(found, None)
 
 
+def is_named(path: FilePath, name: str) -> bool:
+    """Whether the path has an ending of the format with this name."""
+    return any(
+        one.name == name and os.fspath(path).lower().endswith(one.endings) for one in FORMATS
+    )
+
+
 def endings(contents: Contents, *, reading: bool = False) -> str:
     """The possible endings, for a message."""
     return ", ".join(end for one in formats_for(contents, reading=reading) for end in one.endings)
