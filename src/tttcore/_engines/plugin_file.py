@@ -34,6 +34,8 @@ class PluginFile:
     source: bytes
     neighbours: dict[str, dict[str, bytes]]
     """By the name that is imported: the files of that module or package, by relative path."""
+    late_imports: frozenset[str]
+    """What it or a neighbour imports inside a function."""
 
     @classmethod
     def read(cls, location: FilePath) -> "PluginFile":
@@ -43,7 +45,7 @@ class PluginFile:
         neighbours = _neighbours(source, full_path.parent)
         beside = (full_path.parent / name for one in neighbours.values() for name in one)
         files.sources_in_use.update(map(os.path.realpath, (full_path, *beside)))
-        return cls(str(path), str(full_path), source, neighbours)
+        return cls(str(path), str(full_path), source, neighbours, _late_imports(source, neighbours))
 
     @classmethod
     def of(cls, module_name: object) -> "PluginFile | None":
@@ -117,18 +119,18 @@ def check_can_share_a_process(functions: Iterable[object]) -> None:
     """
     for one, other in itertools.permutations(filter(None, map(PluginFile.behind, functions)), 2):
         for name, sources in one.neighbours.items():
-            if other.neighbours.get(name, sources) != sources and name in _late_imports(one):
+            if other.neighbours.get(name, sources) != sources and name in one.late_imports:
                 raise BadPlayerError(
                     f"{one.path} imports {name} inside a function, and {other.path} has another "
                     f"{name}; import it at the top, or give each a process with a time limit"
                 )
 
 
-def _late_imports(file: PluginFile) -> set[str]:
-    sources = [file.source, *(text for one in file.neighbours.values() for text in one.values())]
-    nodes = (node for source in sources for node in ast.walk(_parsed(source)))
+def _late_imports(source: bytes, neighbours: dict[str, dict[str, bytes]]) -> frozenset[str]:
+    sources = [source, *(text for one in neighbours.values() for text in one.values())]
+    nodes = (node for text in sources for node in ast.walk(_parsed(text)))
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
-    return {name for function in functions for name in _imports(function)}
+    return frozenset(name for function in functions for name in _imports(function))
 
 
 def own_path() -> list[str]:
