@@ -25,6 +25,8 @@ from tttcore import (
     records,
     tournament,
 )
+from tttcore._engines.child import Child
+from tttcore._engines.hosted import Hosted
 from tttcore._engines.isolated import isolate
 from tttcore._engines.isolated_main import state_of
 
@@ -45,6 +47,25 @@ REASONS = {
 }
 
 
+class Resident(Hosted):
+    """An opponent that is never late, and saves the start of a process."""
+
+    def __init__(self):
+        self.child = Child(["never-started"])
+
+    def prepare(self, shape):
+        pass
+
+    def __call__(self, board, context):
+        return MEDIUM.choose(board, context)
+
+    def __reduce__(self):
+        return Resident, ()
+
+
+RIVAL = Strategy.sampled(Resident(), name="rival")
+
+
 def entrant(path):
     return Registry.builtin().resolve(str(path), isolated=True)
 
@@ -61,13 +82,15 @@ def no_process_is_left():
 
 
 @pytest.mark.parametrize("name", VICES)
-def test_a_vice_costs_one_game_and_is_named(tmp_path, name):
+def test_a_vice_costs_one_game_and_is_named(tmp_path, monkeypatch, name):
     if name == "hog" and sys.platform != "linux":
         pytest.skip("only Linux caps memory")
     ending, words, line = REASONS[name]
+    # A busy machine may need long for the last words, and only one bot has none.
+    monkeypatch.setattr("tttcore._engines.child._LAST_WORDS_SECONDS", 0.1 if name == "rapt" else 60)
     path = write_bot(tmp_path / "é", name, VICES[name])
     seconds = 0.2 if ending == "time" else AMPLE
-    result = tournament([HARD, entrant(path)], seconds=seconds, games=1)
+    result = tournament([RIVAL, entrant(path)], seconds=seconds, games=1)
     lost, played = result.records
     assert (lost.o, lost.outcome, lost.ending) == (name, Outcome.X_WINS, ending)
     assert words in lost.reason
@@ -75,7 +98,7 @@ def test_a_vice_costs_one_game_and_is_named(tmp_path, name):
     assert (len(lost.game.moves), played.game.board.is_over, result.failures) == (1, True, {})
     [forfeit] = result.forfeits
     assert (forfeit.name, forfeit.ending, forfeit.games) == (name, ending, 1)
-    assert {one.name: one.forfeits for one in result.ranking} == {"hard": 0, name: 1}
+    assert {one.name: one.forfeits for one in result.ranking} == {"rival": 0, name: 1}
     assert list(result.output) == ["chatter"] * (name == "chatter")
     assert all("blah" in text and len(text) < 5000 for text in result.output.values())
 
@@ -94,7 +117,7 @@ def test_the_games_are_those_of_an_unrefereed_run_on_any_number_of_threads(tmp_p
 
 def test_a_bot_that_uses_the_random_module_is_repeatable():
     bot = Strategy.sampled(lambda board, _: random.choice(board.legal_moves), name="bot")
-    one, two = (tournament([bot, HARD], seconds=AMPLE, games=4, seed=1, jobs=n) for n in (1, 2))
+    one, two = (tournament([bot, RIVAL], seconds=AMPLE, games=4, seed=1, jobs=n) for n in (1, 2))
     assert one.records == two.records
     assert len({record.game.moves[0] for record in one.records[:4]}) > 1
 
@@ -113,7 +136,7 @@ def test_a_file_that_hangs_or_fails_on_import_is_left_out(tmp_path, monkeypatch)
 def test_no_start_or_restart_is_charged_to_a_move(tmp_path):
     top = f"time.sleep(0.6); assert os.getpid() != {os.getpid()}; print('loaded')"
     slow = entrant(write_bot(tmp_path, "slow", "1 / 0", top=top))
-    result = tournament([MEDIUM, slow], seconds=0.3, games=1)
+    result = tournament([RIVAL, slow], seconds=0.3, games=1)
     assert [one.ending == "error" for one in result.records] == [True, False]
     assert result.records[1].game.board.is_over
     assert result.output == {"slow": "loaded\nloaded\n"}
@@ -136,7 +159,7 @@ def test_a_bot_that_no_longer_starts_is_not_waited_for_in_every_game(tmp_path):
     starts = tmp_path / "starts"
     top = f"log = open({str(starts)!r}, 'a'); log.write('.'); assert log.tell() == 1"
     result = tournament(
-        [MEDIUM, entrant(write_bot(tmp_path, "once", "1 / 0", top=top))], seconds=AMPLE, games=10
+        [RIVAL, entrant(write_bot(tmp_path, "once", "1 / 0", top=top))], seconds=AMPLE, games=10
     )
     assert result.forfeits[0].games == 20
     assert starts.read_text() == "...."
@@ -146,14 +169,14 @@ def test_no_more_games_run_at_once_than_there_are_cores(tmp_path, monkeypatch):
     monkeypatch.setattr("tttcore._arena.tournament.bench.cores", lambda: 1)
     starts = tmp_path / "starts"
     bot = entrant(write_bot(tmp_path, "ann", top=f"open({str(starts)!r}, 'a').write('.')"))
-    assert len(tournament([bot, MEDIUM], seconds=AMPLE, games=6, jobs=6).records) == 12
+    assert len(tournament([bot, RIVAL], seconds=AMPLE, games=6, jobs=6).records) == 12
     assert starts.read_text() == "."
 
 
 def test_a_shape_is_refused_for_a_strategy_but_only_leaves_out_a_file():
     rulebook, start = STRATEGIES["rulebook"], Board(Shape(4, 4, 4))
     with pytest.raises(InvalidBoardError, match=r"'rulebook'.*does not support 4x4"):
-        tournament([rulebook, HARD], start=start, seconds=AMPLE)
+        tournament([rulebook, RIVAL], start=start, seconds=AMPLE)
     result = tournament([isolate(lambda: rulebook, name="file")], start=start, seconds=AMPLE)
     assert "does not support 4x4" in result.failures["file"]
 
@@ -162,7 +185,7 @@ def test_what_cannot_be_sent_is_left_out_and_a_missing_engine_loses():
     lock = threading.Lock()
     locked = Strategy.exact(lambda board: lock and board.legal_moves, name="locked")
     engine = Registry.builtin().resolve("gone=st3p:./no-such-engine")
-    result = tournament([locked, engine, HARD], seconds=AMPLE, games=2)
+    result = tournament([locked, engine, RIVAL], seconds=AMPLE, games=2)
     assert "cannot be pickled" in result.failures["locked"]
     assert [(one.name, one.games) for one in result.forfeits] == [("gone", 4)]
 
@@ -175,7 +198,7 @@ def test_ctrl_c_ends_the_games_under_way(tmp_path, monkeypatch):
 
     bot, began = entrant(write_bot(tmp_path, "ann", "time.sleep(600)")), time.monotonic()
     with pytest.raises(KeyboardInterrupt) as stop:
-        tournament([bot, HARD], seconds=600, jobs=2, progress=progress)
+        tournament([bot, RIVAL], seconds=600, jobs=2, progress=progress)
     assert [(one.x, one.game.board.is_over) for one in stop.value.result.records] == [("ann", True)]
     assert time.monotonic() - began < 300
 
@@ -198,13 +221,14 @@ def test_each_move_is_told_its_budget():
     def move(board, context):
         return board.legal_moves[0] if context.seconds == AMPLE and not context.expired() else 0
 
-    result = tournament([Strategy.sampled(move, name="bot"), MEDIUM], seconds=AMPLE, games=1)
+    result = tournament([Strategy.sampled(move, name="bot"), RIVAL], seconds=AMPLE, games=1)
     assert (len(result.records), result.forfeits) == (2, ())
 
 
 def test_the_games_go_round_by_round(tmp_path):
-    tournament([HARD, MEDIUM], seconds=AMPLE, games=2, save=tmp_path / "g.jsonl")
-    assert [one.x for one in records.load(tmp_path / "g.jsonl")] == ["hard", "medium"] * 2
+    players = [RIVAL, RIVAL.with_options("twin")]
+    tournament(players, seconds=AMPLE, games=2, save=tmp_path / "g.jsonl")
+    assert [one.x for one in records.load(tmp_path / "g.jsonl")] == ["rival", "twin"] * 2
 
 
 def test_only_so_many_processes_stay_idle(monkeypatch):

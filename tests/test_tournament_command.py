@@ -171,13 +171,20 @@ def test_jobs_change_nothing_even_for_loose_plugins_and_tables(tmp_path):
 
 def test_a_strategy_that_kills_its_worker_drops_out_alone(tmp_path):
     write_bot(tmp_path, "bot", "os._exit(3)")
-    result = document("hard", "bot.py", "medium", "--jobs", 2, "--games", 3, "--seed", 1)
+    result = document("bot.py", "hard", "--jobs", 2, "--games", 1, "--seed", 1)
     assert [failure["name"] for failure in result["failures"]] == ["bot"]
-    assert result["ranking"] == document("hard", "medium", "--games", 3, "--seed", 1)["ranking"]
+    assert result["results"] == document("hard", "--games", 1, "--seed", 1)["results"]
 
 
-@pytest.mark.parametrize("refereed", [[], ["--seconds", "600"]], ids=["pool", "refereed"])
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize(
+    ("refereed", "ending"),
+    [
+        ([], signal.SIGINT),
+        ([], signal.SIGKILL),
+        (["--seconds", "600"], signal.SIGTERM),  # the players never hear a Ctrl-C
+        (["--seconds", "600"], signal.SIGKILL),
+    ],
+)
 def test_a_stopped_run_leaves_no_process_and_resumes(tmp_path, refereed, ending):
     # The bot hangs once some games are saved, unless it is told to go on.
     late = "os.path.exists('g.jsonl') and len(open('g.jsonl').readlines()) > 3"

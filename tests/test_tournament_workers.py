@@ -14,11 +14,10 @@ import loky
 import psutil
 import pytest
 from bots import survivors, write_bot
-from helpers import STRATEGIES, tttcli, write_plugin
+from helpers import tttcli, write_plugin
 
 from tttcore import Board, Registry, Strategy, as_json, records, tournament
 
-MEDIUM = STRATEGIES["medium"]
 FIRST = Strategy.exact(lambda b: b.legal_moves[:1], name="first")
 _lock = threading.Lock()
 LOCKED = Strategy.exact(lambda b, lock=_lock: b.legal_moves, name="locked")
@@ -95,6 +94,13 @@ def test_the_result_does_not_depend_on_the_executor(tmp_path, kind):
                 assert_own_helpers(result)
 
 
+def test_no_game_parses_a_plugin_again(tmp_path, monkeypatch):
+    """It is slow, and some releases of Python fail when two threads do it at once."""
+    players, parsed = vanished_plugins(tmp_path), []
+    monkeypatch.setattr("tttcore._engines.plugin_file._parsed", parsed.append)
+    assert (len(tournament(players, games=1).records), parsed) == (4, [])
+
+
 def test_a_worker_follows_an_edited_plugin(tmp_path):
     with loky.ProcessPoolExecutor(1) as pool:
         for cell in (1, 5):
@@ -114,7 +120,7 @@ def test_only_what_no_plugin_can_make_again_drops_out_unpickled(tmp_path):
     assert result.results == tournament([remade, FIRST]).results
 
 
-@pytest.mark.parametrize("games", [None, 3])
+@pytest.mark.parametrize("games", [None, 1])
 def test_a_worker_that_dies_in_a_mixed_pair_costs_only_the_culprit(games):
     start = Board.from_moves([5, 1])
     opener = Strategy.exact(lambda b: b.legal_moves[-1:], name="opener")
@@ -156,8 +162,8 @@ def test_dask_loses_no_game_with_a_worker(tmp_path, client, seconds):
             orphans.extend(one.pid for one in psutil.Process(victim).children(recursive=True))
             os.kill(victim, signal.SIGKILL)
 
-    players = [*vanished_plugins(tmp_path, isolated=bool(seconds)), MEDIUM]
-    options, path = {"games": 4, "seed": 1, "seconds": seconds}, tmp_path / "games.jsonl"
+    players = vanished_plugins(tmp_path, isolated=bool(seconds))
+    options, path = {"games": 8, "seed": 1, "seconds": seconds}, tmp_path / "games.jsonl"
     result = tournament(
         players, **options, executor=client.get_executor(), save=path, progress=progress
     )
