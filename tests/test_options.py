@@ -114,7 +114,7 @@ def test_options_reach_the_function_and_leave_the_original_alone():
         ("Ann = hard", "ann"),
         ("mcts: simulations = 200,", "mcts-simulations-200"),
         ("quick=mcts:simulations=200", "quick"),
-        ("Ann Lee.py", "ann-lee"),
+        ("Ann Lee (1).py", "ann-lee-1"),
         ("human.py", "human-py"),
         ("李.py:n=2", "李-n-2"),
         ("हिन्दी=hard", "हिन्दी"),
@@ -123,7 +123,7 @@ def test_options_reach_the_function_and_leave_the_original_alone():
     ],
 )
 def test_what_a_player_is_called(tmp_path, text, name):
-    for file in ("Ann Lee.py", "human.py", "李.py", "lr=0.1.py"):
+    for file in ("Ann Lee (1).py", "human.py", "李.py", "lr=0.1.py"):
         write_plugin(tmp_path, FIRST, name=file)
     assert resolve(text).name == name
 

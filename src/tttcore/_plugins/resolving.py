@@ -119,6 +119,7 @@ def _name_from(text: str) -> str:
     runs = itertools.groupby(unicodedata.normalize("NFC", text).lower(), is_name_character)
     joined = "".join("".join(run) if is_allowed else "-" for is_allowed, run in runs)
     name = "".join(itertools.dropwhile(lambda character: not character.isalnum(), joined))
+    name = name.rstrip("-")
     return {"": "player", "human": "human-py"}.get(name, name)
 
 
