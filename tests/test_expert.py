@@ -110,6 +110,24 @@ def test_it_stops_a_win_by_fours(moves):
     assert opinion_of(board.play(EXPERT.choose(board, Context(seed=0))), 100).value < 1
 
 
+def test_a_few_nodes_find_a_run_that_needs_plain_fours():
+    board = gomoku("c8d9f9c11d13f8g7e11d11d12g10e13b10g9f10h10e7e12e10")
+    assert opinion_of(board, 200).value == 1
+
+
+@pytest.mark.parametrize(
+    "drawn", ["...X./...../..O../...XX/...O.:4", "...../..XO./...O./.X.../.....:4"]
+)
+def test_two_threes_are_no_win_against_a_four(monkeypatch, drawn):
+    monkeypatch.setattr(decision, "_SMALL_BOARD", 0)
+    assert abs(opinion_of(Board.parse(drawn), 500).value) < 1
+
+
+def test_the_solver_overrules_a_search_that_would_lose(monkeypatch):
+    monkeypatch.setattr(decision, "_searched", lambda *_: decision.Opinion(1, 0.0))
+    assert opinion_of(Board().play(1)) == (4, 0)
+
+
 def test_a_seed_repeats_the_game_whatever_is_remembered(monkeypatch):
     def moves(seed):
         quick = EXPERT.with_options(nodes=200)

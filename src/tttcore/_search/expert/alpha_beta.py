@@ -63,7 +63,7 @@ class AlphaBeta:
         return -self.after(node, block, depth, -beta, -alpha)
 
     def _after_passing(self, node: Node, depth: int, alpha: int, beta: int) -> int:
-        """A bound for every quiet move, since a further mark never hurts its owner."""
+        """The least that the mover can expect, since a further mark never hurts its owner."""
         marks, view, side, ply = node
         self._path[ply] = PASS
         return -self._score((marks, view, 1 - side, ply + 1), depth, -beta, -alpha)
@@ -114,8 +114,6 @@ class AlphaBeta:
         best, index = self._best_of(node, moves, my_threats, is_pressed, depth, alpha, beta)
         if best == -WIN:  # no cell makes or takes anything
             return guess
-        if best < -DECIDED and not is_pressed:  # a dull move that was not tried may do better
-            best = max(best, self._after_passing(node, depth - PLY, alpha, beta))
         if len(table) >= _TABLE_ENTRIES:
             table.clear()
         low, high = best if best > alpha else -WIN, best if best < beta else WIN
