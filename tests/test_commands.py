@@ -55,6 +55,13 @@ def test_analyze_shows_what_it_proved_when_time_runs_out(ticking_clock):
     assert "no time to prove the value of the other 1 move" in tttcli(*arguments).stdout
 
 
+def test_analyze_shows_a_proved_win_whose_length_it_could_not_find(ticking_clock):
+    moves = "h8 a1 i8 a15 j9 o1 j10 o15"
+    result = tttcli("analyze", "--shape", "15x15", "--moves", moves, "--seconds", 1)
+    assert (result.exit_code, "win, length unknown" in result.stdout) == (1, True)
+    assert "the other 216 moves" in result.stdout
+
+
 def test_analyze_json():
     certain = {"x": "1", "o": "0", "draw": "0", "overlap": "0", "samples": None, "margin": 0.0}
     assert as_json("analyze", "XOO/XOX/.XO") == {
@@ -213,7 +220,7 @@ def test_export_spares_the_plugins_own_file(tmp_path):
 def test_a_large_game_is_reviewed_from_the_end(ticking_clock):
     moves = "41,1,42,2,43,3,44,4,80,5"
     result = tttcli("analyze", "--shape", "9x9", "--moves", moves, "--seconds", 1)
-    assert "there was no time to prove everything" in result.stdout
+    assert "there may be other mistakes" in result.stdout
     assert "9.  X at h9  ? turned a win into a loss; d5 was better" in result.stdout
     assert "Lost at move 9" in result.stdout
     assert result.exit_code == 0

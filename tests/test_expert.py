@@ -188,3 +188,8 @@ def test_a_search_leaves_nothing_for_the_garbage_collector():
         assert not any(type(found) is alpha_beta.AlphaBeta for found in gc.get_objects())
     finally:
         gc.enable()
+
+
+def test_it_opens_a_large_board_in_the_centre():
+    expert = tttcore.Registry.builtin().strategies["expert"]
+    assert expert.choose(tttcore.Board(tttcore.Shape(15, 15, 5))) == 113

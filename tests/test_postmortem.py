@@ -9,7 +9,9 @@ import pytest
 
 import tttcore
 from tttcore import Board, Game, Mark, Outcome, Remark, Shape, as_json, postmortem
+from tttcore._analysis.hindsight import Hindsight
 from tttcore._base import limits
+from tttcore._base.limits import Limit
 from tttcore._search.expert import Opinion
 
 GOMOKU = Shape(15, 15, 5)
@@ -150,3 +152,11 @@ def test_bad_arguments():
         postmortem([1, 5, 9])
     with pytest.raises(ValueError, match="seconds"):
         postmortem(Game(), seconds=-1)
+
+
+def test_the_proved_winning_move_is_not_called_a_missed_win():
+    game = tttcore.Game.parse("a1 e5 b1 f5 c1 e1 d1 d5", shape=tttcore.Shape(9, 9, 5))
+    hindsight = Hindsight(game, Limit())
+    # As when time runs out between proving one position and inferring the next.
+    hindsight.solutions[7] = tttcore.Solution(tttcore.Outcome.O_WINS, game.moves[7])
+    assert hindsight.remark(7) is None

@@ -31,7 +31,7 @@ def move_by_move(review: "Postmortem") -> str:
     ]
     lines = [table(rows, "rll")]
     if review.unreviewed:
-        lines.append(f"Up to move {review.unreviewed}, there was no time to prove everything.")
+        lines.append(f"Time ran out: up to move {review.unreviewed}, there may be other mistakes.")
     elif not remarks:
         lines.append("No move gave anything away.")
     if review.lost_at or game.board.winning_lines:

@@ -25,6 +25,7 @@ from tttcli._text import (
     mark_name,
     percent,
     plain,
+    result_for,
     shape_name,
     table,
 )
@@ -103,7 +104,7 @@ def analyze(
     say(_headline(found, record) + "\n")
     if found.estimator != wanted.name:
         say(fallback_notice(wanted.name, found.estimator) + "\n")
-    has_values = found.values and not record.outcome
+    has_values = (found.values or found.solution) and not record.outcome
     say(_moves(found) if has_values else draw_board(game.board, *game.moves[-1:]))
     if svg:
         found.save(svg)
@@ -149,12 +150,17 @@ def _moves(found: Explanation) -> str:
         if odds := found.odds.get(move):
             chances = [*map(percent, (odds.win(mover), odds.draw, odds.win(mover.opponent)))]
         rows.append([cell_name(board.shape, move), value_text(board, value), *chances])
+    unproved = len(board.legal_moves) - len(found.values)
+    if (best := found.solution) and best.move and best.move not in found.values:
+        result = f"{result_for(mover, best.outcome)}, length unknown"
+        rows.insert(1, [cell_name(board.shape, best.move), result, "", "", ""])
+        unproved -= 1
     notes = [f"Results are for {mover}, in moves of both sides, counting this one."]
     if found.odds:
         widest = max(found.odds.values(), key=lambda one: one.margin)
         sampling = f", {margin(widest)}" if widest.samples else ""
         notes.append(f"Percentages are from {found.estimator}{sampling}.")
-    if unproved := len(board.legal_moves) - len(found.values):
+    if unproved:
         notes.append(
             f"There was no time to prove the value of the other {counted(unproved, 'move')}."
         )

@@ -59,7 +59,7 @@ class Hindsight:
             better = solution.move
             # With no proof either way, a win counts as missed unless the expert still sees it.
             seems_missed = before is win_for(board.turn) and self._prospects(n + 1) != -1
-            is_notable = after is not before if after else seems_missed
+            is_notable = move != better and (after is not before if after else seems_missed)
         elif after is win_for(board.turn.opponent):
             better, is_notable = self._escapes.get(n), True
         else:

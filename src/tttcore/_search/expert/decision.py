@@ -40,6 +40,9 @@ def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
     blocks = _wins(Position(grid, theirs, mine))
     if len(blocks) > 1:
         return Opinion(blocks[0], -1.0)
+    if grid.size > _SMALL_BOARD and not mine | theirs:  # the search cannot see as far as the edges
+        width, height = grid.shape.width, grid.shape.height
+        return Opinion(height // 2 * width + width // 2, 0.0)
     moves = blocks or by_open_lines(position, rng)
     if all(line & mine and line & theirs for line in grid.lines):
         return Opinion(moves[0], 0.0)
