@@ -152,7 +152,9 @@ def test_nodes_bound_the_search(board, nodes):
     assert nodes // 4 <= limit.nodes_spent <= nodes
 
 
-@pytest.mark.parametrize("board", [OPENING, Board(Shape(6, 5, 4)), Board(Shape(25, 25, 13))])
+@pytest.mark.parametrize(
+    "board", [OPENING, Board(Shape(6, 5, 4)), Board(Shape(25, 25, 13)).play(313)]
+)
 @pytest.mark.parametrize("seconds", [0, 30, 1000])
 def test_seconds_bound_the_search_and_override_nodes(monkeypatch, board, seconds):
     ticks = itertools.count()
