@@ -94,9 +94,11 @@ class Record:
         return self._reopened(game, self.times[: len(game.moves)])
 
     def _reopened(self, game: Game, times: Iterable[float | None]) -> "Record":
-        kept = {number: text for number, text in self.comments.items() if number <= len(game.moves)}
+        comments = {
+            number: text for number, text in self.comments.items() if number <= len(game.moves)
+        }
         return attrs.evolve(
-            self, game=game, outcome=None, ending=None, reason="", times=times, comments=kept
+            self, game=game, outcome=None, ending=None, reason="", times=times, comments=comments
         )
 
     def _check_text(self) -> None:
