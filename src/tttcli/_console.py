@@ -46,7 +46,11 @@ class Console:
             os.dup2(2, 1)
 
     def say(self, text: str = "", *, end: str = "\n") -> None:
-        _write(self.output, text + end)
+        try:
+            _write(self.output, text + end)
+        except OSError:
+            _discard_unwritten(self.output)
+            raise
 
     def json(self, document: object) -> None:
         self.say(json.dumps(document, indent=2))
@@ -151,10 +155,14 @@ def _is_smart(stream: TextIO) -> bool:
 
 
 def discard_output() -> None:
-    """Drop what could not be written, which Python would try again, noisily, as it exits."""
     for stream in (sys.stdout, sys.stderr):
         if stream and _is_own(stream):
-            try:
-                stream.flush()
-            except OSError:
-                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            _discard_unwritten(stream)
+
+
+def _discard_unwritten(stream: TextIO) -> None:
+    """Drop what could not be written, which Python would try again, noisily, as it exits."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

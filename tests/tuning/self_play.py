@@ -10,7 +10,7 @@ from random import Random
 from tttcore import Board, Mark, Shape, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.expert.budget import part_of
+from tttcore._search.expert.budget import PartOf
 from tttcore._search.expert.deepening import Deepening
 from tttcore._search.expert.ordering import by_open_lines
 
@@ -34,7 +34,7 @@ def turn(board, nodes, rng):
             return min(forced) - 1, min(forced) - 1, 0
     position = position_of(board)
     search = Deepening(position, by_open_lines(position, rng))
-    with part_of(Limit(nodes=nodes), 1) as limit:
+    with PartOf(Limit(nodes=nodes), 1) as limit:
         search.run(limit)
     slips = not search.is_decided and rng.random() < SLIPS
     return rng.choice(search.moves[:10]) if slips else search.best, search.best, search.score

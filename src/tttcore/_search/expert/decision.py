@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from tttcore._base.limits import Limit
-from tttcore._search.expert.budget import part_of
+from tttcore._search.expert.budget import PartOf
 from tttcore._search.expert.deepening import Deepening
 from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
 from tttcore._search.expert.ordering import by_open_lines
@@ -64,7 +64,7 @@ def _searched(
     position: Position, moves: list[int], limit: Limit, most_nodes: float = math.inf
 ) -> Opinion:
     search = Deepening(position, moves)
-    with part_of(limit, _SEARCH_SHARE, most_nodes) as part:
+    with PartOf(limit, _SEARCH_SHARE, most_nodes) as part:
         search.run(part)
     if search.is_decided:
         return Opinion(search.best, math.copysign(1, search.score))
@@ -77,7 +77,7 @@ def _solved(position: Position, moves: list[int], limit: Limit) -> Opinion | Non
 
     grid, mine, theirs = position
     answer = None
-    with part_of(limit, _SOLVER_SHARE) as part:
+    with PartOf(limit, _SOLVER_SHARE) as part:
         part.spend(0)
         solver = Solver(grid, part)
         outcome, index = solver.solve(position)

@@ -4,7 +4,7 @@ import math
 
 from tttcore._base.limits import Limit
 from tttcore._search.expert.alpha_beta import DECIDED, PLY, WIN, AlphaBeta, Node
-from tttcore._search.expert.budget import part_of
+from tttcore._search.expert.budget import PartOf
 from tttcore._search.expert.codes import THREATS, Threat
 from tttcore._search.expert.field import field_of
 from tttcore._search.expert.fours import Fours
@@ -51,7 +51,7 @@ class Deepening:
             self.moves = [index for index in self.moves if appeal[index]] or self.moves
         self.best = self.moves[0]
 
-        with part_of(limit, _FOURS_SHARE, _FOURS_NODES) as part:
+        with PartOf(limit, _FOURS_SHARE, _FOURS_NODES) as part:
             fours = Fours(field, part, Threat.FOUR_AND_MORE, Threat.FOUR)
             if run := fours.win(marks, view, 0, my_codes.translate(THREATS)):
                 self.best, self.score = run[0], WIN - run[1]
