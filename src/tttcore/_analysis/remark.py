@@ -6,6 +6,7 @@ import attrs
 
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
+from tttcore._base.text import result_for
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._marks import win_for
 from tttcore.rules._shape import STANDARD, cell_name
@@ -46,8 +47,8 @@ class Remark:
 
     def __str__(self) -> str:
         better = self.better and cell_name(self.shape, self.better)
-        if self.proved:
-            before, after = self._result(self.before), self._result(self.after)
+        if self.before is not None and self.after is not None:
+            before, after = result_for(self.mark, self.before), result_for(self.mark, self.after)
             return f"turned a {before} into a {after}; {better} was better"
         if self.kind == "missed_win":
             return f"missed a forced win at {better} (proved); none was found after this move"
@@ -56,15 +57,6 @@ class Remark:
         if self.better is None:
             return "loses by force (proved); no better move was found, so it may have been too late"
         return f"loses by force (proved); {better} looks better (opinion)"
-
-    def _result(self, outcome: Outcome | None) -> str:
-        return (
-            "draw"
-            if outcome is Outcome.DRAW
-            else "win"
-            if outcome is win_for(self.mark)
-            else "loss"
-        )
 
 
 @as_json.register

@@ -44,8 +44,10 @@ def matchup(
     check_can_meet(x, o)
     seconds = as_seconds(seconds)
     if games is not None:
-        numbers = range(positive(games, "games"))
-        return odds_of(sample(x, o, start, seed_or_random(seed), numbers, seconds), sampled=True)
+        numbers, seed = range(positive(games, "games")), seed_or_random(seed)
+        seeds = (game_seed(seed, x.name, o.name, number) for number in numbers)
+        played = (play_game(x, o, start=start, seed=one, seconds=seconds) for one in seeds)
+        return sampled_odds(Counter(filter(None, (game.board.outcome for game in played))))
     for strategy in (x, o):
         check_exact(strategy, "; pass games= to sample the matchup")
     return exact_odds(AnswerCache(x), AnswerCache(o), start)
@@ -98,27 +100,14 @@ def _rounded(shares: _Shares, scale: int) -> _Shares:
     return x, o, draws, x + o + draws
 
 
-def sample(
-    x: Strategy,
-    o: Strategy,
-    start: Board,
-    seed: int,
-    numbers: Iterable[int],
-    seconds: float | None = None,
-) -> Counter[Outcome]:
-    """The outcomes of these games. Each has its own seed, so they can be played anywhere."""
-    seeds = (game_seed(seed, x.name, o.name, number) for number in numbers)
-    games = (play_game(x, o, start=start, seed=one, seconds=seconds) for one in seeds)
-    return Counter(filter(None, (game.board.outcome for game in games)))
-
-
 def game_seed(seed: int, x: str, o: str, number: int) -> int:
+    """Each game has its own seed, so that it can be played anywhere."""
     return random.Random(f"{seed} {x} {o} {number}").getrandbits(64)
 
 
-def odds_of(endings: Counter[Outcome], *, sampled: bool) -> Odds:
+def sampled_odds(endings: Counter[Outcome]) -> Odds:
     counts = endings[Outcome.X_WINS], endings[Outcome.O_WINS], endings[Outcome.DRAW]
-    return odds_from_counts(*counts, sampled=sampled)
+    return odds_from_counts(*counts, sampled=True)
 
 
 def seed_or_random(seed: int | None) -> int:

@@ -5,7 +5,7 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from tttcore._arena.matchup import odds_of
+from tttcore._arena.matchup import sampled_odds
 from tttcore._arena.tournament import schedule
 from tttcore._arena.tournament.bench import Bench, Entrant, could_not_run
 from tttcore._arena.tournament.dispatch import Dispatcher
@@ -80,7 +80,7 @@ class Run:
     def result(self, *, is_complete: bool) -> Tournament:
         outcomes = self._ledger.outcomes()
         results = {
-            pair: self._computed.get(pair) or odds_of(outcomes[pair], sampled=True)
+            pair: self._computed.get(pair) or sampled_odds(outcomes[pair])
             for pair in filter(self._is_in, self._pairs)
             if pair in self._computed or pair in outcomes
         }
