@@ -12,7 +12,7 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from tttcli._text import plain
+from tttcli._render.text import plain
 from tttcore._base import limits
 
 T = TypeVar("T")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tttcli._console import Console
-from tttcli._text import counted, plain
+from tttcli._render.text import counted, plain
 from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Shape
 from tttcore._base import files, formats
 

@@ -5,7 +5,6 @@ import typing as _typing
 
 from tttcore import hookspecs, rules, tactics
 from tttcore._analysis.perfect_play import Mistake, MoveValue, Solution, analyze, review, solve
-from tttcore._arena.match import Match, play_game
 from tttcore._base.errors import (
     BadPlayerError,
     IllegalMoveError,
@@ -21,6 +20,7 @@ from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore._model.odds import Odds
 from tttcore._model.reachable import positions
+from tttcore._play.match import Match, play_game
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
 from tttcore._players.strategy import Strategy
@@ -91,12 +91,12 @@ _ON_DEMAND = {
     "_advice.hint": ("Hint", "hint"),
     "_analysis.postmortem": ("Postmortem", "postmortem"),
     "_analysis.remark": ("Remark",),
-    "_arena.grade": ("grade",),
-    "_arena.grades": ("Grade", "GradedMistake", "SideGrade"),
-    "_arena.matchup": ("matchup",),
-    "_arena.tournament": ("Forfeit", "Standing", "Tournament", "tournament"),
-    "_arena.verify": ("Verdict", "verify"),
-    "_engines.serving": ("serve",),
+    "_exact.grade": ("grade",),
+    "_exact.grade_result": ("Grade", "GradedMistake", "SideGrade"),
+    "_exact.matchup": ("matchup",),
+    "_tournament.api": ("Forfeit", "Standing", "Tournament", "tournament"),
+    "_exact.verify": ("Verdict", "verify"),
+    "_protocols.serve": ("serve",),
 }
 _MODULES_ON_DEMAND = ("export", "learn", "records", "testing")
 
@@ -111,12 +111,12 @@ if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
     from tttcore._advice.hint import Hint, hint
     from tttcore._analysis.postmortem import Postmortem, postmortem
     from tttcore._analysis.remark import Remark
-    from tttcore._arena.grade import grade
-    from tttcore._arena.grades import Grade, GradedMistake, SideGrade
-    from tttcore._arena.matchup import matchup
-    from tttcore._arena.tournament import Forfeit, Standing, Tournament, tournament
-    from tttcore._arena.verify import Verdict, verify
-    from tttcore._engines.serving import serve
+    from tttcore._exact.grade import grade
+    from tttcore._exact.grade_result import Grade, GradedMistake, SideGrade
+    from tttcore._exact.matchup import matchup
+    from tttcore._exact.verify import Verdict, verify
+    from tttcore._protocols.serve import serve
+    from tttcore._tournament.api import Forfeit, Standing, Tournament, tournament
 else:
 
     def __getattr__(name: str) -> object:

@@ -15,10 +15,10 @@ from tttcli._app import (
     shape_option,
     with_app,
 )
-from tttcli._drawing import cell_name, draw_analysis, draw_board, is_lettered, value_text
 from tttcli._positions import read_game, read_position
-from tttcli._reviews import move_by_move
-from tttcli._text import (
+from tttcli._render.board import cell_name, draw_analysis, draw_board, is_lettered, value_text
+from tttcli._render.review import move_by_move
+from tttcli._render.text import (
     counted,
     fallback_notice,
     margin,

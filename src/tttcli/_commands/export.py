@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tttcli._app import App, mark_option, output_option, player_argument, shape_option, with_app
-from tttcli._text import counted, plain
+from tttcli._render.text import counted, plain
 from tttcore import Mark, Shape
 from tttcore._base import formats
 from tttcore.export import PolicyTable

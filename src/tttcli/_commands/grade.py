@@ -7,8 +7,8 @@ import click
 
 import tttcore
 from tttcli._app import App, json_option, mark_option, player_argument, shape_option, with_app
-from tttcli._drawing import cell_name, draw_board
-from tttcli._text import counted, mark_name, percent, result_for, shape_name, table
+from tttcli._render.board import cell_name, draw_board
+from tttcli._render.text import counted, mark_name, percent, result_for, shape_name, table
 from tttcore import Board, Grade, GradedMistake, Mark, Shape, SideGrade
 
 _MISTAKES_SHOWN = 3

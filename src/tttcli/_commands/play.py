@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from tttcli._adviser import Adviser
 from tttcli._app import (
     DEFAULT_ESTIMATOR,
     App,
@@ -20,12 +19,13 @@ from tttcli._app import (
 )
 from tttcli._catalog import usable
 from tttcli._console import QuitError
-from tttcli._keeping import Keeper
-from tttcli._menus import HUMAN, ask_players
+from tttcli._play.adviser import Adviser
+from tttcli._play.menus import HUMAN, ask_players
+from tttcli._play.saving import Keeper
+from tttcli._play.session import Session
+from tttcli._play.tally import Clock
 from tttcli._positions import read_position
-from tttcli._session import Session
-from tttcli._tally import Clock
-from tttcli._text import plain, shape_name, timestamp
+from tttcli._render.text import plain, shape_name, timestamp
 from tttcore import (
     Context,
     Game,

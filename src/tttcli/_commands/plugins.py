@@ -4,7 +4,7 @@ import click
 
 import tttcore
 from tttcli._app import App, json_option, with_app
-from tttcli._text import plain, table
+from tttcli._render.text import plain, table
 
 
 @click.command()

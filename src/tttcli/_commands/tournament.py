@@ -9,7 +9,6 @@ import attrs
 import click
 
 import tttcore
-from tttcli import _standings
 from tttcli._app import (
     App,
     json_option,
@@ -21,6 +20,7 @@ from tttcli._app import (
     with_app,
 )
 from tttcli._field import field_of
+from tttcli._render import tournament as _standings
 from tttcore import Board, Shape, Tournament
 from tttcore._base import formats
 

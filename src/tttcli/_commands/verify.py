@@ -4,9 +4,9 @@ import click
 
 import tttcore
 from tttcli._app import App, json_option, mark_option, player_argument, shape_option, with_app
-from tttcli._drawing import draw_board
-from tttcli._reviews import move_list, where_it_was_lost
-from tttcli._text import counted, mark_name, shape_name
+from tttcli._render.board import draw_board
+from tttcli._render.review import move_list, where_it_was_lost
+from tttcli._render.text import counted, mark_name, shape_name
 from tttcore import Board, Mark, Shape, Verdict
 
 _REVIEW_SECONDS = 5.0

@@ -8,10 +8,10 @@ from tttcore._model.board import Board, position_of
 from tttcore._model.odds import Odds, odds_from_counts
 from tttcore._players.context import Context, limit_of
 from tttcore._search.playouts import play_out
-from tttcore._search.position import Position
 from tttcore._search.random_play import count_endings
 from tttcore.rules import Mark, Shape
 from tttcore.rules._grid import grid_of, indexes, mask_of
+from tttcore.rules._position import Position
 
 _MOST_PLAYOUTS = 10_000
 _MOST_PLAYOUT_MOVES = 1_000_000

@@ -12,7 +12,7 @@ from tttcore._builtin.expert import expert
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 from tttcore._players.options import Between
-from tttcore._search.heat import cell_heat
+from tttcore._search.cell_weights import cell_weights
 from tttcore._search.minimax import merit
 from tttcore.rules import Outcome, Shape
 from tttcore.rules._shape import STANDARD
@@ -39,7 +39,7 @@ def easy(board: Board) -> Sequence[int]:
     it can be avoided.
     """
     if len(board.legal_moves) > _FULL_LOOK_AHEAD_FROM:
-        wins, heat = winning_moves(board, board.turn), cell_heat(position_of(board))
+        wins, heat = winning_moves(board, board.turn), cell_weights(position_of(board))
         harmless = best(board.legal_moves, lambda move: move not in wins)
         return best(harmless, lambda move: -heat[move - 1])
 
@@ -86,7 +86,7 @@ def _strong_cells(board: Board) -> list[int]:
     if board.shape == STANDARD:
         return [move for move in board.legal_moves if move in _CENTRE_AND_CORNERS]
     # Elsewhere corners are weak. What carries over is lying on many open lines.
-    heat = cell_heat(position_of(board))
+    heat = cell_weights(position_of(board))
     return best(board.legal_moves, lambda move: heat[move - 1])
 
 

@@ -34,7 +34,7 @@ def mcts(
 
     With neither, the board sets the number of simulations.
     """
-    from tttcore._search.tree import TreeSearch
+    from tttcore._search.mcts import TreeSearch
 
     position = position_of(board)
     if simulations is None and context.seconds is None:

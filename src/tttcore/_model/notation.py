@@ -57,6 +57,6 @@ def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
             x, o = (int(backwards.translate(digits), 2) for digits in _BINARY_DIGITS)
             return Shape(width, height, int(found[2] or 3)), x, o
 
-    from tttcore._model import reading
+    from tttcore._model import paste as reading
 
     return reading.read(text, expected)

@@ -68,7 +68,7 @@ def imported(location: str | os.PathLike[str]) -> types.ModuleType:
     """The module with this name, or the one in this `.py` file."""
     if isinstance(location, str) and not is_source(location):
         return importlib.import_module(location)
-    from tttcore._engines.plugin_file import PluginFile
+    from tttcore._players.plugin_file import PluginFile
 
     return PluginFile.read(location).run()
 

@@ -16,7 +16,7 @@ from tttcore._players.strategy import Strategy
 from tttcore._plugins import loading
 
 if TYPE_CHECKING:
-    from tttcore._engines.plugin_file import PluginFile
+    from tttcore._players.plugin_file import PluginFile
 
 _PROTOCOLS = ("gomocup", "st3p")
 
@@ -38,7 +38,7 @@ def resolve(
     if not trusted and (is_engine or _is_path(target)):
         raise BadPlayerError(f"{brief(text)} is a file or a program, not a registered name")
     if is_engine:
-        from tttcore._engines.engine import engine_strategy
+        from tttcore._protocols.engine import engine_strategy
 
         return engine_strategy(target.lower(), details, name=name)
 
@@ -47,13 +47,13 @@ def resolve(
         if not Path(target).is_file():
             raise BadPlayerError(f"there is no file {brief(target)}")
         name = name or _with_suffix(_name_from(Path(target).stem), options)
-        from tttcore._engines.plugin_file import PluginFile
+        from tttcore._players.plugin_file import PluginFile
 
         file = PluginFile.read(target)
         load = functools.partial(_from_source, file, name, options)
         if not isolated:
             return load()
-        from tttcore._engines.isolated import isolate
+        from tttcore._process.python_player import isolate
 
         return isolate(load, name=name, identity=f"{file.digest} {options}")
     if _is_path(target):

@@ -11,8 +11,8 @@ Either is a mask and a shift, whatever the size of the board.
 
 import functools
 
-from tttcore._search.position import Position
 from tttcore.rules._grid import Grid, indexes, transformed
+from tttcore.rules._position import Position
 
 State = tuple[int, int, int]
 """The open lines of the side to move, those of the other side, and the free cells."""

@@ -9,8 +9,8 @@ from math import floor
 from random import Random
 
 from tttcore._base.limits import Limit
-from tttcore._search.position import Position
 from tttcore.rules._grid import Grid, indexes
+from tttcore.rules._position import Position
 
 
 def play_out(position: Position, games: int, rng: Random, limit: Limit) -> tuple[int, int, int]:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from tttcore._search.allowance import Allowance
 from tttcore._search.blocking import Pairing, potential
 from tttcore._search.open_lines import OpenLines
-from tttcore._search.position import Symmetries, fixing
 from tttcore._search.urgency import Urgency
+from tttcore.rules._position import Symmetries, fixing
 
 
 class Prover:

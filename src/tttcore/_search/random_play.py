@@ -14,8 +14,8 @@ from math import factorial
 from operator import and_
 
 from tttcore._base.errors import SearchLimitError
-from tttcore._search.position import Position
 from tttcore.rules._grid import indexes
+from tttcore.rules._position import Position
 
 MAX_FREE_CELLS = 16
 

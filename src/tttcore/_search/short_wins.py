@@ -4,8 +4,8 @@ The answer depends on no clock and no tuning of the solver, so a seed gives the 
 every machine. A *gap* is the mask of the cells that a side still needs for one line.
 """
 
-from tttcore._search.position import Position
 from tttcore.rules._grid import indexes
+from tttcore.rules._position import Position
 
 _MOVES_AHEAD = 3
 

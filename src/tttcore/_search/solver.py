@@ -14,10 +14,10 @@ from tttcore._search.blocking import potential
 from tttcore._search.forcing import forcing_win
 from tttcore._search.holding import HoldingSearch
 from tttcore._search.open_lines import State, open_lines_of
-from tttcore._search.position import Position, Symmetries, fixing
 from tttcore._search.proof import Prover
 from tttcore._search.threats import ThreatSearch, Win
 from tttcore.rules._grid import Grid, indexes
+from tttcore.rules._position import Position, Symmetries, fixing
 
 _ENTRY_OVERHEAD_BYTES = 250
 _RUN_POSITIONS = 5000

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 
-from tttcore._arena.walk import AnswerCache, every_move, walk
+from tttcore._exact.walk import AnswerCache, every_move, walk
 from tttcore._model.board import Board
 from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support

@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from tttcore._arena.best_reply import points
+from tttcore._exact.best_reply import points
 from tttcore._model.board import Board
 from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support

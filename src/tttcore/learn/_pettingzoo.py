@@ -7,7 +7,7 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 
-from tttcore._arena.best_reply import points
+from tttcore._exact.best_reply import points
 from tttcore._model.board import Board
 from tttcore.learn import _rendering
 from tttcore.learn._arrays import Flags, Observations, cell_of, free_cells, seen_by

@@ -9,8 +9,8 @@ from tttcore._search.expert.budget import PartOf
 from tttcore._search.expert.deepening import Deepening
 from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
 from tttcore._search.expert.ordering import by_open_lines
-from tttcore._search.position import Position
 from tttcore.rules._grid import indexes
+from tttcore.rules._position import Position
 
 _SMALL_BOARD = 36
 _SOLVER_SHARE = 0.6

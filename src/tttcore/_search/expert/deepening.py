@@ -9,7 +9,7 @@ from tttcore._search.expert.codes import THREATS, Threat
 from tttcore._search.expert.field import field_of
 from tttcore._search.expert.fours import Fours
 from tttcore._search.expert.ordering import appeals
-from tttcore._search.position import Position
+from tttcore.rules._position import Position
 
 _WIDTH = 24
 """The moves that are compared. As each is seen to lose, the next takes its place."""

@@ -6,8 +6,8 @@ from random import Random
 from tttcore._base.limits import Limit
 from tttcore._search.expert.codes import APPEAL, APPEAL_IN_DEFENCE, IS_FOUR, IS_SOMETHING
 from tttcore._search.expert.field import Field
-from tttcore._search.position import Position
 from tttcore.rules._grid import indexes
+from tttcore.rules._position import Position
 
 PASS = -1
 

@@ -1,0 +1,77 @@
+"""The questions that `play` asks."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from tttcli._console import BadAnswerError, Console
+from tttcli._render.board import cell_name
+from tttcli._render.text import plain, table
+from tttcore import Board, IllegalMoveError, Mark, Strategy
+
+HUMAN = "human"
+
+
+def ask_players(console: Console, strategies: Sequence[Strategy]) -> dict[Mark, str]:
+    """Who plays each side, by name."""
+    opponents = {HUMAN: "Another person at this keyboard", "computer": "A strategy you choose"}
+    if _menu(console, "Opponent", opponents) == HUMAN:
+        return dict.fromkeys(Mark, HUMAN)
+    level = _menu(console, "Level", {one.name: plain(one.summary) for one in strategies})
+    side = Mark(_menu(console, "Your side", {"X": "Moves first", "O": "Moves second"}))
+    return {side: HUMAN, side.opponent: level}
+
+
+def ask_move(console: Console, board: Board) -> int | Literal["hint", "undo"]:
+    shape = board.shape
+    size = shape.width * shape.height
+    span = f"{cell_name(shape, 1)} to {cell_name(shape, size)}"
+    cells = " ".join(map(str, board.legal_moves)) if size <= 9 and span[0] == "1" else span
+
+    def interpret(answer: str) -> int | Literal["hint", "undo"]:
+        if answer in ("h", "hint"):
+            return "hint"
+        if answer in ("u", "undo"):
+            return "undo"
+        try:
+            cell = shape.cell(answer)
+        except IllegalMoveError:
+            raise BadAnswerError(
+                f"{_quoted(answer)} is not a cell: cells go from {span}."
+            ) from None
+        if mark := board.at(cell):
+            raise BadAnswerError(f"Cell {cell_name(shape, cell)} is already taken by {mark}.")
+        return cell
+
+    return console.ask("Move", f"{cells}, H = hint, U = undo", interpret)
+
+
+def ask_new_game(console: Console) -> bool:
+    def interpret(answer: str) -> bool:
+        if answer not in ("y", "yes", "n", "no"):
+            raise BadAnswerError(f"{_quoted(answer)} is not Y, N or Q.")
+        return answer.startswith("y")
+
+    return console.ask("New game?", "Y = yes, N = no", interpret)
+
+
+def _menu(console: Console, title: str, summaries: Mapping[str, str]) -> str:
+    numbered = {str(number): name for number, name in enumerate(summaries, start=1)}
+    accepted = {name.lower(): name for name in summaries} | numbered
+    console.say()
+    console.say(table([[n, name, summaries[name]] for n, name in numbered.items()], "rll"))
+
+    def interpret(answer: str) -> str:
+        if answer not in accepted:
+            raise BadAnswerError(f"{_quoted(answer)} is not on the menu.")
+        return accepted[answer]
+
+    if len(numbered) <= 2:
+        inputs = ", ".join(f"{number} or {name}" for number, name in numbered.items())
+    else:
+        inputs = f"1-{len(numbered)} or a name above"
+    return console.ask(title, inputs, interpret)
+
+
+def _quoted(answer: str) -> str:
+    text = plain(answer)
+    return f"'{text if len(text) <= 12 else text[:12] + '...'}'"

@@ -1,0 +1,92 @@
+"""Making sure that a console game is not lost: in a file, or else as a command that resumes it."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import attrs
+
+from tttcli._console import Console
+from tttcli._render.review import move_list
+from tttcli._render.text import plain
+from tttcore import Board, Mark, Match, Shape, TTTError
+from tttcore._base import files
+
+if TYPE_CHECKING:
+    from tttcore.records import Autosave, Record
+
+
+@attrs.define
+class Keeper:
+    """`players` is who plays, as typed; `names` is what the file calls them.
+
+    `command` starts a game with the same plugins and settings. `autosave` is given for a game
+    that is in the file already.
+    """
+
+    _console: Console
+    _match: Match
+    _players: Mapping[Mark, str]
+    _names: Mapping[Mark, str]
+    _command: Sequence[str]
+    _path: Path | None
+    _autosave: "Autosave | None"
+    _is_saved: bool = attrs.field(init=False, default=True)
+
+    def save(self) -> None:
+        """Store the game as it stands. A failure costs a warning, and the game goes on."""
+        if self._path is None:
+            return
+        from tttcore.records import Autosave
+
+        try:
+            record = self._record()
+            self._autosave = self._autosave or Autosave(self._path, record)
+            self._autosave.update(record)
+            self._is_saved = True
+        except (OSError, TTTError) as error:
+            if self._is_saved:
+                self._console.warn(
+                    f"the game is not being saved in {self._path}: {files.reason(error)}"
+                )
+            self._is_saved = False
+
+    def next_game(self) -> None:
+        self._autosave = None
+
+    def say_how_to_continue(self) -> None:
+        game = self._match.game
+        if game.board.is_over or game.board == Board(game.board.shape):
+            return
+        if self._can_be_resumed():
+            words = ["--resume", str(self._path)]
+        else:
+            words = [] if game.start.shape == Shape() else ["--shape", str(game.start.shape)]
+            if game.start != Board(game.start.shape):
+                words += ["--from", str(game.start)]
+            if game.moves:
+                words += ["--moves", move_list(game.start.shape, game.moves)]
+            if self._path and self._is_saved:
+                words += ["--save", str(self._path)]
+        players = [
+            word for mark in Mark for word in (f"--{str(mark).lower()}", self._players[mark])
+        ]
+        command = plain(shlex.join([*self._command, *players, *words]))
+        self._console.say(f"\nTo continue this game:\n  {command}")
+
+    def _can_be_resumed(self) -> bool:
+        """Whether the file ends with this game: another may have been added meanwhile."""
+        if not (self._path and self._autosave and self._is_saved):
+            return False
+        from tttcore.records import Autosave
+
+        ours = self._autosave.record
+        try:
+            last = Autosave.resume(self._path, ours.game.start.shape).record
+        except (OSError, TTTError):
+            return False
+        return (last.game, last.x, last.o) == (ours.game, ours.x, ours.o)
+
+    def _record(self) -> "Record":
+        return attrs.evolve(self._match.record, x=self._names[Mark.X], o=self._names[Mark.O])

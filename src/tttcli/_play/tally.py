@@ -1,0 +1,84 @@
+"""The clock, and the tally of who took how long and who won."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from fractions import Fraction
+from typing import NamedTuple
+
+from tttcli._render.text import counted, duration, mark_name, percent, table
+from tttcore import Mark, Outcome
+from tttcore._base import limits
+
+
+class Clock(NamedTuple):
+    """The wall clock is for timestamps only. Durations come from a monotonic one."""
+
+    now: Callable[[], datetime] = datetime.now
+    seconds: Callable[[], float] = limits.now
+
+
+@dataclass
+class Turn:
+    """`move` is None if the turn ended without one. An undone turn still took its time."""
+
+    mark: Mark
+    seconds: float
+    move: str | None
+    undone: bool = False
+
+
+@dataclass
+class GameTally:
+    """`outcome` stays None if the game is abandoned."""
+
+    turns: list[Turn] = field(default_factory=list)
+    seconds: float = 0.0
+    outcome: Outcome | None = None
+
+    def undo(self, plies: int) -> None:
+        for turn in [turn for turn in self.turns if turn.move and not turn.undone][-plies:]:
+            turn.undone = True
+
+    def seconds_of(self, mark: Mark) -> float:
+        return sum(turn.seconds for turn in self.turns if turn.mark is mark)
+
+
+def game_times(game: GameTally, names: Mapping[Mark, str]) -> str:
+    def action(turn: Turn) -> str:
+        if turn.move is None:
+            return "undo"
+        return f"at {turn.move}{' (undone)' if turn.undone else ''}"
+
+    rows = [
+        [f"Turn {number}: {mark_name(turn.mark)} {action(turn)}", duration(turn.seconds)]
+        for number, turn in enumerate(game.turns, start=1)
+    ]
+    rows += _player_totals([game], names)
+    return table([*rows, ["Game time", duration(game.seconds)]], "lr")
+
+
+def summary(games: Sequence[GameTally], names: Mapping[Mark, str], seconds: float) -> str:
+    outcomes = [game.outcome for game in games if game.outcome]
+    if outcomes:
+        x, o, draws = (percent(Fraction(outcomes.count(one), len(outcomes))) for one in Outcome)
+        shares = f"X won {x}, O won {o}, draws {draws}"
+        headline = f"{counted(len(outcomes), 'finished game')}: {shares}"
+    else:
+        headline = "No game was finished."
+    rows = [
+        [f"Game {number}: {game.outcome or 'abandoned'}", duration(game.seconds)]
+        for number, game in enumerate(games, start=1)
+    ]
+    rows += [*_player_totals(games, names), ["Total running time", duration(seconds)]]
+    return f"Summary\n  {headline}\n{table(rows, 'lr')}"
+
+
+def _player_totals(games: Sequence[GameTally], names: Mapping[Mark, str]) -> list[list[str]]:
+    return [
+        [
+            f"Total for {mark_name(mark)}{f' ({names[mark]})' if mark in names else ''}",
+            duration(sum(game.seconds_of(mark) for game in games)),
+        ]
+        for mark in Mark
+    ]

@@ -1,0 +1,1 @@
+"""Values as text. These are pure functions, which print nothing."""

@@ -1,0 +1,51 @@
+"""A game and its review as text."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from tttcli._render.board import cell_name
+from tttcli._render.text import mark_name, table
+from tttcore import Shape
+
+if TYPE_CHECKING:
+    from tttcore import Postmortem
+
+
+def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
+    return separator.join(cell_name(shape, move) for move in moves)
+
+
+def move_by_move(review: "Postmortem") -> str:
+    game = review.game
+    remarks = {
+        one.number: f"{'?!' if one.kind == 'doubtful' else '?'} {one}" for one in review.remarks
+    }
+    movers = game.start.turn.opponent, game.start.turn
+    rows = [
+        [
+            f"{number}.",
+            f"{mark_name(movers[number % 2])} at {cell_name(game.start.shape, move)}",
+            remarks.get(number, ""),
+        ]
+        for number, move in enumerate(game.moves, start=1)
+    ]
+    lines = [table(rows, "rll")]
+    if review.unreviewed:
+        lines.append(f"Time ran out: up to move {review.unreviewed}, there may be other mistakes.")
+    elif not remarks:
+        lines.append("No move gave anything away.")
+    if review.lost_at or game.board.winning_lines:
+        lines.append(where_it_was_lost(review))
+    return "\n".join(lines)
+
+
+def where_it_was_lost(review: "Postmortem") -> str:
+    """For a game that someone won."""
+    if remark := review.lost_at:
+        move = cell_name(review.game.start.shape, remark.move)
+        return f"Lost at move {remark.number}: {remark.mark} at {move} {remark}."
+    if review.unreviewed:
+        return (
+            f"Lost by move {review.unreviewed} or earlier; there was no time to look back further."
+        )
+    return f"No move lost it: from the start, {review.game.board.outcome} with perfect play."

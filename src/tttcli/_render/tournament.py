@@ -1,0 +1,141 @@
+"""A tournament's result as text, within 80 columns. Pure functions."""
+
+import textwrap
+from fractions import Fraction
+
+from tttcli._render.text import shape_name, table
+from tttcore import Odds, Standing, Tournament, as_json
+from tttcore._base.text import counted, percent, plain
+
+_WIDTH = 80
+_MOST_IN_DETAIL = 3
+_LONGEST_FRACTION = 9  # three of these fit in 80 columns
+_NARROW_NAME, _NARROW_COLUMNS = 12, 15
+_LINES_OF_OUTPUT = 3
+
+
+def report(result: Tournament) -> str:
+    assert result.shape is not None
+    heading = f"Tournament on {shape_name(result.shape)}. A win scores 100%, a draw 50%."
+    if result.seconds is not None:
+        heading += f"\nRefereed, at {result.seconds:g} s a move."
+    if not result.is_complete:
+        heading += f"\nStopped early: the standings after {counted(len(result.records), 'game')}."
+    sections = [heading]
+    if result.results:
+        sections.append(f"Score of each row as X, against each column as O\n{_cross_table(result)}")
+        if len(result.ranking) <= _MOST_IN_DETAIL:
+            sections.append(f"Pair by pair\n{_details(result)}")
+    if len(result.ranking) > 1:
+        sections.append(f"Ranking, by mean score against the others\n{_ranking(result)}")
+    if result.forfeits:
+        sections.append(f"Forfeits, each with the first reason\n{_forfeits(result)}")
+    return "\n\n".join(sections)
+
+
+def printed(result: Tournament) -> str:
+    """The last lines of what each player printed."""
+    lines = []
+    for name, text in result.output.items():
+        last = [line for line in text.splitlines() if line.strip()][-_LINES_OF_OUTPUT:]
+        lines += [f"{name} printed, at the last:"]
+        lines += [f"  {_cut(plain(line), _WIDTH - 2)}" for line in last]
+    return "\n".join(lines) + "\n"
+
+
+def _cross_table(result: Tournament) -> str:
+    names = [standing.name for standing in result.ranking]
+    numbers = [str(number) for number in range(1, len(names) + 1)]
+    grid = [[result.results.get((x, o)) for o in names] for x in names]
+    cells = [[_chance(_score(odds), odds) if odds else "-" for odds in row] for row in grid]
+    rows = [[number, x, *row] for number, x, row in zip(numbers, names, cells, strict=True)]
+    text, legend = table([["", "", *numbers], *rows], "rl" + "r" * len(names)), "~ sampled"
+    if not _fits(text):
+        text, legend = _narrow_cross_table(names, grid), "In percent. Sampled"
+    if counts := {odds.samples for odds in result.results.values() if odds.samples}:
+        games = ("up to " if len(counts) > 1 else "") + counted(max(counts), "game")
+        text += f"\n  {legend}: {games} a pair, seed {result.seed}"
+    return text
+
+
+def _narrow_cross_table(names: list[str], grid: list[list[Odds | None]]) -> str:
+    """In whole percent, and in several blocks if need be."""
+    blocks = []
+    for first in range(0, len(names), _NARROW_COLUMNS):
+        columns = range(len(names))[first : first + _NARROW_COLUMNS]
+        rows = [["", "", "".join(f"{column + 1:4}" for column in columns)[1:]]]
+        for number, (x, row) in enumerate(zip(names, grid, strict=True), start=1):
+            scores = " ".join(f"{_whole(row[column]):>3}" for column in columns)
+            rows.append([str(number), _cut(x, _NARROW_NAME), scores])
+        blocks.append(table(rows, "rll"))
+    return "\n\n".join(blocks)
+
+
+def _details(result: Tournament) -> str:
+    def chance(share: Fraction, odds: Odds) -> str:
+        is_telling = not odds.margin and 0 < share < 1 and len(as_json(share)) <= _LONGEST_FRACTION
+        return _chance(share, odds) + (f" ({as_json(share)})" if is_telling else "")
+
+    rows = [["X", "O", "X wins", "Draw", "O wins"]]
+    rows += [
+        [x, o, *(chance(share, odds) for share in (odds.x, odds.draw, odds.o))]
+        for (x, o), odds in result.results.items()
+        if x != o or len(result.ranking) == 1
+    ]
+    return table(rows, "lllll")
+
+
+def _ranking(result: Tournament) -> str:
+    scores = [standing.score for standing in result.ranking]
+    rows = [
+        [f"{scores.index(one.score) + 1}.", one.name, percent(one.score), *_certainty(one)]
+        for one in result.ranking
+    ]
+    if not result.records:
+        return table([row[:4] for row in rows], "rlrl")
+    rows.insert(0, ["", "", "Score", "95% interval", "Elo", "", "Won", "Drawn", "Lost"])
+    text = table(rows, "rlrrrlrrr")
+    return text if _fits(text) else table([row[:6] for row in rows], "rlrrrl")
+
+
+def _certainty(one: Standing) -> list[str]:
+    games = [f"{count:,}" for count in (one.wins, one.draws, one.losses)]
+    low, high = one.interval
+    interval = "exact" if low == high else f"{low * 100:.1f}-{high:.1%}"
+    return [interval, f"{round(one.elo):+}", f"+/-{one.elo_margin:.0f}", *games]
+
+
+def _forfeits(result: Tournament) -> str:
+    causes = {"time": "on time", "error": "by an error"}
+    lines = []
+    for one in result.forfeits:
+        lines.append(f"  {one.name} lost {counted(one.games, 'game')} {causes.get(one.ending, '')}")
+        # The place stays in one piece, for a search or a click.
+        reason = plain(one.reason).replace(", line ", ",\0line\0")
+        wrapped = textwrap.wrap(reason, _WIDTH - 4, break_long_words=False, break_on_hyphens=False)
+        lines += ["    " + line.replace("\0", " ") for line in wrapped]
+    return "\n".join(lines)
+
+
+def _score(odds: Odds) -> Fraction:
+    return odds.x + odds.draw / 2
+
+
+def _chance(share: Fraction, odds: Odds) -> str:
+    return ("~" if odds.samples else "") + percent(share)
+
+
+def _whole(odds: Odds | None) -> str:
+    """Only a clean sweep is 0 or 100."""
+    if odds is None:
+        return "-"
+    score = 100 * _score(odds)
+    return str(score if score in (0, 100) else min(max(round(score), 1), 99))
+
+
+def _cut(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def _fits(text: str) -> bool:
+    return max(map(len, text.splitlines())) <= _WIDTH

@@ -1,1 +1,0 @@
-"""Strategies at work: games, proofs, matchups and tournaments."""

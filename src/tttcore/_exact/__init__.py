@@ -1,0 +1,1 @@
+"""Walks over all positions: proofs, grades and exact matchups."""

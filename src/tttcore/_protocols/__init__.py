@@ -1,0 +1,1 @@
+"""The engine protocols, Gomocup and st3p, from both ends."""

@@ -1,0 +1,182 @@
+"""The host's side of a talk with one engine process, whatever the protocol."""
+
+import abc
+import collections
+import contextlib
+import os
+import re
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import ClassVar, TypeVar
+
+from tttcore._base import limits
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
+from tttcore._base.text import plain
+from tttcore._model.board import Board
+from tttcore._players.faults import BrokenContractError
+from tttcore._process.child import Child, ChildError, LateError
+from tttcore._protocols.command import why_not_started
+from tttcore.rules import Shape
+
+T = TypeVar("T")
+
+MOST_LINES = 100_000
+"""How much an engine may say before its answer."""
+_LINES_SHOWN, _LINE_SHOWN = 8, 80
+_LOG_LINES_SHOWN, _LOG_LINE_SHOWN = 4, 160
+_EXIT_SECONDS = 0.5
+_LONGEST_MS = 10**9  # engines keep times in 32 bits
+
+
+class Conversation(abc.ABC):
+    """One engine process, for one thread at a time. A subclass speaks the protocol.
+
+    A fault is a `BrokenContractError` that quotes the last lines. It ends the process, and the
+    next use starts another.
+    """
+
+    summary: ClassVar[str]
+    """Of a strategy that is such an engine. It is shown when a shape is refused."""
+    _farewell: ClassVar[str]
+    _line_end: ClassVar[str]
+
+    def __init__(self, command: Sequence[str], folder: str) -> None:
+        # On another machine the folder may not exist, though the program does.
+        self.child = Child(command, cwd=folder if Path(folder).is_dir() else None)
+        self._command, self._folder = command, folder
+        self.ready_at = limits.now()
+        """When it last finished starting up."""
+        self._lines: collections.deque[str] = collections.deque(maxlen=_LINES_SHOWN)
+        self._goodbye: weakref.finalize[..., Conversation] | None = None
+
+    def prepare(self, shape: Shape) -> None:
+        """Be ready for a new game, or refuse the shape with an `InvalidBoardError`."""
+        with self._reporting():
+            if not self.child.is_running:
+                self.close()
+            self._prepare(shape)
+        self.ready_at = limits.now()
+
+    def move(self, board: Board, seconds: float, grace: float) -> int:
+        """The engine's legal move. It is told of `seconds`, and stopped after `grace` more."""
+        with self._reporting():
+            self._catch_up(board)
+            milliseconds = max(1, round(min(1000 * seconds, _LONGEST_MS)))
+            self.child.allow(milliseconds / 1000 + grace)
+            return self._ask(board, milliseconds)
+
+    def close(self) -> None:
+        """Ask the engine to end, and see that it does."""
+        if self._goodbye:
+            self._goodbye()
+        self.child.stop()
+
+    @abc.abstractmethod
+    def _prepare(self, shape: Shape) -> None: ...
+
+    @abc.abstractmethod
+    def _catch_up(self, board: Board) -> None:
+        """Do whatever must come before the question, off the move's clock."""
+
+    @abc.abstractmethod
+    def _ask(self, board: Board, milliseconds: int) -> int: ...
+
+    def _is_remark(self, line: str) -> bool:
+        """Whether the protocol lets an engine say this at any time."""
+        return False
+
+    @property
+    def _is_launched(self) -> bool:
+        """True even if it has died since: in the middle of a game, that is a fault to report."""
+        return self._goodbye is not None and self._goodbye.alive
+
+    def _launch(self) -> None:
+        self.close()
+        self._lines.clear()
+        self.child.log.take()  # an earlier process's words are no evidence
+        try:
+            self.child.start()
+        except OSError as error:
+            why = why_not_started(self._command, self._folder, error)
+            raise BrokenContractError(f"it cannot be started: {why}") from error
+        farewell = self._farewell + self._line_end
+        self._goodbye = weakref.finalize(self, _say_goodbye, self.child, farewell, os.getpid())
+
+    def _send(self, *lines: str) -> None:
+        self._lines.extend(f"> {line}" for line in lines)
+        self.child.send("".join(line + self._line_end for line in lines).encode())
+
+    def _read(self) -> str:
+        line = self.child.read_line().strip()
+        self._lines.append(f"< {_shown(line, _LINE_SHOWN)}")
+        return line
+
+    def _await(self, what: str, interpret: Callable[[str], T | None]) -> T:
+        """Read until `interpret` makes something of a line.
+
+        Real engines print banners and statistics, so other lines are passed over.
+        """
+        stray = ""
+        for _ in range(MOST_LINES):
+            try:
+                line = self._read()
+            except LateError as error:
+                raise LateError(f"{error} ({self._why_silent(what, stray)})") from None
+            if not line or self._is_remark(line):
+                continue
+            if "\N{REPLACEMENT CHARACTER}" in line:
+                raise BrokenContractError("it sent bytes that are not UTF-8")
+            if (answer := interpret(line)) is not None:
+                return answer
+            stray = line
+        raise BrokenContractError(f"it sent {MOST_LINES:,} lines, but not {what}")
+
+    def _why_silent(self, what: str, stray: str) -> str:
+        """An engine that seems slow has often answered, but not so that it counts."""
+        unread = self.child.unread.decode(errors="replace")
+        if unended := re.split("[\r\n]", unread)[-1].strip():
+            return f"{brief(unended)} has no newline after it"
+        return f"{brief(stray)} is not {what}" if stray else "it is slow, or does not flush"
+
+    @contextlib.contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InvalidBoardError:
+            raise
+        except (ChildError, BrokenContractError, IllegalMoveError) as error:
+            self._abandon()
+            why = f"its move is illegal: {error}" if isinstance(error, IllegalMoveError) else error
+            raise BrokenContractError(f"{why}{self._evidence()}") from error
+        except BaseException:  # such as Ctrl-C: the answer still to come would go to another board
+            self._abandon()
+            raise
+
+    def _abandon(self) -> None:
+        self.child.stop()
+        self.close()
+
+    def _evidence(self) -> str:
+        evidence = f"; last lines: {' | '.join(self._lines)}" if self._lines else ""
+        # Only lines with words: a traceback's row of carets means nothing out of place.
+        log = [line.strip() for line in str(self.child.log).splitlines() if re.search(r"\w", line)]
+        if shown := [_shown(line, _LOG_LINE_SHOWN) for line in log[-_LOG_LINES_SHOWN:]]:
+            evidence += f"; it printed: {' | '.join(shown)}"
+        return evidence
+
+
+def refusal(shape: Shape, why: str) -> InvalidBoardError:
+    return InvalidBoardError(f"it does not support {shape}: {why}")
+
+
+def _shown(line: str, most: int) -> str:
+    return plain(line[:most]) + "..." * (len(line) > most)
+
+
+def _say_goodbye(child: Child, farewell: str, owner: int) -> None:
+    if os.getpid() == owner:  # a fork's copy must leave the original's engine alone
+        with contextlib.suppress(ChildError):
+            child.allow(_EXIT_SECONDS)
+            child.send(farewell.encode())
+        child.stop(_EXIT_SECONDS)

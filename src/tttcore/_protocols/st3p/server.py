@@ -1,0 +1,68 @@
+"""The engine's end of st3p. It has no reply for an error, so that is silence, with a complaint."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Iterator
+
+from tttcore._base import limits
+from tttcore._base.errors import InvalidBoardError, TTTError, brief
+from tttcore._protocols.server import Server, complain
+from tttcore._protocols.st3p import notation
+
+
+class St3pServer(Server):
+    def replies(self, commands: Iterable[str]) -> Iterator[str]:
+        for line in commands:
+            if line.split()[0] == "quit":
+                return
+            # Unknown words are to be passed over, also before a command.
+            words = itertools.dropwhile(_is_no_command, line.split())
+            match list(words):
+                case ["st3p", "version", "1" | "2" as number, *_]:
+                    yield f"st3p version {number} ok"
+                case ["identify", *_]:
+                    yield from self._identify()
+                case ["move", position, side, *options]:
+                    try:
+                        yield f"best {self._move(position, side, options)}"
+                    except TTTError as error:
+                        complain(f"no move: {error}")
+                case ["st3p", *_]:
+                    complain(f"no handshake: {brief(line)} is not st3p version 1 or 2")
+                case ["move", *_]:
+                    complain(f"no move: {brief(line)} needs a board and a side")
+
+    def _identify(self) -> Iterator[str]:
+        # Coordinators insist on all four, each with the prefix.
+        yield f"identify name {self._name}"
+        yield "identify author tttcore"
+        yield f"identify version {self._version}"
+        yield "identify url about:blank"
+        yield "identify ok"
+
+    def _move(self, position: str, side: str, options: list[str]) -> str:
+        started, values = limits.now(), dict(itertools.pairwise([*options, ""]))
+        k = values.get("win-length")
+        if k is not None and not re.fullmatch("[0-9]{1,9}", k):
+            raise InvalidBoardError(f"{brief(k)} is not a win-length")
+        board = notation.read_board(position, None if k is None else int(k))
+        if side.upper() != str(board.turn):
+            raise InvalidBoardError(f"{board.turn} is to move on {position}, not {brief(side)}")
+        turn, match = (_seconds(values.get(key)) for key in ("time", "time-remaining"))
+        cell, remark = self._mover.move(board, turn, match, started)
+        if remark:
+            complain(remark)
+        return board.shape.point(cell)
+
+
+def _is_no_command(word: str) -> bool:
+    return word not in ("st3p", "identify", "move")
+
+
+def _seconds(value: str | None) -> float:
+    if found := re.fullmatch(r"ms:(-?[0-9]{1,15}(\.[0-9]+)?)", value or ""):
+        return max(0, float(found[1])) / 1000
+    if value is not None:
+        complain(f"{brief(value)} is not a time such as ms:1000, so it sets no limit")
+    return math.inf

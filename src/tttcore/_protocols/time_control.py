@@ -1,0 +1,132 @@
+"""A served strategy against the clock: how long a move may take, and what if it takes longer."""
+
+import _thread
+import math
+import random
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from types import FrameType
+from typing import NamedTuple
+
+from tttcore._base.errors import InvalidBoardError
+from tttcore._base.limits import Limit
+from tttcore._model.board import Board, position_of
+from tttcore._players.context import Context
+from tttcore._players.plugin_function import check_support
+from tttcore._players.strategy import Strategy
+from tttcore._search.cell_weights import cell_weights
+from tttcore.tactics import winning_moves
+
+_MOVES_PLANNED = 20  # a move's share of the match's time is one in this many
+_MOST_SHARES = 3  # for a move that runs over
+_RESERVE_SECONDS = 0.01  # for each move that may still come
+_MARGIN_SECONDS, _MARGIN_SHARE = 0.04, 0.1  # for pipes, and a busy machine
+_LEAST_SECONDS = 0.005
+_BUDGET_SHARE = 0.8  # a search notices the end of its budget a little late
+_AT_ONCE_SECONDS = 0.5
+_REPEAT_SECONDS = 0.01
+
+
+class Allotment(NamedTuple):
+    """In seconds, the `budget` that the strategy is told and the `cutoff`. None is no limit."""
+
+    budget: float | None
+    cutoff: float | None
+
+
+def allot(board: Board, turn: float, match: float) -> Allotment:
+    """One move's time, given the limit for a `turn` and what is left of the `match`.
+
+    Either may be infinite. A `turn` of 0 asks for a move at once, which is no limit to be kept.
+    """
+    moves = (len(board.legal_moves) + 1) // 2
+    spare = max(0.0, match - moves * _RESERVE_SECONDS)
+    share = spare / min(moves, _MOVES_PLANNED)
+    limit = min(turn or _AT_ONCE_SECONDS, _MOST_SHARES * share, spare)
+    if limit == math.inf:
+        return Allotment(None, None)
+    margin = min(limit / 2, _MARGIN_SECONDS + _MARGIN_SHARE * limit)
+    cutoff = max(_LEAST_SECONDS, limit - margin)
+    return Allotment(min(_BUDGET_SHARE * cutoff, share, turn), cutoff)
+
+
+class Mover:
+    """Gets moves from `strategy` in time. `seconds` is the most that it is told it has."""
+
+    def __init__(self, strategy: Strategy, seconds: float | None, seed: int | None) -> None:
+        self.strategy = strategy
+        self._seconds = seconds
+        self._seeds = random.Random(seed)
+
+    def move(self, board: Board, turn: float, match: float, started: float) -> tuple[int, str]:
+        """The move for a question that came at the moment `started`, and any remark on it."""
+        if board.is_over:
+            raise InvalidBoardError(f"the game is over: {board.outcome}")
+        check_support(self.strategy, board.shape)
+        budget, cutoff = allot(board, turn, match)
+        budgets = [
+            Limit(seconds, started=started).seconds_left
+            for seconds in (budget, self._seconds)
+            if seconds is not None
+        ]
+        context = Context(seed=self._seeds.getrandbits(64), seconds=min(budgets, default=None))
+        if cutoff is None:
+            return self.strategy.choose(board, context), ""
+        stopgap = _stopgap(board)  # now, while there is time
+        left = max(_LEAST_SECONDS, Limit(cutoff, started=started).seconds_left)
+        if cell := _within(left, lambda: self.strategy.choose(board, context)):
+            return cell, ""
+        return stopgap, f"{self.strategy} had no move after {cutoff:.3f} s, so this is a stopgap"
+
+
+def _stopgap(board: Board) -> int:
+    """A win, else a block, else the cell on the most promising lines."""
+    urgent = winning_moves(board, board.turn) or winning_moves(board, board.turn.opponent)
+    heat = cell_weights(position_of(board))
+    return max(urgent or board.legal_moves, key=lambda cell: heat[cell - 1])
+
+
+class _CutOff(KeyboardInterrupt):
+    """Code that is ready for Ctrl-C is ready for this, and does not take it for a fault."""
+
+
+def _within(seconds: float, call: Callable[[], int]) -> int | None:
+    """The result of `call`, or None if it has to be interrupted. Only for the main thread.
+
+    A second thread sends the signal: Windows has no timer signals, and a plugin may use its own.
+    """
+    if sys.platform == "win32":
+        number = signal.SIGBREAK
+    else:
+        number = signal.SIGUSR1
+    main, done, is_armed = _thread.get_ident(), threading.Event(), False
+
+    def interrupt(_number: int, frame: FrameType | None) -> None:
+        in_call = is_armed and frame is not None and frame.f_code is not _within.__code__
+        if in_call and not isinstance(sys.exception(), _CutOff):  # let it clean up
+            raise _CutOff
+
+    def watch() -> None:
+        pause = min(seconds, threading.TIMEOUT_MAX)
+        while not done.wait(pause):
+            if sys.platform == "win32":
+                _thread.interrupt_main(number)
+            else:
+                signal.pthread_kill(main, number)  # unlike interrupt_main, this ends a sleep
+            pause = _REPEAT_SECONDS  # in case a bare `except` swallows it
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    previous = signal.signal(number, interrupt)
+    watcher.start()
+    try:
+        is_armed = True
+        return call()
+    except _CutOff:
+        return None
+    finally:
+        is_armed = False
+        done.set()
+        watcher.join()
+        signal.signal(number, previous)

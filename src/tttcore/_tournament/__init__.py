@@ -1,0 +1,1 @@
+"""Tournaments: who plays whom, running the games, ratings and reports."""

@@ -1,0 +1,82 @@
+"""Every strategy against every other, and the ranking that follows.
+
+`run` directs it. It hands out the work in `tasks`, which `dispatch` carries out here or on an
+executor, with players from the `bench`. The games go to the `ledger`, and to the file in `saving`.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from tttcore._base.files import FilePath
+from tttcore._model.board import EMPTY, Board
+from tttcore._players.strategy import Strategy
+from tttcore._tournament.result import Forfeit, Standing, Tournament
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from tttcore._tournament.settings import Openings
+
+__all__ = ["Forfeit", "Standing", "Tournament", "tournament"]
+
+
+def tournament(
+    strategies: Iterable[Strategy],
+    *,
+    start: Board = EMPTY,
+    games: int | None = None,
+    seed: int | None = None,
+    executor: "Executor | None" = None,
+    progress: Callable[[int, int], object] | None = None,
+    seconds: float | None = None,
+    openings: "Openings | None" = None,
+    save: FilePath | None = None,
+    resume: bool = False,
+    jobs: int = 1,
+    sample_large: bool = False,
+) -> Tournament:
+    """Play every ordered pair of `strategies` from `start`, and rank them.
+
+    Exact pairs are computed and the others play 100 games; with `games`, every pair plays that
+    many. A pair too large to compute is a `SearchLimitError`, or with `sample_large` is played.
+    `seed` repeats the games. `progress(done, total)` is called as the work advances.
+
+    With `seconds`, each move's budget, it is refereed: each player runs in a process of its own,
+    and a late answer, an error or a crash loses that game only. Without it, each strategy also
+    meets itself, and one that fails drops out.
+
+    `openings` is a file's path, a number of them to make up, or games. Every ordered pair plays
+    them in turn: once each, unless `games` says otherwise.
+
+    `save` names a new `.jsonl` file, which gets each game as it ends; with `resume`, the games in
+    it are not played again. After Ctrl-C, the `KeyboardInterrupt` has the `result` so far.
+
+    The work is shared among `jobs` processes, or else given to an `executor`. The result is the
+    same, unless a strategy keeps state or watches the clock.
+
+    >>> first = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
+    >>> anywhere = Strategy.exact(lambda board: board.legal_moves, name="anywhere")
+    >>> result = tournament([first, anywhere], games=10, seed=1)
+    >>> result.ranking[0].name, len(result.records)
+    ('first', 40)
+    """
+    from tttcore._tournament.dispatch import Dispatcher
+    from tttcore._tournament.round_robin import Run
+    from tttcore._tournament.save_file import SaveFile
+    from tttcore._tournament.settings import Terms, checked_players
+
+    players = checked_players(strategies)
+    dispatcher = Dispatcher(executor, jobs, is_refereed=seconds is not None)
+    if resume and save is None:
+        raise ValueError("resume needs save, the file of the games played so far")
+    file = None if save is None else SaveFile(save, resume=resume)
+    if file and seed is None:
+        seed = file.seed
+    terms = Terms.of(players, start, games, seed, seconds, openings)
+    run = Run(players, terms, file, dispatcher, progress, sample_large=sample_large)
+    try:
+        run.play()
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt)["result"] = run.result(is_complete=False)
+        raise
+    return run.result(is_complete=True)

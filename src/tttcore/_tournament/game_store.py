@@ -1,0 +1,132 @@
+"""The games of a tournament, in a temporary database, so that memory does not grow with them."""
+
+import itertools
+import marshal
+import operator
+import sqlite3
+import weakref
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, overload
+
+from tttcore._tournament.result import Forfeit
+from tttcore._tournament.settings import Pair, Played, Terms
+from tttcore.rules import Outcome
+
+if TYPE_CHECKING:
+    from tttcore.records import Record
+
+_OUTCOMES = tuple(Outcome)
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE games (
+        arrival INTEGER PRIMARY KEY, pair, number, outcome, forfeit, reason, moves,
+        UNIQUE (pair, number)
+    );
+    CREATE TABLE listed (game);
+"""
+
+
+class Ledger:
+    """Each game once, however often it is added. The database goes when the ledger does.
+
+    If it `is_saved`, a file gets the same games in the same order.
+    """
+
+    def __init__(self, terms: Terms, pairs: Sequence[Pair], *, is_saved: bool) -> None:
+        self._terms, self._pairs, self._is_saved = terms, pairs, is_saved
+        self._arrivals = itertools.count(1)
+        self._places = {pair: place for place, pair in enumerate(pairs)}
+        # With no name, it stays in a cache of 2 MB until it outgrows that.
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.executescript(_SCHEMA)
+        weakref.finalize(self, self._database.close)
+
+    def add(self, pair: Pair, game: Played) -> bool:
+        """Returns whether it is new."""
+        moves = marshal.dumps((game.moves, game.times))
+        reason = game.reason.encode(errors="surrogatepass")
+        row = self._places[pair], game.number, _OUTCOMES.index(game.outcome), game.forfeit, reason
+        query = "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)"
+        return self._ask(query, next(self._arrivals), *row, moves).rowcount == 1
+
+    def has(self, pair: Pair, number: int) -> bool:
+        query = "SELECT 1 FROM games WHERE pair = ? AND number = ?"
+        return self._ask(query, self._places[pair], number).fetchone() is not None
+
+    def outcomes(self) -> dict[Pair, Counter[Outcome]]:
+        counts = defaultdict[Pair, Counter[Outcome]](Counter)
+        for place, outcome in self._ask("SELECT pair, outcome FROM games"):
+            counts[self._pairs[place]][_OUTCOMES[outcome]] += 1
+        return counts
+
+    def forfeits(self, pairs: Iterable[Pair]) -> tuple[Forfeit, ...]:
+        """Those of these pairs, by name."""
+        counts, reasons = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
+        query = (
+            "SELECT outcome, forfeit, reason FROM games"
+            " WHERE pair = ? AND forfeit IS NOT NULL ORDER BY number"
+        )
+        for x, o in pairs:
+            for outcome, ending, reason in self._ask(query, self._places[x, o]):
+                key = o if _OUTCOMES[outcome] is Outcome.X_WINS else x, ending
+                counts[key] += 1
+                reasons.setdefault(key, reason.decode(errors="surrogatepass"))
+        return tuple(Forfeit(*key, counts[key], reasons[key]) for key in sorted(counts))
+
+    def records(self, pairs: Iterable[Pair]) -> "Records":
+        """Those of these pairs, in order. It is the ledger's last use."""
+        query = "INSERT INTO listed SELECT arrival FROM games WHERE pair = ? ORDER BY number"
+        return Records(self, sum(self._ask(query, self._places[pair]).rowcount for pair in pairs))
+
+    def listed(self, index: int) -> "Record":
+        query = "SELECT games.* FROM listed JOIN games ON arrival = game WHERE listed.rowid = ?"
+        _, place, number, outcome, forfeit, reason, data = self._ask(query, index + 1).fetchone()
+        moves, times = marshal.loads(data)
+        reason = reason.decode(errors="surrogatepass")
+        game = Played(number, moves, times, _OUTCOMES[outcome], forfeit, reason)
+        return self._terms.record(self._pairs[place], game)
+
+    def labels(self) -> Iterator[int]:
+        column = "game" if self._is_saved else "rowid"
+        return (label for (label,) in self._ask(f"SELECT {column} FROM listed ORDER BY rowid"))
+
+    def _ask(self, query: str, *values: object) -> sqlite3.Cursor:
+        try:
+            return self._database.execute(query, values)
+        except sqlite3.OperationalError as error:
+            raise OSError(f"cannot keep the games in the temporary folder: {error}") from error
+
+
+class Records(Sequence["Record"]):
+    """Games that are read when asked for. They pickle whole, as a tuple."""
+
+    def __init__(self, ledger: Ledger, count: int) -> None:
+        self._ledger, self._indexes = ledger, range(count)
+
+    def labels(self) -> Iterator[int]:
+        """Each game's number, from 1: in the tournament's file if it has one, or else here."""
+        return self._ledger.labels()
+
+    def __len__(self) -> int:
+        return len(self._indexes)
+
+    @overload
+    def __getitem__(self, index: int) -> "Record": ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple["Record", ...]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return tuple(map(self._ledger.listed, self._indexes[index]))
+        return self._ledger.listed(self._indexes[index])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(map(operator.eq, self, other))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return tuple, (list(self),)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} records>"

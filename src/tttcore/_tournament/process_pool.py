@@ -1,0 +1,58 @@
+"""The worker processes behind `jobs`, which end with us."""
+
+import contextlib
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+@contextlib.contextmanager
+def processes(jobs: int) -> Iterator[Executor]:
+    """A pool that is killed on the way out, without waiting for the games in progress."""
+    import loky  # type: ignore[import-untyped]
+
+    pool = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
+    try:
+        yield _Shielded(pool)
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+class _Shielded(Executor):
+    """Workers start during `submit`. They inherit a block on Ctrl-C, which is ours to answer."""
+
+    def __init__(self, pool: Executor) -> None:
+        self._pool = pool
+
+    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        if sys.platform == "win32":
+            return self._pool.submit(fn, *args, **kwargs)
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            return self._pool.submit(fn, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(owner: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # what a strategy prints must not get into a result
+    sys.stdout = sys.stderr
+    if os.name == "posix":
+        from tttcore._process.supervisor import die_with_parent
+
+        die_with_parent()  # on Linux, even if a strategy never lets the thread below run
+        threading.Thread(target=_watch, args=(owner,), daemon=True).start()
+
+
+def _watch(owner: int) -> None:
+    while os.getppid() == owner:
+        time.sleep(0.2)
+    os._exit(1)

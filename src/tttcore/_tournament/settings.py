@@ -1,0 +1,163 @@
+"""What makes one tournament differ from another, and so decides each of its games."""
+
+import functools
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+import attrs
+
+from tttcore._base.errors import InvalidBoardError, check_type
+from tttcore._base.files import FilePath
+from tttcore._base.numbers import as_seconds, positive
+from tttcore._exact.matchup import game_seed, seed_or_random
+from tttcore._model.board import Board, check_board
+from tttcore._model.game import Game
+from tttcore._players.plugin_file import PluginFile
+from tttcore._players.strategy import Strategy, check_is_strategy
+from tttcore._process.player import Hosted
+from tttcore.rules import Outcome
+
+if TYPE_CHECKING:
+    from tttcore.records import Record
+    from tttcore.records._record import Ending
+
+DEFAULT_GAMES = 100
+Pair = tuple[str, str]
+Openings = FilePath | int | Iterable[Game]
+
+
+class Fixture(NamedTuple):
+    """One of a pair's games, as yet unplayed. The first has the `number` 0."""
+
+    number: int
+    seed: int
+    opening: tuple[int, ...]
+
+
+class Played(NamedTuple):
+    """A pair's game: what its `Record` does not share with the others. It is quicker to make."""
+
+    number: int
+    moves: tuple[int, ...]
+    times: tuple[float | None, ...]
+    outcome: Outcome
+    forfeit: "Ending | None" = None
+    reason: str = ""
+
+
+@attrs.frozen(slots=False)
+class Terms:
+    """`games` is for each ordered pair that is sampled; with `samples_all`, every pair is."""
+
+    start: Board
+    games: int
+    samples_all: bool
+    seed: int
+    seconds: float | None
+    openings: tuple[tuple[int, ...], ...]
+    players: tuple[str, ...]
+    """A description of each, which changes when the player does."""
+
+    @classmethod
+    def of(
+        cls,
+        players: Sequence[Strategy],
+        start: Board,
+        games: int | None,
+        seed: int | None,
+        seconds: float | None,
+        openings: Openings | None,
+    ) -> "Terms":
+        """The terms that a caller's arguments mean, checked."""
+        check_board(start)
+        seed, seconds = seed_or_random(seed), as_seconds(seconds)
+        lines = () if openings is None else _openings(openings, start, seed)
+        count = (len(lines) or DEFAULT_GAMES) if games is None else positive(games, "games")
+        samples_all = games is not None or seconds is not None or bool(lines)
+        described = tuple(sorted(map(_described, players)))
+        return cls(start, count, samples_all, seed, seconds, lines, described)
+
+    def fixture(self, pair: Pair, number: int) -> Fixture:
+        opening = self.openings[number % len(self.openings)] if self.openings else ()
+        return Fixture(number, game_seed(self.seed, *pair, number), opening)
+
+    @functools.cached_property
+    def tags(self) -> dict[str, str]:
+        """What each record keeps of the terms, by which a file is known to be this tournament's."""
+        tags = {
+            "players": _digest(self.players),
+            "games": f"{self.games} of {'every pair' if self.samples_all else 'sampled pairs'}",
+            "seconds": "" if self.seconds is None else repr(self.seconds),
+            "seed": str(self.seed),
+            "openings": _digest(self.openings) if self.openings else "",
+        }
+        return {name: text for name, text in tags.items() if text}
+
+    def record(self, pair: Pair, played: Played) -> "Record":
+        from tttcore.records import Record
+
+        fixture = self.fixture(pair, played.number)
+        tags = self.tags | {"game": str(played.number + 1)}
+        if fixture.opening:
+            tags["opening"] = str(len(fixture.opening))
+        return Record(
+            Game(self.start, played.moves),
+            *pair,
+            outcome=played.outcome,
+            ending=played.forfeit,
+            reason=played.reason,
+            times=played.times,
+            seed=fixture.seed,
+            tags=tags,
+        )
+
+
+def checked_players(strategies: Iterable[Strategy]) -> list[Strategy]:
+    players = list(strategies)
+    for player in players:
+        check_is_strategy(player)
+    for name, count in Counter(player.name for player in players).items():
+        if count > 1:
+            raise ValueError(f"{count} strategies are named {name!r}; names must differ")
+    return players
+
+
+def _openings(given: Openings, start: Board, seed: int) -> tuple[tuple[int, ...], ...]:
+    from tttcore._tournament.openings import random_openings, read_openings
+
+    if isinstance(given, str | os.PathLike):
+        games = read_openings(given, start)
+    elif isinstance(given, Iterable):
+        games = tuple(given)
+    else:
+        games = random_openings(given, start, seed=seed)
+    if not games:
+        raise ValueError("openings is empty; give at least one, or None")
+    for number, game in enumerate(games, start=1):
+        check_type(game, Game, "each opening as a Game, such as Game(moves=[5, 1])")
+        if game.start != start:
+            raise InvalidBoardError(f"opening {number} begins at {game.start}, not at {start}")
+        if game.board.is_over:
+            raise InvalidBoardError(f"opening {number} ends the game")
+    return tuple(game.moves for game in games)
+
+
+def _described(player: Strategy) -> str:
+    if isinstance(player._fn, Hosted):
+        return f"{player.name} {player._fn.identity}"
+    file = PluginFile.behind(player._fn)
+    # Any other value may show its address, which differs from run to run.
+    options = {
+        name: value if isinstance(value, str | int | float | Fraction | Enum) else None
+        for name, value in player.options.items()
+    }
+    return f"{player.name} {player.summary} {file and file.digest} {options}"
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:12]
