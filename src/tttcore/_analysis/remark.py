@@ -6,10 +6,10 @@ import attrs
 
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
-from tttcore._base.text import result_for
+from tttcore._base.text import cell_name, result_for
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._marks import win_for
-from tttcore.rules._shape import STANDARD, cell_name
+from tttcore.rules._shape import STANDARD
 
 
 @pickled_in("tttcore")

@@ -2,8 +2,8 @@
 
 import enum
 import functools
-import sys
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
@@ -42,10 +42,6 @@ def _key(key: object) -> str:
 
 @as_json.register
 def _fraction(value: Fraction) -> str:
-    # However long: a fraction that a caller made can pass Python's usual limit on digits.
-    limit = sys.get_int_max_str_digits()
-    sys.set_int_max_str_digits(0)
-    try:
-        return str(value)
-    finally:
-        sys.set_int_max_str_digits(limit)
+    # Through Decimal, because `str` refuses an int of more than 4,300 digits.
+    top, bottom = map(Decimal, value.as_integer_ratio())
+    return f"{top}" if bottom == 1 else f"{top}/{bottom}"

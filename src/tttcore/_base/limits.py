@@ -6,6 +6,9 @@ import time
 from tttcore._base.errors import SearchLimitError
 from tttcore._base.numbers import as_seconds
 
+LOSS_REVIEW_SECONDS = 5
+"""For finding where the game that `verify` shows was lost."""
+
 
 def now() -> float:
     """Seconds on a monotonic clock. Call it as `limits.now()`, so that a test can replace it."""

@@ -76,3 +76,8 @@ def as_seed(seed: int | None) -> int | None:
         number = fraction(cast("float", given))
         given = number.numerator if number.denominator == 1 else float(number)
     return cast("int | None", given)
+
+
+def score(wins: Fraction, draws: Fraction) -> Fraction:
+    """The score from the shares of wins and draws: a win counts 1, a draw 1/2 and a loss 0."""
+    return wins + draws / 2

@@ -1,7 +1,9 @@
-"""Numbers and other people's text, as the console and the pages show them."""
+"""Numbers, cells and other people's text, as the console and the pages show them."""
 
 from fractions import Fraction
 from typing import Protocol
+
+_LONGEST_NUMBERED_SIDE = 5
 
 
 def plain(text: str) -> str:
@@ -29,3 +31,21 @@ class _Outcome(Protocol):
 def result_for(mark: object, outcome: _Outcome) -> str:
     """`win`, `draw` or `loss`, as that side sees it."""
     return "draw" if outcome.winner is None else "win" if outcome.winner is mark else "loss"
+
+
+class _Shape(Protocol):
+    @property
+    def width(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+    def point(self, cell: int) -> str: ...
+
+
+def is_lettered(shape: _Shape) -> bool:
+    """Whether cells are shown to people as points, because there are too many for numbers."""
+    return max(shape.width, shape.height) > _LONGEST_NUMBERED_SIDE
+
+
+def cell_name(shape: _Shape, cell: int) -> str:
+    """The cell as its board's drawing names it: `5` among boxes, `h8` within lettered edges."""
+    return shape.point(cell) if is_lettered(shape) else str(cell)

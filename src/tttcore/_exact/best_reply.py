@@ -9,7 +9,8 @@ from tttcore._base.numbers import is_printable
 from tttcore._exact.walk import AnswerCache, Step, every_move, walk
 from tttcore._model.board import Board
 from tttcore._players.strategy import Weights
-from tttcore.rules import Mark, Outcome
+from tttcore.rules import Mark
+from tttcore.rules._marks import points
 from tttcore.tactics import winning_moves
 
 ROUNDED_DENOMINATOR = 10**18
@@ -21,10 +22,6 @@ class BestReply(NamedTuple):
     """The points that the strategy can expect."""
     reach: dict[Board, float]
     """For each turn of the strategy's, the chance that it follows the likeliest line to there."""
-
-
-def points(outcome: Outcome, mark: Mark) -> int:
-    return 0 if outcome is Outcome.DRAW else 1 if outcome.winner is mark else -1
 
 
 def printable(value: Fraction) -> Fraction:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from tttcore._base.errors import PluginError
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import is_printable
-from tttcore._exact.best_reply import ROUNDED_DENOMINATOR, BestReply, best_reply, points, printable
+from tttcore._exact.best_reply import ROUNDED_DENOMINATOR, BestReply, best_reply, printable
 from tttcore._exact.grade_result import Grade, GradedMistake, SideGrade
 from tttcore._exact.outcomes import Outcomes
 from tttcore._exact.walk import MAX_SECONDS, REPEATED_QUESTIONS, AnswerCache
@@ -17,7 +17,7 @@ from tttcore._players.faults import NoEntryError
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, Weights, check_exact
 from tttcore.rules import Mark
-from tttcore.rules._marks import check_mark
+from tttcore.rules._marks import check_mark, points
 from tttcore.rules._shape import STANDARD
 
 

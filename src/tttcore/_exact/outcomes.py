@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from tttcore._analysis.perfect_play import Solution, solution_of, solver_for
 from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
-from tttcore._exact.best_reply import points
 from tttcore._exact.walk import MAX_SECONDS, Step, every_move, walk
 from tttcore._model.board import Board
 from tttcore._search.solver import Solver
 from tttcore.rules import Mark, Outcome
+from tttcore.rules._marks import points
 
 
 class Outcomes:

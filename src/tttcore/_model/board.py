@@ -10,13 +10,14 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief, che
 from tttcore._base.json_form import as_json
 from tttcore._base.pickling import PublicName
 from tttcore._base.pretty import PrintsAsRepr
+from tttcore._base.text import is_lettered
 from tttcore._model import notation
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
 from tttcore.rules._marks import win_for
 from tttcore.rules._position import Position
 from tttcore.rules._referee import completes_line, fast_forward, judge
-from tttcore.rules._shape import STANDARD, check_shape, index_of, is_lettered
+from tttcore.rules._shape import STANDARD, check_shape, index_of
 
 # Looking up an enum member is slow for the hot path.
 _X, _O = Mark.X, Mark.O

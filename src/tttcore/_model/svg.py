@@ -3,8 +3,8 @@
 import html
 from collections.abc import Collection, Mapping, Sequence
 
+from tttcore._base.text import cell_name, is_lettered
 from tttcore.rules import Shape
-from tttcore.rules._shape import cell_name, is_lettered
 
 _BOX = 100
 _LARGEST_SIDE = 900

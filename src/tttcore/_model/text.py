@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
+from tttcore._base.text import is_lettered
 from tttcore.rules import Shape
-from tttcore.rules._shape import COLUMN_LETTERS, implied_k, in_rows, is_lettered
+from tttcore.rules._shape import COLUMN_LETTERS, implied_k, in_rows
 
 
 def draw(shape: Shape, labels: Sequence[str], winning: Collection[int], last: int | None) -> str:

@@ -30,6 +30,11 @@ class Context:
         object.__setattr__(self, "rng", random.Random(self.seed))
         object.__setattr__(self, "_started", limits.now())
 
+    @property
+    def seconds_left(self) -> float | None:
+        """What remains of the time budget for this decision, or None if there is no budget."""
+        return None if self.seconds is None else limit_of(self).seconds_left
+
     def expired(self) -> bool:
         """Whether the time budget is used up. Without one, never."""
         return self.seconds is not None and limit_of(self).is_reached()

@@ -6,7 +6,6 @@ import gymnasium
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
 
-from tttcore._exact.best_reply import points
 from tttcore._model.board import Board
 from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support
@@ -14,7 +13,7 @@ from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.learn import _rendering
 from tttcore.learn._arrays import Flags, Observations, cell_of, free_cells, seen_by
 from tttcore.rules import Mark, Shape
-from tttcore.rules._marks import check_mark
+from tttcore.rules._marks import check_mark, points
 
 Info = dict[str, Any]
 

@@ -7,11 +7,11 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 
-from tttcore._exact.best_reply import points
 from tttcore._model.board import Board
 from tttcore.learn import _rendering
 from tttcore.learn._arrays import Flags, Observations, cell_of, free_cells, seen_by
 from tttcore.rules import Mark, Shape
+from tttcore.rules._marks import points
 
 _MARKS = {"player_1": Mark.X, "player_2": Mark.O}
 _AGENTS = {mark: agent for agent, mark in _MARKS.items()}

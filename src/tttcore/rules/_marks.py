@@ -52,6 +52,11 @@ def win_for(mark: Mark) -> Outcome:
     return Outcome.X_WINS if mark is Mark.X else Outcome.O_WINS
 
 
+def points(outcome: Outcome, mark: Mark) -> int:
+    """1 if `mark` wins, -1 if it loses, and 0 for a draw."""
+    return 0 if outcome is Outcome.DRAW else 1 if outcome.winner is mark else -1
+
+
 def check_mark(mark: object) -> None:
     check_type(mark, Mark, "Mark.X or Mark.O")
 

@@ -15,7 +15,6 @@ from tttcore._base.pickling import pickled_in
 T = TypeVar("T")
 MAX_SIDE = 25
 COLUMN_LETTERS = "abcdefghijklmnopqrstuvwxy"
-_LONGEST_NUMBERED_SIDE = 5
 _LONGEST_DEFAULT_K = 5
 _CELL = re.compile(r"\s*+([a-zA-Z]?)\s*+([0-9]{1,9})\s*+")
 
@@ -149,16 +148,6 @@ def default_k(width: int, height: int) -> int:
 def implied_k(width: int, height: int) -> int | None:
     """The k of a drawing that states none. Nobody would assume fewer than three."""
     return default_k(width, height) if min(width, height) >= 3 else None
-
-
-def is_lettered(shape: Shape) -> bool:
-    """Whether cells are shown to people as points, because there are too many for numbers."""
-    return max(shape.width, shape.height) > _LONGEST_NUMBERED_SIDE
-
-
-def cell_name(shape: Shape, cell: int) -> str:
-    """The cell as its board's drawing names it: `5` among boxes, `h8` within lettered edges."""
-    return shape.point(cell) if is_lettered(shape) else str(cell)
 
 
 def index_of(cell: int, size: int) -> int:

@@ -1,0 +1,29 @@
+"""Taking over the standard streams, so that a plugin can neither read nor spoil what passes there.
+
+This works on descriptors, since C code and child processes know nothing of `sys.stdout`. The
+streams are not given back, because an exit handler could still print.
+"""
+
+import os
+
+
+def take_input() -> int:
+    """Return a private descriptor for standard input. All other code then finds it empty."""
+    private = os.dup(0)
+    discard(0)
+    return private
+
+
+def take_output() -> int:
+    """Return a private descriptor for standard output. All other output goes to standard error."""
+    private = os.dup(1)
+    os.dup2(2, 1)
+    return private
+
+
+def discard(descriptor: int) -> None:
+    """Connect a descriptor to the null device."""
+    null = os.open(os.devnull, os.O_RDWR)
+    if null != descriptor:  # they are the same if it was closed
+        os.dup2(null, descriptor)
+        os.close(null)
