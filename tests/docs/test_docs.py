@@ -13,12 +13,12 @@ from helpers import ROOT, tttcli
 
 import tttcore
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def pages_with(language):
     # The tutorial installs a package, so test_installs runs it.
-    found = [p for p in PAGES if manual.blocks(p, language) and p.name != "tutorial.md"]
+    found = [p for p in PAGES if manual.blocks(p, language) and p.name != "first-plugin.md"]
     return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
 
 
@@ -34,7 +34,9 @@ def test_console_examples(page, tmp_path):
     manual.run_console_examples(page, tmp_path, Path(sys.executable).parent)
 
 
-@pytest.mark.parametrize("line", manual.blocks(ROOT / "docs/playing.md", "sh")[0].splitlines())
+@pytest.mark.parametrize(
+    "line", manual.blocks(ROOT / "docs/guides/playing.md", "sh")[0].splitlines()
+)
 def test_ways_to_start_a_game(line):
     assert "Game 1:" in tttcli(*shlex.split(line, comments=True)[1:]).stdout
 

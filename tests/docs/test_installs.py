@@ -33,7 +33,7 @@ def test_the_readme_and_then_the_tutorial(run, tmp_path):
     install_and_play = manual.blocks(ROOT / "README.md", "sh")[0]
     assert "58.5%" in run(f"cd ../project && {install_and_play}", "1\n").stdout
     programs = tmp_path / "project/.venv/bin"
-    manual.run_console_examples(ROOT / "docs/tutorial.md", tmp_path / "work", programs)
+    manual.run_console_examples(ROOT / "docs/guides/first-plugin.md", tmp_path / "work", programs)
     assert "played" in run("tttcli play --x careful --estimator careful").stdout
 
 

@@ -1,7 +1,7 @@
 """Can the defender keep the attacker from ever winning? A full search, so either answer is a proof.
 
 A proof that the defender holds comes with a *zone*: the cells that it needs. It stands if the
-attacker is given all the others. docs/solver.md says why each shortcut is sound.
+attacker is given all the others. docs/internals/solver.md says why each shortcut is sound.
 """
 
 from typing import NamedTuple

@@ -1,6 +1,6 @@
 """Can the attacker force a win within so many moves? This is how a win's exact length is found.
 
-docs/solver.md says why each shortcut is sound.
+docs/internals/solver.md says why each shortcut is sound.
 """
 
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Perfect play on any shape, from three searches that take turns. docs/solver.md has the plan.
+"""Perfect play on any shape, from three searches that take turns. See docs/internals/solver.md.
 
 A *sign* is 1, 0 or -1 as the mover wins, draws or loses. A *score* is +n for a win n plies away,
 -n for a loss, and 0 for a draw.

@@ -2,7 +2,8 @@
 
 Whatever k is, a *four* is a line that needs one more mark and a *three* is a move after which a run
 of fours would win. The attacker tries only likely moves, so finding nothing proves nothing. The
-defender is spared no move that could help, so what is found is a proof. docs/solver.md says why.
+defender is spared no move that could help, so what is found is a proof.
+docs/internals/solver.md says why.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The saved form of a table. docs/export.md describes it; every version must stay readable."""
+"""The saved form of a table, as in docs/guides/export.md. Every version must stay readable."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The search behind `expert`. docs/expert.md says how its modules fit together."""
+"""The search behind `expert`. docs/internals/expert.md says how its modules fit together."""
 
 from tttcore._search.expert.decision import Opinion, best_move, opinion
 
