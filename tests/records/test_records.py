@@ -130,7 +130,7 @@ def test_a_line_cut_anywhere_is_said_and_then_replaced(tmp_path):
         [whole] = records.load(path)
         assert whole == WON
         assert "cut short" in whole.notes[0]
-        assert _journal.append(path, WON) == len(LINE)
+        _journal.append(path, WON)
         assert path.read_text() == LINE * 2
 
 
@@ -147,15 +147,16 @@ def test_a_last_line_with_a_slip_of_the_hand_is_kept(tmp_path, slip):
     assert path.read_text() == f"{mistyped}\n{LINE}"
 
 
-def test_the_journal_finds_games_by_offset(tmp_path):
+def test_appended_games_are_streamed_in_order(tmp_path):
     path, long = tmp_path / "games.jsonl", Record(Game(), reason="x" * 50_000)
     path.write_text(records.dumps(long).strip())
-    places = [(0, long), *((_journal.append(path, one), one) for one in (WON, OPEN))]
+    _journal.append(path, WON)
+    _journal.append(path, OPEN)
     with path.open("a") as file:
         file.write(records.dumps(long)[:-30])
-    assert list(_journal.stream(path)) == places
-    places.append((_journal.append(path, WON), WON))
-    assert [(offset, _journal.read_at(path, offset)) for offset, _ in places] == places
+    assert list(_journal.stream(path)) == [long, WON, OPEN]
+    _journal.append(path, WON)
+    assert list(_journal.stream(path)) == [long, WON, OPEN, WON]
     assert len(records.load(path)) == 4
 
 

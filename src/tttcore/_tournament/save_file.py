@@ -56,7 +56,7 @@ class SaveFile:
         from tttcore.records import _journal
 
         if os.path.exists(self._name):  # noqa: PTH110
-            yield from (record for _, record in _journal.stream(self._name))
+            yield from _journal.stream(self._name)
 
     def _refusal(self, why: str) -> Exception:
         from tttcore.records import RecordError

@@ -14,8 +14,8 @@ from tttcore.records._files import located, naming, opened
 from tttcore.records._record import Record
 
 
-def append(path: FilePath, record: Record) -> int:
-    """Add a game, in place of a last line that a crash cut short. Returns its offset."""
+def append(path: FilePath, record: Record) -> None:
+    """Add a game, in place of a last line that a crash cut short."""
     line = _jsonl.write(record).encode()
     with locked(path) as file, naming(path):
         _check_format(file)
@@ -24,31 +24,19 @@ def append(path: FilePath, record: Record) -> int:
             os.truncate(path, start)
         elif last and not last.endswith(b"\n"):
             files.append(path, b"\n")
-        offset = file.seek(0, os.SEEK_END)
         files.append(path, line)
-        return offset
 
 
-def stream(path: FilePath) -> Iterator[tuple[int, Record]]:
-    """Each game with its offset. A last line cut short is passed over; a bad one is an error."""
+def stream(path: FilePath) -> Iterator[Record]:
+    """Each game in turn. A last line cut short is passed over; a bad one is an error."""
     with opened(path) as file:
         with naming(path):
             _check_format(file)
-        for number, (offset, _, game, _) in enumerate(_jsonl.entries(file), start=1):
+        for number, (_, _, game, _) in enumerate(_jsonl.entries(file), start=1):
             if isinstance(game, Record):
-                yield offset, game
+                yield game
             elif not game.is_cut_short:
                 raise located(game, os.fspath(path), f"game {number}")
-
-
-def read_at(path: FilePath, offset: int) -> Record:
-    """The game at an offset that `append` or `stream` gave."""
-    with opened(path) as file, naming(path):
-        file.seek(offset)
-        entry = next(_jsonl.entries(file), None)
-        if not (entry and isinstance(entry.game, Record)):
-            raise RecordError("the file has changed, and the game is no longer where it was")
-        return entry.game
 
 
 @contextlib.contextmanager
