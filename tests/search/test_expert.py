@@ -14,7 +14,8 @@ from tttcore._base import limits
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search import minimax
-from tttcore._search.expert import alpha_beta, decision, field, opinion
+from tttcore._search.expert import alpha_beta, decision, opinion
+from tttcore._search.expert.position import encoder_of
 from tttcore._search.solver import Solver
 
 EXPERT = STRATEGIES["expert"]
@@ -135,13 +136,13 @@ def test_a_seed_repeats_the_game_whatever_is_remembered(monkeypatch):
 
     warm = [moves(seed) for seed in (1, 2, 1)]
     assert warm[0] == warm[2] != warm[1]
-    monkeypatch.setattr(field, "_CACHE_BYTES", 10**5)
-    field.field_of.cache_clear()
+    monkeypatch.setattr("tttcore._search.expert.position._CACHE_BYTES", 10**5)
+    encoder_of.cache_clear()
     try:
         with ThreadPoolExecutor(3) as threads:
             assert list(threads.map(moves, (1, 2, 1))) == warm
     finally:
-        field.field_of.cache_clear()
+        encoder_of.cache_clear()
 
 
 @pytest.mark.parametrize("board", [OPENING, Board(Shape(6, 6, 4))], ids=["search", "solver"])
@@ -178,6 +179,25 @@ def test_the_table_is_bounded(monkeypatch):
     )
     opinion_of(OPENING)
     assert 0 < max(map(len, searches[0]._tables)) <= 10
+
+
+@pytest.mark.parametrize(
+    ("bounds", "stored"), [((900, alpha_beta.WIN), 900), ((-alpha_beta.WIN, -900), -900)]
+)
+def test_a_table_entry_serves_only_a_search_that_is_no_deeper(bounds, stored):
+    grid, mine, theirs = position_of(OPENING)
+    encoder, marks = encoder_of(GOMOKU), mine | theirs << grid.size
+    root, move = (marks, encoder.features_of(marks, Limit()), 0, 0), GOMOKU.cell("h9") - 1
+    depth = 2 * alpha_beta.PLY
+
+    def score(entry_depth=None):
+        search = alpha_beta.AlphaBeta(encoder, Limit())
+        if entry_depth is not None:
+            search._tables[1][marks | 1 << move] = entry_depth, *bounds, None
+        return search.after(root, move, depth, -800, 800)
+
+    assert score(depth) == score(depth + 1) == -stored
+    assert score(depth - 1) == score() != -stored
 
 
 def test_a_search_leaves_nothing_for_the_garbage_collector():

@@ -9,18 +9,17 @@ from hypothesis import strategies as st
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
-from tttcore._search.expert import field as field_module
-from tttcore._search.expert import weights
+from tttcore._search.expert import position, weights
 from tttcore._search.expert.codes import CODES, NAMES, THREATS, Threat
 from tttcore._search.expert.evaluation import evaluate
-from tttcore._search.expert.field import ONE_WIN, SUMS_AT, WINS, Field
-from tttcore._search.expert.ordering import MOST_BONUS, MoveOrder, appeals
+from tttcore._search.expert.move_order import MOST_BONUS, MoveOrder, priors_of
 from tttcore._search.expert.patterns import Pattern, patterns_along
+from tttcore._search.expert.position import ONE_WIN, SUMS_AT, WINS, Encoder
 from tttcore.rules._grid import grid_of, indexes
 
 
 @pytest.mark.parametrize(
-    ("stretch", "k", "pattern"),
+    ("segment", "k", "pattern"),
     [
         ("XX*XX", 5, Pattern.WIN),
         ("XXX*.", 5, Pattern.FOUR),
@@ -42,8 +41,8 @@ from tttcore.rules._grid import grid_of, indexes
         (".XXXX*..", 7, Pattern.OPEN_THREE),
     ],
 )
-def test_patterns(stretch, k, pattern):
-    assert patterns_along(k, [cell == "X" for cell in stretch])[stretch.index("*")] is pattern
+def test_patterns(segment, k, pattern):
+    assert patterns_along(k, [cell == "X" for cell in segment])[segment.index("*")] is pattern
 
 
 def test_a_code_fits_a_byte_and_tells_the_threat():
@@ -57,10 +56,10 @@ def test_a_code_fits_a_byte_and_tells_the_threat():
         assert THREATS[sum(CODES[pattern] for pattern in four)] == expected
 
 
-def test_the_appeals_of_a_cell_fit_a_byte():
+def test_the_priors_of_a_cell_fit_a_byte():
     assert set(weights.CELLS) == set(NAMES.values())
     assert all(
-        0 <= 2 * appeal <= 255 - MOST_BONUS for row in weights.CELLS.values() for appeal in row[2:]
+        0 <= 2 * prior <= 255 - MOST_BONUS for row in weights.CELLS.values() for prior in row[2:]
     )
 
 
@@ -77,12 +76,14 @@ def winning_cells(grid, own, free):
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(shapes(), st.integers(0, 10**6))
-def test_the_view_keeps_up_with_the_rules(shape, seed):
-    grid, field, rng = grid_of(shape), Field(shape), random.Random(seed)
-    marks, view, sides, free = 0, field.view_of(0, Limit()), [0, 0], grid.all_cells
+def test_the_features_keep_up_with_the_rules(shape, seed):
+    grid, encoder, rng = grid_of(shape), Encoder(shape), random.Random(seed)
+    marks, features, sides, free = 0, encoder.features_of(0, Limit()), [0, 0], grid.all_cells
     while free:
         side = marks.bit_count() % 2
-        threats = view.to_bytes(field.view_bytes, "little")[field.codes_of[side]].translate(THREATS)
+        threats = features.to_bytes(encoder.n_bytes, "little")[encoder.codes_of[side]].translate(
+            THREATS
+        )
         for index in indexes(free):
             wins = len(winning_cells(grid, sides[side] | 1 << index, free))
             assert (threats[index] >= Threat.FOUR) + (threats[index] == Threat.TWO_FOURS) == min(
@@ -91,23 +92,25 @@ def test_the_view_keeps_up_with_the_rules(shape, seed):
         index = rng.choice(indexes(free))
         sides[side] |= 1 << index
         free ^= 1 << index
-        marks, view = field.play(marks, view, side, index)
-        assert view == field.view_of(marks, Limit())
+        marks, features = encoder.play(marks, features, side, index)
+        assert features == encoder.features_of(marks, Limit())
         if wins := winning_cells(grid, sides[side], free):
-            assert view & WINS == sum(ONE_WIN + index for index in wins)
+            assert features & WINS == sum(ONE_WIN + index for index in wins)
             return
-        assert not view & WINS
+        assert not features & WINS
 
 
 def guess(shape, mine, theirs, side=0):
-    field = Field(shape)
-    marks = sum(1 << side * field.size + index for index in mine)
-    marks += sum(1 << (1 - side) * field.size + index for index in theirs)
-    data = field.view_of(marks, Limit()).to_bytes(field.view_bytes, "little")
-    return evaluate(data, SUMS_AT[side], data[field.codes_of[side]], data[field.codes_of[1 - side]])
+    encoder = Encoder(shape)
+    marks = sum(1 << side * encoder.size + index for index in mine)
+    marks += sum(1 << (1 - side) * encoder.size + index for index in theirs)
+    data = encoder.features_of(marks, Limit()).to_bytes(encoder.n_bytes, "little")
+    return evaluate(
+        data, SUMS_AT[side], data[encoder.codes_of[side]], data[encoder.codes_of[1 - side]]
+    )
 
 
-def test_the_guess_favours_marks_that_work_together_for_either_side():
+def test_the_evaluation_favours_marks_that_work_together_for_either_side():
     shape, together, scattered = Shape(15, 15, 5), (112, 113, 127), (0, 14, 210)
     assert guess(shape, together, scattered) > 200
     assert guess(shape, scattered, together) < -200
@@ -119,7 +122,7 @@ def test_an_empty_board_scores_the_same_at_any_size():
 
 
 def test_moves_come_best_first_and_once_each():
-    order = MoveOrder(Field(Shape(6, 1, 5)), Limit())
+    order = MoveOrder(Encoder(Shape(6, 1, 5)), Limit())
     order.path[0] = 0
     two, three, four = (CODES[p] for p in (Pattern.OPEN_TWO, Pattern.OPEN_THREE, Pattern.FOUR))
 
@@ -129,26 +132,26 @@ def test_moves_come_best_first_and_once_each():
     assert [index for index, _ in moves()] == [2, 4, 1, 3]
     assert 0 == moves()[0][1] < moves()[1][1] < moves()[2][1] == moves()[3][1]
     assert [index for index, _ in moves(first=3)] == [3, 2, 4, 1]
-    order.note_refutation(1, 1, 3, is_surprise=True)
+    order.note_cutoff(1, 1, 3, is_late=True)
     assert [index for index, _ in moves() if index in (1, 3)] == [3, 1]
-    order.note_refutation(1, 1, 5, is_surprise=True)
+    order.note_cutoff(1, 1, 5, is_late=True)
     assert 5 not in dict(moves())
 
 
 def test_the_cells_in_line_with_a_corner():
-    in_line = Field(Shape(5, 4, 3)).in_line_with(0).to_bytes(20, "little")
+    in_line = Encoder(Shape(5, 4, 3)).in_line_with(0).to_bytes(20, "little")
     assert [index for index in range(20) if in_line[index]] == [1, 2, 5, 6, 10, 12]
 
 
-def test_against_an_open_three_only_fours_and_their_blocks_appeal():
+def test_against_an_open_three_only_fours_and_their_blocks_have_a_prior():
     four, three = CODES[Pattern.FOUR], CODES[Pattern.OPEN_THREE]
     mine, theirs = bytes([0, four, three, 0, 0]), bytes([0, 0, three, four, three])
-    assert [bool(appeal) for appeal in appeals(mine, theirs, True)] == [0, 1, 0, 1, 0]
-    assert [bool(appeal) for appeal in appeals(mine, theirs, False)] == [0, 1, 1, 1, 1]
+    assert [bool(prior) for prior in priors_of(mine, theirs, True)] == [0, 1, 0, 1, 0]
+    assert [bool(prior) for prior in priors_of(mine, theirs, False)] == [0, 1, 1, 1, 1]
 
 
 def test_a_lane_remembers_only_so_much(monkeypatch):
-    monkeypatch.setattr(field_module, "_CACHE_BYTES", 10**6)
-    lane = Field(Shape(15, 15, 5)).lanes[0]
+    monkeypatch.setattr(position, "_CACHE_BYTES", 10**6)
+    lane = Encoder(Shape(15, 15, 5)).lanes[0]
     sizes = [len(lane) for marks in range(100) if lane[marks]]
     assert 1 < max(sizes) < 20

@@ -10,12 +10,12 @@ import random
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
-from tttcore._search.allowance import Allowance
-from tttcore._search.blocking import Pairing, potential
-from tttcore._search.holding import EVERYWHERE, HoldingSearch
 from tttcore._search.open_lines import open_lines_of
 from tttcore._search.solver import Solver
-from tttcore._search.threats import ThreatSearch
+from tttcore._search.solver.blocking import Pairing, potential
+from tttcore._search.solver.budget import Budget
+from tttcore._search.solver.draw_proof import EVERYWHERE, DrawProofSearch
+from tttcore._search.solver.threat_space import ThreatSearch
 from tttcore.rules._grid import grid_of, indexes, transformed
 from tttcore.rules._position import Position
 
@@ -104,10 +104,10 @@ class Searches:
     def __init__(self, position):
         self.lines = open_lines_of(position.grid)
         self.state = self.lines.state_of(position)
-        allowance = Allowance(Limit(), 300)
-        self.pairing = Pairing(self.lines, allowance)
-        self.threats = ThreatSearch(self.lines, allowance)
-        self.holding = HoldingSearch(self.lines, allowance, self.threats)
+        budget = Budget(Limit(), 300)
+        self.pairing = Pairing(self.lines, budget)
+        self.threats = ThreatSearch(self.lines, budget)
+        self.draw_proof = DrawProofSearch(self.lines, budget, self.threats)
 
 
 def assert_fired(times, share):
@@ -133,7 +133,7 @@ def assert_win_stands(position, win, lines):
                 more = extra | 1 << cell
                 if all(
                     (lines.cells_of[bit] & more).bit_count() < bit // lines.band
-                    for bit in indexes(win.dangers)
+                    for bit in indexes(win.counter_lines)
                 ):
                     extra = more
             assert can_win(Position(grid, mine, theirs | extra), for_mover=True), position[1:]
@@ -143,7 +143,7 @@ def test_runs_of_fours_and_what_they_rely_on():
     fired = 0
     for position in many_positions():
         searches = Searches(position)
-        win = searches.threats.run_of_fours(searches.state)
+        win = searches.threats.vcf(searches.state)
         if win and (fired < COUNT or win.cells.bit_count() > 3):  # long runs are the rare ones
             assert_win_stands(position, win, searches.lines)
             fired += 1
@@ -154,7 +154,7 @@ def test_wins_by_threes_or_quiet_moves_and_what_they_rely_on():
     fired = 0
     for position in many_positions():
         searches = Searches(position)
-        is_easy = searches.threats.run_of_fours(searches.state)
+        is_easy = searches.threats.vcf(searches.state)
         if not is_easy and (win := searches.threats.attack(searches.state, 1e6)):
             assert_win_stands(position, win, searches.lines)
             fired += 1
@@ -205,7 +205,7 @@ def test_pairings():
     for position in positions():
         searches = Searches(position)
         attack, _, free = searches.state
-        if (zone := searches.pairing.cells(attack, free, detours=1)) is not None:
+        if (zone := searches.pairing.cells(attack, free, backtracks=1)) is not None:
             fired += potential(searches.lines, attack) >= 1 / 2
             assert_zone_holds(position, zone)
     assert_fired(fired, 0.1)
@@ -215,7 +215,7 @@ def test_verdicts_and_their_zones():
     smaller = by_threats = 0
     for number, position in enumerate(many_positions()):
         searches = Searches(position)
-        zone, move = searches.holding.attack(searches.state)
+        zone, move = searches.draw_proof.attack(searches.state)
         is_smaller = zone not in (None, EVERYWHERE, position.free)
         if zone is None and number < COUNT:
             assert can_win(after(position, move), for_mover=False)
@@ -232,9 +232,9 @@ def test_dominated_attacks():
     for position in positions():
         searches = Searches(position)
         for better in indexes(position.free):
-            zone, _ = searches.holding.defend(searches.lines.play(*searches.state, better))
+            zone, _ = searches.draw_proof.defend(searches.lines.play(*searches.state, better))
             for move in [] if zone is None else indexes(position.free & zone & ~(1 << better)):
-                lent = searches.holding._borrowed_zone(searches.state, move, [(better, zone)])
+                lent = searches.draw_proof._dominated_zone(searches.state, move, [(better, zone)])
                 if lent is not None:
                     fired += 1
                     grid, defender, attacker = after(position, move)
@@ -251,25 +251,25 @@ def test_recalled_proofs():
             following, state = after(position, move), searches.lines.play(*searches.state, move)
             if searches.lines.wins(state[0], state[2]):
                 continue
-            if verdict := searches.holding._recalled(state, indexes(following.free)):
+            if proof := searches.draw_proof._look_up(state, indexes(following.free)):
                 fired += 1
-                assert_zone_holds(after(following, verdict.move), verdict.zone)
-            if searches.holding.defend(state).zone is None:
+                assert_zone_holds(after(following, proof.move), proof.zone)
+            if searches.draw_proof.defend(state).zone is None:
                 assert can_win(following, for_mover=False)
     assert_fired(fired, 0.3)
 
 
 def test_mirror_images(monkeypatch):
-    monkeypatch.setattr("tttcore._search.holding._MIRRORED_MARKS", 99)
+    monkeypatch.setattr("tttcore._search.solver.draw_proof._MIRRORED_MARKS", 99)
     fired = 0
     for position in positions():
         grid, mine, theirs = position
         searches = Searches(position)
-        zone, _ = searches.holding.attack(searches.state)
-        if zone is not None and searches.state in searches.holding._verdicts:
+        zone, _ = searches.draw_proof.attack(searches.state)
+        if zone is not None and searches.state in searches.draw_proof._proofs:
             for symmetry in grid.symmetries[1:]:
                 image = Position(grid, transformed(mine, symmetry), transformed(theirs, symmetry))
-                zone, _ = searches.holding._verdicts[searches.lines.state_of(image)]
+                zone, _ = searches.draw_proof._proofs[searches.lines.state_of(image)]
                 assert_zone_holds(image, zone)
                 fired += 1
     assert_fired(fired, 1)

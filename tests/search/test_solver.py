@@ -53,11 +53,11 @@ def test_tiny_tables_are_cleared_and_change_no_answer(monkeypatch):
 
     def solved():
         solver = Solver(position.grid, Limit())
-        return solver.solve(position)[0], sum(map(len, solver._allowance._tables))
+        return solver.solve(position)[0], sum(map(len, solver._budget._tables))
 
     sign, entries = solved()
-    monkeypatch.setattr("tttcore._search.allowance.TABLE_BYTES", 20_000)
-    monkeypatch.setattr("tttcore._search.allowance._NODES_BETWEEN_WEIGHINGS", 1)
+    monkeypatch.setattr("tttcore._search.solver.budget.TABLE_BYTES", 20_000)
+    monkeypatch.setattr("tttcore._search.solver.budget._NODES_BETWEEN_SIZE_CHECKS", 1)
     same_sign, fewer = solved()
     assert same_sign == sign
     assert fewer < 100 < entries

@@ -15,15 +15,15 @@ from tttcore import Shape
 from tttcore._base.limits import Limit
 from tttcore._search.expert.codes import NAMES, THREATS, WORTH_BIAS, Threat
 from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
-from tttcore._search.expert.field import WINS, Field
-from tttcore._search.expert.fours import Fours
-from tttcore._search.expert.ordering import MOST_BONUS
+from tttcore._search.expert.move_order import MOST_BONUS
 from tttcore._search.expert.patterns import Pattern, patterns_along
+from tttcore._search.expert.position import WINS, Encoder
+from tttcore._search.expert.vcf import VcfSearch
 
-FIELD = Field(Shape(15, 15, 5))
-APPEAL_PER_LOGIT = 12
-MOST_APPEAL = (255 - MOST_BONUS) // 2
-DECIDED = 20_000  # no guess comes near this, so a score past it is a forced end
+ENCODER = Encoder(Shape(15, 15, 5))
+PRIOR_PER_LOGIT = 12
+MOST_PRIOR = (255 - MOST_BONUS) // 2
+DECIDED = 20_000  # no evaluation comes near this, so a score past it is a forced end
 LATER_SHARE = 0.8  # of a position's label comes from the next one; the rest is its own score
 
 SIGNS = 1, 1, -1, 1, -1  # of the five sums
@@ -53,7 +53,7 @@ CELLS = {{
 {cells}
 }}
 """For the patterns that cross at a cell: their further worth to the mover, and to the side that
-waits; the appeal of making them, and of taking them; and those two against an open three.
+waits; the prior of making them, and of taking them; and those two against an open three.
 """'''
 
 
@@ -62,7 +62,7 @@ def sigmoid(x):
 
 
 @functools.cache
-def stretch_counts(step, length, own):
+def segment_counts(step, length, own):
     """How often each pattern occurs, in 16 bits each."""
     marks = [bool(own >> place * step & 1) for place in range(length)]
     return sum(1 << 16 * pattern for pattern in patterns_along(5, marks))
@@ -70,16 +70,18 @@ def stretch_counts(step, length, own):
 
 @functools.lru_cache(maxsize=1 << 18)
 def lane_counts(number, marks):
-    lane = FIELD.lanes[number]
+    lane = ENCODER.lanes[number]
     return sum(
-        stretch_counts(lane.cells.step, length, own) << 16 * len(Pattern) * side
-        for side, _, length, own in lane.stretches(marks)
+        segment_counts(lane.cells.step, length, own) << 16 * len(Pattern) * side
+        for side, _, length, own in lane.segments(marks)
     )
 
 
 def pattern_counts(marks, side):
     """The counts of this side's patterns, then the other's, in two bytes each."""
-    counts = sum(lane_counts(number, marks & lane.mask) for number, lane in enumerate(FIELD.lanes))
+    counts = sum(
+        lane_counts(number, marks & lane.mask) for number, lane in enumerate(ENCODER.lanes)
+    )
     halves = divmod(counts, 1 << 16 * len(Pattern))[:: 1 if side else -1]
     return b"".join(half.to_bytes(2 * len(Pattern), "little") for half in halves)
 
@@ -99,21 +101,21 @@ def labels_of(game):
 
 def positions(game):
     """Of each unforced position: the rows, the counts, the best move, the score and the label."""
-    marks, view = 0, FIELD.view_of(0, Limit())
+    marks, features = 0, ENCODER.features_of(0, Limit())
     for ply, index in enumerate(game["opening"]):
-        marks, view = FIELD.play(marks, view, ply % 2, index)
+        marks, features = ENCODER.play(marks, features, ply % 2, index)
     for (played, best, score), label in zip(game["moves"], labels_of(game), strict=True):
         side = marks.bit_count() % 2
-        codes = view.to_bytes(FIELD.view_bytes, "little")
-        mine, theirs = codes[FIELD.codes_of[side]], codes[FIELD.codes_of[1 - side]]
+        codes = features.to_bytes(ENCODER.n_bytes, "little")
+        mine, theirs = codes[ENCODER.codes_of[side]], codes[ENCODER.codes_of[1 - side]]
         # The search asks no weight about a position that a run of fours wins.
-        fours = Fours(FIELD, Limit(), Threat.FOUR_AND_MORE)
-        if not view & WINS and not (
-            score > DECIDED and fours.win(marks, view, side, mine.translate(THREATS))
+        vcf = VcfSearch(ENCODER, Limit(), Threat.FOUR_AND_MORE)
+        if not features & WINS and not (
+            score > DECIDED and vcf.win(marks, features, side, mine.translate(THREATS))
         ):
             rows = (mine + theirs).translate(ROW_OF_CODE)
             yield rows, pattern_counts(marks, side), best, score, label
-        marks, view = FIELD.play(marks, view, side, played)
+        marks, features = ENCODER.play(marks, features, side, played)
 
 
 def penalty():
@@ -158,7 +160,7 @@ def fit_worth(rows, counts, labels, care):
     return by_sum[0], by_sum[1:].reshape(2, len(Pattern), -1), w[size:].reshape(2, -1).T
 
 
-def fit_appeal(rows, is_candidate, chosen):
+def fit_prior(rows, is_candidate, chosen):
     """A softmax over the candidates, by Newton's method: what a move makes, and what it takes."""
     usable = is_candidate[np.arange(len(rows)), chosen]
     rows, is_candidate, chosen = rows[usable], is_candidate[usable], chosen[usable]
@@ -177,9 +179,9 @@ def fit_appeal(rows, is_candidate, chosen):
         seen = sum(np.bincount(row[is_chosen], minlength=size) for row in (makes, takes))
         change = np.linalg.solve(curvature + prior, seen - expected.sum(0) - prior @ w)
         w += change / max(1, abs(change).max() / (1 + step / 4))  # a full step can overshoot
-    print(f"appeal: {n} moves, loss {-np.log(p[is_chosen]).mean():.4f}", file=sys.stderr)
+    print(f"prior: {n} moves, loss {-np.log(p[is_chosen]).mean():.4f}", file=sys.stderr)
     w = w.reshape(2, -1)
-    return APPEAL_PER_LOGIT * (w - w[:, :1]).T
+    return PRIOR_PER_LOGIT * (w - w[:, :1]).T
 
 
 def as_module(starts, patterns, cells):
@@ -203,18 +205,18 @@ def main(paths):
     chosen, scores, labels = map(np.array, fates)
     rows = np.frombuffer(b"".join(rows), np.uint8).reshape(len(labels), 2, -1)
     counts = np.frombuffer(b"".join(counts), "<u2").reshape(len(labels), 2, -1)
-    is_pressed = (rows[:, 1] == TWO_FOURS).any(axis=1)
+    must_defend = (rows[:, 1] == TWO_FOURS).any(axis=1)
     # The search seldom stops at a mover who faces an open three, so those positions matter less.
-    starts, patterns, worth = fit_worth(rows, counts, labels, np.where(is_pressed, 0.15, 1))
+    starts, patterns, worth = fit_worth(rows, counts, labels, np.where(must_defend, 0.15, 1))
 
-    free, pressed = (scores > -DECIDED) & ~is_pressed, (scores > -DECIDED) & is_pressed
-    appeal = fit_appeal(rows[free], rows[free].any(axis=1), chosen[free])
-    defence = fit_appeal(rows[pressed], IS_FOUR[rows[pressed]].any(axis=1), chosen[pressed])
+    free, defending = (scores > -DECIDED) & ~must_defend, (scores > -DECIDED) & must_defend
+    prior = fit_prior(rows[free], rows[free].any(axis=1), chosen[free])
+    defence = fit_prior(rows[defending], IS_FOUR[rows[defending]].any(axis=1), chosen[defending])
     worth = worth.clip(-WORTH_BIAS, 255 - WORTH_BIAS)
-    appeal = appeal.clip(1, MOST_APPEAL)
-    appeal[0] = 0  # so that a cell with no pattern is no candidate
-    defence = (defence - defence.min(axis=0) + 1).clip(1, MOST_APPEAL)
-    print(as_module(starts, patterns, np.hstack([worth, appeal, defence])))
+    prior = prior.clip(1, MOST_PRIOR)
+    prior[0] = 0  # so that a cell with no pattern is no candidate
+    defence = (defence - defence.min(axis=0) + 1).clip(1, MOST_PRIOR)
+    print(as_module(starts, patterns, np.hstack([worth, prior, defence])))
 
 
 if __name__ == "__main__":

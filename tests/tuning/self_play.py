@@ -10,9 +10,8 @@ from random import Random
 from tttcore import Board, Mark, Shape, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.expert.budget import PartOf
-from tttcore._search.expert.deepening import Deepening
-from tttcore._search.expert.ordering import by_open_lines
+from tttcore._search.expert.deepening import IterativeDeepening
+from tttcore._search.expert.move_order import by_open_lines
 
 SIDE = 15
 MOST_PLIES = 130
@@ -33,8 +32,8 @@ def turn(board, nodes, rng):
         if forced := tactics.winning_moves(board, mark):
             return min(forced) - 1, min(forced) - 1, 0
     position = position_of(board)
-    search = Deepening(position, by_open_lines(position, rng))
-    with PartOf(Limit(nodes=nodes), 1) as limit:
+    search = IterativeDeepening(position, by_open_lines(position, rng))
+    with Limit(nodes=nodes) as limit:
         search.run(limit)
     slips = not search.is_decided and rng.random() < SLIPS
     return rng.choice(search.moves[:10]) if slips else search.best, search.best, search.score

@@ -1,12 +1,11 @@
 """What perfect play makes of a position, of each move in it, and of a whole game."""
 
-import contextlib
 import itertools
 from collections.abc import Iterator, Mapping
 
 import attrs
 
-from tttcore._base.errors import SearchLimitError, check_type
+from tttcore._base.errors import check_type
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import Limit
 from tttcore._base.pickling import pickled_in
@@ -94,13 +93,13 @@ def solve_within(board: Board, limit: Limit) -> Solution:
 
 def proved_values(board: Board, limit: Limit) -> Iterator[tuple[int, MoveValue]]:
     """Each legal move with its value, as it is proved, easy ones first. It stops at `limit`."""
-    with contextlib.suppress(SearchLimitError):
+    with limit:
         for move, score in _proved_scores(board, limit):
             yield move, _value(score, board)
 
 
 def solver_for(board: Board, limit: Limit) -> Solver | None:
-    """None for the standard board, which `minimax` answers from memory."""
+    """A solver for the board's shape, or None for 3x3, which `minimax` answers from its cache."""
     grid = position_of(board).grid
     return None if grid.is_standard else Solver(grid, limit)
 
@@ -116,7 +115,7 @@ def solution_of(board: Board, solver: Solver | None) -> Solution:
 
 
 def as_solution(board: Board, sign: int, index: int) -> Solution:
-    """An answer of the solver's, in the public terms."""
+    """Converts the solver's sign and index to a `Solution`."""
     return Solution(_outcome(sign, board.turn), index + 1)
 
 
@@ -124,12 +123,9 @@ def _proved_scores(board: Board, limit: Limit) -> Iterator[tuple[int, int]]:
     solver, position = solver_for(board, limit), position_of(board)
     if board.is_over:
         return
-    if solver is None:
-        for index, score in minimax.move_scores(position.mine, position.theirs).items():
-            yield index + 1, score
-    else:
-        for index, score in solver.proved_scores(position):
-            yield index + 1, score
+    _, mine, theirs = position
+    scores = solver.proved_scores(position) if solver else minimax.move_scores(mine, theirs).items()
+    yield from ((index + 1, score) for index, score in scores)
 
 
 def _value(score: int, board: Board) -> MoveValue:

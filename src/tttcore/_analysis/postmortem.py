@@ -2,9 +2,9 @@
 
 import attrs
 
-from tttcore._analysis.hindsight import Hindsight
 from tttcore._analysis.perfect_play import DEFAULT_SECONDS, Mistake
 from tttcore._analysis.remark import Remark
+from tttcore._analysis.reviewer import Reviewer
 from tttcore._base.errors import check_type
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import Limit
@@ -12,7 +12,7 @@ from tttcore._base.pickling import pickled_in
 from tttcore._model.game import Game
 
 _WORKING_SHARE = 0.97
-"""Of the time. The rest is for freeing the tables."""
+"""The share of the time that the review takes. The rest is for freeing the tables."""
 
 
 @pickled_in("tttcore")
@@ -46,10 +46,10 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     check_type(game, Game, "a Game, such as Game(moves=[1, 5, 9])")
     limit = Limit(seconds)
     limit.seconds *= _WORKING_SHARE
-    hindsight = Hindsight(game, limit)
-    hindsight.study()
-    solved, boards, played = hindsight.solutions, game.boards, len(game.moves)
-    remarks = tuple(filter(None, map(hindsight.remark, range(played))))
+    reviewer = Reviewer(game, limit)
+    reviewer.study()
+    solved, boards, played = reviewer.solutions, game.boards, len(game.moves)
+    remarks = tuple(filter(None, map(reviewer.remark, range(played))))
     mistakes = tuple(
         Mistake(one.number, boards[one.number - 1], one.move, one.better, one.before, one.after)
         for one in remarks

@@ -1,5 +1,7 @@
 """The limit on a piece of work, in time and in nodes, and the one clock."""
 
+from __future__ import annotations
+
 import math
 import time
 
@@ -16,9 +18,12 @@ def now() -> float:
 
 
 class Limit:
-    """At most `seconds` from the moment `started`, and at most `nodes`. None is no limit."""
+    """At most `seconds` from the moment `started`, and at most `nodes`. None is no limit.
 
-    __slots__ = ("nodes", "nodes_spent", "seconds", "started")
+    Used in a `with` statement, it ends the block quietly when a search reaches it.
+    """
+
+    __slots__ = ("_parent", "nodes", "nodes_spent", "seconds", "started")
 
     def __init__(
         self,
@@ -32,6 +37,23 @@ class Limit:
         self.nodes = math.inf if nodes is None else nodes
         self.nodes_spent = 0
         self.started = now() if started is None else started
+        self._parent: Limit | None = None
+
+    # Not contextlib.contextmanager: on Python 3.13 it keeps a search's tables alive in a cycle.
+    def __enter__(self) -> Limit:
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> bool:
+        if self._parent:
+            self._parent.nodes_spent += int(min(self.nodes_spent, self.nodes))
+        return isinstance(error, SearchLimitError)
+
+    def part(self, share: float, most_nodes: float = math.inf) -> Limit:
+        """A share of what is left, for a `with` block whose nodes count toward this limit too."""
+        nodes = min(share * (self.nodes - self.nodes_spent), most_nodes)
+        part = Limit(share * self.seconds_left, None if nodes == math.inf else int(nodes))
+        part._parent = self
+        return part
 
     @property
     def elapsed(self) -> float:

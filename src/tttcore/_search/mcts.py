@@ -1,8 +1,8 @@
 """Monte Carlo tree search, guided by the open lines.
 
-A simulation walks down by the PUCT rule and adds one node. The hottest cells are its moves. In
-place of a random playout, which says little in a game of threats, the node is settled by tactics
-if it can be, and otherwise valued by the two sides' open lines.
+A simulation walks down by the PUCT rule and adds one node. Its moves are the cells of the
+greatest weight. A random playout says little in a game of threats, so the node is proved by
+tactics if it can be, and otherwise valued by the two sides' open lines.
 """
 
 import heapq
@@ -11,9 +11,9 @@ import math
 from random import Random
 
 from tttcore._base.limits import Limit
-from tttcore._search.cell_weights import heat_of, line_weight
-from tttcore._search.forcing import forcing_win
+from tttcore._search.cell_weights import line_weight, weight_maps_of
 from tttcore._search.open_lines import State, open_lines_of
+from tttcore._search.vcf import find_vcf
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
 
@@ -21,8 +21,8 @@ _MOVES_PER_NODE = 10
 _EXPLORATION = 1.5
 _INITIATIVE = 1.3  # what the mover's lines are worth beside the same lines of the other side
 _HALF_WON = 200  # the lead in line weight that is valued at 0.5
-_ROOT_FORCING_POSITIONS = 500
-_NODE_FORCING_POSITIONS = 12
+_ROOT_VCF_POSITIONS = 500
+_NODE_VCF_POSITIONS = 12
 _SEARCH_SHARE = 0.9  # of the time budget: freeing the tree takes time too
 _TREE_BYTES = 256 * 2**20
 
@@ -30,12 +30,12 @@ _TREE_BYTES = 256 * 2**20
 class _Node:
     """A position, valued from -1 to 1 for the side to move."""
 
-    __slots__ = ("children", "heat", "moves", "priors", "settled", "state", "total", "visits")
+    __slots__ = ("children", "moves", "priors", "proved", "state", "total", "visits", "weights")
 
     def __init__(self, state: State) -> None:
         self.state = state
-        self.heat = (0, 0)
-        self.settled: int | None = None
+        self.weights = (0, 0)
+        self.proved: int | None = None
         self.total = 0.0
         self.visits = 1
         self.moves: list[int] = []
@@ -49,11 +49,11 @@ class TreeSearch:
 
     def __init__(self, position: Position, rng: Random, limit: Limit) -> None:
         self._lines = lines = open_lines_of(position.grid)
-        self._heat = heat_of(lines)
+        self._maps = weight_maps_of(lines)
         self._rng = rng
         self._limit = limit
         self._root = _Node(lines.state_of(position))
-        self._weights = [
+        self._band_weights = [
             (band, line_weight(needs, lines.k)) for needs, band in enumerate(lines.bands, start=1)
         ]
 
@@ -63,40 +63,40 @@ class TreeSearch:
         mine, theirs, free = root.state
         if urgent := lines.wins(mine, free) or lines.wins(theirs, free):
             return indexes(urgent)[0]
-        if (move := forcing_win(lines, root.state, _ROOT_FORCING_POSITIONS)) is not None:
+        if (move := find_vcf(lines, root.state, _ROOT_VCF_POSITIONS)) is not None:
             return move
 
-        root.heat = self._heat.of(mine), self._heat.of(theirs)
+        root.weights = self._maps.of(mine), self._maps.of(theirs)
         self._list_moves(root, free.bit_count())
         if simulations is None:
             node_bytes = 1500 + 5 * lines.grid.size + len(lines.cells_of) // 3
             simulations = _TREE_BYTES // node_bytes
         for _ in range(simulations):
             self._simulate()
-            if root.settled is not None or self._limit.is_reached(_SEARCH_SHARE):
+            if root.proved is not None or self._limit.is_reached(_SEARCH_SHARE):
                 break
 
-        def appeal(number: int) -> tuple[int, int]:
+        def preference(number: int) -> tuple[int, int]:
             if number >= len(root.children):
                 return 0, 0
             child = root.children[number]
-            return -(child.settled or 0), child.visits
+            return -(child.proved or 0), child.visits
 
-        return root.moves[max(range(len(root.moves)), key=appeal)]
+        return root.moves[max(range(len(root.moves)), key=preference)]
 
     def _simulate(self) -> None:
         path = [self._root]
-        while (node := path[-1]).settled is None:
+        while (node := path[-1]).proved is None:
             child = self._select(node)
-            path.append(child or self._grow(node))
+            path.append(child or self._expand(node))
             if child is None:
                 break
         leaf = path.pop()
-        value = leaf.total if leaf.settled is None else leaf.settled
-        leaf.visits += leaf.settled is not None
+        value = leaf.total if leaf.proved is None else leaf.proved
+        leaf.visits += leaf.proved is not None
         for node in reversed(path):
-            if leaf.settled is not None:
-                self._settle(node)
+            if leaf.proved is not None:
+                self._back_up_proof(node)
             value = -value
             node.total += value
             node.visits += 1
@@ -104,45 +104,45 @@ class TreeSearch:
 
     def _select(self, node: _Node) -> _Node | None:
         """The child to visit, or None to try the next new move."""
-        curiosity = _EXPLORATION * math.sqrt(node.visits)
+        exploration = _EXPLORATION * math.sqrt(node.visits)
         chosen, best = None, -math.inf
         for child, prior in zip(node.children, node.priors, strict=False):
-            if child.settled != 1:
-                value = child.total / child.visits if child.settled is None else child.settled
-                score = curiosity * prior / (1 + child.visits) - value
+            if child.proved != 1:
+                value = child.total / child.visits if child.proved is None else child.proved
+                score = exploration * prior / (1 + child.visits) - value
                 if score > best:
                     chosen, best = child, score
         tried = len(node.children)
         if tried < len(node.moves):
-            untried = node.total / node.visits + curiosity * node.priors[tried]
+            untried = node.total / node.visits + exploration * node.priors[tried]
             if untried > best:
                 return None
         return chosen
 
-    def _settle(self, node: _Node) -> None:
-        """Pass up a certain result: one winning move is enough, otherwise all must be known."""
-        known = [child.settled for child in node.children if child.settled is not None]
+    def _back_up_proof(self, node: _Node) -> None:
+        """Back up a proved result: one winning move is enough, otherwise all must be known."""
+        known = [child.proved for child in node.children if child.proved is not None]
         if -1 in known or len(known) == len(node.moves):
-            node.settled = -min(known)
+            node.proved = -min(known)
 
-    def _grow(self, parent: _Node) -> _Node:
+    def _expand(self, parent: _Node) -> _Node:
         lines = self._lines
         node = _Node(lines.play(*parent.state, parent.moves[len(parent.children)]))
         parent.children.append(node)
         mine, theirs, free = node.state
         threats = lines.wins(theirs, free)
         if mine & lines.needing_at_most[1]:
-            node.settled = 1
+            node.proved = 1
         elif threats.bit_count() > 1:
-            node.settled = -1
+            node.proved = -1
         elif not mine | theirs:
-            node.settled = 0
-        elif forcing_win(lines, node.state, _NODE_FORCING_POSITIONS) is not None:
-            node.settled = 1
+            node.proved = 0
+        elif find_vcf(lines, node.state, _NODE_VCF_POSITIONS) is not None:
+            node.proved = 1
         else:
-            node.heat = (
-                self._heat.updated(parent.heat[1], parent.state[1], mine),
-                self._heat.updated(parent.heat[0], parent.state[0], theirs),
+            node.weights = (
+                self._maps.updated(parent.weights[1], parent.state[1], mine),
+                self._maps.updated(parent.weights[0], parent.state[0], theirs),
             )
             node.total = self._evaluate(mine, theirs)
             if threats:
@@ -152,20 +152,20 @@ class TreeSearch:
         return node
 
     def _list_moves(self, node: _Node, most: int) -> None:
-        heat = self._heat.by_index(node.heat[0] + node.heat[1])
+        by_cell = self._maps.by_index(node.weights[0] + node.weights[1])
         free = node.state[2]
         is_free = map("1".__eq__, f"{free:b}"[::-1])
-        moves = list(itertools.compress(range(len(heat)), is_free))
+        moves = list(itertools.compress(range(len(by_cell)), is_free))
         if node is self._root:
             self._rng.shuffle(moves)  # so that the seed picks among equals
-        node.moves = heapq.nlargest(most, moves, key=heat.__getitem__)
-        weights = [(heat[move] + 1) ** 3 for move in node.moves]
+        node.moves = heapq.nlargest(most, moves, key=by_cell.__getitem__)
+        weights = [(by_cell[move] + 1) ** 3 for move in node.moves]
         total = sum(weights[:_MOVES_PER_NODE])
         node.priors = [weight / total for weight in weights]
 
     def _evaluate(self, mine: int, theirs: int) -> float:
         my_worth = their_worth = 0
-        for band, weight in self._weights:
+        for band, weight in self._band_weights:
             my_worth += (mine & band).bit_count() * weight
             their_worth += (theirs & band).bit_count() * weight
         lead = _INITIATIVE * my_worth - their_worth

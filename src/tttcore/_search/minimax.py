@@ -25,5 +25,5 @@ def move_scores(mine: int, theirs: int) -> dict[int, int]:
 
 
 def merit(score: int) -> float:
-    """Orders scores from the soonest loss, through the draw, to the soonest win."""
+    """A sort key that orders scores from the soonest loss, through the draw, to the soonest win."""
     return 1 / score if score else 0

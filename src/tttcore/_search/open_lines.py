@@ -74,7 +74,7 @@ class OpenLines:
         return lines
 
     def unbanded(self, lines: int) -> int:
-        """The same lines, all in band 0: which they are, without what they need."""
+        """The same lines moved to band 0, which drops how many marks each needs."""
         merged = 0
         while lines:
             merged |= lines

@@ -44,13 +44,13 @@ def _line_free_arrangements(position: Position) -> list[int]:
     free = indexes(position.free)
     n = len(free)
     with_cell, of_size = _families(n)
-    holding = dict(zip(free, with_cell, strict=True))
+    containing = dict(zip(free, with_cell, strict=True))
 
     def line_free(own: int, other: int) -> int:
         family = (1 << (1 << n)) - 1
         for line in grid.lines:
             if not line & other:
-                family &= ~functools.reduce(and_, [holding[i] for i in indexes(line & ~own)])
+                family &= ~functools.reduce(and_, [containing[i] for i in indexes(line & ~own)])
         return family
 
     my_sets = f"{line_free(mine, theirs):0{1 << n}b}"[::-1]

@@ -1,4 +1,4 @@
-"""Whether a position is as good as over.
+"""Detects a dead draw, or a forced win within three moves.
 
 The answer depends on no clock and no tuning of the solver, so a seed gives the same openings on
 every machine. A *gap* is the mask of the cells that a side still needs for one line.
@@ -31,7 +31,7 @@ def _wins(mine: set[int], theirs: set[int], moves: int) -> bool:
     if _within(mine, 1):
         return True
     return bool(mine) and any(
-        _loses(*_play(mine, theirs, cell), moves - 1) for cell in _tries(mine, theirs)
+        _loses(*_play(mine, theirs, cell), moves - 1) for cell in _candidates(mine, theirs)
     )
 
 
@@ -40,7 +40,7 @@ def _loses(mine: set[int], theirs: set[int], moves: int) -> bool:
     mine, theirs = _within(mine, moves), _within(theirs, moves)
     if not theirs or _within(mine, 1):
         return False
-    return all(_wins(*_play(mine, theirs, cell), moves) for cell in _tries(mine, theirs))
+    return all(_wins(*_play(mine, theirs, cell), moves) for cell in _candidates(mine, theirs))
 
 
 def _play(mine: set[int], theirs: set[int], cell: int) -> tuple[set[int], set[int]]:
@@ -52,7 +52,7 @@ def _within(gaps: set[int], moves: int) -> set[int]:
     return {gap for gap in gaps if gap.bit_count() <= moves}
 
 
-def _tries(mine: set[int], theirs: set[int]) -> list[int]:
+def _candidates(mine: set[int], theirs: set[int]) -> list[int]:
     """The moves that could matter, as masks: a block if one is due, or else any cell of a gap."""
     if threats := _within(theirs, 1):
         return [min(threats)]

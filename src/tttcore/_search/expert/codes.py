@@ -78,8 +78,8 @@ WORTH_BIAS = 40
 MOVERS_WORTH = _weights(0, WORTH_BIAS)
 WAITERS_WORTH = _weights(1, WORTH_BIAS)
 
-# A move's appeal is what it makes for the mover plus what it takes from the other side.
-APPEAL = _weights(2), _weights(3)
-APPEAL_IN_DEFENCE = _weights(4), _weights(5)
+# A move's prior is what it makes for the mover plus what it takes from the other side.
+PRIOR = _weights(2), _weights(3)
+PRIOR_IN_DEFENCE = _weights(4), _weights(5)
 IS_SOMETHING = _table(lambda name: 255 * bool(name))
 IS_FOUR = _table(lambda name: 255 * ("F" in name))

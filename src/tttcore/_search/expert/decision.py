@@ -1,25 +1,24 @@
-"""The expert's decision: by the rules if it is forced, else by the solver, else by search."""
+"""Chooses the expert's move: a win or a block, else the solver's move, else the search's."""
 
 import math
 from random import Random
 from typing import NamedTuple
 
 from tttcore._base.limits import Limit
-from tttcore._search.expert.budget import PartOf
-from tttcore._search.expert.deepening import Deepening
+from tttcore._search.expert.deepening import IterativeDeepening
 from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
-from tttcore._search.expert.ordering import by_open_lines
+from tttcore._search.expert.move_order import by_open_lines
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
 
 _SMALL_BOARD = 36
 _SOLVER_SHARE = 0.6
 _SEARCH_SHARE = 0.96  # of what is left: freeing the tables takes time too
-_SUREST_GUESS = 0.99
+_MOST_UNFORCED_VALUE = 0.99
 
 
 class Opinion(NamedTuple):
-    """The best move, and the mover's prospects from -1 to 1: the ends only for a forced result."""
+    """The best move, and its value for the mover: from -1 to 1, and ±1 only if forced."""
 
     index: int  # type: ignore[assignment]
     value: float
@@ -33,7 +32,7 @@ def best_move(position: Position, rng: Random, limit: Limit) -> int:
 
 
 def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
-    """What the expert makes of an unfinished position. Reaching `limit` is no error."""
+    """The best move and the value of an unfinished position. Reaching `limit` is no error."""
     grid, mine, theirs = position
     if wins := _wins(position):
         return Opinion(wins[0], 1.0)
@@ -63,12 +62,14 @@ def _wins(position: Position) -> list[int]:
 def _searched(
     position: Position, moves: list[int], limit: Limit, most_nodes: float = math.inf
 ) -> Opinion:
-    search = Deepening(position, moves)
-    with PartOf(limit, _SEARCH_SHARE, most_nodes) as part:
+    search = IterativeDeepening(position, moves)
+    with limit.part(_SEARCH_SHARE, most_nodes) as part:
         search.run(part)
     if search.is_decided:
         return Opinion(search.best, math.copysign(1, search.score))
-    return Opinion(search.best, _SUREST_GUESS * math.tanh(search.score / SCORE_PER_LOGIT / 2))
+    return Opinion(
+        search.best, _MOST_UNFORCED_VALUE * math.tanh(search.score / SCORE_PER_LOGIT / 2)
+    )
 
 
 def _solved(position: Position, moves: list[int], limit: Limit) -> Opinion | None:
@@ -77,7 +78,7 @@ def _solved(position: Position, moves: list[int], limit: Limit) -> Opinion | Non
 
     grid, mine, theirs = position
     answer = None
-    with PartOf(limit, _SOLVER_SHARE) as part:
+    with limit.part(_SOLVER_SHARE) as part:
         part.spend(0)
         solver = Solver(grid, part)
         outcome, index = solver.solve(position)

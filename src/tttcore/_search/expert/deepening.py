@@ -1,25 +1,24 @@
-"""The top of the search: the same moves, ever deeper, until the limit is reached."""
+"""Iterative deepening: searches the root moves ever deeper, until the limit is reached."""
 
 import math
 
 from tttcore._base.limits import Limit
 from tttcore._search.expert.alpha_beta import DECIDED, PLY, WIN, AlphaBeta, Node
-from tttcore._search.expert.budget import PartOf
 from tttcore._search.expert.codes import THREATS, Threat
-from tttcore._search.expert.field import field_of
-from tttcore._search.expert.fours import Fours
-from tttcore._search.expert.ordering import appeals
+from tttcore._search.expert.move_order import priors_of
+from tttcore._search.expert.position import encoder_of
+from tttcore._search.expert.vcf import VcfSearch
 from tttcore.rules._position import Position
 
 _WIDTH = 24
-"""The moves that are compared. As each is seen to lose, the next takes its place."""
-_RANK_CUT = 3
+"""How many root moves are searched. As each is seen to lose, the next takes its place."""
+_REDUCTION = 3
 _MOST_DEPTH = 40
-_FOURS_SHARE = 0.25
-_FOURS_NODES = 20_000
+_VCF_SHARE = 0.25
+_VCF_NODES = 20_000
 
 
-class Deepening:
+class IterativeDeepening:
     """Chooses among `moves`. The mover has no win in one, and every move stops the other side's.
 
     `best` and `score` hold the answer so far, whenever the search is stopped. `moves` holds those
@@ -39,39 +38,39 @@ class Deepening:
     def run(self, limit: Limit) -> None:
         grid, mine, theirs = self._position
         limit.spend(0)
-        field = field_of(grid.shape)
+        encoder = encoder_of(grid.shape)
         marks = mine | theirs << grid.size
-        view = field.view_of(marks, limit)
-        codes = view.to_bytes(field.view_bytes, "little")
-        my_codes, their_codes = (codes[cells] for cells in field.codes_of)
-        is_pressed = Threat.TWO_FOURS in their_codes.translate(THREATS)
-        appeal = appeals(my_codes, their_codes, is_pressed)
-        self.moves.sort(key=lambda index: -appeal[index])
-        if is_pressed:
-            self.moves = [index for index in self.moves if appeal[index]] or self.moves
+        features = encoder.features_of(marks, limit)
+        codes = features.to_bytes(encoder.n_bytes, "little")
+        my_codes, their_codes = (codes[cells] for cells in encoder.codes_of)
+        must_defend = Threat.TWO_FOURS in their_codes.translate(THREATS)
+        priors = priors_of(my_codes, their_codes, must_defend)
+        self.moves.sort(key=lambda index: -priors[index])
+        if must_defend:
+            self.moves = [index for index in self.moves if priors[index]] or self.moves
         self.best = self.moves[0]
 
-        with PartOf(limit, _FOURS_SHARE, _FOURS_NODES) as part:
-            fours = Fours(field, part, Threat.FOUR_AND_MORE, Threat.FOUR)
-            if run := fours.win(marks, view, 0, my_codes.translate(THREATS)):
+        with limit.part(_VCF_SHARE, _VCF_NODES) as part:
+            vcf = VcfSearch(encoder, part, Threat.FOUR_AND_MORE, Threat.FOUR)
+            if run := vcf.win(marks, features, 0, my_codes.translate(THREATS)):
                 self.best, self.score = run[0], WIN - run[1]
                 return
 
-        search = AlphaBeta(field, limit)
+        search = AlphaBeta(encoder, limit)
         for plies in range(min(_MOST_DEPTH, self._position.free.bit_count())):
-            self._compare(search, (marks, view, 0, 0), plies * PLY, is_pressed)
+            self._search_root(search, (marks, features, 0, 0), plies * PLY, must_defend)
             if self.is_decided or (len(self.moves) == 1 and plies >= 3):
                 return
 
-    def _compare(self, search: AlphaBeta, root: Node, depth: int, is_pressed: bool) -> None:
-        """One pass: a better move goes to the front, and one that loses is dropped."""
+    def _search_root(self, search: AlphaBeta, root: Node, depth: int, must_defend: bool) -> None:
+        """One iteration: a better move goes to the front, and one that loses is dropped."""
         moves, alpha, rank = self.moves, -WIN, 0
         slowest_loss = -WIN, self.best
         while rank < min(len(moves), _WIDTH) and alpha < DECIDED:
             index, score = moves[rank], WIN
             if rank:
-                cut = 0 if is_pressed else int(_RANK_CUT * math.log2(1 + rank))
-                score = search.after(root, index, depth - cut, alpha, alpha + 1)
+                reduction = 0 if must_defend else int(_REDUCTION * math.log2(1 + rank))
+                score = search.after(root, index, depth - reduction, alpha, alpha + 1)
             if score > alpha:
                 score = search.after(root, index, depth, alpha, WIN)
             if score < -DECIDED:

@@ -1,8 +1,8 @@
-"""A guess at a position's score, without search.
+"""The static evaluation: a position's score without search.
 
 Every pattern on the board adds to five sums. The first counts as it is. The others count only
-above zero, two for the mover and two against, so that they can stand for a state of affairs, such
-as an attack that has grown dangerous. On top comes the worth of patterns that cross at a cell.
+above zero, two for the mover and two against, so that they can stand for a condition, such as
+an attack that has grown dangerous. On top comes the worth of patterns that cross at a cell.
 
 The five sums are 32-bit fields of one integer, so that they are all added at once.
 """
@@ -34,7 +34,7 @@ _WAITERS = [_packed(row) for row in weights.WAITERS_PATTERNS]
 
 
 def sums_of(k: int, marks: list[bool], patterns: list[Pattern]) -> tuple[int, int]:
-    """What a stretch adds to the sums if its owner is to move, and if the other side is."""
+    """What a segment adds to the sums if its owner is to move, and if the other side is."""
     progress = 0
     if k > 5:  # patterns tell only a line's last marks apart, so the first ones count here
         starts = range(len(marks) - k + 1)

@@ -40,7 +40,7 @@ _BY_NEEDS = (
 
 
 def patterns_along(k: int, marks: list[bool]) -> list[Pattern]:
-    """The pattern of each cell in a stretch, at least k long, that holds only one side's marks."""
+    """The pattern of each cell in a segment, at least k long, that holds only one side's marks."""
     free = sum(1 << place for place, is_marked in enumerate(marks) if not is_marked)
     gaps = [free & ((1 << k) - 1) << start for start in range(len(marks) - k + 1)]
     return [

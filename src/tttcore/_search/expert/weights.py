@@ -93,5 +93,5 @@ CELLS = {
     "wwww": (101, 39, 55, 33, 11, 12),
 }
 """For the patterns that cross at a cell: their further worth to the mover, and to the side that
-waits; the appeal of making them, and of taking them; and those two against an open three.
+waits; the prior of making them, and of taking them; and those two against an open three.
 """

@@ -1,4 +1,4 @@
-"""Wins by a run of forcing moves: each threatens a line, and the last threatens two."""
+"""Victory by continuous fours (VCF): each move threatens a line, and the last threatens two."""
 
 from collections.abc import Callable
 
@@ -6,10 +6,10 @@ from tttcore._search.open_lines import OpenLines, State
 from tttcore.rules._grid import indexes
 
 
-def forcing_win(
+def find_vcf(
     lines: OpenLines, state: State, limit: int, spend: Callable[[], None] | None = None
 ) -> int | None:
-    """The first move of such a run, found within `limit` positions, or None.
+    """The first move of a VCF, found within `limit` positions, or None.
 
     The mover must have no win in one. `spend` is called for each position after the first.
     """

@@ -1,26 +1,26 @@
-"""Can the attacker force a win within so many moves? This is how a win's exact length is found.
+"""A depth-limited search for a forced win, which finds a win's exact length.
 
 docs/internals/solver.md says why each shortcut is sound.
 """
 
 from collections.abc import Iterator
 
-from tttcore._search.allowance import Allowance
-from tttcore._search.blocking import Pairing, potential
 from tttcore._search.open_lines import OpenLines
-from tttcore._search.urgency import Urgency
+from tttcore._search.solver.blocking import Pairing, potential
+from tttcore._search.solver.budget import Budget
+from tttcore._search.solver.move_order import MoveOrder
 from tttcore.rules._position import Symmetries, fixing
 
 
-class Prover:
+class WinLengthSearch:
     """A depth-first search. `moves` counts the attacker's own remaining moves."""
 
-    def __init__(self, lines: OpenLines, allowance: Allowance) -> None:
+    def __init__(self, lines: OpenLines, budget: Budget) -> None:
         self._lines = lines
-        self._spend = allowance.spend
-        self._pairing = Pairing(lines, allowance)
-        self._by_urgency = Urgency(lines, allowance).ranked
-        self._table: dict[tuple[int, int, int, int], bool] = allowance.new_table()
+        self._spend = budget.spend
+        self._pairing = Pairing(lines, budget)
+        self._ordered = MoveOrder(lines, budget).ranked
+        self._table: dict[tuple[int, int, int, int], bool] = budget.new_table()
 
     def attack_wins(
         self, attack: int, defence: int, free: int, moves: int, symmetries: Symmetries
@@ -75,7 +75,7 @@ class Prover:
             return
         tried: list[int] = []
         mirrored: set[int] = set()
-        for move in self._by_urgency((mine, theirs, free), free):
+        for move in self._ordered((mine, theirs, free), free):
             self._spend()
             through = (mine | theirs) & lines.through[move]
             dominated = any(through & better == through for better in tried)

@@ -1,10 +1,10 @@
-"""Two plans that block every line of the attacker's, with no search of the attacker's moves."""
+"""Proofs without search that the defender can block every line: by potential, or by pairing."""
 
 import functools
 from itertools import combinations
 
-from tttcore._search.allowance import Allowance
 from tttcore._search.open_lines import OpenLines
+from tttcore._search.solver.budget import Budget
 from tttcore.rules._grid import indexes
 
 _SPARE_STEPS = 15
@@ -24,24 +24,24 @@ def potential(lines: OpenLines, attack: int) -> float:
 class Pairing:
     """Looks for disjoint pairs of cells such that every line holds a pair."""
 
-    def __init__(self, lines: OpenLines, allowance: Allowance) -> None:
+    def __init__(self, lines: OpenLines, budget: Budget) -> None:
         self._lines = lines
-        self._spend = allowance.spend
+        self._spend = budget.spend
         self._steps_left = 0
 
-    def cells(self, attack: int, free: int, detours: int) -> int | None:
+    def cells(self, attack: int, free: int, backtracks: int) -> int | None:
         """The paired cells, or None if it finds no pairing.
 
-        It pairs the neediest line first, and takes the second-best pair up to `detours` times.
+        It pairs the fullest line first, and tries the second-best pair up to `backtracks` times.
         """
         if attack & self._lines.needing_at_most[1]:
             return None
         steps = self._steps_left = free.bit_count() + _SPARE_STEPS
-        paired = self._extend(attack, free, detours)
+        paired = self._extend(attack, free, backtracks)
         self._spend((steps - self._steps_left) // 2)
         return paired
 
-    def _extend(self, attack: int, free: int, detours: int) -> int | None:
+    def _extend(self, attack: int, free: int, backtracks: int) -> int | None:
         if not attack:
             return 0
         if not self._steps_left:
@@ -52,9 +52,9 @@ class Pairing:
         lines = self._lines
         through = lines.through
         no_spare, one_spare = lines.needing_at_most[2], lines.needing_at_most[3]
-        neediest = lines.cells_of[(attack & -attack).bit_length() - 1]
+        fullest = lines.cells_of[(attack & -attack).bit_length() - 1]
         options = []
-        for a, b, pair in _pairs(neediest & free):
+        for a, b, pair in _pairs(fullest & free):
             on_a, on_b = attack & through[a], attack & through[b]
             # A line with only half of the pair has one cell fewer to offer.
             halved = on_a ^ on_b
@@ -63,12 +63,12 @@ class Pairing:
                 options.append((harm - 3 * (on_a & on_b).bit_count(), pair, on_a | on_b, halved))
         options.sort()
         for _, pair, touched, halved in options[:2]:
-            rest = self._extend(attack ^ touched | halved >> lines.band, free ^ pair, detours)
+            rest = self._extend(attack ^ touched | halved >> lines.band, free ^ pair, backtracks)
             if rest is not None:
                 return rest | pair
-            if not (halved and detours):
+            if not (halved and backtracks):
                 break
-            detours -= 1
+            backtracks -= 1
         return None
 
 

@@ -7,27 +7,27 @@ from typing import Any, TypeVar
 from tttcore._base.limits import Limit
 
 TABLE_BYTES = 256 * 2**20
-_NODES_BETWEEN_WEIGHINGS = 256
+_NODES_BETWEEN_SIZE_CHECKS = 256
 
 T = TypeVar("T")
 
 
 class _TurnOverError(Exception):
-    """Unwinds a search whose turn is over. Its tables let the next turn pick up from there."""
+    """Stops a search at the end of its turn. Its tables let the next turn resume the work."""
 
 
-class Allowance:
-    """A limit, handed out in turns. They are counted in nodes, so a result is repeatable."""
+class Budget:
+    """Shares a `Limit` among searches in turns, counted in nodes so that results repeat."""
 
     def __init__(self, limit: Limit, entry_bytes: int) -> None:
         self._limit = limit
         self._turn_ends = math.inf
         self._tables: list[dict[Any, Any]] = []
         self._capacity = TABLE_BYTES // entry_bytes
-        self._next_weighing = 0
+        self._next_size_check = 0
 
     def new_table(self) -> dict[Any, Any]:
-        """A table that any `spend` may empty: when all together are too large, the largest goes."""
+        """A transposition table. When all together are too large, `spend` empties the largest."""
         self._tables.append({})
         return self._tables[-1]
 
@@ -35,8 +35,8 @@ class Allowance:
         """Count some work. Raises `SearchLimitError` past the limit."""
         self._limit.spend(nodes)
         spent = self._limit.nodes_spent
-        if spent >= self._next_weighing:
-            self._next_weighing = spent + _NODES_BETWEEN_WEIGHINGS
+        if spent >= self._next_size_check:
+            self._next_size_check = spent + _NODES_BETWEEN_SIZE_CHECKS
             while sum(map(len, self._tables)) > self._capacity:
                 max(self._tables, key=len).clear()
         if spent > self._turn_ends:

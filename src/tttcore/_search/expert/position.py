@@ -1,7 +1,7 @@
 """A position as two integers, from which a search reads every cell's patterns at once.
 
-`marks` has a bit for each cell of side 0, and above those a bit for each cell of side 1. `view`
-holds, from its lowest byte:
+`marks` has a bit for each cell of side 0, and above those a bit for each cell of side 1.
+`features` holds, from its lowest byte:
 
     | wins | sums if side 0 moves | sums if side 1 moves | side 0's codes | side 1's codes |
 
@@ -26,21 +26,21 @@ WINS = (1 << 24) - 1
 """The mask of `wins`."""
 
 SUMS_AT = 3, 3 + SUMS_BYTES
-"""For each side to move, where its sums are in the bytes of a view."""
+"""For each side to move, where its sums are in the bytes of the features."""
 
 _HEADER_BYTES = 3 + 2 * SUMS_BYTES
 _CACHE_BYTES = 48 * 2**20
 
 
-class Field:
-    """The lanes of one shape. Threads may share it: it remembers only what never changes."""
+class Encoder:
+    """Encodes positions of one shape. Threads may share it, as its caches never go stale."""
 
     def __init__(self, shape: Shape) -> None:
         self.k = shape.k
         self.size = size = shape.width * shape.height
-        self.view_bytes = _HEADER_BYTES + 2 * size
+        self.n_bytes = _HEADER_BYTES + 2 * size
         self.codes_of = slice(_HEADER_BYTES, -size), slice(-size, None)
-        """Where each side's codes are in the bytes of a view."""
+        """Where each side's codes are in the bytes of the features."""
         lanes = [cells for cells in _lanes(shape) if len(cells) >= shape.k]
         capacity = _CACHE_BYTES // len(lanes) // (200 + 3 * size)
         self.lanes = [Lane(self, cells, capacity) for cells in lanes]
@@ -51,22 +51,22 @@ class Field:
         self._bits = [[1 << side * size + index for index in range(size)] for side in (0, 1)]
         self._in_line: dict[int, int] = {}
 
-    def view_of(self, marks: int, limit: Limit) -> int:
-        view = empty = starts = sum(STARTING_SUMS << 8 * place for place in SUMS_AT)
+    def features_of(self, marks: int, limit: Limit) -> int:
+        features = empty = starts = sum(STARTING_SUMS << 8 * place for place in SUMS_AT)
         for lane in self.lanes:
             limit.spend(0)  # a lane takes a while when it is first seen
-            view += lane[marks & lane.mask]
+            features += lane[marks & lane.mask]
             empty += lane[0]
         # The sums count from the empty board, so that the same weights suit every size.
-        return view - (empty % (1 << 8 * _HEADER_BYTES) - starts)
+        return features - (empty % (1 << 8 * _HEADER_BYTES) - starts)
 
-    def play(self, marks: int, view: int, side: int, index: int) -> tuple[int, int]:
-        """The marks and the view after a move."""
+    def play(self, marks: int, features: int, side: int, index: int) -> tuple[int, int]:
+        """The marks and the features after a move."""
         bit = self._bits[side][index]
         for mask, lane in self._through[index]:
             before = marks & mask
-            view += lane[before | bit] - lane[before]
-        return marks | bit, view
+            features += lane[before | bit] - lane[before]
+        return marks | bit, features
 
     def in_line_with(self, index: int) -> int:
         """A byte for each cell: 1 if it shares a line with this one."""
@@ -81,19 +81,19 @@ class Field:
 
 
 class Lane(dict[int, int]):
-    """From the marks on a row, column or diagonal to what it adds to the view."""
+    """A row, column or diagonal: a cache from its marks to what they add to the features."""
 
     __slots__ = ("_capacity", "_k", "_size", "cells", "mask")
 
-    def __init__(self, field: Field, cells: range, capacity: int) -> None:
-        self._k, self._size, self._capacity = field.k, field.size, capacity
+    def __init__(self, encoder: Encoder, cells: range, capacity: int) -> None:
+        self._k, self._size, self._capacity = encoder.k, encoder.size, capacity
         self.cells = cells
-        self.mask = sum(1 << index for index in cells) * (1 | 1 << field.size)
+        self.mask = sum(1 << index for index in cells) * (1 | 1 << encoder.size)
 
     def __missing__(self, marks: int) -> int:
         total = 0
-        for side, start, length, own in self.stretches(marks):
-            codes, sums, wins = _stretch(self._k, self.cells.step, length, own)
+        for side, start, length, own in self.segments(marks):
+            codes, sums, wins = _segment(self._k, self.cells.step, length, own)
             total += (codes << 8 * (_HEADER_BYTES + side * self._size + start)) + sums[side]
             for offset in wins:
                 total += ONE_WIN + start + offset
@@ -102,8 +102,8 @@ class Lane(dict[int, int]):
         self[marks] = total
         return total
 
-    def stretches(self, marks: int) -> Iterator[tuple[int, int, int, int]]:
-        """Each room for a line between the other side's marks: side, start, length, own marks."""
+    def segments(self, marks: int) -> Iterator[tuple[int, int, int, int]]:
+        """Each run of k or more cells with no opposing mark: side, start, length, own marks."""
         step, end = self.cells.step, self.cells.stop
         of_side = marks & (1 << self._size) - 1, marks >> self._size
         for side in (0, 1):
@@ -115,8 +115,8 @@ class Lane(dict[int, int]):
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _stretch(k: int, step: int, length: int, own: int) -> tuple[int, list[int], list[int]]:
-    """A stretch's codes, its sums if it is side 0's or side 1's, and the cells that win."""
+def _segment(k: int, step: int, length: int, own: int) -> tuple[int, list[int], list[int]]:
+    """A segment's codes, its sums if it is side 0's or side 1's, and the cells that win."""
     offsets = range(0, length * step, step)
     marks = [bool(own >> offset & 1) for offset in offsets]
     patterns = patterns_along(k, marks)
@@ -142,4 +142,4 @@ def _lanes(shape: Shape) -> Iterator[range]:
                 yield range(start, start + length * step, step)
 
 
-field_of = functools.lru_cache(maxsize=2)(Field)
+encoder_of = functools.lru_cache(maxsize=2)(Encoder)

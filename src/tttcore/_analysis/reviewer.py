@@ -1,16 +1,14 @@
-"""Finding out about a game's positions: by proof where there is time, and else by opinion.
+"""Solves as many of a game's positions as time allows, and asks the expert about the rest.
 
 The work goes in rounds, each from the last position to the first and with twice the nodes of the
 round before. So late positions, which are easiest, come first, and a hard one holds up no other.
 """
 
-import contextlib
 import random
 from typing import TYPE_CHECKING
 
 from tttcore._analysis.perfect_play import Solution, as_solution, solution_of, solver_for
 from tttcore._analysis.remark import Remark
-from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
 from tttcore._model.game import Game
@@ -22,15 +20,15 @@ if TYPE_CHECKING:
 
 _FIRST_NODES = 1000
 _FAR_SHARE = 1 / 32
-"""Of a round's nodes, for a position that is not next to a solved one."""
+"""The share of a round's nodes for a position that is not next to a solved one."""
 _FEWEST_OPINION_NODES = 1500
 _MOST_OPINION_NODES = 40_000
 _DOUBTFUL_DROP = 0.7
-"""In the mover's prospects, which run from -1 to 1."""
+"""A move is doubtful if it lowers the expert's value, which runs from -1 to 1, by this much."""
 
 
-class Hindsight:
-    """What is known of a game. Position n is the one after n moves, on which `moves[n]` is made."""
+class Reviewer:
+    """Reviews a game. Position n is the one after n moves, in which `moves[n]` is played."""
 
     def __init__(self, game: Game, limit: Limit) -> None:
         self._boards, self._moves, self._limit = game.boards, game.moves, limit
@@ -38,13 +36,13 @@ class Hindsight:
         self.solutions: dict[int, Solution] = {}
         self._opinions: dict[int, Opinion] = {}
         self._opinion_nodes: dict[int, int] = {}
-        self._escapes: dict[int, int | None] = {}
-        """Where the move played is proved to lose: another that is not, or None."""
+        self._alternatives: dict[int, int | None] = {}
+        """By position, where the move played is proved to lose: a move not yet refuted, or None."""
 
     def study(self) -> None:
         """Work until every position is solved or the limit is reached."""
         nodes = _FIRST_NODES
-        with contextlib.suppress(SearchLimitError):
+        with self._limit:
             while self._moves and len(self.solutions) < len(self._boards):
                 for n in reversed(range(len(self._boards))):
                     if n not in self.solutions:
@@ -58,12 +56,12 @@ class Hindsight:
         if solution:
             better = solution.move
             # With no proof either way, a win counts as missed unless the expert still sees it.
-            seems_missed = before is win_for(board.turn) and self._prospects(n + 1) != -1
+            seems_missed = before is win_for(board.turn) and self._expert_value(n + 1) != -1
             is_notable = move != better and (after is not before if after else seems_missed)
         elif after is win_for(board.turn.opponent):
-            better, is_notable = self._escapes.get(n), True
+            better, is_notable = self._alternatives.get(n), True
         else:
-            mine, theirs = self._prospects(n), self._prospects(n + 1)
+            mine, theirs = self._expert_value(n), self._expert_value(n + 1)
             if mine is None or theirs is None:
                 return None
             better = self._opinions[n].index + 1
@@ -80,7 +78,7 @@ class Hindsight:
             return
         self._consult_expert(n, min(int(nodes / 2), _MOST_OPINION_NODES))
         if self._outcome(n + 1) is win_for(board.turn.opponent):
-            self._find_escape(n, nodes / 2)
+            self._find_alternative(n, nodes / 2)
 
     def _inferred(self, n: int) -> Solution | None:
         """A move into a won position wins, and a winning move leaves a lost position."""
@@ -110,22 +108,22 @@ class Hindsight:
         self._limit.spend(limit.nodes_spent)  # raises if the opinion was cut short
         self._opinions[n], self._opinion_nodes[n] = found, nodes
 
-    def _find_escape(self, n: int, nodes: float) -> None:
-        """The expert's move or the solver's best defence, whichever first survives an attack."""
+    def _find_alternative(self, n: int, nodes: float) -> None:
+        """Record the expert's move, or else the solver's defence, unless it is refuted."""
         assert self._solver is not None
         board, opinion = self._boards[n], self._opinions.get(n)
         indexes = opinion and opinion.index, self._solver.defence(position_of(board))
         for move in (index + 1 for index in indexes if index not in (None, self._moves[n] - 1)):
             after = self._attempt(board.play(move), nodes)
             if not after or after.outcome is not win_for(board.turn.opponent):
-                self._escapes[n] = move
+                self._alternatives[n] = move
                 return
-            if self._escapes.get(n) == move:
-                self._escapes[n] = None
+            if self._alternatives.get(n) == move:
+                self._alternatives[n] = None
 
     def _outcome(self, n: int) -> Outcome | None:
         return self.solutions[n].outcome if n in self.solutions else None
 
-    def _prospects(self, n: int) -> float | None:
+    def _expert_value(self, n: int) -> float | None:
         """The expert's value of a position for the side to move."""
         return self._opinions[n].value if n in self._opinions else None

@@ -1,7 +1,7 @@
 """The order in which a full search tries its moves. It affects only the speed."""
 
-from tttcore._search.allowance import Allowance
 from tttcore._search.open_lines import OpenLines, State
+from tttcore._search.solver.budget import Budget
 from tttcore.rules._grid import indexes
 
 # For lines that need 1, 2, 3 and 4 marks. The defender's fours count for little, since each hands
@@ -12,35 +12,35 @@ _DECAY = 1.6
 """What each further mark that a line needs divides its weight by."""
 
 
-class Urgency:
-    """Weighs a cell by the open lines through it. The same few sets of lines keep coming up."""
+class MoveOrder:
+    """Weighs a cell by the open lines through it, and caches the weight of each set of lines."""
 
-    def __init__(self, lines: OpenLines, allowance: Allowance) -> None:
+    def __init__(self, lines: OpenLines, budget: Budget) -> None:
         self._lines = lines
-        self._spend = allowance.spend
-        self._of_attack: dict[int, float] = allowance.new_table()
-        self._of_defence: dict[int, float] = allowance.new_table()
+        self._spend = budget.spend
+        self._of_attack: dict[int, float] = budget.new_table()
+        self._of_defence: dict[int, float] = budget.new_table()
 
     def ranked(self, state: State, moves: int) -> list[int]:
-        """The `moves` that lie on an open line, most urgent first. `state` is the attacker's."""
+        """The `moves` that lie on an open line, heaviest first. `state` is the attacker's."""
         attack, defence, _ = state
         through, of_attack, of_defence = self._lines.through, self._of_attack, self._of_defence
         self._spend(moves.bit_count() // 8)
-        urgency = {}
+        weight = {}
         for move in indexes(moves):
             own, other = attack & through[move], defence & through[move]
             if own or other:
                 try:
-                    urgency[move] = of_attack[own] + of_defence[other]
+                    weight[move] = of_attack[own] + of_defence[other]
                 except KeyError:
                     of_attack[own] = self._weight(own, _ATTACK_WEIGHTS)
                     of_defence[other] = self._weight(other, _DEFENCE_WEIGHTS)
-                    urgency[move] = of_attack[own] + of_defence[other]
-        return sorted(urgency, key=urgency.__getitem__, reverse=True)
+                    weight[move] = of_attack[own] + of_defence[other]
+        return sorted(weight, key=weight.__getitem__, reverse=True)
 
     def _weight(self, lines: int, weights: tuple[float, ...]) -> float:
         total, weight = 0.0, 0.0
-        for short, band in enumerate(self._lines.bands):
-            weight = weights[short] if short < len(weights) else weight / _DECAY
+        for number, band in enumerate(self._lines.bands):
+            weight = weights[number] if number < len(weights) else weight / _DECAY
             total += weight * (lines & band).bit_count()
         return total

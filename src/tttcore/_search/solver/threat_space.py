@@ -1,50 +1,49 @@
 """Threat-space search: proofs of a win that try only the defences that could matter.
 
-Whatever k is, a *four* is a line that needs one more mark and a *three* is a move after which a run
-of fours would win. The attacker tries only likely moves, so finding nothing proves nothing. The
-defender is spared no move that could help, so what is found is a proof.
-docs/internals/solver.md says why.
+Whatever k is, a *four* is a line that needs one more mark and a *three* is a move that threatens a
+VCF. The attacker tries only likely moves, so finding nothing proves nothing. The defender tries
+every move that could help, so a win found is a proof. docs/internals/solver.md says why.
 """
 
 from typing import NamedTuple
 
-from tttcore._search.allowance import Allowance
 from tttcore._search.open_lines import OpenLines, State
+from tttcore._search.solver.budget import Budget
 from tttcore.rules._grid import indexes
 
 _EVERY_LINE = -1
-_AFTER_A_PASS = 0.3
-"""The share of the effort that goes on finding what a quiet move threatens."""
+_NULL_MOVE_SHARE = 0.3
+"""The share of the effort for the null-move search that finds what a quiet move threatens."""
 
 
 class Win(NamedTuple):
     """A proof that the attacker wins, with what it relies on.
 
-    It stands if the defender is given more marks, so long as none is on `cells` and they leave
-    every line in `dangers` needing at least two.
+    It still holds if the defender is given more marks, so long as none is on `cells` and every
+    one of `counter_lines` still needs at least two.
     """
 
     cells: int
-    dangers: int
-    """Open lines of the defender's. One may be in several bands, of which the lowest counts."""
+    counter_lines: int
+    """The defender's open lines. One may be in several bands, of which the lowest counts."""
     move: int
-    """The first move: the winning one, or if the defender is to move, a stubborn one."""
+    """The first move: the winning one, or if the defender is to move, a likely defence."""
 
 
 class ThreatSearch:
-    """`effort` is shared out among the attacker's moves, and one that gets under 1 is left out.
+    """Searches for a win. A position divides its `effort` among moves, and skips any under 1.
 
     `focus` is the lines on which a run of fours may start: those through the latest attack.
     """
 
-    def __init__(self, lines: OpenLines, allowance: Allowance) -> None:
+    def __init__(self, lines: OpenLines, budget: Budget) -> None:
         self._lines = lines
-        self._spend = allowance.spend
+        self._spend = budget.spend
         self._need_1, self._need_2, self._need_3, self._need_4, *_ = *lines.bands, 0, 0, 0
-        self._wins: dict[State, Win] = allowance.new_table()
-        self._losses: dict[State, Win] = allowance.new_table()
-        self._effort_in_vain: dict[State, float] = allowance.new_table()
-        self.defences: dict[State, int] = allowance.new_table()
+        self._wins: dict[State, Win] = budget.new_table()
+        self._losses: dict[State, Win] = budget.new_table()
+        self._failed_effort: dict[State, float] = budget.new_table()
+        self.defences: dict[State, int] = budget.new_table()
         """For a defender under threat, the latest move against which no win was found."""
 
     def attack(self, state: State, effort: float, focus: int = _EVERY_LINE) -> Win | None:
@@ -54,12 +53,12 @@ class ThreatSearch:
         self._spend()
         if win := self._wins.get(state):
             return win
-        tried = self._effort_in_vain.get(state, -1)
+        tried = self._failed_effort.get(state, -1)
         if tried >= effort:
             return None
 
         if tried < 0:
-            win = self.run_of_fours(state, focus)
+            win = self.vcf(state, focus)
         if not win:
             if blocks := lines.wins(defence, free):
                 options = [] if blocks & blocks - 1 else [(1.0, blocks.bit_length() - 1)]
@@ -70,12 +69,12 @@ class ThreatSearch:
                     break
                 after = lines.play(attack, defence, free, move)
                 if rest := self.defend(after, share * effort, focus | lines.through[move]):
-                    win = Win(rest.cells | 1 << move, rest.dangers, move)
+                    win = Win(rest.cells | 1 << move, rest.counter_lines, move)
                     break
         if win:
             self._wins[state] = win
         else:
-            self._effort_in_vain[state] = effort
+            self._failed_effort[state] = effort
         return win
 
     def defend(self, state: State, effort: float, focus: int = _EVERY_LINE) -> Win | None:
@@ -90,7 +89,7 @@ class ThreatSearch:
             if blocks & blocks - 1:
                 return Win(blocks, defence, move)
             rest = self.attack(lines.play(defence, attack, free, move), effort, focus)
-            return rest and Win(rest.cells | blocks, rest.dangers | defence, move)
+            return rest and Win(rest.cells | blocks, rest.counter_lines | defence, move)
         if win := self._losses.get(state):
             return win
 
@@ -98,12 +97,12 @@ class ThreatSearch:
         passed = attack, defence, free
         threat = self.attack(passed, 0, focus)
         if not threat:
-            threat = self.attack(passed, effort * _AFTER_A_PASS, focus)
+            threat = self.attack(passed, effort * _NULL_MOVE_SHARE, focus)
             if not threat:
                 return None
-        cells, dangers, stubborn = threat
+        cells, counter_lines, first = threat
         untried = self.answers(threat, free)
-        dangers |= defence | (dangers & ~self._need_2) >> lines.band
+        counter_lines |= defence | (counter_lines & ~self._need_2) >> lines.band
         counter_fours = lines.cells(defence & self._need_2, free)
         share = effort / max(1, (untried & ~counter_fours).bit_count()) ** 0.5
 
@@ -116,21 +115,21 @@ class ThreatSearch:
                 self.defences[state] = move
                 return None
             cells |= rest.cells
-            dangers |= rest.dangers
+            counter_lines |= rest.counter_lines
             untried ^= 1 << move
-            # This proof also beats every move that would not have upset it.
+            # This proof also beats every move that would not have refuted it.
             if untried and (beaten := untried & ~self.answers(rest, free)):
                 untried ^= beaten
-                dangers |= (rest.dangers & lines.through_any(beaten)) >> lines.band
-        win = self._losses[state] = Win(cells, dangers, stubborn)
+                counter_lines |= (rest.counter_lines & lines.through_any(beaten)) >> lines.band
+        win = self._losses[state] = Win(cells, counter_lines, first)
         return win
 
     def answers(self, win: Win, free: int) -> int:
-        """The cells on which one more mark for the defender could upset `win`."""
-        return win.cells | self._lines.cells(win.dangers & self._need_2, free)
+        """The cells on which one more mark for the defender could refute `win`."""
+        return win.cells | self._lines.cells(win.counter_lines & self._need_2, free)
 
-    def run_of_fours(self, state: State, focus: int = _EVERY_LINE) -> Win | None:
-        """A win at once, or by a chain of fours, each built on the last, that ends in a double."""
+    def vcf(self, state: State, focus: int = _EVERY_LINE) -> Win | None:
+        """A win in one, or a VCF in which each four builds on the last and the last is double."""
         lines = self._lines
         attack, defence, free = state
         if attack & self._need_1:
@@ -155,8 +154,8 @@ class ThreatSearch:
         for move, reply in forced:
             after = lines.play(attack, defence, free, move)
             answered = lines.play(*after, reply.bit_length() - 1)
-            if rest := self.run_of_fours(answered, lines.through[move] | (focus if blocks else 0)):
-                return Win(rest.cells | reply | 1 << move, rest.dangers | after[0], move)
+            if rest := self.vcf(answered, lines.through[move] | (focus if blocks else 0)):
+                return Win(rest.cells | reply | 1 << move, rest.counter_lines | after[0], move)
         return None
 
     def _shares(self, state: State) -> list[tuple[float, int]]:
@@ -171,7 +170,7 @@ class ThreatSearch:
         scored = []  # the weights were tuned on puzzles; they affect only the speed
         for move in moves:
             through = lines.through[move]
-            promise = (
+            prior = (
                 0.1
                 + 2 * (fours >> move & 1)
                 + (threes & through).bit_count()
@@ -179,7 +178,7 @@ class ThreatSearch:
                 + 1.2 * (their_fours & through).bit_count()
                 + 0.15 * (their_threes & through).bit_count()
             )
-            scored.append((promise**4, move))
+            scored.append((prior**4, move))
         total = sum(score for score, _ in scored)
         return sorted(((score / total, move) for score, move in scored), reverse=True)
 

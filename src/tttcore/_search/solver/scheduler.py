@@ -6,24 +6,24 @@ A *sign* is 1, 0 or -1 as the mover wins, draws or loses. A *score* is +n for a 
 
 import itertools
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import partial
 
 from tttcore._base.limits import Limit
-from tttcore._search.allowance import Allowance
-from tttcore._search.blocking import potential
-from tttcore._search.forcing import forcing_win
-from tttcore._search.holding import HoldingSearch
 from tttcore._search.open_lines import State, open_lines_of
-from tttcore._search.proof import Prover
-from tttcore._search.threats import ThreatSearch, Win
+from tttcore._search.solver.blocking import potential
+from tttcore._search.solver.budget import Budget
+from tttcore._search.solver.draw_proof import DrawProofSearch
+from tttcore._search.solver.threat_space import ThreatSearch, Win
+from tttcore._search.solver.win_length import WinLengthSearch
+from tttcore._search.vcf import find_vcf
 from tttcore.rules._grid import Grid, indexes
 from tttcore.rules._position import Position, Symmetries, fixing
 
 _ENTRY_OVERHEAD_BYTES = 250
-_RUN_POSITIONS = 5000
+_VCF_POSITIONS = 5000
 _FIRST_TURN = 200  # nodes
 _EVEN_POTENTIAL = 3.5
-"""With lines worth about this much, a win and a draw are equally likely to be proved."""
+"""At about this potential, a win and a draw are equally likely to be proved."""
 
 
 class Solver:
@@ -32,9 +32,10 @@ class Solver:
     def __init__(self, grid: Grid, limit: Limit) -> None:
         self._lines = lines = open_lines_of(grid)
         entry_bytes = _ENTRY_OVERHEAD_BYTES + 3 * len(lines.cells_of) // 8
-        self._allowance = Allowance(limit, entry_bytes)
-        self._threats = ThreatSearch(lines, self._allowance)
-        self._holding = HoldingSearch(lines, self._allowance, self._threats)
+        self._budget = Budget(limit, entry_bytes)
+        self._threats = ThreatSearch(lines, self._budget)
+        self._draw_proof = DrawProofSearch(lines, self._budget, self._threats)
+        self._win_length = WinLengthSearch(lines, self._budget)
 
     def solve(self, position: Position) -> tuple[int, int]:
         """The sign, and the index of a move that keeps it."""
@@ -42,7 +43,7 @@ class Solver:
 
     def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
         """As `solve`, or None if that takes more than `nodes`. A later attempt builds on it."""
-        return self._allowance.attempt(nodes, partial(self.solve, position))
+        return self._budget.attempt(nodes, partial(self.solve, position))
 
     def defence(self, position: Position) -> int | None:
         """If the mover is under threat, a move that the attempts so far have not refuted."""
@@ -63,60 +64,56 @@ class Solver:
             for move in waiting.copy():
                 after = self._lines.play(*state, move)
                 search = partial(self._score, after, fixing(symmetries, move))
-                if (score := self._allowance.attempt(nodes, search)) is not None:
+                if (score := self._budget.attempt(nodes, search)) is not None:
                     waiting.remove(move)
                     yield from ((image, score) for image in images[move])
             nodes *= 4
 
     def _solve(self, state: State) -> tuple[int, int]:
-        attempt, threats, holding = self._allowance.attempt, self._threats, self._holding
+        attempt, threats, draw_proof = self._budget.attempt, self._threats, self._draw_proof
         mine, theirs, free = state
         if wins := self._lines.wins(mine, free):
             return 1, indexes(wins)[0]
-        # The threat search's own runs of fours are chains. This one also joins unrelated fours.
-        fours = partial(forcing_win, self._lines, state, _RUN_POSITIONS, self._allowance.spend)
-        my_promise, their_promise = self._promise(mine), self._promise(theirs)
+        # The threat search follows only fours that build on each other. This tries any four.
+        fours = partial(find_vcf, self._lines, state, _VCF_POSITIONS, self._budget.spend)
+        my_share, their_share = self._threat_share(mine), self._threat_share(theirs)
         may_win, nodes = True, _FIRST_TURN
         while True:
             if may_win:
-                if win := attempt(nodes * my_promise, partial(_deepen, threats.attack, state)):
+                if win := attempt(nodes * my_share, partial(_deepen, threats.attack, state)):
                     return 1, win.move
-                if (move := attempt(nodes * my_promise / 4, fours)) is not None:
+                if (move := attempt(nodes * my_share / 4, fours)) is not None:
                     return 1, move
-                if verdict := attempt(nodes * (1 - my_promise), partial(holding.attack, state)):
-                    if verdict.zone is None:
-                        return 1, verdict.move
+                if proof := attempt(nodes * (1 - my_share), partial(draw_proof.attack, state)):
+                    if proof.zone is None:
+                        return 1, proof.move
                     may_win = False
-            hold = partial(holding.defend, state)
-            if not may_win and (verdict := attempt(nodes * (1 - their_promise), hold)):
-                return -1 if verdict.zone is None else 0, verdict.move
-            if loss := attempt(nodes * their_promise / 2, partial(_deepen, threats.defend, state)):
+            hold = partial(draw_proof.defend, state)
+            if not may_win and (proof := attempt(nodes * (1 - their_share), hold)):
+                return -1 if proof.zone is None else 0, proof.move
+            if loss := attempt(nodes * their_share / 2, partial(_deepen, threats.defend, state)):
                 return -1, loss.move
             nodes += nodes // 2
 
-    def _promise(self, attack: int) -> float:
-        """The share of a turn to spend on proving that these lines win, and not that they fail."""
+    def _threat_share(self, attack: int) -> float:
+        """The share of a turn for the threat-space search. The draw proof gets the rest."""
         odds = (potential(self._lines, attack) / _EVEN_POTENTIAL) ** 6
         return min(odds / (1 + odds), 0.98)
-
-    @cached_property
-    def _prover(self) -> Prover:
-        return Prover(self._lines, self._allowance)
 
     def _score(self, after: State, symmetries: Symmetries) -> int:
         """The score of the move that led to `after`."""
         theirs, mine, _ = after
-        self._allowance.spend()
+        self._budget.spend()
         is_blocked = potential(self._lines, theirs) < 1 / 2 and potential(self._lines, mine) < 1
         if is_blocked or not (their_sign := self._solve(after)[0]):
             return 0
         if their_sign > 0:
-            wins = partial(self._prover.attack_wins, *after)
+            wins = partial(self._win_length.attack_wins, *after)
             return -2 * next(moves for moves in itertools.count(1) if wins(moves, symmetries))
-        holds = partial(self._prover.defence_holds, *after)
+        holds = partial(self._win_length.defence_holds, *after)
         return 1 + 2 * next(moves for moves in itertools.count(1) if not holds(moves, symmetries))
 
 
 def _deepen(search: Callable[[State, float], Win | None], state: State) -> Win | None:
-    """Search with ever more effort, so that short and forcing wins are found first."""
+    """Iterative deepening by effort, so that short and forcing wins are found first."""
     return next(filter(None, (search(state, 4.0**power) for power in range(32))), None)
