@@ -8,6 +8,7 @@ from tttcore._base.limits import Limit
 from tttcore._search.expert.deepening import IterativeDeepening
 from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
 from tttcore._search.expert.move_order import by_open_lines
+from tttcore._search.solver import Solver
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
 
@@ -74,8 +75,6 @@ def _searched(
 
 def _solved(position: Position, moves: list[int], limit: Limit) -> Opinion | None:
     """Perfect play, if the solver finds it in its share of the limit."""
-    from tttcore._search.solver import Solver  # a large board should not wait for this import
-
     grid, mine, theirs = position
     answer = None
     with limit.part(_SOLVER_SHARE) as part:
