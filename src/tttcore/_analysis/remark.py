@@ -46,17 +46,22 @@ class Remark:
         return self.before is not None and self.after is not None
 
     def __str__(self) -> str:
-        better = self.better and cell_name(self.shape, self.better)
-        if self.before is not None and self.after is not None:
-            before, after = result_for(self.mark, self.before), result_for(self.mark, self.after)
-            return f"turned a {before} into a {after}; {better} was better"
-        if self.kind == "missed_win":
-            return f"missed a forced win at {better} (proved); none was found after this move"
-        if self.kind == "doubtful":
-            return f"looks weak; {better} looks better (opinion)"
-        if self.better is None:
-            return "loses by force (proved); no better move was found, so it may have been too late"
-        return f"loses by force (proved); {better} looks better (opinion)"
+        return remark_text(self, cell_name(self.shape, self.better) if self.better else None)
+
+
+def remark_text(remark: Remark, better: str | None) -> str:
+    """The comment in one line, with `better` as the name of the better move."""
+    if remark.before is not None and remark.after is not None:
+        before = result_for(remark.mark, remark.before)
+        after = result_for(remark.mark, remark.after)
+        return f"turned a {before} into a {after}; {better} was better"
+    if remark.kind == "missed_win":
+        return f"missed a forced win at {better} (proved); none was found after this move"
+    if remark.kind == "doubtful":
+        return f"looks weak; {better} looks better (opinion)"
+    if remark.better is None:
+        return "loses by force (proved); no better move was found, so it may have been too late"
+    return f"loses by force (proved); {better} looks better (opinion)"
 
 
 @as_json.register

@@ -86,7 +86,7 @@ def _chunks(records: Games, format: str, postmortems: Reviews) -> Iterator[str]:
         records = [as_record(records)]  # type: ignore[arg-type]
     games = map(as_record, records)
     if format == "html":
-        from tttcore.records import _page
+        from tttcore.records import _page  # it loads the solver, which other formats do not need
 
         return _page.replay(games, postmortems)
     if format not in _formats.CODECS:

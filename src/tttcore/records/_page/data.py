@@ -1,11 +1,10 @@
 """What a page's script is told about a game. The rules are applied here, never there."""
 
 import functools
-import re
 from typing import Any
 
 from tttcore._analysis.postmortem import Postmortem, postmortem
-from tttcore._analysis.remark import Remark
+from tttcore._analysis.remark import Remark, remark_text
 from tttcore._model.game import Game
 from tttcore.records._record import Record
 from tttcore.rules import Shape
@@ -56,12 +55,11 @@ def _review_data(review: Postmortem) -> dict[str, Any]:
 
 
 def _remark_data(remark: Remark, shape: Shape) -> dict[str, Any]:
-    text = str(remark)
-    if remark.better:  # the page's board is labelled with points, not numbers
-        text = re.sub(rf"\b{remark.better}\b", shape.point(remark.better), text)
+    # The page's board is labelled with points, even where the console's has numbers.
+    better = shape.point(remark.better) if remark.better else None
     is_opinion = remark.kind == "doubtful"
     return {
-        "text": text,
+        "text": remark_text(remark, better),
         "better": remark.better,
         "basis": "proved" if remark.proved else "opinion" if is_opinion else "partly proved",
     }

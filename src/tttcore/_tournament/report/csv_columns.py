@@ -1,15 +1,13 @@
-"""The standings as CSV."""
+"""The standings as CSV. A new column goes in `_HEADER` and `_row`."""
 
 import csv
 import io
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from tttcore._base import files
 from tttcore._base.files import FilePath
-
-if TYPE_CHECKING:
-    from tttcore._tournament.api import Standing, Tournament
+from tttcore._tournament.result_rows import Standing, with_ranks
 
 _COUNTS = ("wins", "draws", "losses", "forfeits")
 _HEADER = ("rank", "name", "score", "score_low", "score_high", "elo", "elo_margin", *_COUNTS)
@@ -19,24 +17,18 @@ _FORMULA = re.compile(
 )
 
 
-def write_csv(result: "Tournament", path: FilePath) -> None:
+def write_csv(path: FilePath, ranking: Sequence[Standing], left_out: Iterable[str]) -> None:
     text = io.StringIO()
-    rows = [_row(*ranked) for ranked in with_ranks(result)]
+    rows = [_row(*ranked) for ranked in with_ranks(ranking)]
     # A student who was left out must not be missing from the marks.
-    rows += [["", _FORMULA.sub("'", name), *[""] * len(_HEADER[2:])] for name in result.failures]
+    rows += [["", _FORMULA.sub("'", name), *[""] * len(_HEADER[2:])] for name in left_out]
     csv.writer(text).writerows([_HEADER, *rows])
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
     files.write(path, text.getvalue().encode(encoding, errors="replace"))
 
 
-def with_ranks(result: "Tournament") -> list[tuple[int, "Standing"]]:
-    """Each standing and its place, which equal scores share."""
-    scores = [standing.score for standing in result.ranking]
-    return [(scores.index(standing.score) + 1, standing) for standing in result.ranking]
-
-
-def _row(rank: int, standing: "Standing") -> list[object]:
+def _row(rank: int, standing: Standing) -> list[object]:
     scores = (float(standing.score), *standing.interval)
     return [
         rank,
