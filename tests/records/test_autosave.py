@@ -203,3 +203,15 @@ def test_processes_share_a_file_and_one_is_killed(tmp_path, name):
     games = records.load(path)
     assert games.count(Record(WON.game, "a")) == games.count(Record(WON.game, "b")) == 5
     assert games.count(Record(WON.game, "killed")) >= finished >= len(games) - 11
+
+
+@pytest.mark.parametrize("encoding", ["shift_jis", "utf-8"])
+def test_resuming_after_games_whose_characters_take_several_bytes(tmp_path, encoding):
+    path = tmp_path / "games.sgf"
+    before = "\u8868\n(;GM[4]CA[Shift_JIS]SZ[3];B[aa]C[\u53ef\u80fd];W[bb])\n"
+    path.write_bytes(f"{before}(;PB[\u8868]GM[4]SZ[3];B[cc])\n".encode(encoding))
+    saved = Autosave.resume(path)
+    saved.update(saved.record.play(1))
+    assert path.read_bytes().startswith(before.encode(encoding))
+    first, second = records.load(path)
+    assert (first.game.moves, second.game.moves, second.x) == ((1, 5), (9, 1), "\u8868")

@@ -84,6 +84,7 @@ def test_what_untidy_files_say_besides_moves():
         ("M\u00fcller", "CA[UTF-8]", "cp1252"),
         ("M\u00fcller", "CA[ISO-8859-1]", "utf-8"),
         ("M\u00fcller", "CA[rot13]", "cp1252"),
+        ("M\u00fcller", "CA[cp037]", "cp1252"),
         ("\u0418\u0432\u0430\u043d", "CA[windows-1251]", "cp1251"),
         ("\u8868", "CA[Shift_JIS]", "shift_jis"),  # its second byte is a backslash
         ("\u4e5a", "CA[GB2312]", "gbk"),  # and this one's is a closing bracket
@@ -93,6 +94,17 @@ def test_names_in_old_encodings(name, label, encoding):
     ours = records.dumps(FULLY_DESCRIBED, "sgf").encode()
     first, second = records.loads(tree(f"{label}PB[{name}]PW[w];B[hh]").encode(encoding) + ours)
     assert (first.x, first.o, second) == (name, "w", FULLY_DESCRIBED)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Jos\u00e9", "cp1252"), ("Jo\u00e3o", "cp1252"), ("\u9648", "gb2312")]
+)
+@pytest.mark.parametrize("format", ["jsonl", "sgf", "psq"])
+def test_a_detected_encoding_gives_the_name_and_a_note(format, name, encoding):
+    text = records.dumps(Record(WON.game, "NAME", "Bob"), format).replace("NAME", name)
+    record = one(text.encode(encoding))
+    assert record.x == name
+    assert record.notes == (f"some text is in an unknown encoding, and is read as {encoding}",)
 
 
 def test_sgfmill_reads_our_sgf():

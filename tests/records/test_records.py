@@ -161,7 +161,7 @@ def test_appended_games_are_streamed_in_order(tmp_path):
 
 
 @pytest.mark.parametrize("data", [b'{"a": 1}\n', b"(;SZ[3])", b"shopping", LINE.encode("utf-16")])
-def test_the_journal_leaves_other_files_alone(tmp_path, data):
+def test_appending_leaves_other_files_alone(tmp_path, data):
     path = tmp_path / "games.jsonl"
     path.write_bytes(data)
     with pytest.raises(RecordError, match=r"games\.jsonl: this is not"):

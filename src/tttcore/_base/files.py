@@ -5,33 +5,71 @@ Every failure is an `OSError` whose `filename` is the path as the caller gave it
 
 import contextlib
 import errno
+import math
 import os
 import stat
 from collections.abc import Iterable, Iterator
+from typing import IO
 
 FilePath = str | os.PathLike[str]
 
 sources_in_use: set[str] = set()
 """The plugin files that have been read, and their neighbours, which no command may overwrite."""
 
+# A name or two is too little text to tell more apart: with cp932, some Western names are misread.
+_UNSTATED_ENCODINGS = ["cp1252", "gb2312"]
+
+
+def open_to_read(path: FilePath) -> IO[bytes]:
+    """Open an ordinary file. Anything else is refused, since a pipe would wait for ever."""
+    with _naming(path):
+        _check_ordinary(path)
+        return open(path, "rb")
+
 
 def read_bytes(path: FilePath, max_bytes: int) -> bytes:
     """The contents of an ordinary file of at most `max_bytes`."""
-    with _naming(path):
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode):  # opening a pipe would wait for ever
-            raise OSError(errno.EINVAL, "this is not an ordinary file")
-        if status.st_size > max_bytes:
+    with _naming(path), open_to_read(path) as file:
+        if os.fstat(file.fileno()).st_size > max_bytes:
             raise OSError(errno.EFBIG, f"such a file may be at most {max_bytes / 2**20:g} MiB")
-        with open(path, "rb") as file:
-            return file.read(max_bytes)
+        return file.read(max_bytes)
 
 
 def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8, -16 or -32, with or without a byte-order mark."""
-    import json
+    """The text of a file as an editor saved it, without a byte-order mark."""
+    return data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
 
-    return data.decode(json.detect_encoding(data), errors="replace")
+
+def encoding_of(data: bytes, declared: str | None = None) -> str:
+    """The encoding of `data`: Unicode, else the `declared` one if it fits, else the likeliest.
+
+    UTF-8 comes first because files often misstate their encoding, and it rarely fits by chance.
+    """
+    if (unicode := unicode_encoding(data)) != "utf-8":
+        return unicode
+    for encoding in filter(None, (unicode, declared)):
+        with contextlib.suppress(UnicodeError):
+            data.decode(encoding)
+            return encoding
+    import charset_normalizer  # slow to load, and most files are in UTF-8
+
+    # Our files are mostly notation, so they must not be judged by how much they resemble prose.
+    best = charset_normalizer.from_bytes(
+        data, cp_isolation=_UNSTATED_ENCODINGS, threshold=math.inf, language_threshold=math.inf
+    ).best()
+    return best.encoding if best else "latin-1"
+
+
+def unicode_encoding(head: bytes) -> str:
+    """Which of UTF-8, -16 and -32 a file that begins so is in, if any. The name keeps a BOM."""
+    import json  # not needed at start-up
+
+    encoding = json.detect_encoding(head)
+    if encoding.startswith("utf-8") or not head[:4].strip(b"\0"):
+        return "utf-8"
+    if encoding in ("utf-16", "utf-32"):
+        return f"{encoding}-{'le' if head[0] == 0xFF else 'be'}"
+    return encoding
 
 
 def check_writable(path: FilePath) -> None:
@@ -62,8 +100,7 @@ def append(path: FilePath, data: bytes) -> None:
     """Add `data` to the end of an ordinary file, or a new one. A failure takes it all back."""
     check_writable(path)
     with _naming(path):
-        if not stat.S_ISREG(_mode(path) or stat.S_IFREG):
-            raise OSError(errno.EINVAL, "this is not an ordinary file")
+        _check_ordinary(path)
         with open(path, "ab", buffering=0) as file:
             size = file.tell()
             try:
@@ -104,6 +141,11 @@ def _stream(path: FilePath, chunks: Iterable[bytes]) -> None:
     with open(descriptor, "wb") as file:
         os.set_blocking(descriptor, True)
         file.writelines(chunks)
+
+
+def _check_ordinary(path: FilePath) -> None:
+    if not stat.S_ISREG(_mode(path) or stat.S_IFREG):
+        raise OSError(errno.EINVAL, "this is not an ordinary file")
 
 
 def _mode(path: FilePath) -> int | None:

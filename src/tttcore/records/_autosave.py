@@ -50,7 +50,7 @@ class Autosave:
 
     def __init__(self, path: FilePath, record: Record | Game) -> None:
         self._begin(path, as_record(record))
-        _formats.named_by(path, reading=True)
+        _formats.format_name(path, reading=True)
         self._check()
 
     @classmethod
@@ -62,15 +62,15 @@ class Autosave:
         """
         with naming(path):
             data, _ = _read(path)
-            codec = _formats.recognized(data[: _formats.HEAD])
+            codec = _formats.codec_for(data[: _formats.HEAD])
             # Only the last two are read, since the very last may have been cut short.
             starts = [start for start, _ in codec.spans(io.BytesIO(data))]
             offset = min(starts[-2:], default=0)
             entries = codec.entries(io.BytesIO(data[offset:]), shape)
             last = list(enumerate(entries, start=len(starts[:-2])))
         notes = []
-        if last and isinstance(stump := last[-1][1].game, RecordError) and stump.is_cut_short:
-            notes.append(str(stump))
+        if last and isinstance(error := last[-1][1].game, RecordError) and error.is_cut_short:
+            notes.append(str(error))
             last.pop()
         if not last:
             raise RecordError(f"{os.fspath(path)}: there is no whole game to resume")
@@ -99,8 +99,8 @@ class Autosave:
         record = as_record(record)
         with locked(self._path), naming(self._name):
             data, encoding = _read(self._path)
-            data, place = self._with(record, data)
-            files.write(self._path, data.decode().encode(encoding) if encoding else data)
+            data, place = self._updated(record, data)
+            files.write(self._path, data if encoding == "utf-8" else data.decode().encode(encoding))
         self._record, self._place = record, place
 
     def _begin(self, path: FilePath, record: Record) -> None:
@@ -117,15 +117,15 @@ class Autosave:
             codec, data = self._codec(data)
             codec.write(self._record)
             if not self._place:
-                codec.with_room(data)
+                codec.ready_to_append(data)
 
     def _codec(self, data: bytes) -> tuple[_formats.Codec, bytes]:
         """The file's format, and its `data` unless that is blank."""
         if data.strip(_jsonl.PADDING):
-            return _formats.recognized(data[: _formats.HEAD], for_writing=True), data
-        return _formats.CODECS[_formats.named_by(self._name, reading=True)], b""
+            return _formats.codec_for(data[: _formats.HEAD], for_writing=True), data
+        return _formats.CODECS[_formats.format_name(self._name, reading=True)], b""
 
-    def _with(self, record: Record, data: bytes) -> tuple[bytes, _Place]:
+    def _updated(self, record: Record, data: bytes) -> tuple[bytes, _Place]:
         """The file's `data` with `record` in this game's place, or else at the end."""
         codec, data = self._codec(data)
         notes = [note for note in record.notes if note not in self._file_notes]
@@ -135,17 +135,17 @@ class Autosave:
             index, start = place.index, place.start
             data = data[:start] + written + data[start + len(place.written) :]
         else:
-            data = codec.with_room(data)
+            data = codec.ready_to_append(data)
             index, start = sum(1 for _ in codec.spans(io.BytesIO(data))), len(data)
             data += text
         return data, _Place(index, start, written, hash(data))
 
 
-def _read(path: FilePath) -> tuple[bytes, str | None]:
-    """The file's bytes, as UTF-8 if it is in UTF-16 or -32, and in that case its encoding."""
+def _read(path: FilePath) -> tuple[bytes, str]:
+    """The file's bytes, turned into UTF-8 if they are UTF-16 or -32, and which of the three."""
     data = files.read_bytes(path, MAX_BYTES)
-    encoding = _formats.wide_encoding(data[: _formats.HEAD])
+    encoding = files.unicode_encoding(data)
     try:
-        return data.decode(encoding).encode() if encoding else data, encoding
+        return data if encoding == "utf-8" else data.decode(encoding).encode(), encoding
     except UnicodeError:
         raise RecordError("this is not a file of games, or its encoding is damaged") from None

@@ -9,4 +9,4 @@ class RecordError(TTTError, ValueError):
     __module__ = "tttcore.records"
 
     is_cut_short = False
-    """Whether this is only the stump of a last line, as a crash leaves in a `.jsonl` file."""
+    """Whether this is only a last line that was cut short, as a crash leaves in a `.jsonl`."""

@@ -1,11 +1,9 @@
 """Loading and saving whole files."""
 
 import contextlib
-import errno
 import io
 import itertools
 import os
-import stat
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
@@ -60,7 +58,7 @@ def scan(path: FilePath, shape: Shape | None = None) -> Iterator[Record | Record
     So one bad game does not cost the others, and a `.jsonl` is never held in memory. A fault of
     the whole file is raised.
     """
-    with opened(path) as file:
+    with files.open_to_read(path) as file:
         yield from _games(file, shape, os.fspath(path))
 
 
@@ -71,7 +69,7 @@ def save(records: Games, path: FilePath, *, postmortems: Reviews = None) -> None
     A replay page (`.html`) shows the verdicts of `postmortems`: a `Postmortem` or None for each
     game. Without one, only 3x3 games get verdicts, since those take no time.
     """
-    chunks = _chunks(records, _formats.named_by(path), postmortems)
+    chunks = _chunks(records, _formats.format_name(path), postmortems)
     files.write(path, (chunk.encode(errors="replace") for chunk in chunks))
 
 
@@ -101,12 +99,6 @@ def _chunks(records: Games, format: str, postmortems: Reviews) -> Iterator[str]:
     return map(_formats.CODECS[format].write, games)
 
 
-def opened(path: FilePath) -> IO[bytes]:
-    if not stat.S_ISREG(os.stat(path).st_mode):  # noqa: PTH116 - a pipe would wait for ever
-        raise OSError(errno.EINVAL, "this is not an ordinary file", os.fspath(path))
-    return open(path, "rb")  # noqa: PTH123
-
-
 @contextlib.contextmanager
 def naming(source: FilePath) -> Iterator[None]:
     """Put the file's name before a `RecordError`."""
@@ -117,6 +109,7 @@ def naming(source: FilePath) -> Iterator[None]:
 
 
 def located(error: RecordError, *places: str) -> RecordError:
+    """The error with the `places`, such as a file and a game, before its message."""
     where = ", ".join(filter(None, places))
     placed = RecordError(f"{where}: {error}" if where else str(error))
     placed.is_cut_short = error.is_cut_short
@@ -127,11 +120,11 @@ def _games(file: IO[bytes], shape: Shape | None, source: str) -> Iterator[Record
     if shape is not None:
         check_shape(shape)
     with naming(source):
-        if encoding := _formats.wide_encoding(_head(file)):
+        if files.unicode_encoding(_head(file)) != "utf-8":  # games are found by ASCII bytes
             if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
                 raise RecordError(_too_large())
-            file = io.BytesIO(data.decode(encoding, errors="replace").encode())
-        entries = _formats.recognized(_head(file)).entries(file, shape)
+            file = io.BytesIO(files.decode(data).encode())
+        entries = _formats.codec_for(_head(file)).entries(file, shape)
         for number, (_, _, game, _) in enumerate(entries, start=1):
             yield game if isinstance(game, Record) else located(game, source, f"game {number}")
 

@@ -1,6 +1,5 @@
 """Which reader and writer a file gets."""
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -20,24 +19,29 @@ HEAD = 4096
 
 
 class Codec(NamedTuple):
-    name: str
+    """How to read and write one format."""
+
     opening: bytes
     """A pattern for how such a file begins."""
     entries: Callable[[IO[bytes], Shape | None], Iterator[Entry]]
     spans: Callable[[IO[bytes]], Iterator[tuple[int, int]]]
     """Where each game starts and ends, which is much quicker to find than the game."""
     write: Callable[[Record], str]
-    with_room: Callable[[bytes], bytes]
-    """Makes a file's contents ready for one more game."""
+    ready_to_append: Callable[[bytes], bytes]
+    """Returns a file's contents, made ready for one more game."""
 
 
-JSONL = Codec("jsonl", _jsonl.OPENING, _jsonl.entries, _jsonl.spans, _jsonl.write, _jsonl.with_room)
-SGF = Codec("sgf", syntax.OPENING, reader.entries, reader.spans, writer.write, writer.with_room)
-PSQ = Codec("psq", _psq.HEADER, _psq.entries, _psq.spans, _psq.write, _psq.with_room)
-CODECS = {codec.name: codec for codec in (JSONL, SGF, PSQ)}
+JSONL = Codec(_jsonl.OPENING, _jsonl.entries, _jsonl.spans, _jsonl.write, _jsonl.ready_to_append)
+CODECS = {
+    "jsonl": JSONL,
+    "sgf": Codec(
+        syntax.OPENING, reader.entries, reader.spans, writer.write, writer.ready_to_append
+    ),
+    "psq": Codec(_psq.HEADER, _psq.entries, _psq.spans, _psq.write, _psq.ready_to_append),
+}
 
 
-def named_by(path: FilePath, *, reading: bool = False) -> str:
+def format_name(path: FilePath, *, reading: bool = False) -> str:
     """The name of the format that the path's ending asks for."""
     if found := formats.format_of(path, "games", reading=reading):
         return found.name
@@ -45,7 +49,7 @@ def named_by(path: FilePath, *, reading: bool = False) -> str:
     raise RecordError(f"{os.fspath(path)}: the name must end in one of {endings}")
 
 
-def recognized(head: bytes, *, for_writing: bool = False) -> Codec:
+def codec_for(head: bytes, *, for_writing: bool = False) -> Codec:
     """The format of a file that begins so, whatever it is called. A blank file holds no games."""
     head = head.lstrip(_jsonl.PADDING)
     if not head:
@@ -58,13 +62,3 @@ def recognized(head: bytes, *, for_writing: bool = False) -> Codec:
     if head.startswith((b"[", b"{")) and _jsonl.is_ours(head):
         raise RecordError("this is not a .jsonl file, which has each record on a line of its own")
     raise RecordError(f"this is not a file of games ({formats.endings('games', reading=True)})")
-
-
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, if the file is in one. The readers take any that has ASCII as it is."""
-    encoding = json.detect_encoding(head)
-    if encoding.startswith("utf-8") or not head[:4].strip(b"\0"):
-        return None
-    if encoding in ("utf-16", "utf-32"):  # named so that the byte-order mark is kept as it is
-        return f"{encoding}-{'le' if head[0] == 0xFF else 'be'}"
-    return encoding

@@ -10,7 +10,7 @@ from tttcore._base import files
 from tttcore._base.files import FilePath
 from tttcore.records import _formats, _jsonl
 from tttcore.records._errors import RecordError
-from tttcore.records._files import located, naming, opened
+from tttcore.records._files import located, naming
 from tttcore.records._record import Record
 
 
@@ -20,7 +20,7 @@ def append(path: FilePath, record: Record) -> None:
     with locked(path) as file, naming(path):
         _check_format(file)
         start, last = _last_line(file)
-        if _jsonl.is_stump(last):
+        if _jsonl.is_cut_short(last):
             os.truncate(path, start)
         elif last and not last.endswith(b"\n"):
             files.append(path, b"\n")
@@ -29,7 +29,7 @@ def append(path: FilePath, record: Record) -> None:
 
 def stream(path: FilePath) -> Iterator[Record]:
     """Each game in turn. A last line cut short is passed over; a bad one is an error."""
-    with opened(path) as file:
+    with files.open_to_read(path) as file:
         with naming(path):
             _check_format(file)
         for number, (_, _, game, _) in enumerate(_jsonl.entries(file), start=1):
@@ -44,9 +44,9 @@ def locked(path: FilePath) -> Iterator[IO[bytes]]:
     """The file, made if need be and open for reading, while our other writers wait."""
     files.append(path, b"")
     while True:
-        with opened(path) as file:
+        with files.open_to_read(path) as file:
             if sys.platform != "win32":
-                import fcntl
+                import fcntl  # Windows has none
 
                 with contextlib.suppress(OSError):  # some network drives have no locks
                     fcntl.flock(file, fcntl.LOCK_EX)
@@ -59,8 +59,8 @@ def locked(path: FilePath) -> Iterator[IO[bytes]]:
 def _check_format(file: IO[bytes]) -> None:
     head = file.read(_formats.HEAD)
     file.seek(0)
-    is_wide = _formats.wide_encoding(head)
-    if is_wide or _formats.recognized(head, for_writing=True) is not _formats.JSONL:
+    is_wide = files.unicode_encoding(head) != "utf-8"
+    if is_wide or _formats.codec_for(head, for_writing=True) is not _formats.JSONL:
         raise RecordError("this is not a .jsonl file of games in UTF-8")
 
 

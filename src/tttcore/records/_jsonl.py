@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
+from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore.records._errors import RecordError
-from tttcore.records._reading import Entry, empty_board
+from tttcore.records._reading import Entry, empty_board, encoding_notes
 from tttcore.records._record import Record
 from tttcore.rules import Outcome, Shape
 
@@ -53,19 +54,19 @@ def write(record: Record) -> str:
 
 
 def entries(file: IO[bytes], shape: Shape | None = None) -> Iterator[Entry]:
-    """Each line's game, from where `file` stands. A line names its own shape."""
-    stump = None  # held back until it is known whether it is the last line
+    """Each line's game. A line names its own shape."""
+    partial = None  # held back until it is known whether it is the last line
     for start, end, line in _lines(file):
-        if stump:
-            yield stump
+        if partial:
+            yield partial
         entry = _entry(start, end, line)
-        stump = entry if isinstance(entry.game, RecordError) and is_stump(line) else None
-        if not stump:
+        partial = entry if isinstance(entry.game, RecordError) and is_cut_short(line) else None
+        if not partial:
             yield entry
-    if stump:
+    if partial:
         error = RecordError("the last line was cut short, and is left out")
         error.is_cut_short = True
-        yield stump._replace(game=error)
+        yield partial._replace(game=error)
 
 
 def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
@@ -73,15 +74,18 @@ def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
 
 
 def _entry(start: int, end: int, line: bytes) -> Entry:
+    line = line.strip(PADDING)
+    encoding = files.encoding_of(line)
     try:
-        fields = _checked(_parsed(line))
-        return Entry(start, end, _record(fields), has_more=not fields.keys() <= _KINDS.keys())
+        fields = _checked(_parsed(line.decode(encoding, errors="replace")))
+        record = _record(fields, encoding_notes(encoding))
+        return Entry(start, end, record, has_more=not fields.keys() <= _KINDS.keys())
     except (RecordError, InvalidBoardError, IllegalMoveError, TypeError) as error:
         return Entry(start, end, RecordError(str(error)))
 
 
 def _lines(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
-    offset = file.tell()
+    offset = 0
     while chunk := file.readline(MAX_LINE + 1):
         for line in chunk.splitlines(keepends=True):  # a lone CR ends a line too
             if len(chunk) > MAX_LINE:
@@ -91,10 +95,10 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, int, bytes]]:
             offset += len(line)
 
 
-def with_room(data: bytes) -> bytes:
+def ready_to_append(data: bytes) -> bytes:
     """A file's contents, ready for another line. A last one that was cut short is dropped."""
     start = last_line_start(data)
-    if is_stump(data[start:]) or not data[start:].strip(PADDING):
+    if is_cut_short(data[start:]) or not data[start:].strip(PADDING):
         return data[:start]
     return data if data.endswith(b"\n") else data + b"\n"
 
@@ -107,10 +111,10 @@ def last_line_start(data: bytes) -> int:
 
 def is_ours(head: bytes) -> bool:
     """Whether JSON that begins so is a file of games, and not some other program's data."""
-    return not head.strip(PADDING) or f'"{FORMAT}"'.encode() in head or is_stump(head)
+    return not head.strip(PADDING) or f'"{FORMAT}"'.encode() in head or is_cut_short(head)
 
 
-def is_stump(line: bytes) -> bool:
+def is_cut_short(line: bytes) -> bool:
     """Whether this is the beginning of a record, rather than a whole one with a fault in it."""
     line = line.strip(PADDING)
     opening = line[:200].replace(b" ", b"")[: len(_FIRST_KEY)]
@@ -121,20 +125,13 @@ def is_stump(line: bytes) -> bool:
     return outside_text.count(b"{") > outside_text.count(b"}") and not has_all_keys
 
 
-def _parsed(line: bytes) -> object:
+def _parsed(line: str) -> object:
     try:
-        return json.loads(_text(line.strip(PADDING)))
+        return json.loads(line)
     except json.JSONDecodeError as error:
         raise RecordError(f"this is not JSON: {error.msg}: column {error.colno}") from None
     except (ValueError, RecursionError):
         raise RecordError("a number is too long, or lists are nested too deeply") from None
-
-
-def _text(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
 
 
 def _checked(fields: object) -> dict[str, Any]:
@@ -156,14 +153,14 @@ def _checked(fields: object) -> dict[str, Any]:
     return given
 
 
-def _record(fields: dict[str, Any]) -> Record:
+def _record(fields: dict[str, Any], new_notes: list[str]) -> Record:
     shape = Shape.parse(fields["shape"])
     start = Board.parse(fields["start"]) if "start" in fields else empty_board(shape)
     if start.shape != shape:
         raise RecordError(f'"start" is a position on {start.shape}, but "shape" is {shape}')
     if "outcome" in fields and fields["outcome"] not in _OUTCOMES:
         raise RecordError(f'"outcome" cannot be {brief(fields["outcome"])}')
-    notes = fields.get("notes", [])
+    notes = fields.get("notes", []) + new_notes
     if unknown := [brief(key) for key in fields if key not in _KINDS]:
         notes.append(f"unknown keys are left out: {', '.join(unknown[:5])}")
     return Record(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
+from tttcore._base import files
 from tttcore._base.errors import brief
 from tttcore._base.json_form import as_json
 from tttcore._model.board import Board
@@ -48,8 +49,9 @@ def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
 def _read(data: bytes, wanted: Shape | None) -> Record:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise RecordError(f"a game may take at most {MAX_LINES:,} lines")
-    notes: list[str] = []
-    texts = (_reading.decoded(line, None, notes) for line in data.splitlines())
+    encoding = files.encoding_of(data)
+    notes = _reading.encoding_notes(encoding)
+    texts = re.split(r"[\r\n]", data.decode(encoding, errors="replace"))
     header, *lines = filter(None, map(_trimmed, texts))
     if not (size := _SIZE.search(header[:200])):
         raise RecordError(f"the header {brief(header)} gives no size, such as 15x15")
@@ -137,7 +139,7 @@ def write(record: Record) -> str:
     return "".join(f"{line}\r\n" for line in [*lines, *_closing_lines(record)])
 
 
-def with_room(data: bytes) -> bytes:
+def ready_to_append(data: bytes) -> bytes:
     if data:
         raise RecordError(ONE_GAME)
     return data

@@ -97,16 +97,8 @@ def rule_notes(rule: str, shape: Shape) -> list[str]:
     ]
 
 
-def decoded(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    """A name or comment. Files often misstate their `encoding`, and UTF-8 is rarely a fluke."""
-    for candidate in filter(None, ("utf-8", encoding)):
-        with contextlib.suppress(UnicodeError):
-            return data.decode(candidate)
-    guess = "cp1252"
-    # A Western letter with an accent stands beside plain ones; Chinese text seldom does.
-    if not re.search(rb"[A-Za-z][\x80-\xff]|[\x80-\xff][A-Za-z]", data):
-        with contextlib.suppress(UnicodeError):
-            data.decode("gb2312")
-            guess = "gb2312"
-    notes.append(f"some text is in an unknown encoding, and is read as {guess}")
-    return data.decode(guess, errors="replace")
+def encoding_notes(encoding: str, declared: str | None = None) -> list[str]:
+    """A warning if a game's `encoding` was detected, since that can be wrong."""
+    if encoding in ("utf-8", declared):
+        return []
+    return [f"some text is in an unknown encoding, and is read as {encoding}"]

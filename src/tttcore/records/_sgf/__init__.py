@@ -1,1 +1,1 @@
-"""SGF: `syntax` finds each game's main line, `reader` makes it a record, and `writer` the text."""
+"""SGF. Reading runs through `decoding`, `syntax` and `reader`; `writer` makes the text."""

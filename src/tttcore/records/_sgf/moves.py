@@ -29,7 +29,7 @@ def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, 
     has_passed = False
     for index, node in enumerate(nodes):
         colour = "B" if "B" in node else "W" if "W" in node else None
-        value = node[colour] if colour else b""
+        value = node[colour] if colour else ""
         if index >= setup and ("AB" in node or "AW" in node or "AE" in node):
             if not (colour := _lone_stone(node)):
                 raise RecordError(f"move {len(moves) + 1}: stones are added or removed in play")
@@ -52,7 +52,7 @@ def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, 
 
 def resigner(node: Node) -> Mark | None:
     """The side that gives up in this node, as some servers write it: `W[resign]`."""
-    colours = (colour for colour in _NAMES if node.get(colour, b"").strip().lower() == b"[resign]")
+    colours = (colour for colour in _NAMES if node.get(colour, "").strip().lower() == "[resign]")
     return next((_SETUP[f"A{colour}"] for colour in colours), None)
 
 
@@ -74,7 +74,7 @@ def _setup_nodes(nodes: list[Node]) -> int:
 def _lone_stone(node: Node) -> str | None:
     """The colour of the one stone that a node adds, if that is all it does to the board."""
     names = [name for name in (*_SETUP, *_NAMES) if name in node]
-    if names in (["AB"], ["AW"]) and re.fullmatch(rb"\s*+\[[^\]:]++\]", node[names[0]]):
+    if names in (["AB"], ["AW"]) and re.fullmatch(r"\s*+\[[^\]:]++\]", node[names[0]]):
         return names[0][1]
     return None
 
@@ -83,7 +83,7 @@ def _start(nodes: list[Node], shape: Shape) -> Board:
     stones: dict[int, Mark | None] = {}
     placed = 0
     for node, (name, mark) in itertools.product(nodes, _SETUP.items()):
-        for found in re.finditer(rb"\[\s*+([^\]]++)", node[name]) if name in node else ():
+        for found in re.finditer(r"\[\s*+([^\]]++)", node[name]) if name in node else ():
             cells = _rectangle(found[1], shape)
             if (placed := placed + len(cells)) > _MAX_SETUP_POINTS:
                 raise RecordError(f"the start may name at most {_MAX_SETUP_POINTS:,} points")
@@ -97,8 +97,8 @@ def _start(nodes: list[Node], shape: Shape) -> Board:
         start = Board.parse(f"{'/'.join(rows)}:{shape.k}")
     except InvalidBoardError as error:
         raise RecordError(f"the start, with Black as X: {error}") from None
-    stated = [node["PL"].strip(b"[] \t\r\n").upper()[:1] for node in nodes if "PL" in node]
-    if stated and not start.is_over and (stated[-1] in b"B1") != (start.turn is Mark.X):
+    stated = [node["PL"].strip("[] \t\r\n").upper()[:1] for node in nodes if "PL" in node]
+    if stated and not start.is_over and (stated[-1] in "B1") != (start.turn is Mark.X):
         raise RecordError(
             f"the start has the wrong side to move: by the count of stones it is {start.turn}'s "
             "turn, with Black as X"
@@ -106,9 +106,9 @@ def _start(nodes: list[Node], shape: Shape) -> Board:
     return start
 
 
-def _rectangle(value: bytes, shape: Shape) -> list[int]:
+def _rectangle(value: str, shape: Shape) -> list[int]:
     """The cells of `aa`, or of `aa:bc` and all between."""
-    corners = [_cell(corner, shape) for corner in value.split(b":", 1)]
+    corners = [_cell(corner, shape) for corner in value.split(":", 1)]
     if not all(corners):
         raise RecordError(f"the start: {_off_board(value, shape)}")
     rows, columns = zip(*(divmod(cell - 1, shape.width) for cell in corners), strict=True)
@@ -119,24 +119,23 @@ def _rectangle(value: bytes, shape: Shape) -> list[int]:
     ]
 
 
-def _odd_move(value: bytes, number: int, shape: Shape) -> int:
+def _odd_move(value: str, number: int, shape: Shape) -> int:
     """The cell of a move that is not written as usual, or 0 for a pass."""
-    point = value.strip()[1:].removesuffix(b"]").strip()
+    point = value.strip()[1:].removesuffix("]").strip()
     cell = _cell(point, shape)
-    if not cell and point.lower() not in (b"", b"tt", b"pass"):
+    if not cell and point.lower() not in ("", "tt", "pass"):
         raise RecordError(f"move {number}: {_off_board(point, shape)}")
     return cell
 
 
-def _cell(point: bytes, shape: Shape) -> int:
+def _cell(point: str, shape: Shape) -> int:
     """0 if it is none. Capitals would count from 27, past any board of ours, so case is free."""
     point = point.strip().lower()
-    if re.fullmatch(rb"[a-z][0-9]{1,2}", point):
+    if re.fullmatch(r"[a-z][0-9]{1,2}", point):
         with contextlib.suppress(IllegalMoveError):
-            return shape.cell(point.decode())
-    return values.cells(shape).get(b"[%b]" % point, 0)
+            return shape.cell(point)
+    return values.cells(shape).get(f"[{point}]", 0)
 
 
-def _off_board(point: bytes, shape: Shape) -> str:
-    text = point[:50].decode(errors="replace")
-    return f"{brief(text)} is no point of a {shape.width}x{shape.height} board"
+def _off_board(point: str, shape: Shape) -> str:
+    return f"{brief(point[:50])} is no point of a {shape.width}x{shape.height} board"

@@ -10,7 +10,7 @@ from tttcore.records import _reading
 from tttcore.records._errors import RecordError
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
-from tttcore.records._sgf import syntax, values
+from tttcore.records._sgf import decoding, values
 from tttcore.records._sgf.moves import read_game, resigner
 from tttcore.records._sgf.syntax import Node, Tree
 from tttcore.rules import Outcome, Shape
@@ -22,19 +22,19 @@ _KEPT_ONCE = {
     *("XK", "XB", "XW", "XE", "XG", "XN", "XR", "XS"),
 }
 _WIN = re.compile(r"([BW])(?:LACK|HITE)?\b[\s+]*+(?:([RTF])(?:\b|ESIGN|IME|ORFEIT))?.*")
-_MILLISECONDS = re.compile(rb"\[([0-9]{1,12})ms\]", re.IGNORECASE)
+_MILLISECONDS = re.compile(r"\[([0-9]{1,12})ms\]", re.IGNORECASE)
 
 
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
-    for tree in syntax.trees(_reading.contents(file)):
+    for start, end, tree in decoding.trees(_reading.contents(file)):
         try:
-            yield Entry(tree.start, tree.end, _Reader(tree).record(shape), _has_more(tree))
+            yield Entry(start, end, _Reader(tree).record(shape), _has_more(tree))
         except RecordError as error:
-            yield Entry(tree.start, tree.end, error)
+            yield Entry(start, end, error)
 
 
 def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
-    return ((tree.start, tree.end) for tree in syntax.trees(_reading.contents(file)))
+    return ((start, end) for start, end, _ in decoding.trees(_reading.contents(file)))
 
 
 def _has_more(tree: Tree) -> bool:
@@ -46,7 +46,8 @@ class _Reader:
     def __init__(self, tree: Tree) -> None:
         if tree.fault or not tree.nodes:
             raise RecordError(tree.fault or "there is nothing between its brackets")
-        self.nodes, self.notes, self.encoding = tree.nodes, tree.notes, tree.encoding
+        self.encoding_notes = tree.encoding_notes
+        self.nodes, self.notes = tree.nodes, tree.notes
         # What belongs in the first node counts wherever on the main line it first stands.
         self.root: Node = {}
         for node in reversed(self.nodes):
@@ -57,6 +58,7 @@ class _Reader:
         game, numbers = read_game(self.nodes, shape, self.notes)
         tags = self._tags()
         self.notes += _reading.rule_notes(tags.get("rule", ""), shape)
+        self.notes += self.encoding_notes
         times, comments = self._times_and_comments(numbers)
         # TE should mark a good move with a number; one referee puts why the game ended there.
         mark = self._text("TE", self.nodes[0])
@@ -117,7 +119,7 @@ class _Reader:
     def _times_and_comments(self, numbers: list[int]) -> tuple[list[Any], dict[int, str]]:
         times: list[float | None] = [None] * (numbers[-1] + 1)
         texts = {0: [self._text("GC")]}
-        is_ours = b"tttcore" in self.root.get("AP", b"").lower()
+        is_ours = "tttcore" in self.root.get("AP", "").lower()
         for number, node in zip(numbers, self.nodes, strict=True):
             if "XT" in node:
                 times[number] = self._number("XT", float, node)
@@ -154,6 +156,6 @@ class _Reader:
     def _list(self, name: str, node: Node | None = None) -> list[str]:
         if not (written := (node or self.root).get(name)):
             return []
-        text = _reading.decoded(written.strip()[1:-1], self.encoding, self.notes) + "]["
+        text = written.strip()[1:-1] + "]["
         found = re.findall(r"((?:[^\\\]]++|\\.|\](?!\s*+\[))*+)(?:\]\s*+\[|\Z)", text, re.DOTALL)
         return [values.unescaped(one) for one in found[:-1]]

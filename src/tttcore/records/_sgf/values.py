@@ -68,6 +68,6 @@ def points(shape: Shape) -> tuple[str, ...]:
 
 
 @functools.lru_cache(maxsize=16)
-def cells(shape: Shape) -> dict[bytes, int]:
+def cells(shape: Shape) -> dict[str, int]:
     """The cell of each value, such as `[hh]`."""
-    return {f"[{point}]".encode(): cell for cell, point in enumerate(points(shape), start=1)}
+    return {f"[{point}]": cell for cell, point in enumerate(points(shape), start=1)}

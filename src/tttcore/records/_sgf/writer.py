@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tttcore.records._errors import RecordError
 from tttcore.records._record import Record
-from tttcore.records._sgf import syntax, values
+from tttcore.records._sgf import decoding, values
 from tttcore.rules import Mark
 
 _COLOURS = {Mark.X: "B", Mark.O: "W"}
@@ -19,10 +19,11 @@ def write(record: Record) -> str:
     return "\n".join([f"(;FF[4]GM[4]CA[UTF-8]AP[tttcore:1]{root}", *lines]) + ")\n"
 
 
-def with_room(data: bytes) -> bytes:
-    """A file's contents, ready for another game, which an unfinished one must not swallow."""
+def ready_to_append(data: bytes) -> bytes:
+    """A file's contents, ready for another game."""
     data += b"\n" if data and not data.endswith(b"\n") else b""
-    if not any(tree.start == len(data) for tree in syntax.trees(data + b"(;FF[4])")):
+    # A game that is cut short inside a value would swallow whatever is added.
+    if not any(start == len(data) for start, _, _ in decoding.trees(data + b"(;FF[4])")):
         raise RecordError("its last game is cut short, so no other can be added after it")
     return data
 
