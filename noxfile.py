@@ -2,7 +2,7 @@
 
 import nox
 
-nox.options.sessions = ["lint", "types", "tests"]
+nox.options.sessions = ["lint", "types", "tests", "docs"]
 
 
 @nox.session
@@ -26,6 +26,13 @@ def tests(session):
     """The whole suite, which includes the `wheel` session's tests."""
     session.install("-e", ".[dev]")
     session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session
+def docs(session):
+    """Build the manual in build/docs. Any warning is an error."""
+    session.install("-e", ".[docs]")
+    session.run("sphinx-build", "--fail-on-warning", "--fresh-env", "docs", "build/docs")
 
 
 @nox.session

@@ -48,7 +48,8 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            words = [re.sub(r"[^\w -]", "", heading.lower()) for heading in headings]
+            assert anchor in [heading.replace(" ", "-") for heading in words]
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -1,4 +1,4 @@
-"""A position as people type and paste it. docs/guides/positions.md lists the forms.
+"""A position as people type and paste it. See docs/reference/position-formats.md.
 
 Each step takes one kind of decoration away, and what it cannot be sure of it leaves for a later
 step to refuse:
