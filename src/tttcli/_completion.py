@@ -1,4 +1,4 @@
-"""What Tab offers."""
+"""Shell completion for players and estimators."""
 
 import contextlib
 import os
@@ -8,14 +8,15 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from tttcli._catalog import PluginChoice
+from tttcli._lookup import PluginOptions
 from tttcore import Registry
-from tttcore._base import formats
+from tttcore._base import formats, streams
+from tttcore._base.names import HUMAN
 
 
 def players(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
     """Names, tables and plugin files; or, if no name fits, the shell's own list of files."""
-    human = ["human"] if parameter.name in ("x", "o") else []
+    human = [HUMAN] if parameter.name in ("x", "o") else []
     if not (names := _starting_with(typed, [*human, *_registry(ctx).strategies])):
         return [CompletionItem(typed, type="file")]
     # A shell drops the names if it is also asked for files, so these are listed here.
@@ -37,7 +38,7 @@ def _starting_with(typed: str, words: Iterable[str]) -> list[CompletionItem]:
 
 def _registry(ctx: click.Context) -> Registry:
     given = ctx.find_root().params
-    choice = PluginChoice(not given.get("no_plugins"), given.get("extra") or ())
+    choice = PluginOptions(not given.get("no_plugins"), given.get("extra") or ())
     with _silenced(), contextlib.suppress(click.BadParameter):
         return choice.load()
     return Registry.builtin()
@@ -45,9 +46,9 @@ def _registry(ctx: click.Context) -> Registry:
 
 @contextlib.contextmanager
 def _silenced() -> Iterator[None]:
-    """The shell would offer whatever a plugin, or a child of it, prints."""
+    """Discard standard output, since the shell would offer whatever a plugin prints."""
     with os.fdopen(os.dup(1), "wb") as real, Path(os.devnull).open("w") as nowhere:
-        os.dup2(nowhere.fileno(), 1)
+        streams.discard(1)
         try:
             with contextlib.redirect_stdout(nowhere):
                 yield

@@ -1,4 +1,4 @@
-"""The terminal: results, complaints and questions."""
+"""The terminal: results, warnings, errors and questions."""
 
 import contextlib
 import io
@@ -12,12 +12,12 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from tttcli._render.text import plain
-from tttcore._base import limits
+from tttcore._base import limits, streams
+from tttcore._base.text import plain
 
 T = TypeVar("T")
 _LONGEST_ANSWER = 256
-_PATIENCE_SECONDS = 0.5
+_PROGRESS_DELAY_SECONDS = 0.5
 
 
 class QuitError(Exception):
@@ -35,15 +35,12 @@ class Console:
         self.output, self._err = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
 
     def take_over_output(self) -> None:
-        """Keep standard output for results, and send all else that goes there to standard error.
-
-        A plugin's child processes and C code write to descriptor 1 itself, until the very end.
-        """
+        """Keep standard output for results, and send all else that goes there to stderr."""
         shared = self.output
-        if _is_own(shared) and _is_own(self._err):
+        if _is_standard(shared) and _is_standard(self._err):
             shared.flush()
-            self.output = os.fdopen(os.dup(1), "w", encoding=shared.encoding, closefd=False)
-            os.dup2(2, 1)
+            private = streams.take_output()
+            self.output = os.fdopen(private, "w", encoding=shared.encoding, closefd=False)
 
     def say(self, text: str = "", *, end: str = "\n") -> None:
         try:
@@ -55,20 +52,20 @@ class Console:
     def json(self, document: object) -> None:
         self.say(json.dumps(document, indent=2))
 
-    def aside(self, text: str) -> None:
-        """Text for the user's eyes that is no part of the result."""
+    def say_to_stderr(self, text: str) -> None:
+        """Show text that is not part of the result."""
         _write(self._err, text + "\n")
 
-    def announce(self, text: str) -> None:
+    def explain_wait(self, text: str) -> None:
         """Tell a person at a terminal why there is a wait."""
         if self._err.isatty():
-            self.aside(text)
+            self.say_to_stderr(text)
 
-    def warn(self, complaint: object) -> None:
-        self._complain("Warning:", "yellow", complaint)
+    def warn(self, message: object) -> None:
+        self._labelled_message("Warning:", "yellow", message)
 
-    def error(self, complaint: object) -> None:
-        self._complain("Error:", "red", complaint)
+    def error(self, message: object) -> None:
+        self._labelled_message("Error:", "red", message)
 
     def ask(self, question: str, inputs: str, interpret: Callable[[str], T]) -> T:
         """Repeat the prompt until `interpret` accepts the answer, given trimmed in lower case."""
@@ -87,9 +84,9 @@ class Console:
 
         def report(done: int, total: int) -> None:
             nonlocal bar
-            if bar is None and limits.now() - started > _PATIENCE_SECONDS:
+            if bar is None and limits.now() - started > _PROGRESS_DELAY_SECONDS:
                 bar = click.progressbar(
-                    length=total, label=label, file=self._err, hidden=not _is_smart(self._err)
+                    length=total, label=label, file=self._err, hidden=not _obeys_escapes(self._err)
                 )
                 cleanup.enter_context(bar)
             if bar is not None:
@@ -98,8 +95,8 @@ class Console:
         with contextlib.ExitStack() as cleanup:
             yield report
 
-    def _complain(self, label: str, colour: str, complaint: object) -> None:
-        text = f"{label} {plain(str(complaint))}"
+    def _labelled_message(self, label: str, colour: str, message: object) -> None:
+        text = f"{label} {plain(str(message))}"
         if self._err.isatty():  # between words; in a pipe it stays one line, for grep
             width = shutil.get_terminal_size().columns
             text = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
@@ -140,23 +137,22 @@ def _write(stream: TextIO, text: str) -> None:
     terminal = stream.isatty()
     encoding = stream.encoding if terminal else "ascii"
     text = text.encode(encoding, "backslashreplace").decode(encoding)
-    colour = _is_smart(stream) and not os.environ.get("NO_COLOR")
+    colour = _obeys_escapes(stream) and not os.environ.get("NO_COLOR")
     click.echo(text, file=stream, nl=False, color=colour)
 
 
-def _is_own(stream: TextIO) -> bool:
+def _is_standard(stream: TextIO) -> bool:
     """Whether it is the process's own stream, and not a stand-in."""
     return stream is sys.__stdout__ or stream is sys.__stderr__
 
 
-def _is_smart(stream: TextIO) -> bool:
-    """Whether it is a terminal that obeys escape sequences."""
+def _obeys_escapes(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def discard_output() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if stream and _is_own(stream):
+        if stream and _is_standard(stream):
             _discard_unwritten(stream)
 
 
@@ -165,4 +161,4 @@ def _discard_unwritten(stream: TextIO) -> None:
     try:
         stream.flush()
     except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        streams.discard(stream.fileno())

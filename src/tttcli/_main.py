@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from tttcli._catalog import PluginChoice
 from tttcli._console import Console, discard_output
+from tttcli._lookup import PluginOptions
 from tttcore import PluginError, SearchLimitError, TTTError
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
@@ -67,24 +67,24 @@ def _exit_statuses() -> Iterator[None]:
     except BrokenPipeError as error:
         raise click.exceptions.Exit(_status_after(error)) from None
     except OSError as error:
-        complaint = f"{error.filename}: {error.strerror}" if error.filename else error
-        raise _failure(complaint, _status_after(error)) from None
+        message = f"{error.filename}: {error.strerror}" if error.filename else error
+        raise _failure(message, _status_after(error)) from None
     except TTTError as error:
         raise _failure(
             error, 1 if isinstance(error, PluginError | SearchLimitError) else 2
         ) from None
 
 
-def _failure(complaint: object, status: int) -> click.exceptions.Exit:
+def _failure(message: object, status: int) -> click.exceptions.Exit:
     try:
-        Console().error(complaint)
+        Console().error(message)
     except OSError as error:  # which may be all that made a plugin's print() fail
         status = _status_after(error)
     return click.exceptions.Exit(status)
 
 
 def _status_after(error: OSError) -> int:
-    """Never 1, which would pass for a verdict."""
+    """The exit status after an I/O error. It is never 1, which means "can be beaten"."""
     discard_output()
     return CLOSED_PIPE if isinstance(error, BrokenPipeError) else 2
 
@@ -114,5 +114,18 @@ def _sigterm_like_ctrl_c() -> Iterator[None]:
 @click.version_option(package_name="tttcore", prog_name="tttcli")
 @click.pass_context
 def main(ctx: click.Context, extra: tuple[str, ...], no_plugins: bool) -> None:
-    """Play tic-tac-toe, and prove, rank and export the strategies that play it."""
-    ctx.obj = PluginChoice(installed=not no_plugins, extra=extra)
+    """Play tic-tac-toe, and prove, rank and export the strategies that play it.
+
+    \b
+    Wherever a command takes a PLAYER, that is one of these:
+      hard                    a strategy that `tttcli plugins` lists
+      bot.py                  a plugin file
+      table.json              a table that `tttcli export` saved
+      gomocup:COMMAND         an engine; st3p:COMMAND is the other protocol
+      mcts:simulations=200    a strategy or plugin file, with options
+      NAME=PLAYER             any of these, under another name
+
+    The exit status is 0 for success, 1 if a player fails or a search reaches its limit, 2 for bad
+    input, 130 after Ctrl-C, and 141 if the output's pipe is closed.
+    """
+    ctx.obj = PluginOptions(installed=not no_plugins, extra=extra)

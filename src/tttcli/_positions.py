@@ -1,19 +1,13 @@
-"""Positions, moves and saved games, as they are given on the command line."""
+"""Reading a position from the command line, and explaining what was given instead of one."""
 
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from tttcli._console import Console
-from tttcli._render.text import counted, plain
 from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Shape
 from tttcore._base import files, formats
-
-if TYPE_CHECKING:
-    from tttcore.records import Record
 
 
 def read_position(position: str | None, shape: Shape | None) -> Board:
@@ -46,32 +40,3 @@ def _could_be_moves(text: str) -> bool:
         return bool(Game.parse(text, shape=Shape(25, 25, 25)).moves) and not text.isdigit()
     except IllegalMoveError:
         return False
-
-
-def read_game(
-    path: str, number: int | None, shape: Shape | None, console: Console
-) -> "tuple[Record, str]":
-    """Game `number` of a file, or else its last readable one, and a line that says which it is."""
-    from tttcore.records import Record, RecordError, scan
-
-    chosen, total = None, 0
-    for found in scan(path, shape=shape):
-        is_game = not (isinstance(found, RecordError) and found.is_cut_short)
-        total += is_game
-        if isinstance(found, Record):
-            chosen = (total, found) if number in (None, total) else chosen
-        elif is_game and number == total:
-            raise found
-        elif number is None or not is_game:
-            console.warn(found)
-    if chosen is None:
-        if number is None:
-            raise RecordError(f"{path} holds no game that can be read")
-        raise click.BadParameter(f"{path} has {counted(total, 'game')}", param_hint="--game")
-
-    number, record = chosen
-    for note in record.notes:
-        console.warn(f"{path}: {note}")
-    x, o = (f" ({plain(name)})" if name else "" for name in (record.x, record.o))
-    title = f"Game {number} of {total}: X{x} against O{o}"
-    return record, title + ("; --game N picks another" if total > 1 else "")

@@ -14,6 +14,7 @@ from helpers import ROOT, STRATEGIES, TIMESTAMP, tttcli, write_plugin
 import tttcore
 from tttcli._play.tally import Clock
 from tttcli._render import text as _text
+from tttcore._base.text import percent
 
 X_WINS = "1\n4\n2\n5\n3\n"
 DRAW = "1\n2\n3\n5\n4\n6\n8\n7\n9\n"
@@ -158,7 +159,7 @@ def test_durations(seconds, text):
 
 
 def test_only_certainty_is_shown_as_certain():
-    shown = [_text.percent(share) for share in (0, 1e-9, 1 - 1e-9, 1)]
+    shown = [percent(share) for share in (0, 1e-9, 1 - 1e-9, 1)]
     assert shown == ["0.0%", "<0.1%", ">99.9%", "100.0%"]
 
 
@@ -171,7 +172,7 @@ def test_hint_and_undo():
 
 
 def test_a_hint_on_a_large_board_is_an_opinion(monkeypatch):
-    monkeypatch.setattr("tttcli._play.adviser._PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("tttcli._play.advice._SEARCH_SECONDS", 0)
     output = humans("h\n", "--shape", "9x9", "--moves", "d5 a1 e5 a9 f5", "--seconds", 0.01).stdout
     assert re.search("Hint: play [cg]5. That is expert's opinion", output)
 

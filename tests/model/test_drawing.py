@@ -7,8 +7,9 @@ import click
 import pytest
 from helpers import tttcli
 
-from tttcli._render.board import cell_name, draw_analysis, draw_board
+from tttcli._render.board import draw_analysis, draw_board
 from tttcore import Board, Game, IllegalMoveError, MoveValue, Odds, Outcome, Shape
+from tttcore._base.text import cell_name
 from tttcore.rules import _shape
 
 WON = Game.parse("b2 a1 c3 a2 e5 a3 d4", shape=Shape(6, 5, 4))

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import click
 
-from tttcli._app import App, output_option, shape_option, with_app
+from tttcli._app import App, with_app
 from tttcli._console import Console
+from tttcli._options import output_format, output_option, shape_option
 from tttcore import Shape
 from tttcore._base import files, formats
 from tttcore._base.text import counted, plain
@@ -36,12 +37,11 @@ from tttcore.records import Record, RecordError, save, scan
 def convert(app: App, sources: tuple[Path, ...], output: Path, shape: Shape | None) -> int:
     """Join and convert files of games, or make a replay page.
 
-    A game that cannot be read is named and left out, and the exit status is then 2. --shape is
-    for files that do not say how long a line must be.
+    Each FILE is .jsonl, .sgf or .psq. A game that cannot be read is named and left out, and the
+    exit status is then 2. If the output replaces a file of games, the old one is kept with the
+    ending .N.bak. --shape is for files that do not say how long a line must be.
     """
-    if not (target := formats.format_of(output, "games")):
-        endings = formats.endings("games")
-        raise click.BadParameter(f"it must end in one of {endings}", param_hint="-o")
+    target = output_format(output, "games")
     app.check_output(output, *(() if target.is_readable else sources))
     reader = _Reader(app.console, shape)
     with _backed_up(output, app.console) if target.is_readable else contextlib.nullcontext():
@@ -54,7 +54,7 @@ def convert(app: App, sources: tuple[Path, ...], output: Path, shape: Shape | No
 
 
 class _Reader:
-    """Hands on the readable games, and tells the user about the rest."""
+    """Yields the readable games of several files, and reports the others."""
 
     def __init__(self, console: Console, shape: Shape | None) -> None:
         self._console, self._shape = console, shape

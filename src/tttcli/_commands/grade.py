@@ -6,31 +6,32 @@ from fractions import Fraction
 import click
 
 import tttcore
-from tttcli._app import App, json_option, mark_option, player_argument, shape_option, with_app
-from tttcli._render.board import cell_name, draw_board
-from tttcli._render.text import counted, mark_name, percent, result_for, shape_name, table
+from tttcli._app import App, with_app
+from tttcli._options import json_option, mark_option, player_argument, shape_option
+from tttcli._render.board import draw_board
+from tttcli._render.text import mark_name, shape_name, table
 from tttcore import Board, Grade, GradedMistake, Mark, Shape, SideGrade
+from tttcore._base.text import cell_name, counted, percent, result_for
 
 _MISTAKES_SHOWN = 3
 _LONGEST_DENOMINATOR_SHOWN = 10**6
 
 
 @click.command()
-@player_argument("spec")
+@player_argument("player")
 @mark_option
 @shape_option
 @json_option
 @with_app
-def grade(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> None:
+def grade(app: App, player: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> None:
     """Measure how good a player is, and show its mistakes.
 
     Exploitability is what the best reply gains over the game's value, with a win as 1 and a loss
     as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
     mistake's cost is the points that it drops, times the chance that an opponent can lead it there.
+    `tttcli --help` says how to write a PLAYER.
     """
-    app.warn_of_problems()
-    shape, marks = app.catalog.shape(shape, [spec]), app.catalog.marks(spec, mark)
-    strategy = app.catalog.strategy(spec, shape, marks)
+    strategy, shape, marks = app.load_player(player, shape, mark)
     result = tttcore.grade(strategy, mark=marks[0] if len(marks) == 1 else None, start=Board(shape))
     if as_json:
         app.console.json(
@@ -39,7 +40,7 @@ def grade(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: 
     else:
         parts = [f"{strategy.name} on {shape_name(shape)}", _measures(result)]
         if result.optimal_share is None:
-            cause = "the table lacks some" if app.catalog.table(spec) else "there are too many"
+            cause = "the table lacks some" if app.lookup.table(player) else "there are too many"
             parts.append(f"The optimal share needs every position, and {cause}.")
         app.console.say("\n\n".join([*parts, *_mistakes(result)]))
 
@@ -56,8 +57,8 @@ def _measures(result: Grade) -> str:
 def _figures(result: Grade | SideGrade) -> list[str]:
     gain, share = result.exploitability, result.optimal_share
     return [
-        f"{_points(gain)}{_exactly(gain)}",
-        "unknown" if share is None else f"{percent(share)}{_exactly(share)}",
+        f"{_points(gain)}{_as_fraction(gain)}",
+        "unknown" if share is None else f"{percent(share)}{_as_fraction(share)}",
     ]
 
 
@@ -69,7 +70,7 @@ def _points(gain: Fraction) -> str:
     return text
 
 
-def _exactly(value: Fraction) -> str:
+def _as_fraction(value: Fraction) -> str:
     return f" ({value})" if 1 < value.denominator < _LONGEST_DENOMINATOR_SHOWN else ""
 
 
@@ -78,7 +79,7 @@ def _mistakes(result: Grade) -> list[str]:
     if not result.mistakes:
         return [f"It makes no mistake in the {examined} examined."]
     parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
-    for rank, mistake in enumerate(_different(result.mistakes), start=1):
+    for rank, mistake in enumerate(_without_symmetries(result.mistakes), start=1):
         parts += [f"{rank}. {_described(mistake)}", draw_board(mistake.board)]
     return parts
 
@@ -96,7 +97,7 @@ def _described(mistake: GradedMistake) -> str:
     )
 
 
-def _different(mistakes: Iterable[GradedMistake]) -> list[GradedMistake]:
+def _without_symmetries(mistakes: Iterable[GradedMistake]) -> list[GradedMistake]:
     """The first few, without rotations and reflections of each other."""
     found: dict[Board, GradedMistake] = {}
     for mistake in mistakes:

@@ -25,7 +25,10 @@ _FILES = {
 @click.argument("name")
 @with_app
 def new_plugin(app: App, name: str) -> None:
-    """Write a small, installable plugin package in the folder NAME."""
+    """Write a small, installable plugin package in the folder NAME.
+
+    It holds a strategy called NAME, and tests. The folder must not exist yet.
+    """
     _check_name(app, name)
     words = {
         "name": name,
@@ -74,6 +77,6 @@ def _check_name(app: App, name: str) -> None:
             lambda: [Estimator.exact(lambda _: Odds(x=0, o=0, draw=1), name=name)]
         ),
     )
-    registry = app.catalog.registry
+    registry = app.lookup.registry
     if registry.with_plugin(trial, name=name).problems != registry.problems:
         raise click.BadParameter(f"{name} is already installed", param_hint="NAME")

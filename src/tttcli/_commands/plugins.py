@@ -3,16 +3,22 @@
 import click
 
 import tttcore
-from tttcli._app import App, json_option, with_app
-from tttcli._render.text import plain, table
+from tttcli._app import App, with_app
+from tttcli._options import json_option
+from tttcli._render.text import table
+from tttcore._base.text import plain
 
 
 @click.command()
 @json_option
 @with_app
 def plugins(app: App, as_json: bool) -> None:
-    """List the strategies, estimators and plugins that failed."""
-    registry = app.catalog.registry
+    """List the strategies, estimators and plugins that failed.
+
+    Each entry is marked as exact or sampled, and shows its options. An exact strategy states the
+    chance of each of its moves, and a sampled one picks a move.
+    """
+    registry = app.lookup.registry
     listing = tttcore.as_json(registry)
     if as_json:
         app.console.json(listing)

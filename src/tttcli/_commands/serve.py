@@ -3,34 +3,37 @@
 import click
 
 import tttcore
-from tttcli._app import App, player_argument, seconds_option, seed_option
-from tttcli._catalog import PluginChoice
+from tttcli._app import App
+from tttcli._lookup import PluginOptions
+from tttcli._options import player_argument, seconds_option, seed_option
 from tttcore import Strategy
+from tttcore._base.protocols import PROTOCOLS
 
 
 @click.command()
 @player_argument("player")
 @click.option(
     "--protocol",
-    type=click.Choice(["gomocup", "st3p"], case_sensitive=False),
+    type=click.Choice(list(PROTOCOLS), case_sensitive=False),
     required=True,
-    help="gomocup is for five in a row, st3p for any board.",
+    help=" ".join(f"{name} is for {purpose}." for name, purpose in PROTOCOLS.items()),
 )
-@seconds_option(help="The most that a move's budget may be, whatever the manager allows.")
+@seconds_option(help="Think for at most S seconds a move, even if the manager allows more.")
 @seed_option
 @click.pass_obj
 def serve(
-    plugins: PluginChoice, player: str, protocol: str, seconds: float | None, seed: int | None
+    plugins: PluginOptions, player: str, protocol: str, seconds: float | None, seed: int | None
 ) -> None:
     """Play as an engine in another program's tournament.
 
     PLAYER answers a manager such as c-gomoku-cli or Piskvork on standard input and output.
+    `tttcli --help` says how to write a PLAYER.
     """
 
     # Not `with_app`: `tttcore.serve` must have the streams before any plugin is imported.
     def load() -> Strategy:
         app = App(plugins)
         app.warn_of_problems()
-        return app.catalog.player(player)
+        return app.lookup.player(player)
 
     tttcore.serve(load, protocol=protocol, seconds=seconds, seed=seed)

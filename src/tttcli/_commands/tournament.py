@@ -3,29 +3,26 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import attrs
 import click
 
 import tttcore
-from tttcli._app import (
-    App,
+from tttcli._app import App, with_app
+from tttcli._options import (
     json_option,
     output_option,
     player_argument,
     seconds_option,
     seed_option,
     shape_option,
-    with_app,
 )
-from tttcli._field import field_of
-from tttcli._render import tournament as _standings
+from tttcli._render.tournament import player_output, report
+from tttcli._tournament_players import tournament_players
 from tttcore import Board, Shape, Tournament
 from tttcore._base import formats
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from tttcore._base.extras import needs_extra
 
 _MOST_OPENINGS = 10_000
 _CONNECT_SECONDS = 10
@@ -41,7 +38,7 @@ def _openings(_ctx: click.Context, _option: click.Parameter, text: str | None) -
 
 def _ending_in(name: str) -> Callable[..., Path | None]:
     def check(_ctx: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
-        if path and getattr(formats.format_of(path, "standings"), "name", None) != name:
+        if path and not formats.is_named(path, name):
             raise click.BadParameter(f"the file's name must end in .{name}")
         return path
 
@@ -49,7 +46,7 @@ def _ending_in(name: str) -> Callable[..., Path | None]:
 
 
 @click.command()
-@player_argument("texts", metavar="[PLAYER]...", nargs=-1)
+@player_argument("descriptions", metavar="[PLAYER]...", nargs=-1)
 @click.option(
     "--games",
     type=click.IntRange(1, 10**9),
@@ -65,17 +62,17 @@ def _ending_in(name: str) -> Callable[..., Path | None]:
 )
 @seed_option
 @click.option("--jobs", type=click.IntRange(1, 61), default=1, metavar="N", help="Use N cores.")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster.")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
 @output_option("--save", help="Add each game, as it ends, to a new .jsonl file.")
 @click.option("--resume", is_flag=True, help="Play only the games that --save's file lacks.")
 @output_option("--html", callback=_ending_in("html"), help="Write a report with games to replay.")
-@output_option("--csv", callback=_ending_in("csv"), help="Write the standings.")
+@output_option("--csv", callback=_ending_in("csv"), help="Write the standings as CSV.")
 @shape_option
 @json_option
 @with_app
 def tournament(
     app: App,
-    texts: tuple[str, ...],
+    descriptions: tuple[str, ...],
     games: int | None,
     seconds: float | None,
     openings: Path | int | None,
@@ -91,17 +88,18 @@ def tournament(
 ) -> int:
     """Play strategies against each other, and rank them.
 
-    A PLAYER is a name, a plugin file, a table or an engine. With none, all the strategies that
-    support the shape take part. --seconds guards against a bot's accidents, and is no sandbox.
+    With no PLAYER, all the strategies that support the shape take part. The exit status is 1 if a
+    player drops out. --seconds guards against a bot's accidents, and is no sandbox. `tttcli --help`
+    says how to write a PLAYER.
     """
     if resume and not save:
         raise click.UsageError("--resume needs --save FILE, the games played so far")
     if scheduler and jobs > 1:
         raise click.UsageError("--jobs does not go with --scheduler, whose workers do the work")
     app.warn_of_problems()
-    app.catalog.isolated = seconds is not None
-    shape = app.catalog.shape(shape, texts)
-    players, absent = field_of(app, texts, shape)
+    app.lookup.isolated = seconds is not None
+    shape = app.lookup.shape(shape, descriptions)
+    players, absent = tournament_players(app, descriptions, shape)
     # Only now are the players' own files known.
     inputs = [openings] if isinstance(openings, Path) else []
     for path in filter(None, (save, html, csv)):
@@ -112,7 +110,7 @@ def tournament(
         try:
             _show(app, result, as_json)
         finally:  # also when `| head` has stopped reading
-            if result.is_complete or result.results:  # a false start spares the last report
+            if result.is_complete or result.results:  # an empty result must not replace a report
                 for path in filter(None, (html, csv)):
                     result.save(path)
         return 1 if result.failures else 0
@@ -144,11 +142,11 @@ def tournament(
 
 def _show(app: App, result: Tournament, as_json: bool) -> None:
     if result.output:
-        app.console.aside(_standings.printed(result))
+        app.console.say_to_stderr(player_output(result))
     if as_json:
         app.console.json(tttcore.as_json(result))
     elif result.ranking or not result.is_complete:
-        app.console.say(_standings.report(result))
+        app.console.say(report(result))
     for note in result.notes:
         app.console.warn(note)
     for name, reason in result.failures.items():
@@ -156,15 +154,13 @@ def _show(app: App, result: Tournament, as_json: bool) -> None:
 
 
 @contextlib.contextmanager
-def _cluster(address: str | None) -> Iterator["Executor | None"]:
+def _cluster(address: str | None) -> Iterator[Any]:
     if address is None:
         yield None
         return
-    try:
+    with needs_extra("cluster", "Dask", click.UsageError):
         from distributed import Client
         from distributed.comm.addressing import resolve_address
-    except ImportError:
-        raise click.UsageError('--scheduler needs Dask: pip install ".[cluster]"') from None
     try:
         resolve_address(address)  # a client that fails on this is slow and noisy to end
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
@@ -173,4 +169,4 @@ def _cluster(address: str | None) -> Iterator["Executor | None"]:
             f"no scheduler answers at {address}: {error}", param_hint="--scheduler"
         ) from None
     with client:
-        yield client.get_executor()  # type: ignore[no-untyped-call]
+        yield client

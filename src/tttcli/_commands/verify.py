@@ -3,29 +3,29 @@
 import click
 
 import tttcore
-from tttcli._app import App, json_option, mark_option, player_argument, shape_option, with_app
+from tttcli._app import App, with_app
+from tttcli._options import json_option, mark_option, player_argument, shape_option
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_list, where_it_was_lost
-from tttcli._render.text import counted, mark_name, shape_name
+from tttcli._render.text import mark_name, shape_name
 from tttcore import Board, Mark, Shape, Verdict
-
-_REVIEW_SECONDS = 5.0
+from tttcore._base.limits import LOSS_REVIEW_SECONDS
+from tttcore._base.text import counted
 
 
 @click.command()
-@player_argument("spec")
+@player_argument("player")
 @mark_option
 @shape_option
 @json_option
 @with_app
-def verify(app: App, spec: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> int:
+def verify(app: App, player: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> int:
     """Prove that a strategy never loses, or show how it does.
 
-    PLAYER is a name, a plugin file or a saved table. The exit status is 1 if it can be beaten.
+    Every move that PLAYER might make is tried against every reply. If it can be beaten, such a
+    game is shown and the exit status is 1. `tttcli --help` says how to write a PLAYER.
     """
-    app.warn_of_problems()
-    shape, marks = app.catalog.shape(shape, [spec]), app.catalog.marks(spec, mark)
-    strategy = app.catalog.strategy(spec, shape, marks)
+    strategy, shape, marks = app.load_player(player, shape, mark)
     verdicts = {side: tttcore.verify(strategy, mark=side, start=Board(shape)) for side in marks}
     unbeatable = all(verdict.unbeatable for verdict in verdicts.values())
     if as_json:
@@ -58,7 +58,7 @@ def _report(mark: Mark, verdict: Verdict) -> str:
         f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
         draw_board(game.board, *game.moves[-1:]),
     ]
-    review = tttcore.postmortem(game, seconds=_REVIEW_SECONDS)
+    review = tttcore.postmortem(game, seconds=LOSS_REVIEW_SECONDS)
     parts.append(where_it_was_lost(review))
     if review.mistakes:
         parts += ["Just before it:", draw_board(review.mistakes[-1].board)]

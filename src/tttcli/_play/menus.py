@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from tttcli._console import BadAnswerError, Console
-from tttcli._render.board import cell_name
-from tttcli._render.text import plain, table
+from tttcli._render.text import table
 from tttcore import Board, IllegalMoveError, Mark, Strategy
-
-HUMAN = "human"
+from tttcore._base.names import HUMAN
+from tttcore._base.text import cell_name, plain
 
 
 def ask_players(console: Console, strategies: Sequence[Strategy]) -> dict[Mark, str]:

@@ -1,4 +1,4 @@
-"""Making sure that a console game is not lost: in a file, or else as a command that resumes it."""
+"""Saving a game as it is played, and printing the command that continues it."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -9,25 +9,24 @@ import attrs
 
 from tttcli._console import Console
 from tttcli._render.review import move_list
-from tttcli._render.text import plain
 from tttcore import Board, Mark, Match, Shape, TTTError
 from tttcore._base import files
+from tttcore._base.text import plain
 
 if TYPE_CHECKING:
     from tttcore.records import Autosave, Record
 
 
 @attrs.define
-class Keeper:
-    """`players` is who plays, as typed; `names` is what the file calls them.
+class GameSaver:
+    """Saves a match after each move, under the players' `names`.
 
-    `command` starts a game with the same plugins and settings. `autosave` is given for a game
-    that is in the file already.
+    `command` starts a game with the same plugins, settings and players. `autosave` is given for
+    a game that is in the file already.
     """
 
     _console: Console
     _match: Match
-    _players: Mapping[Mark, str]
     _names: Mapping[Mark, str]
     _command: Sequence[str]
     _path: Path | None
@@ -69,10 +68,7 @@ class Keeper:
                 words += ["--moves", move_list(game.start.shape, game.moves)]
             if self._path and self._is_saved:
                 words += ["--save", str(self._path)]
-        players = [
-            word for mark in Mark for word in (f"--{str(mark).lower()}", self._players[mark])
-        ]
-        command = plain(shlex.join([*self._command, *players, *words]))
+        command = plain(shlex.join([*self._command, *words]))
         self._console.say(f"\nTo continue this game:\n  {command}")
 
     def _can_be_resumed(self) -> bool:

@@ -3,43 +3,44 @@
 from collections.abc import Mapping
 
 from tttcli._console import Console
-from tttcli._play.adviser import Adviser
+from tttcli._play.advice import AdvicePrinter
 from tttcli._play.menus import ask_move, ask_new_game
-from tttcli._play.saving import Keeper
+from tttcli._play.saving import GameSaver
 from tttcli._play.tally import Clock, GameTally, Turn, game_times, summary
-from tttcli._render.board import cell_name, draw_board
+from tttcli._render.board import draw_board
 from tttcli._render.review import move_list
 from tttcli._render.text import mark_name, timestamp
 from tttcore import Game, Mark, Match, Outcome
+from tttcore._base.text import cell_name
 
 
 class Session:
     """Games between the same two players."""
 
-    def __init__(self, console: Console, clock: Clock, adviser: Adviser) -> None:
+    def __init__(self, console: Console, clock: Clock, advice: AdvicePrinter) -> None:
         self._console = console
         self._clock = clock
-        self._adviser = adviser
+        self._advice = advice
         self._games: list[GameTally] = []
         self._names: Mapping[Mark, str] = {}
 
-    def play(self, match: Match, names: Mapping[Mark, str], keeper: Keeper) -> None:
+    def play(self, match: Match, names: Mapping[Mark, str], saver: GameSaver) -> None:
         """Play until the user wants no new game. Quitting raises `QuitError`."""
         self._names = names
         while True:
-            self._play_game(match, keeper)
+            self._play_game(match, saver)
             self._console.say()
             if not ask_new_game(self._console):
                 return
             match.restart()
-            keeper.next_game()
+            saver.next_game()
 
     def show_summary(self, started: float) -> None:
         self._console.say()
         self._console.say(summary(self._games, self._names, self._clock.seconds() - started))
         self._console.say(timestamp(self._clock.now()))
 
-    def _play_game(self, match: Match, keeper: Keeper) -> None:
+    def _play_game(self, match: Match, saver: GameSaver) -> None:
         tally = GameTally()
         self._games.append(tally)
         versus = " against ".join(self._who(mark) for mark in Mark)
@@ -48,18 +49,18 @@ class Session:
         try:
             while not match.board.is_over:
                 self._show(match.game)
-                self._take_turn(match, tally, keeper)
+                self._take_turn(match, tally, saver)
             tally.outcome = match.board.outcome
         finally:
             tally.seconds = self._clock.seconds() - started
         self._show(match.game)
         self._report(match.game, tally)
 
-    def _take_turn(self, match: Match, tally: GameTally, keeper: Keeper) -> None:
+    def _take_turn(self, match: Match, tally: GameTally, saver: GameSaver) -> None:
         board, is_human = match.board, match.player is None
         self._console.say(f"{mark_name(board.turn)}'s turn ({self._names[board.turn]}).")
         if is_human:
-            self._adviser.show_odds(board)
+            self._advice.show_odds(board)
         started, cell = self._clock.seconds(), None
         try:
             cell = self._humans_move(match) if is_human else match.step()
@@ -72,20 +73,20 @@ class Session:
             taken_back = [cell_name(board.shape, one) for one in match.game.moves[-2:]]
             match.undo(2)
             tally.undo(2)
-            keeper.save()
+            saver.save()
             self._console.say(f"Took back {' and '.join(taken_back)}.")
         elif is_human:
             match.play(cell, seconds=turn.seconds)
-            keeper.save()
+            saver.save()
         else:
-            keeper.save()
+            saver.save()
             self._console.say(f"{self._who(board.turn)} played {move}.")
 
     def _humans_move(self, match: Match) -> int | None:
         """The cell, or None to go back to this player's previous turn."""
         while not isinstance(answer := ask_move(self._console, match.board), int):
             if answer == "hint":
-                self._adviser.show_hint(match.board)
+                self._advice.show_hint(match.board)
             elif len(match.game.moves) < 2:
                 self._console.say("You have no move to undo.")
             else:
@@ -103,7 +104,7 @@ class Session:
         else:
             lines = " and ".join(move_list(board.shape, line, "-") for line in board.winning_lines)
             say(f"{mark_name(board.turn.opponent)} wins! Winning line: {lines}")
-            self._adviser.show_where_it_was_lost(game)
+            self._advice.show_where_it_was_lost(game)
         say(game_times(tally, self._names))
         say(f"Moves: {move_list(board.shape, game.moves)}")
 

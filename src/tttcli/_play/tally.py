@@ -6,13 +6,14 @@ from datetime import datetime
 from fractions import Fraction
 from typing import NamedTuple
 
-from tttcli._render.text import counted, duration, mark_name, percent, table
+from tttcli._render.text import duration, mark_name, table
 from tttcore import Mark, Outcome
 from tttcore._base import limits
+from tttcore._base.text import counted, percent
 
 
 class Clock(NamedTuple):
-    """The wall clock is for timestamps only. Durations come from a monotonic one."""
+    """`now` is the wall clock, for timestamps. `seconds` is monotonic, for durations."""
 
     now: Callable[[], datetime] = datetime.now
     seconds: Callable[[], float] = limits.now

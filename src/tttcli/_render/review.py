@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from tttcli._render.board import cell_name
 from tttcli._render.text import mark_name, table
 from tttcore import Shape
+from tttcore._base.text import cell_name
 
 if TYPE_CHECKING:
     from tttcore import Postmortem
@@ -40,7 +40,7 @@ def move_by_move(review: "Postmortem") -> str:
 
 
 def where_it_was_lost(review: "Postmortem") -> str:
-    """For a game that someone won."""
+    """Say which move lost a game that someone won."""
     if remark := review.lost_at:
         move = cell_name(review.game.start.shape, remark.move)
         return f"Lost at move {remark.number}: {remark.mark} at {move} {remark}."

@@ -7,10 +7,7 @@ from datetime import datetime
 import click
 
 from tttcore import Mark, Odds, Shape
-from tttcore._base.text import counted as counted
-from tttcore._base.text import percent as percent
-from tttcore._base.text import plain as plain
-from tttcore._base.text import result_for as result_for
+from tttcore._base.text import counted
 
 
 def timestamp(moment: datetime) -> str:

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from tttcli._render.text import shape_name, table
 from tttcore import Odds, Standing, Tournament, as_json
+from tttcore._base.numbers import score
 from tttcore._base.text import counted, percent, plain
 
 _WIDTH = 80
@@ -33,7 +34,7 @@ def report(result: Tournament) -> str:
     return "\n\n".join(sections)
 
 
-def printed(result: Tournament) -> str:
+def player_output(result: Tournament) -> str:
     """The last lines of what each player printed."""
     lines = []
     for name, text in result.output.items():
@@ -47,7 +48,9 @@ def _cross_table(result: Tournament) -> str:
     names = [standing.name for standing in result.ranking]
     numbers = [str(number) for number in range(1, len(names) + 1)]
     grid = [[result.results.get((x, o)) for o in names] for x in names]
-    cells = [[_chance(_score(odds), odds) if odds else "-" for odds in row] for row in grid]
+    cells = [
+        [_chance(score(odds.x, odds.draw), odds) if odds else "-" for odds in row] for row in grid
+    ]
     rows = [[number, x, *row] for number, x, row in zip(numbers, names, cells, strict=True)]
     text, legend = table([["", "", *numbers], *rows], "rl" + "r" * len(names)), "~ sampled"
     if not _fits(text):
@@ -59,13 +62,13 @@ def _cross_table(result: Tournament) -> str:
 
 
 def _narrow_cross_table(names: list[str], grid: list[list[Odds | None]]) -> str:
-    """In whole percent, and in several blocks if need be."""
+    """The cross table in whole percent, split into blocks of columns that fit."""
     blocks = []
     for first in range(0, len(names), _NARROW_COLUMNS):
         columns = range(len(names))[first : first + _NARROW_COLUMNS]
         rows = [["", "", "".join(f"{column + 1:4}" for column in columns)[1:]]]
         for number, (x, row) in enumerate(zip(names, grid, strict=True), start=1):
-            scores = " ".join(f"{_whole(row[column]):>3}" for column in columns)
+            scores = " ".join(f"{_whole_percent(row[column]):>3}" for column in columns)
             rows.append([str(number), _cut(x, _NARROW_NAME), scores])
         blocks.append(table(rows, "rll"))
     return "\n\n".join(blocks)
@@ -73,8 +76,10 @@ def _narrow_cross_table(names: list[str], grid: list[list[Odds | None]]) -> str:
 
 def _details(result: Tournament) -> str:
     def chance(share: Fraction, odds: Odds) -> str:
-        is_telling = not odds.margin and 0 < share < 1 and len(as_json(share)) <= _LONGEST_FRACTION
-        return _chance(share, odds) + (f" ({as_json(share)})" if is_telling else "")
+        shows_fraction = (
+            not odds.margin and 0 < share < 1 and len(as_json(share)) <= _LONGEST_FRACTION
+        )
+        return _chance(share, odds) + (f" ({as_json(share)})" if shows_fraction else "")
 
     rows = [["X", "O", "X wins", "Draw", "O wins"]]
     rows += [
@@ -88,7 +93,7 @@ def _details(result: Tournament) -> str:
 def _ranking(result: Tournament) -> str:
     scores = [standing.score for standing in result.ranking]
     rows = [
-        [f"{scores.index(one.score) + 1}.", one.name, percent(one.score), *_certainty(one)]
+        [f"{scores.index(one.score) + 1}.", one.name, percent(one.score), *_statistics(one)]
         for one in result.ranking
     ]
     if not result.records:
@@ -98,7 +103,7 @@ def _ranking(result: Tournament) -> str:
     return text if _fits(text) else table([row[:6] for row in rows], "rlrrrl")
 
 
-def _certainty(one: Standing) -> list[str]:
+def _statistics(one: Standing) -> list[str]:
     games = [f"{count:,}" for count in (one.wins, one.draws, one.losses)]
     low, high = one.interval
     interval = "exact" if low == high else f"{low * 100:.1f}-{high:.1%}"
@@ -110,27 +115,27 @@ def _forfeits(result: Tournament) -> str:
     lines = []
     for one in result.forfeits:
         lines.append(f"  {one.name} lost {counted(one.games, 'game')} {causes.get(one.ending, '')}")
-        # The place stays in one piece, for a search or a click.
-        reason = plain(one.reason).replace(", line ", ",\0line\0")
-        wrapped = textwrap.wrap(reason, _WIDTH - 4, break_long_words=False, break_on_hyphens=False)
-        lines += ["    " + line.replace("\0", " ") for line in wrapped]
+        lines += [f"    {line}" for line in _wrapped(plain(one.reason), _WIDTH - 4)]
     return "\n".join(lines)
 
 
-def _score(odds: Odds) -> Fraction:
-    return odds.x + odds.draw / 2
+def _wrapped(text: str, width: int) -> list[str]:
+    """Wrap between words, but never inside `bot.py, line 3`, which people search for or click."""
+    joined = text.replace(", line ", ",\0line\0")
+    lines = textwrap.wrap(joined, width, break_long_words=False, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]
 
 
 def _chance(share: Fraction, odds: Odds) -> str:
     return ("~" if odds.samples else "") + percent(share)
 
 
-def _whole(odds: Odds | None) -> str:
-    """Only a clean sweep is 0 or 100."""
+def _whole_percent(odds: Odds | None) -> str:
+    """X's score, rounded so that only exactly 0 or 100 is shown as that."""
     if odds is None:
         return "-"
-    score = 100 * _score(odds)
-    return str(score if score in (0, 100) else min(max(round(score), 1), 99))
+    share = 100 * score(odds.x, odds.draw)
+    return str(share if share in (0, 100) else min(max(round(share), 1), 99))
 
 
 def _cut(text: str, width: int) -> str:

@@ -185,10 +185,10 @@ class Board(_PrivateSlots):
           2  . (X) .  .  .  .
          3 in a row wins
         """
-        from tttcore._model import text
+        from tttcore._base import drawing
 
         last = None if last_move is None else index_of(last_move, self._grid.size) + 1
-        return text.draw(self.shape, self.labels, winning_cells(self), last)
+        return drawing.draw(self.shape, self.labels, winning_cells(self), last)
 
     def to_svg(
         self, *, notes: Mapping[int, str] | None = None, fills: Mapping[int, str] | None = None

@@ -1,15 +1,15 @@
 """What `play` tells a human about the position: the odds, a hint, and where a game was lost."""
 
 import tttcore
-from tttcli._app import DEFAULT_ESTIMATOR
 from tttcli._console import Console
+from tttcli._options import DEFAULT_ESTIMATOR
 from tttcli._play.tally import Clock
-from tttcli._render.board import cell_name
 from tttcli._render.review import where_it_was_lost
-from tttcli._render.text import duration, fallback_notice, margin, percent, result_for
+from tttcli._render.text import duration, fallback_notice, margin
 from tttcore import Board, Context, Estimator, Game, PluginError
+from tttcore._base.text import cell_name, percent, result_for
 
-_PATIENCE_SECONDS = 1.0
+_SEARCH_SECONDS = 1.0
 _ASSUMING_RANDOM_PLAY = (DEFAULT_ESTIMATOR, "monte-carlo", "permutations")
 _HINTS = {
     "win": "It wins with perfect play.",
@@ -18,7 +18,7 @@ _HINTS = {
 }
 
 
-class Adviser:
+class AdvicePrinter:
     def __init__(
         self, console: Console, clock: Clock, estimator: Estimator, context: Context
     ) -> None:
@@ -50,11 +50,11 @@ class Adviser:
         self._console.say(f"{lead} {chances}\n({', '.join(source)}, took {took})")
 
     def show_hint(self, board: Board) -> None:
-        hint = tttcore.hint(board, seconds=_PATIENCE_SECONDS, seed=self._context.seed)
+        hint = tttcore.hint(board, seconds=_SEARCH_SECONDS, seed=self._context.seed)
         why = "That is expert's opinion; there was no time to prove it."
         if hint.outcome is not None:
             why = _HINTS[result_for(board.turn, hint.outcome)]
         self._console.say(f"Hint: play {cell_name(board.shape, hint.move)}. {why}")
 
     def show_where_it_was_lost(self, game: Game) -> None:
-        self._console.say(where_it_was_lost(tttcore.postmortem(game, seconds=_PATIENCE_SECONDS)))
+        self._console.say(where_it_was_lost(tttcore.postmortem(game, seconds=_SEARCH_SECONDS)))

@@ -1,6 +1,5 @@
 """The players of a tournament, from what was typed, each with a name of its own."""
 
-import contextlib
 import itertools
 import re
 import zlib
@@ -11,31 +10,34 @@ from pathlib import Path
 import click
 
 from tttcli._app import App
-from tttcli._catalog import usable
+from tttcli._lookup import those_supporting
 from tttcore import Mark, PluginError, Shape, Strategy
+from tttcore._base.descriptions import Description
 
 
-def field_of(app: App, texts: Sequence[str], shape: Shape) -> tuple[list[Strategy], dict[str, str]]:
-    """The players, and by name why each file that did not load is absent."""
-    catalog = app.catalog
-    if not texts:
-        return usable(catalog.registry.strategies, shape, app.console.warn), {}
+def tournament_players(
+    app: App, descriptions: Sequence[str], shape: Shape
+) -> tuple[list[Strategy], dict[str, str]]:
+    """Return the players, and a map from the name of each file that failed to the reason."""
+    lookup = app.lookup
+    if not descriptions:
+        return those_supporting(lookup.registry.strategies, shape, app.console.warn), {}
     entries: list[tuple[str, Strategy | PluginError]] = []
-    for text in texts:
+    for text in descriptions:
         try:
-            player = catalog.player(text)
+            player = lookup.player(text)
         except PluginError as error:
             if error.culprit is None:
                 raise
             entries.append((error.culprit, error))
             continue
         # A referee asks about the shape in the player's own process.
-        if not catalog.isolated or catalog.table(text):
-            catalog.strategy(text, shape, Mark)
+        if not lookup.isolated or lookup.table(text):
+            lookup.strategy(text, shape, Mark)
         entries.append((player.name, player))
 
     players, absent = [], {}
-    names = _distinct([name for name, _ in entries], [_file_in(text) for text in texts])
+    names = _distinct([name for name, _ in entries], [_file_in(text) for text in descriptions])
     for name, (_, entry) in zip(names, entries, strict=True):
         if isinstance(entry, PluginError):
             absent[name] = str(entry)
@@ -45,7 +47,7 @@ def field_of(app: App, texts: Sequence[str], shape: Shape) -> tuple[list[Strateg
 
 
 def _distinct(names: list[str], files: list[Path | None]) -> list[str]:
-    """A file whose name is not its alone is told apart by its folders."""
+    """Make the names unique, by adding their folders to files that share a name."""
     for (name, _), count in Counter(zip(names, files, strict=True)).items():
         if count > 1:
             raise click.UsageError(f"two of the strategies are named {name}; use NAME=PLAYER")
@@ -74,8 +76,6 @@ def _longer_names(name: str, file: Path) -> Iterator[str]:
 
 def _file_in(text: str) -> Path | None:
     """The file that gives a player its name, if one does."""
-    for path in map(Path, (text, text.rpartition(":")[0])):
-        with contextlib.suppress(OSError):  # too long to be a path
-            if path.suffix and path.is_file():
-                return path.parent.resolve() / path.name
-    return None
+    description = Description.parse(text)
+    file = None if description.name else description.file
+    return file and file.parent.resolve() / file.name

@@ -1,4 +1,4 @@
-"""The plugins that the command line asks for, and the checks on the players that it names."""
+"""Finding the players and estimators that the command line names, and checking that they fit."""
 
 import functools
 import sys
@@ -19,6 +19,7 @@ from tttcore import (
     UnknownNameError,
 )
 from tttcore._base import formats
+from tttcore._base.descriptions import Description
 
 if TYPE_CHECKING:
     from tttcore.export import PolicyTable
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 T = TypeVar("T", Strategy, Estimator)
 
 
-class PluginChoice(NamedTuple):
+class PluginOptions(NamedTuple):
     """Whether to load the `installed` plugins, and which `extra` files and modules."""
 
     installed: bool
@@ -43,10 +44,10 @@ class PluginChoice(NamedTuple):
         return registry
 
 
-class Catalog:
-    """The registry, and the players that were named. Set `isolated` before naming any."""
+class Lookup:
+    """Loads each player once. Set `isolated` first to load files in processes of their own."""
 
-    def __init__(self, plugins: PluginChoice) -> None:
+    def __init__(self, plugins: PluginOptions) -> None:
         self.plugins = plugins
         self.isolated = False
         self._players: dict[str, Strategy] = {}
@@ -56,7 +57,7 @@ class Catalog:
         return self.plugins.load()
 
     def player(self, text: str) -> Strategy:
-        """The strategy that `text` describes, whatever it can play."""
+        """The strategy that `text` describes, with no check of its shape or side."""
         if text not in self._players:
             resolve = functools.partial(self.registry.resolve, isolated=self.isolated)
             self._players[text] = self._look_up(resolve, text)
@@ -70,29 +71,31 @@ class Catalog:
 
         return PolicyTable.of(self.player(text))
 
-    def shape(self, chosen: Shape | None, texts: Iterable[str]) -> Shape:
+    def shape(self, chosen: Shape | None, descriptions: Iterable[str]) -> Shape:
         """The shape that was asked for, or else that of the first table, or else 3x3."""
-        return chosen or next((table.shape for table in map(self.table, texts) if table), Shape())
+        return chosen or next(
+            (table.shape for table in map(self.table, descriptions) if table), Shape()
+        )
 
-    def marks(self, text: str, chosen: Mark | None) -> tuple[Mark, ...]:
-        """The side that was asked for, or else every side that the strategy plays."""
+    def marks(self, text: str) -> tuple[Mark, ...]:
+        """The sides that the player can play. A table may hold only one."""
         table = self.table(text)
-        return (chosen,) if chosen else table.marks if table else tuple(Mark)
+        return table.marks if table else tuple(Mark)
 
     def strategy(self, text: str, shape: Shape, marks: Iterable[Mark]) -> Strategy:
         """The strategy, checked to be able to play these sides on this shape."""
-        for mark in set(marks) - set(self.marks(text, None)):
+        for mark in set(marks) - set(self.marks(text)):
             raise InvalidBoardError(
                 f"{text} holds moves only for {mark.opponent}, so it cannot play {mark}"
             )
-        return _supporting(self.player(text), shape, self.registry.strategies)
+        return _require_support(self.player(text), shape, self.registry.strategies)
 
     def estimator(self, name: str, shape: Shape) -> Estimator:
         estimators = self.registry.estimators
-        return _supporting(self._look_up(estimators.__getitem__, name), shape, estimators)
+        return _require_support(self._look_up(estimators.__getitem__, name), shape, estimators)
 
     def _look_up(self, find: Callable[[str], T], text: str) -> T:
-        """What `find` gives, unless a `--plugin` that failed may be what the user meant."""
+        """Call `find`, but fail if the user may have meant a `--plugin` that did not load."""
         problems = [one for one in self.registry.problems if one.plugin in self.plugins.extra]
         try:
             found = find(text)
@@ -102,7 +105,7 @@ class Catalog:
             raise
         kind = type(found).__name__.lower()
         known = self.registry.strategies if kind == "strategy" else self.registry.estimators
-        name = text.partition(":")[0].rpartition("=")[2].strip().lower()
+        name = Description.parse(text).target.lower()
         for problem in problems:
             # Using the installed version instead of the new file could prove the wrong one.
             if (kind, name) in problem.left_out and (
@@ -115,8 +118,10 @@ class Catalog:
         return found
 
 
-def usable(named: Mapping[str, T], shape: Shape, warn: Callable[[object], None]) -> list[T]:
-    """Those that support the shape. One that fails even to answer costs a warning."""
+def those_supporting(
+    named: Mapping[str, T], shape: Shape, warn: Callable[[object], None]
+) -> list[T]:
+    """The entries that support the shape. One that raises is left out, with a warning."""
 
     def supports(one: T) -> bool:
         try:
@@ -128,9 +133,9 @@ def usable(named: Mapping[str, T], shape: Shape, warn: Callable[[object], None])
     return list(filter(supports, named.values()))
 
 
-def _supporting(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
+def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
     if wanted.supports(shape):
         return wanted
     scope = f" ({wanted.summary})" if wanted.summary else ""
-    names = ", ".join(other.name for other in usable(others, shape, warn=lambda _: None))
+    names = ", ".join(other.name for other in those_supporting(others, shape, warn=lambda _: None))
     raise InvalidBoardError(f"{wanted} does not support {shape}{scope}. Use one of: {names}")

@@ -1,0 +1,81 @@
+"""The options and arguments that several commands share."""
+
+import functools
+import importlib
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tttcore import InvalidBoardError, Mark, Shape
+from tttcore._base import formats
+
+DEFAULT_ESTIMATOR = "random-play"
+
+
+def output_format(path: Path, contents: formats.Contents) -> formats.Format:
+    """The format that the ending of `-o` names. It must be able to hold `contents`."""
+    if found := formats.format_of(path, contents):
+        return found
+    raise click.BadParameter(f"it must end in one of {formats.endings(contents)}", param_hint="-o")
+
+
+def _shape(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Shape | None:
+    try:
+        return None if text is None else Shape.parse(text)
+    except InvalidBoardError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _mark(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Mark | None:
+    return Mark(text.upper()) if text else None
+
+
+def _seconds(_ctx: click.Context, _option: click.Parameter, value: float | None) -> object:
+    if value is not None and not 0 < value < math.inf:
+        raise click.BadParameter("it must be a finite number above 0")
+    return value
+
+
+def _complete(kind: str) -> Callable[..., Any]:
+    # Imported only for Tab, since every other start would pay for it.
+    return lambda *given: getattr(importlib.import_module("tttcli._completion"), kind)(*given)
+
+
+player_argument = functools.partial(
+    click.argument, metavar="PLAYER", shell_complete=_complete("players")
+)
+player_option = functools.partial(
+    click.option, metavar="PLAYER", shell_complete=_complete("players")
+)
+output_option = functools.partial(
+    click.option, type=click.Path(dir_okay=False, readable=False, path_type=Path), metavar="FILE"
+)
+shape_option = click.option(
+    "--shape",
+    metavar="WxH[:K]",
+    callback=_shape,
+    help="A board W wide and H high, where K in a row wins. K defaults to the shorter side, "
+    "at most 5.",
+)
+mark_option = click.option(
+    "--mark",
+    type=click.Choice(["x", "o"], case_sensitive=False),
+    callback=_mark,
+    help="Use only this side, instead of both.",
+)
+seconds_option = functools.partial(
+    click.option, "--seconds", type=float, metavar="S", callback=_seconds
+)
+seed_option = click.option("--seed", type=int, metavar="N", help="Make random choices repeatable.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+estimator_option = click.option(
+    "--estimator",
+    metavar="NAME",
+    default=DEFAULT_ESTIMATOR,
+    shell_complete=_complete("estimators"),
+    show_default=True,
+    help="The estimator that gives the odds. `tttcli plugins` lists them.",
+)

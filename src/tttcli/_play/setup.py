@@ -1,0 +1,132 @@
+"""Setting up a game from the options of `tttcli play`: its start, its players and its file."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from tttcli._app import App
+from tttcli._options import DEFAULT_ESTIMATOR
+from tttcli._play.saving import GameSaver
+from tttcli._positions import read_position
+from tttcore import Game, Mark, Match, Shape, Strategy, TTTError
+from tttcore._base.names import HUMAN
+from tttcore._base.text import plain
+
+if TYPE_CHECKING:
+    from tttcore.records import Autosave
+
+
+class PlayOptions(NamedTuple):
+    x: str | None
+    o: str | None
+    position: str | None
+    moves: str | None
+    save: Path | None
+    resume: Path | None
+    estimator: str
+    seed: int | None
+    shape: Shape | None
+    seconds: float | None
+
+
+class GameSetup:
+    """Checks the options before anything is shown, and then starts the match.
+
+    `players` describes who plays each side. If it is empty, the front end asks and fills it in.
+    """
+
+    def __init__(self, app: App, options: PlayOptions) -> None:
+        self._app, self._options = app, options
+        sides = {Mark.X: options.x, Mark.O: options.o}
+        self.players = {mark: text for mark, text in sides.items() if text is not None}
+        self._people: dict[Mark, str] = {}  # the names that a resumed file has for humans
+        self._autosave = self._resume(options.resume) if options.resume else None
+        self._game = self._autosave.record.game if self._autosave else self._new_game()
+        self.shape = self._game.start.shape
+        self._strategies()  # a bad player is refused now
+        self.estimator = app.lookup.estimator(options.estimator, self.shape)
+
+    def names(self) -> dict[Mark, str]:
+        """What to call each side on the screen."""
+        return {mark: one.name if one else HUMAN for mark, one in self._strategies().items()}
+
+    def start(self) -> tuple[Match, GameSaver]:
+        options, autosave = self._options, self._autosave
+        start = autosave.record if autosave else self._game
+        x, o = self._strategies().values()
+        match = Match(x, o, start=start, seed=options.seed, seconds=options.seconds)
+        players = dict.fromkeys(Mark, HUMAN) | self.players
+        names, path = players | self._people, options.resume or options.save
+        saver = GameSaver(self._app.console, match, names, self._command(players), path, autosave)
+        return match, saver
+
+    def _new_game(self) -> Game:
+        options, shape = self._options, self._options.shape
+        if options.position is None:
+            shape = self._app.lookup.shape(shape, self.players.values())
+        start = read_position(options.position, shape)
+        game = Game.parse(options.moves, start=start) if options.moves else Game(start)
+        if game.board.is_over:
+            raise click.UsageError(f"that game is over already ({game.board.outcome})")
+        if options.save:
+            from tttcore.records import Autosave, Record
+
+            # A bad file is refused now, and not after a move.
+            Autosave(self._app.check_output(options.save), Record(game))
+        return game
+
+    def _resume(self, path: Path) -> "Autosave":
+        from tttcore.records import Autosave
+
+        options = self._options
+        if options.position or options.moves or options.save not in (None, path):
+            raise click.UsageError("--resume takes its game from the file, and saves it there")
+        autosave = Autosave.resume(path, shape=options.shape)
+        for note in autosave.record.notes:
+            self._app.console.warn(f"{path}: {note}")
+        if outcome := autosave.record.outcome:
+            raise click.UsageError(
+                f"the last game in {path} is over ({outcome}); --save adds a new one to the file"
+            )
+        self._resume_player(Mark.X, autosave.record.x)
+        self._resume_player(Mark.O, autosave.record.o)
+        return autosave
+
+    def _resume_player(self, mark: Mark, name: str) -> None:
+        """Let the file's player have this side, unless an option names another."""
+        try:
+            if not _is_human(name):
+                self._app.lookup.registry.resolve(name, trusted=False)  # a file must run nothing
+            self.players.setdefault(mark, name)
+        except TTTError:
+            if mark not in self.players:
+                raise click.UsageError(
+                    f"the file's {mark} is '{plain(name[:60])}', which is not human or a "
+                    f"registered name: say who plays with --{str(mark).lower()}"
+                ) from None
+            if name and _is_human(self.players[mark]):
+                self._people[mark] = name
+
+    def _strategies(self) -> dict[Mark, Strategy | None]:
+        strategies: dict[Mark, Strategy | None] = dict.fromkeys(Mark)
+        for mark in Mark:
+            if not _is_human(text := self.players.get(mark, HUMAN)):
+                strategies[mark] = self._app.lookup.strategy(text, self.shape, [mark])
+        return strategies
+
+    def _command(self, players: dict[Mark, str]) -> list[str]:
+        """The command line that starts a game with these plugins, settings and players."""
+        options, plugins = self._options, self._app.lookup.plugins
+        words = ["tttcli"] if plugins.installed else ["tttcli", "--no-plugins"]
+        words += [word for one in plugins.extra for word in ("--plugin", one)]
+        words.append("play")
+        if options.estimator != DEFAULT_ESTIMATOR:
+            words += ["--estimator", options.estimator]
+        for option, value in (("--seed", options.seed), ("--seconds", options.seconds)):
+            words += [] if value is None else [option, str(value)]
+        return [*words, "--x", players[Mark.X], "--o", players[Mark.O]]
+
+
+def _is_human(text: str) -> bool:
+    return text.strip().lower() == HUMAN

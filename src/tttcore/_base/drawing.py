@@ -1,0 +1,68 @@
+"""The layout of a board as lines of text. `Board.parse` reads every such drawing back."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Protocol
+
+from tttcore._base.text import is_lettered
+
+
+class _Shape(Protocol):
+    @property
+    def width(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+    @property
+    def k(self) -> int: ...
+    def point(self, cell: int) -> str: ...
+
+
+def draw(
+    shape: _Shape,
+    labels: Sequence[str],
+    winning: Collection[int],
+    last: int | None,
+    style: Callable[[int, str], str] = lambda _cell, label: label,
+) -> str:
+    """Draw a position. `style(cell, label)` may add colour to a label, but not width."""
+    width = len(str(len(labels)))
+
+    def box(cell: int) -> list[str]:
+        label = labels[cell - 1]
+        return [" " * (width - len(label)) + style(cell, label)]
+
+    def point(cell: int) -> str:
+        if (label := labels[cell - 1]).isdigit():
+            return f" {style(cell, '.')} "
+        left, right = "()" if cell == last else "[]" if cell in winning else "  "
+        return left + style(cell, label) + right
+
+    return lettered(shape, point, 3) if is_lettered(shape) else boxed(shape, box, width)
+
+
+def boxed(shape: _Shape, box: Callable[[int], Sequence[str]], width: int) -> str:
+    """Lay out ruled boxes. `box(cell)` gives the lines of one, each `width` wide."""
+    rule, lines = "+".join(["-" * (width + 2)] * shape.width), []
+    for row in _rows(shape):
+        lines.append(rule)
+        lines += [" " + " | ".join(texts) for texts in zip(*map(box, row), strict=True)]
+    return _with_caption(shape, lines[1:])
+
+
+def lettered(shape: _Shape, point: Callable[[int], str], width: int, gap: str = "") -> str:
+    """Lay out lettered columns and numbered rows. `point(cell)` gives a text `width` wide."""
+    rows = _rows(shape)
+    lines = ["    " + gap.join(f" {shape.point(cell)[0]}".ljust(width) for cell in rows[0])]
+    lines += [f"{n:>3} {gap.join(map(point, row))}" for n, row in enumerate(rows, start=1)]
+    return _with_caption(shape, lines)
+
+
+def _rows(shape: _Shape) -> list[range]:
+    firsts = range(1, shape.width * shape.height + 1, shape.width)
+    return [range(first, first + shape.width) for first in firsts]
+
+
+def _with_caption(shape: _Shape, lines: list[str]) -> str:
+    """Join the lines, and state k unless it is the one that `Board.parse` would assume."""
+    if shape.k < 3 or shape.k != min(shape.width, shape.height, 5):
+        lines = [*lines, f" {shape.k} in a row wins"]
+    return "\n".join(line.rstrip() for line in lines)
