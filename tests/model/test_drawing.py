@@ -10,7 +10,6 @@ from helpers import tttcli
 from tttcli._render.board import draw_analysis, draw_board
 from tttcore import Board, Game, IllegalMoveError, MoveValue, Odds, Outcome, Shape
 from tttcore._base.text import cell_name
-from tttcore.rules import _shape
 
 WON = Game.parse("b2 a1 c3 a2 e5 a3 d4", shape=Shape(6, 5, 4))
 SIDES = (1, 2, 3, 4, 5, 6, 7, 9, 19, 20, 25)
@@ -101,7 +100,7 @@ def test_an_analysis_puts_each_value_in_its_place():
     ("shape", "name"), [("3x3", "5"), ("5x5", "5"), ("6x2", "e1"), ("1x6", "a5")]
 )
 def test_a_cell_is_named_as_it_is_drawn(shape, name):
-    assert cell_name(Shape.parse(shape), 5) == _shape.cell_name(Shape.parse(shape), 5) == name
+    assert cell_name(Shape.parse(shape), 5) == name
 
 
 def test_a_game_numbers_its_moves_in_a_notebook():
