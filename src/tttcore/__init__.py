@@ -94,7 +94,8 @@ _ON_DEMAND = {
     "_exact.grade": ("grade",),
     "_exact.grade_result": ("Grade", "GradedMistake", "SideGrade"),
     "_exact.matchup": ("matchup",),
-    "_tournament.api": ("Forfeit", "Standing", "Tournament", "tournament"),
+    "_tournament.api": ("tournament",),
+    "_tournament.result": ("Forfeit", "Standing", "Tournament"),
     "_exact.verify": ("Verdict", "verify"),
     "_protocols.serve": ("serve",),
 }
@@ -116,7 +117,8 @@ if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
     from tttcore._exact.matchup import matchup
     from tttcore._exact.verify import Verdict, verify
     from tttcore._protocols.serve import serve
-    from tttcore._tournament.api import Forfeit, Standing, Tournament, tournament
+    from tttcore._tournament.api import tournament
+    from tttcore._tournament.result import Forfeit, Standing, Tournament
 else:
 
     def __getattr__(name: str) -> object:

@@ -213,10 +213,10 @@ def test_a_stopped_run_leaves_no_process_and_resumes(tmp_path, refereed, ending)
         assert len((tmp_path / "g.jsonl").read_text().splitlines()) == resumed["games"]
 
 
-@pytest.mark.parametrize(("step", "is_written"), [("advance", True), ("expect", False)])
+@pytest.mark.parametrize(("step", "is_written"), [("advance", True), ("__init__", False)])
 def test_ctrl_c_writes_the_reports_if_any_game_counts(tmp_path, monkeypatch, step, is_written):
     def interrupt(_progress, pair, *_):
-        if step == "expect" or pair == ("hard", "easy"):
+        if step == "__init__" or pair == ("hard", "easy"):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(f"tttcore._tournament.schedule.Progress.{step}", interrupt)

@@ -7,10 +7,11 @@ import sys
 import types
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy
 import pytest
+from annotated_types import Ge, Gt, Interval, Le, Lt
 from helpers import ROOT, STRATEGIES, tttcli, write_plugin
 
 import tttcore
@@ -217,3 +218,38 @@ def test_a_files_neighbours_are_neither_mixed_up_nor_overwritten(tmp_path):
     for meet in (tttcore.matchup, tttcore.play_game):
         with pytest.raises(ValueError, match="imports late_helper inside a function"):
             meet(resolve("u/bot.py"), resolve("v/bot.py"))
+
+
+@pytest.mark.parametrize(
+    ("bounds", "good", "bad", "words"),
+    [
+        ([Ge(1)], 1, 0, "from 1 up"),
+        ([Interval(ge=0, le=3)], 3, 4, "from 0 to 3"),
+        ([Gt(0), Lt(3)], 2, 3, "above 0 below 3"),
+        ([Gt(0), Le(3), "a note"], 3, 0, "above 0 up to 3"),
+    ],
+)
+def test_a_range_is_stated_with_annotated_types(bounds, good, bad, words):
+    def moves(board, *, depth: Annotated[int, *bounds] = 2):
+        return board.legal_moves
+
+    bot = Strategy.exact(moves, name="bot")
+    assert bot.with_options(depth=str(good)).options == {"depth": good}
+    with pytest.raises(ValueError, match=f"depth must be a whole number {words}, not"):
+        bot.with_options(depth=bad)
+
+
+def test_seconds_left_counts_down_within_each_decision(monkeypatch):
+    now, seen = [0.0], []
+    monkeypatch.setattr("tttcore._base.limits.now", lambda: now[0])
+
+    def move(board, context):
+        for _ in range(2):
+            now[0] += 2
+            seen.append(context.seconds_left)
+        return 1
+
+    bot, timed = Strategy.sampled(move, name="bot"), Context(seconds=3)
+    for context in (timed, timed, Context()):
+        bot.choose(Board(), context)
+    assert seen == [1, 0, 1, 0, None, None]

@@ -86,6 +86,15 @@ def test_waiting_for_a_processor_does_not_count(monkeypatch):
     assert child.read_line() == "done"
 
 
+def test_a_deadline_stretches_to_twenty_times_more_and_no_further(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("tttcore._base.limits.now", lambda: now[0])
+    monkeypatch.setattr(deadline, "seconds_queued", lambda pid: now[0])
+    starved = deadline.Deadline(0, 1)
+    for now[0], left in ((10, 1), (20.5, 0.5), (21, 0)):
+        assert starved.seconds_left == left
+
+
 @pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="only Linux tells")
 def test_the_wait_for_a_processor_is_measured():
     spin = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); sum(range(10**12))"

@@ -63,7 +63,7 @@ def test_a_fault_is_named_with_the_last_lines(tmp_path, monkeypatch, protocol, h
     ],
 )
 def test_no_move_comes(tmp_path, monkeypatch, protocol, habit, complaint):
-    monkeypatch.setattr(engine, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(engine, "UNREFEREED_GRACE_SECONDS", 0.2)
     with pytest.raises(PluginError, match=complaint):
         moody(tmp_path, protocol, habit, "hangs").choose(position("6x5", 29), QUICK)
 
@@ -139,9 +139,7 @@ def test_an_interrupted_question_is_not_answered_later(tmp_path, monkeypatch):
     player = moody(tmp_path, "st3p")
     assert player.supports(BOARD.shape)
     with monkeypatch.context() as patch:
-        patch.setattr(
-            conversation.Conversation, "_read", lambda _: signal.default_int_handler(2, None)
-        )
+        patch.setattr(conversation.BaseHost, "_read", lambda _: signal.default_int_handler(2, None))
         with pytest.raises(KeyboardInterrupt):
             player.choose(BOARD)
     assert player.choose(position("5x5", 1)) == 2

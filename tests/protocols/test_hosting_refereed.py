@@ -1,5 +1,7 @@
 """Engines in a refereed tournament."""
 
+import re
+
 import pytest
 from engine_helpers import FIRST, heard, is_alive, moody, moody_player, position, resolve
 
@@ -56,9 +58,22 @@ def test_a_size_that_the_engine_refuses_stops_it_before_any_game(refereed, tmp_p
 
 
 def test_an_engine_that_died_between_games_loses_none(tmp_path):
-    engine = moody(tmp_path, "st3p")._fn
+    engine = moody(tmp_path, "st3p")._origin.new_player()
     engine.prepare(START.shape)
     engine.child.stop()
     engine.prepare(START.shape)
     assert engine.child.is_running
     engine.close()
+
+
+def _allowed(record):
+    return float(re.search(r"no answer within (\S+) s", record.reason)[1])
+
+
+def test_an_engine_has_its_budget_and_the_grace_period_and_is_told_only_the_budget(
+    refereed, tmp_path
+):
+    records = refereed(moody(tmp_path, "st3p", "hangs"), seconds=0.05, games=1)
+    assert [0.25 < _allowed(record) <= 0.3 for record in records] == [True, True]
+    told = [int(line.split("ms:")[1].split()[0]) for [*_, line] in heard(tmp_path).values()]
+    assert [0 < ms <= 50 for ms in told] == [True, True]

@@ -1,5 +1,6 @@
 """Refereed tournaments: no bot can stop one, and a fault costs its owner one game."""
 
+import itertools
 import os
 import random
 import sys
@@ -25,8 +26,11 @@ from tttcore import (
     records,
     tournament,
 )
+from tttcore._players.faults import BrokenContractError
+from tttcore._players.origin import FromProcess
+from tttcore._players.strategy import with_origin
 from tttcore._process.child import Child
-from tttcore._process.player import Hosted
+from tttcore._process.player import ProcessPlayer
 from tttcore._process.python_player import isolate
 from tttcore._process.python_worker import state_of
 
@@ -47,7 +51,7 @@ REASONS = {
 }
 
 
-class Resident(Hosted):
+class Resident(ProcessPlayer):
     """An opponent that is never late, and saves the start of a process."""
 
     def __init__(self):
@@ -56,29 +60,26 @@ class Resident(Hosted):
     def prepare(self, shape):
         pass
 
-    def __call__(self, board, context):
+    def move(self, board, context):
         return MEDIUM.choose(board, context)
 
-    def __reduce__(self):
-        return Resident, ()
 
-
-RIVAL = Strategy.sampled(Resident(), name="rival")
+RIVAL = with_origin(MEDIUM.with_options("rival"), FromProcess(True, "", Resident))
 
 
 def entrant(path):
     return Registry.builtin().resolve(str(path), isolated=True)
 
 
-def keepers():
+def supervisors():
     return {one.pid for one in psutil.Process().children() if "supervisor.py" in str(one.cmdline())}
 
 
 @pytest.fixture(autouse=True)
 def no_process_is_left():
-    before = keepers()
+    before = supervisors()
     yield
-    assert keepers() <= before
+    assert supervisors() <= before
 
 
 @pytest.mark.parametrize("name", VICES)
@@ -148,7 +149,7 @@ def test_a_delay_of_the_referees_is_not_charged_to_a_move(monkeypatch):
         return state_of(rng)
 
     monkeypatch.setattr("tttcore._process.python_worker.state_of", slowly)
-    monkeypatch.setattr("tttcore._process.player.GRACE_SECONDS", 0.2)
+    monkeypatch.setattr("tttcore._process.python_player.GRACE_SECONDS", 0.2)
     slow = Strategy.sampled(lambda board, _: time.sleep(0.02) or board.legal_moves[0], name="slow")
     far = isolate(lambda: slow, name="far")
     assert far.choose(Board(), Context(seconds=0.1)) == 1
@@ -165,8 +166,21 @@ def test_a_bot_that_no_longer_starts_is_not_waited_for_in_every_game(tmp_path):
     assert starts.read_text() == "...."
 
 
+def test_only_failed_starts_in_a_row_count():
+    starts = itertools.count()
+
+    class Flaky(Resident):
+        def prepare(self, shape):
+            if next(starts) % 3:
+                raise BrokenContractError("it did not start")
+
+    flaky = with_origin(RIVAL.with_options("flaky"), FromProcess(True, "", Flaky))
+    result = tournament([RIVAL, flaky], seconds=AMPLE, games=6)
+    assert result.forfeits[0].games == 8  # of 12
+
+
 def test_no_more_games_run_at_once_than_there_are_cores(tmp_path, monkeypatch):
-    monkeypatch.setattr("tttcore._tournament.players.cores", lambda: 1)
+    monkeypatch.setattr("tttcore._process.player_pool.cores", lambda: 1)
     starts = tmp_path / "starts"
     bot = entrant(write_bot(tmp_path, "ann", top=f"open({str(starts)!r}, 'a').write('.')"))
     assert len(tournament([bot, RIVAL], seconds=AMPLE, games=6, jobs=6).records) == 12
@@ -191,7 +205,7 @@ def test_what_cannot_be_sent_is_left_out_and_a_missing_engine_loses():
 
 
 def test_ctrl_c_ends_the_games_under_way(tmp_path, monkeypatch):
-    monkeypatch.setattr("tttcore._tournament.players.cores", lambda: 2)  # one for the sleeper
+    monkeypatch.setattr("tttcore._process.player_pool.cores", lambda: 2)  # one for the sleeper
 
     def progress(done, total):
         raise KeyboardInterrupt
@@ -210,7 +224,7 @@ def test_an_isolated_strategy_plays_like_the_original_outside_a_tournament():
     assert MEDIUM.choose(Board(), here) == far.choose(Board(), there)
     assert here.rng.random() == there.rng.random()
     far._fn.child.interrupt()
-    far._fn.child._keeper.wait()
+    far._fn.child._supervisor.wait()
     with pytest.raises(PluginError, match=r"'far'.*signal 9"):
         far.choose(Board())
     assert far.choose(Board.parse("XOX/XOO/OX.")) == 9
@@ -232,9 +246,12 @@ def test_the_games_go_round_by_round(tmp_path):
 
 
 def test_only_so_many_processes_stay_idle(monkeypatch):
-    monkeypatch.setattr("tttcore._tournament.players.MOST_IDLE", 1)
-    before, alive = keepers(), []
+    monkeypatch.setattr("tttcore._process.player_pool.MOST_IDLE", 1)
+    before, alive = supervisors(), []
     tournament(
-        [HARD, MEDIUM], seconds=AMPLE, games=1, progress=lambda *_: alive.append(keepers() - before)
+        [HARD, MEDIUM],
+        seconds=AMPLE,
+        games=1,
+        progress=lambda *_: alive.append(supervisors() - before),
     )
     assert list(map(len, alive)) == [1, 1]

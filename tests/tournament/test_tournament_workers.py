@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import loky
 import psutil
@@ -17,6 +17,7 @@ from bots import survivors, write_bot
 from helpers import tttcli, write_plugin
 
 from tttcore import Board, Registry, Strategy, as_json, records, tournament
+from tttcore._process.serialization import Loader
 
 FIRST = Strategy.exact(lambda b: b.legal_moves[:1], name="first")
 _lock = threading.Lock()
@@ -109,6 +110,22 @@ def test_a_worker_follows_an_edited_plugin(tmp_path):
             assert tournament([bot], games=1, executor=pool).records[0].game.moves[0] == cell
 
 
+def test_a_plugins_closure_keeps_its_cells_defaults_and_module(tmp_path):
+    body = """
+import threading
+lock = threading.RLock()
+def make(first):
+    def pick(board, skip=1, *, again=True):
+        with lock:
+            return pick(board, again=False) if again else board.legal_moves[first:][skip:]
+    return pick
+bot = Strategy.exact(make(6), name="bot")
+"""
+    bot = Registry.builtin().resolve(str(write_plugin(tmp_path, body)))
+    copy = Loader.calling(lambda: bot)()
+    assert (copy._fn is bot._fn, list(copy.distribution(Board()))) == (False, [8, 9])
+
+
 def test_only_what_no_plugin_can_make_again_drops_out_unpickled(tmp_path):
     body = (
         "from threading import Lock\n"
@@ -181,9 +198,24 @@ def test_on_dask_a_strategy_that_cannot_be_pickled_drops_out_alone(client):
     assert list(result.results) == [("first", "first")]
 
 
-def test_a_dask_executor_is_used_through_its_clients_futures(client, monkeypatch):
-    monkeypatch.setattr("distributed.cfexecutor.ClientExecutor.submit", None)
+def test_a_dask_executor_gives_the_same_result(client):
     assert tournament([FIRST], executor=client.get_executor(retries=1)) == tournament([FIRST])
+
+
+def test_a_future_that_is_never_settled_after_a_workers_death_is_not_waited_for():
+    class Unreliable(ThreadPoolExecutor):
+        """As Dask's executor, when a result is lost with a worker that another task killed."""
+
+        def submit(self, *arguments):
+            return next(futures, None) or super().submit(*arguments)
+
+    killed = Future()
+    killed.set_exception(OSError("the worker died"))
+    futures, options = iter([Future(), killed]), {"games": 3, "seed": 1}
+    with Unreliable(1) as pool:
+        result = tournament([FIRST], **options, executor=pool)
+    assert result.records == tournament([FIRST], **options).records
+    assert "the worker died" in result.notes[0]
 
 
 def test_the_console_plays_on_a_scheduler(client):

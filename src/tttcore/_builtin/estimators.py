@@ -4,9 +4,10 @@ import functools
 import itertools
 from fractions import Fraction
 
+from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
 from tttcore._model.odds import Odds, odds_from_counts
-from tttcore._players.context import Context, limit_of
+from tttcore._players.context import Context
 from tttcore._search.playouts import play_out
 from tttcore._search.random_play import count_endings
 from tttcore.rules import Mark, Shape
@@ -33,7 +34,7 @@ def _random_play(shape: Shape, mine: int, theirs: int, mover: Mark) -> Odds:
 def monte_carlo(board: Board, context: Context) -> Odds:
     """The shares of 10,000 random games; of fewer on a large board, or if time runs out."""
     games = min(_MOST_PLAYOUTS, _MOST_PLAYOUT_MOVES // len(board.legal_moves))
-    counts = play_out(position_of(board), games, context.rng, limit_of(context))
+    counts = play_out(position_of(board), games, context.rng, Limit(context.seconds_left))
     return _odds(board.turn, *counts, sampled=True)
 
 

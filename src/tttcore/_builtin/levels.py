@@ -9,9 +9,9 @@ from tttcore._analysis.perfect_play import move_scores, solve
 from tttcore._base.numbers import fraction
 from tttcore._builtin.estimators import random_play
 from tttcore._builtin.expert import expert
+from tttcore._builtin.option_types import CHANCE
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
-from tttcore._players.options import Between
 from tttcore._search.cell_weights import cell_weights
 from tttcore._search.minimax import merit
 from tttcore.rules import Outcome, Shape
@@ -39,9 +39,9 @@ def easy(board: Board) -> Sequence[int]:
     it can be avoided.
     """
     if len(board.legal_moves) > _FULL_LOOK_AHEAD_FROM:
-        wins, heat = winning_moves(board, board.turn), cell_weights(position_of(board))
+        wins, weights = winning_moves(board, board.turn), cell_weights(position_of(board))
         harmless = best(board.legal_moves, lambda move: move not in wins)
-        return best(harmless, lambda move: -heat[move - 1])
+        return best(harmless, lambda move: -weights[move - 1])
 
     def opponents_chance(move: int) -> Fraction:
         after = board.play(move)
@@ -53,7 +53,7 @@ def easy(board: Board) -> Sequence[int]:
 
 
 def medium(
-    board: Board, *, skill: Annotated[float, Between(0, 1)] = 0
+    board: Board, *, skill: Annotated[float, CHANCE] = 0
 ) -> Sequence[int] | Mapping[int, Fraction]:
     """With the chance `skill`, the best move that it can find; otherwise any legal move."""
     if not skill:
@@ -86,8 +86,8 @@ def _strong_cells(board: Board) -> list[int]:
     if board.shape == STANDARD:
         return [move for move in board.legal_moves if move in _CENTRE_AND_CORNERS]
     # Elsewhere corners are weak. What carries over is lying on many open lines.
-    heat = cell_weights(position_of(board))
-    return best(board.legal_moves, lambda move: heat[move - 1])
+    weights = cell_weights(position_of(board))
+    return best(board.legal_moves, lambda move: weights[move - 1])
 
 
 def unbeatable(board: Board) -> Sequence[int]:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated
 
+from tttcore._base.limits import Limit
 from tttcore._builtin.levels import best, unbeatable
+from tttcore._builtin.option_types import POSITIVE
 from tttcore._model.board import Board, position_of
-from tttcore._players.context import Context, limit_of
-from tttcore._players.options import Between
+from tttcore._players.context import Context
 
 
 def trapper(board: Board) -> Sequence[int]:
@@ -28,7 +29,7 @@ def _chance_after_own_move(board: Board) -> Fraction:
 
 
 def mcts(
-    board: Board, context: Context, *, simulations: Annotated[int | None, Between(1)] = None
+    board: Board, context: Context, *, simulations: Annotated[int | None, POSITIVE] = None
 ) -> int:
     """Tree search, until `simulations` or `context.seconds` run out.
 
@@ -40,5 +41,5 @@ def mcts(
     if simulations is None and context.seconds is None:
         # Few cells need few simulations, and many cells make each one slower.
         simulations = min(3 * len(board.legal_moves) ** 2, 700_000 // position.grid.size)
-    search = TreeSearch(position, context.rng, limit_of(context))
+    search = TreeSearch(position, context.rng, Limit(context.seconds_left))
     return search.best_move(simulations) + 1

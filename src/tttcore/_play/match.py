@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from tttcore._base import files, limits
+from tttcore._base import limits
 from tttcore._base.errors import IllegalMoveError, check_type
+from tttcore._base.names import HUMAN
 from tttcore._base.numbers import as_int, as_seconds, as_seed
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._model.game import Game
 from tttcore._players.context import Context
+from tttcore._players.origin import FromFile
 from tttcore._players.plugin_function import check_support
-from tttcore._players.strategy import Strategy, check_is_strategy
-from tttcore.rules import Mark
+from tttcore._players.strategy import Strategy, check_is_strategy, origin_of
+from tttcore.rules import Mark, Outcome
 
 if TYPE_CHECKING:
     from tttcore.records import Record
@@ -88,7 +90,7 @@ class Match:
         """The game so far, with the players' names, each move's time and the seed."""
         from tttcore.records import Record
 
-        x, o = (player.name if player else "human" for player in self._players.values())
+        x, o = (player.name if player else HUMAN for player in self._players.values())
         if self._earlier is None:
             return Record(self._game, x, o, times=self._times, seed=self._seed)
         changes: dict[str, Any] = {} if self._seed is None else {"seed": self._seed}
@@ -140,10 +142,17 @@ class Match:
 
 def check_can_meet(*players: Strategy | None) -> None:
     """Refuse plugin files that would get each other's modules in this process."""
-    if files.sources_in_use:
+    origins = [origin_of(player) for player in players if player]
+    if plugins := [origin.file for origin in origins if isinstance(origin, FromFile)]:
         from tttcore._players.plugin_file import check_can_share_a_process
 
-        check_can_share_a_process(player._fn for player in players if player)
+        check_can_share_a_process(plugins)
+
+
+def play_to_the_end(match: Match) -> Outcome:
+    while (outcome := match.board.outcome) is None:
+        match.step()
+    return outcome
 
 
 def play_game(
@@ -162,6 +171,5 @@ def play_game(
     check_is_strategy(o)
     check_board(start)
     match = Match(x, o, start=start, seed=seed, seconds=seconds)
-    while not match.board.is_over:
-        match.step()
+    play_to_the_end(match)
     return match.game

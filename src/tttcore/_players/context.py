@@ -6,7 +6,6 @@ import attrs
 
 from tttcore._base import limits
 from tttcore._base.errors import check_type
-from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_seconds, as_seed
 from tttcore._base.pickling import pickled_in
 
@@ -33,16 +32,13 @@ class Context:
     @property
     def seconds_left(self) -> float | None:
         """What remains of the time budget for this decision, or None if there is no budget."""
-        return None if self.seconds is None else limit_of(self).seconds_left
+        return (
+            None if self.seconds is None else max(0.0, self._started + self.seconds - limits.now())
+        )
 
     def expired(self) -> bool:
         """Whether the time budget is used up. Without one, never."""
-        return self.seconds is not None and limit_of(self).is_reached()
-
-
-def limit_of(context: Context, nodes: int | None = None) -> Limit:
-    """The time budget of the decision in hand, as a search takes it."""
-    return Limit(context.seconds, nodes, started=context._started)
+        return self.seconds_left == 0
 
 
 def for_decision(context: Context | None) -> Context:

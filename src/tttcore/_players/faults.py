@@ -1,6 +1,9 @@
 """What goes wrong in a plugin's code, and how to tell its author."""
 
 import sys
+from typing import NamedTuple
+
+from tttcore._base.errors import PluginError, TTTError
 
 # A test framework steers a test by raising through the code under test.
 _TEST_FRAMEWORKS = ("hypothesis", "_pytest")
@@ -24,20 +27,66 @@ def is_plugin_fault(error: BaseException) -> bool:
     )
 
 
-def describe_fault(error: BaseException) -> str:
+def is_caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
+    """Whether `error` is of this kind, or was raised because of one that is."""
+    while error is not None and not isinstance(error, kind):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
+class Fault(NamedTuple):
+    """`what` went wrong, and its `place` in the author's code if that is known."""
+
+    what: str
+    place: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.what} ({self.place})" if self.place else self.what
+
+
+def place(file: str, line: int | str | None) -> str:
+    return f"{file}, line {line}"
+
+
+def describe_fault(error: BaseException) -> Fault:
     """The error, with the last line of the author's own code that it passed through."""
     import traceback
 
     if isinstance(error, SyntaxError) and error.filename:
-        return f"{type(error).__name__}: {error.msg} ({error.filename}, line {error.lineno})"
-    place, author = "", None
+        return Fault(f"{type(error).__name__}: {error.msg}", place(error.filename, error.lineno))
+    where, author = "", None
     for frame, line in traceback.walk_tb(error.__traceback__):
         package = str(frame.f_globals.get("__name__")).partition(".")[0]
         if package not in ("tttcore", "pluggy") and package not in sys.stdlib_module_names:
             author = author or package
             if package == author:
-                place = f" ({frame.f_code.co_filename}, line {line})"
+                where = place(frame.f_code.co_filename, line)
     # This copes even with an exception whose __str__ raises.
     text = "".join(traceback.format_exception_only(error))
     text = " ".join(text.removeprefix(f"{type(error).__module__}.").split())
-    return f"{text if len(text) <= 500 else text[:500] + '...'}{place}"
+    return Fault(text if len(text) <= 500 else f"{text[:500]}...", where)
+
+
+def blame(culprit: str, lead: str, fault: Fault, kind: type[TTTError] = PluginError) -> TTTError:
+    """An error that says `lead` and the fault, and has the `culprit`."""
+    error = kind(f"{lead}: {fault}")
+    error.culprit = culprit
+    vars(error)["_fault"] = tuple(fault)
+    return error
+
+
+def fault_in(error: BaseException) -> Fault:
+    """The fault alone, without the lead that `blame` put before it."""
+    if isinstance(error, TTTError | BrokenContractError):
+        return Fault(*vars(error).get("_fault", [str(error)]))
+    return describe_fault(error)
+
+
+def with_culprit(culprit: str, message: str) -> PluginError:
+    error = PluginError(message)
+    error.culprit = culprit
+    return error
+
+
+def could_not_run(name: str, error: BaseException) -> PluginError:
+    return with_culprit(name, f"strategy {name!r} could not run: {fault_in(error)}")

@@ -2,13 +2,13 @@
 
 import enum
 import inspect
-import math
+import operator
 import types
 import typing
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from numbers import Real
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal
 
 from tttcore._base.errors import BadPlayerError, brief
 from tttcore._base.numbers import as_int
@@ -22,16 +22,8 @@ _DESCRIPTIONS = {
     bool: "true or false",
     types.NoneType: "none",
 }
-
-
-class Between(NamedTuple):
-    """In an `Annotated` option, the range of its values."""
-
-    least: float
-    most: float = math.inf
-
-    def __str__(self) -> str:
-        return f"from {self.least} " + ("up" if self.most == math.inf else f"to {self.most}")
+# A range is stated as the annotated-types package does: by metadata with these attributes.
+_BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
 
 
 def parameters_of(fn: Callable[..., object]) -> dict[str, inspect.Parameter]:
@@ -89,8 +81,8 @@ def _converted(value: Any, kind: Any) -> object:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is Annotated:
         value = _converted(value, arguments[0])
-        ranges = [one for one in arguments[1:] if isinstance(one, Between)]
-        if value is not None and not all(least <= value <= most for least, most in ranges):
+        tests = (getattr(operator, test)(value, bound) for test, bound in _bounds(kind).items())
+        if value is not None and not all(tests):
             raise ValueError(value)
         return value
     if origin in (typing.Union, types.UnionType):
@@ -114,6 +106,11 @@ def _converted(value: Any, kind: Any) -> object:
     return value
 
 
+def _bounds(annotated: Any) -> dict[str, Any]:
+    found = ((test, getattr(one, test, None)) for test in _BOUNDS for one in annotated.__metadata__)
+    return {test: bound for test, bound in found if bound is not None}
+
+
 def _from_text(text: str, kind: Any) -> object:
     word = text.strip().lower()
     if kind is bool:
@@ -131,8 +128,11 @@ def _from_text(text: str, kind: Any) -> object:
 def _described(kind: Any) -> str:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is Annotated:
-        ranges = (str(one) for one in arguments[1:] if isinstance(one, Between))
-        return " ".join([_described(arguments[0]), *ranges])
+        bounds = _bounds(kind)
+        words = [f"{_BOUNDS[test]} {bound}" for test, bound in bounds.items()]
+        if list(bounds) in (["ge"], ["ge", "le"]):
+            words = [f"from {bounds['ge']}", f"to {bounds['le']}" if "le" in bounds else "up"]
+        return " ".join([_described(arguments[0]), *words])
     if origin is Literal:
         return f"one of {', '.join(map(str, arguments))}"
     if origin in (typing.Union, types.UnionType):

@@ -6,7 +6,9 @@ import hashlib
 import itertools
 import os
 import re
+import shutil
 import sys
+import tempfile
 import types
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -54,12 +56,6 @@ class PluginFile:
             return getattr(sys.modules.get(module_name), "__plugin_file__", None)
         return None
 
-    @classmethod
-    def behind(cls, function: object) -> "PluginFile | None":
-        """The file that defined it, even if that has since been edited and run again."""
-        file: PluginFile | None = getattr(function, "__globals__", {}).get("__plugin_file__")
-        return file or cls.of(getattr(function, "__module__", None))
-
     @property
     def module_name(self) -> str:
         """A name of its own, so that `random.py` replaces no other module."""
@@ -76,9 +72,13 @@ class PluginFile:
         module.__file__ = self.full_path
         code = compile(self.source, self.path, "exec")  # not the usual loader, which writes a cache
         self._offer_neighbours()
+        vars(module)["__plugin_file__"] = self
         sys.modules[module.__name__] = module  # pickle and dataclasses look it up
-        exec(code, module.__dict__)
-        module.__dict__["__plugin_file__"] = self
+        try:
+            exec(code, vars(module))
+        except BaseException:
+            sys.modules.pop(module.__name__, None)
+            raise
         return module
 
     def _offer_neighbours(self) -> None:
@@ -101,9 +101,6 @@ class PluginFile:
         folder = Path(self.full_path).parent
         sources = {name: text for one in self.neighbours.values() for name, text in one.items()}
         if any(_contents(folder / name) != text for name, text in sources.items()):
-            import shutil
-            import tempfile
-
             folder = Path(tempfile.mkdtemp(prefix=_PREFIX))
             atexit.register(shutil.rmtree, folder, ignore_errors=True)
             for name, text in sources.items():
@@ -112,12 +109,12 @@ class PluginFile:
         return str(folder)
 
 
-def check_can_share_a_process(functions: Iterable[object]) -> None:
+def check_can_share_a_process(plugins: Iterable[PluginFile]) -> None:
     """Refuse two files that each have a helper.py, say, if one imports it only when it plays.
 
     By then the name may stand for the other's.
     """
-    for one, other in itertools.permutations(filter(None, map(PluginFile.behind, functions)), 2):
+    for one, other in itertools.permutations(plugins, 2):
         for name, sources in one.neighbours.items():
             if other.neighbours.get(name, sources) != sources and name in one.late_imports:
                 raise BadPlayerError(

@@ -7,14 +7,19 @@ from typing import Any, ClassVar, TypeVar
 import attrs
 
 from tttcore._base.errors import InvalidBoardError, PluginError, SearchLimitError, TTTError, brief
+from tttcore._base.names import name_fault
 from tttcore._base.pretty import PrintsAsRepr
 from tttcore._model.board import Board
 from tttcore._players.faults import (
     BrokenContractError,
+    Fault,
     NoEntryError,
+    blame,
     describe_fault,
     is_plugin_fault,
+    place,
 )
+from tttcore._players.origin import Origin, origin_of_function
 from tttcore.rules._shape import Shape, check_shape
 
 T = TypeVar("T")
@@ -38,7 +43,10 @@ class PluginFunction(PrintsAsRepr):
     _supports: Supports | None
     _options: dict[str, Any] = attrs.field(factory=dict, hash=False)
     """The keyword arguments for `_fn`."""
-    _origin: Callable[[], Any] | None = attrs.field(default=None, eq=False)
+    _origin: Origin = attrs.field(
+        default=attrs.Factory(lambda self: origin_of_function(self._fn), takes_self=True), eq=False
+    )
+    _reload: Callable[[], Any] | None = attrs.field(default=None, eq=False)
     """Loads the plugin again and returns this function as it offers it, without name or options."""
 
     def __attrs_post_init__(self) -> None:
@@ -90,29 +98,37 @@ def _accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
 
 
 def fault(
-    function: PluginFunction, subject: Board | Shape, what: str, kind: type[TTTError] = PluginError
+    function: PluginFunction,
+    subject: Board | Shape,
+    what: str | Fault,
+    kind: type[TTTError] = PluginError,
 ) -> TTTError:
     """An error that names the function as its culprit, and the position."""
-    error = kind(f"{function} on {subject}: {what}")
-    error.culprit = function.name
-    return error
-
-
-def is_name_character(character: str) -> bool:
-    """Letters, their accents and digits, of any script; and - and _."""
-    return character == "-" or character.isalnum() or f"a{character}".isidentifier()
+    found = what if isinstance(what, Fault) else Fault(what)
+    return blame(function.name, f"{function} on {subject}", found, kind)
 
 
 def check_name(name: str) -> None:
-    if not isinstance(name, str) or not (
-        name[:1].isalnum() and name == name.lower() and all(map(is_name_character, name))
-    ):
-        raise BadDefinitionError(
-            f"{brief(name)} cannot be a name: use lower-case letters, digits, - and _, "
-            "and start with a letter or digit"
-        )
-    if name == "human":
-        raise BadDefinitionError("the name 'human' is reserved")
+    if why := name_fault(name):
+        raise BadDefinitionError(why)
+
+
+def has_same_function(one: PluginFunction, other: object) -> bool:
+    """Whether the two differ at most in their names and options."""
+    return isinstance(other, PluginFunction) and one._fn is other._fn
+
+
+def set_reload(function: PluginFunction, reload: Callable[[], PluginFunction]) -> None:
+    """Note how another process can get `function`, should it prove impossible to pickle."""
+    object.__setattr__(function, "_reload", reload)  # in place: it stays the plugin's own object
+
+
+def definition_place(function: PluginFunction) -> str:
+    """The file and line at which its function is defined, if it is written in Python."""
+    fn = inspect.unwrap(function._fn)
+    fn = getattr(fn, "func", fn)  # of a partial
+    code = getattr(fn, "__code__", None) or getattr(type(fn).__call__, "__code__", None)
+    return place(code.co_filename, code.co_firstlineno) if code else ""
 
 
 def check_support(function: PluginFunction, shape: Shape) -> None:

@@ -15,6 +15,7 @@ from tttcore._model.board import Board, check_board
 from tttcore._players.context import Context, for_decision
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.options import checked, parameters_of
+from tttcore._players.origin import Origin
 from tttcore._players.plugin_function import (
     PluginFunction,
     Supports,
@@ -123,6 +124,20 @@ class Strategy(PluginFunction):
         weights = weights_of(self, board)
         total = sum(weights.values())
         return {move: Fraction(weight, total) for move, weight in weights.items()}
+
+
+def origin_of(strategy: Strategy) -> Origin:
+    return strategy._origin
+
+
+def with_origin(strategy: Strategy, origin: Origin) -> Strategy:
+    return attrs.evolve(strategy, origin=origin)
+
+
+def remaker_of(strategy: Strategy) -> Callable[[], Strategy] | None:
+    """A function that makes `strategy` again by loading its plugin, if it came from one."""
+    reload, name, options = strategy._reload, strategy.name, strategy._options
+    return reload and (lambda: attrs.evolve(reload(), name=name, options=options))
 
 
 def check_is_strategy(strategy: object) -> None:

@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 import pluggy
 
 from tttcore import hookspecs
+from tttcore._base import formats
 from tttcore._base.errors import brief
 from tttcore._players.estimator import Estimator
 from tttcore._players.faults import BrokenContractError, describe_fault
-from tttcore._players.plugin_function import PluginFunction
+from tttcore._players.plugin_function import PluginFunction, set_reload
 from tttcore._players.strategy import Strategy
 
 _GROUP = "tttcore"
@@ -60,13 +61,9 @@ def _package_name(distribution: metadata.Distribution) -> str:
         return "(unnamed)"
 
 
-def is_source(location: str) -> bool:
-    return location.lower().endswith(".py")
-
-
 def imported(location: str | os.PathLike[str]) -> types.ModuleType:
     """The module with this name, or the one in this `.py` file."""
-    if isinstance(location, str) and not is_source(location):
+    if isinstance(location, str) and not formats.is_named(location, "python"):
         return importlib.import_module(location)
     from tttcore._players.plugin_file import PluginFile
 
@@ -100,10 +97,8 @@ def offer_of(plugin: object) -> Offer:
     return Offer(functions, unmarked)
 
 
-def remember_origin(function: PluginFunction, load: Callable[[], object]) -> None:
-    """Note how another process can get `function`, should it prove impossible to pickle."""
-    origin = functools.partial(_offered_again, load, function._kind, function.name)
-    object.__setattr__(function, "_origin", origin)  # in place: it stays the plugin's own object
+def remember_how_to_reload(function: PluginFunction, load: Callable[[], object]) -> None:
+    set_reload(function, functools.partial(_offered_again, load, function._kind, function.name))
 
 
 def _offered_again(load: Callable[[], object], kind: str, name: str) -> PluginFunction:
@@ -112,7 +107,7 @@ def _offered_again(load: Callable[[], object], kind: str, name: str) -> PluginFu
 
 def reason_for(error: BaseException) -> str:
     """Why a plugin did not load."""
-    return str(error) if isinstance(error, BrokenContractError) else describe_fault(error)
+    return str(error if isinstance(error, BrokenContractError) else describe_fault(error))
 
 
 def forgotten_marker(hooks: list[str]) -> str:

@@ -18,11 +18,10 @@ from tttcore._base.pickling import pickled_in
 from tttcore._base.pretty import PrintsAsRepr
 from tttcore._players.estimator import Estimator
 from tttcore._players.faults import BrokenContractError, is_plugin_fault
-from tttcore._players.plugin_function import (
-    PluginFunction,
-)
+from tttcore._players.plugin_function import PluginFunction, has_same_function
 from tttcore._players.strategy import Strategy
 from tttcore._plugins import loading
+from tttcore._plugins.resolving import resolve
 
 T = TypeVar("T", bound=PluginFunction)
 _Owned = tuple[tuple[PluginFunction, str], ...]
@@ -139,8 +138,6 @@ class Registry(PrintsAsRepr):
         >>> quick.name, quick.options
         ('quick', {'simulations': 200})
         """
-        from tttcore._plugins.resolving import resolve
-
         return resolve(text, self.strategies, trusted=trusted, isolated=isolated)
 
     def plugin_of(self, offering: Strategy | Estimator) -> str:
@@ -149,7 +146,7 @@ class Registry(PrintsAsRepr):
             if known == offering:
                 return plugin
         for known, plugin in self._owned:  # it may have been given other options, or another name
-            if known._fn is getattr(offering, "_fn", None):
+            if has_same_function(known, offering):
                 return plugin
         raise UnknownNameError(f"{offering} is not in this registry")
 
@@ -181,7 +178,7 @@ class Registry(PrintsAsRepr):
             if key not in owned or (owned[key][1] == _BUILTIN and key in _builtin.GIVING_WAY):
                 owned[key] = function, plugin
                 if reloads:
-                    loading.remember_origin(function, load)
+                    loading.remember_how_to_reload(function, load)
             else:
                 clashes.append(key)
         if clashes:

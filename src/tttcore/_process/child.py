@@ -15,15 +15,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tttcore._base import limits
-from tttcore._process.deadline import Deadline
+from tttcore._process.deadline import START_SECONDS, Deadline
 from tttcore._process.log import Log
 
 MEMORY_BYTES = 2 * 2**30
 MAX_LINE = 2**16
-START_SECONDS = 10.0
-"""The allowance for starting up, which no move is charged for."""
-GRACE_SECONDS = 0.25
-"""How far past its budget an answer may come."""
 
 _CHUNK = 2**16
 _LINE_END = re.compile(rb"\r\n?|\n")
@@ -63,11 +59,11 @@ class Child:
         self._unread = bytearray()
         self.pid = 0
         self._command, self._memory, self._cwd, self._env = list(command), memory, cwd, env
-        self._keeper: _Process | None = None
+        self._supervisor: _Process | None = None
 
     @property
     def is_running(self) -> bool:
-        return self._keeper is not None and self._keeper.poll() is None
+        return self._supervisor is not None and self._supervisor.poll() is None
 
     @property
     def unread(self) -> bytes:
@@ -83,7 +79,7 @@ class Child:
         script = [sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py"))]
         with os.fdopen(reading, "rb") as report:
             try:
-                keeper = subprocess.Popen(
+                supervisor = subprocess.Popen(
                     [*script, *map(str, (os.getpid(), writing, self._memory or 0)), *self._command],
                     bufsize=0,
                     stdin=subprocess.PIPE,
@@ -96,7 +92,7 @@ class Child:
                 )
             finally:
                 os.close(writing)
-            self._adopt(keeper)
+            self._adopt(supervisor)
             numbers = [int(word) for word in report.read().split()]
         if len(numbers) != 1:
             self.stop()
@@ -159,31 +155,35 @@ class Child:
             else:
                 self._wait()
 
-    def stop(self, patience: float = 0) -> None:
-        """End it, if it runs. With `patience`, close its input and let it have that long first."""
-        if (keeper := self._keeper) is None:
+    def stop(self, grace: float = 0) -> None:
+        """End it, if it runs. With `grace`, close its input and wait that long first."""
+        if (supervisor := self._supervisor) is None:
             return
-        if patience and keeper.stdin:
-            keeper.stdin.close()
+        if grace and supervisor.stdin:
+            supervisor.stdin.close()
             with contextlib.suppress(subprocess.TimeoutExpired):
-                keeper.wait(patience)
-        keeper.terminate()
-        keeper.wait()
+                supervisor.wait(grace)
+        supervisor.terminate()
+        supervisor.wait()
         with contextlib.suppress(BlockingIOError):
             self.log.add(os.read(self._stderr, _CHUNK))
         with contextlib.suppress(BlockingIOError):
             self._unread += os.read(self._stdout, _CHUNK)
-        self._keeper = None
+        self._supervisor = None
         self._release()
 
     def interrupt(self) -> None:
         """From any thread: kill it, so that whoever waits for it gets a `ChildError`."""
-        if keeper := self._keeper:
-            keeper.terminate()
+        if supervisor := self._supervisor:
+            supervisor.terminate()
 
-    def _adopt(self, keeper: _Process) -> None:
-        self._release = weakref.finalize(self, _release, keeper)
-        pipes = [pipe.fileno() for pipe in (keeper.stdin, keeper.stdout, keeper.stderr) if pipe]
+    def _adopt(self, supervisor: _Process) -> None:
+        self._release = weakref.finalize(self, _release, supervisor)
+        pipes = [
+            pipe.fileno()
+            for pipe in (supervisor.stdin, supervisor.stdout, supervisor.stderr)
+            if pipe
+        ]
         for pipe in pipes:
             os.set_blocking(pipe, False)
         self._stdin, self._stdout, self._stderr = pipes
@@ -191,10 +191,10 @@ class Child:
         self._poll = select.poll()
         self._poll.register(self._stdout, select.POLLIN)
         self._poll.register(self._stderr, select.POLLIN)
-        self._keeper = keeper
+        self._supervisor = supervisor
 
     def _check_started(self) -> None:
-        if self._keeper is None:
+        if self._supervisor is None:
             raise ChildError("it is not running")
 
     def _wait(self, *, to_write: bool = False) -> None:
@@ -215,7 +215,7 @@ class Child:
             self._poll.unregister(self._stdin)
         for pipe, _ in ready:
             if pipe == self._stderr:
-                self.log.add(os.read(pipe, _CHUNK))  # the keeper holds it open to the end
+                self.log.add(os.read(pipe, _CHUNK))  # the supervisor holds it open to the end
             elif pipe == self._stdout:
                 if not (data := os.read(pipe, _CHUNK)):
                     raise self._death()
@@ -225,11 +225,11 @@ class Child:
             raise ChildError("it keeps writing what was not asked for")
 
     def _death(self) -> ChildError:
-        keeper = self._keeper
-        assert keeper is not None
+        supervisor = self._supervisor
+        assert supervisor is not None
         with contextlib.suppress(subprocess.TimeoutExpired):
-            keeper.wait(1)
-        code = keeper.returncode
+            supervisor.wait(1)
+        code = supervisor.returncode
         self.stop()
         if code is None:
             return ChildError("it closed its input or output")
@@ -238,7 +238,7 @@ class Child:
         return ChildError(f"its process was ended by signal {-code} ({signal.strsignal(-code)})")
 
 
-def _release(keeper: _Process) -> None:
-    keeper.terminate()
-    with keeper:  # closes the pipes, and waits
+def _release(supervisor: _Process) -> None:
+    supervisor.terminate()
+    with supervisor:  # closes the pipes, and waits
         pass

@@ -1,9 +1,16 @@
-"""A process's time, which does not run while a busy machine keeps it waiting."""
+"""How a child process is timed: its allowances, and a deadline that a busy machine extends."""
 
 import math
 import os
 
 from tttcore._base import limits
+
+START_SECONDS = 10.0
+"""The allowance for starting up, which no move is charged for."""
+GRACE_SECONDS = 0.25
+"""The grace period: how far past its budget a refereed move may come."""
+UNREFEREED_GRACE_SECONDS = 3.0
+"""An engine's grace period without a referee, where a late move costs the whole run."""
 
 _MOST_STRETCH = 20  # times the allowance, so that one which crowds the machine itself still ends
 

@@ -1,5 +1,6 @@
-"""A Python strategy in a process of its own. `isolated_main` is the other end."""
+"""A Python strategy in a process of its own. `python_worker` is the other end."""
 
+import functools
 import marshal
 import os
 import pickle
@@ -16,44 +17,44 @@ from typing import Any
 from tttcore._base.errors import InvalidBoardError
 from tttcore._model.board import Board
 from tttcore._players.context import Context
-from tttcore._players.faults import BrokenContractError
+from tttcore._players.faults import BrokenContractError, Fault, place
+from tttcore._players.origin import FromProcess
 from tttcore._players.plugin_file import own_path
-from tttcore._players.strategy import Strategy, Weights
-from tttcore._process import python_worker as wire
-from tttcore._process.child import MEMORY_BYTES, START_SECONDS, Child, ChildError, LateError
-from tttcore._process.player import Hosted, allowance
-from tttcore._process.serialization import Parcel
+from tttcore._players.strategy import Strategy, Weights, with_origin
+from tttcore._process import python_worker as worker
+from tttcore._process.child import MEMORY_BYTES, Child, ChildError, LateError
+from tttcore._process.deadline import GRACE_SECONDS, START_SECONDS
+from tttcore._process.player import ProcessPlayer
+from tttcore._process.serialization import Loader
 from tttcore.rules import Shape
 
-_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {wire.__name__} import main; main()"
+_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import main; main()"
 # The same games in every process, and one core for each player.
 _DEFAULT_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}
-_FRAME = re.compile(r'File "(.+)", line (\d+) in ')
+_FRAME = re.compile(r'File "(.+)", line (\d+) in ')  # faulthandler reports only as text
 _NOT_THE_AUTHORS = ("<", str(Path(__file__).parents[1]) + os.sep, sysconfig.get_path("stdlib"))
 
 
-def isolate(load: Callable[[], Strategy], *, name: str, identity: str = "") -> Strategy:
+def isolate(load: Callable[[], Strategy], *, name: str, fingerprint: str = "") -> Strategy:
     """A sampled strategy that asks the one that `load()` gives, in a process of its own.
 
-    `load` is pickled, and runs only there, once a move is first needed. `identity` is any text
+    `load` is pickled, and runs only there, once a move is first needed. `fingerprint` is any text
     that changes when the player does, so that a tournament is not resumed with another.
     """
-    return Strategy.sampled(Isolated(Parcel.of(load), identity), name=name)
+    new_player = functools.partial(PythonPlayer, Loader.calling(load))
+    origin = FromProcess(is_engine=False, fingerprint=fingerprint, new_player=new_player)
+    return with_origin(Strategy.sampled(new_player(), name=name), origin)
 
 
-class Isolated(Hosted):
-    """Asks the strategy that the function in `loader` gives. Any fault ends its process."""
+class PythonPlayer(ProcessPlayer):
+    """Asks the strategy that `loader` gives. Any fault ends its process."""
 
-    def __init__(
-        self, loader: Parcel, identity: str = "", memory: int | None = MEMORY_BYTES
-    ) -> None:
-        self.identity = identity
+    def __init__(self, loader: Loader, memory: int | None = MEMORY_BYTES) -> None:
         self._loader, self._memory = loader, memory
         self._shape: Shape | None = None
-        self._place = ""
-        self._is_refereed = False
-        self._stream: random.Random | None = None
-        self._lock = threading.RLock()
+        self._definition = ""  # the place of the strategy's function
+        self._stream: random.Random | None = None  # the one that the child is drawing from
+        self._lock = threading.Lock()
         self.child = Child(
             [sys.executable, "-P", "-c", _BOOT, *own_path()],
             memory=memory,
@@ -64,25 +65,30 @@ class Isolated(Hosted):
     def prepare(self, shape: Shape) -> None:
         if not self.child.is_running:
             self.close()
-        self._be_ready(shape)
-        self._is_refereed, self._stream = True, None
+        self._load(shape)
+        self._stream = None
+
+    def move(self, board: Board, context: Context) -> int:
+        """The random stream is sent once and stays in the child, so nobody else may use it."""
+        self._load(board.shape)
+        if context.rng is not self._stream:
+            state = worker.state_of(context.rng)
+            self._ask(START_SECONDS, "stream", context.seed, context.seconds, state)
+            self._stream = context.rng
+        allowed = None if context.seconds is None else context.seconds + GRACE_SECONDS
+        return int(self._ask(allowed, "move", board._x, board._o))
 
     def __call__(self, board: Board, context: Context) -> int:
+        """As `move`, for any thread, and leaving `context.rng` as the strategy left it."""
         with self._lock:
-            self._be_ready(board.shape)
-            if context.rng is not self._stream:
-                state = wire.state_of(context.rng)
-                self._ask(START_SECONDS, "stream", context.seed, context.seconds, state)
-            cell: int = self._ask(allowance(context), "move", board._x, board._o)
-            if self._is_refereed:  # nobody else draws from the stream, so it can stay over there
-                self._stream = context.rng
-            else:
-                wire.set_state(context.rng, self._ask(START_SECONDS, "state"))
+            self._stream = None
+            cell = self.move(board, context)
+            worker.set_state(context.rng, self._ask(START_SECONDS, "state"))
             return cell
 
     def weights(self, board: Board) -> Weights:
         """The answer of an exact strategy."""
-        self._be_ready(board.shape)
+        self._load(board.shape)
         return dict(self._ask(None, "weights", board._x, board._o))
 
     def close(self) -> None:
@@ -90,19 +96,19 @@ class Isolated(Hosted):
         super().close()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Isolated, (self._loader, self.identity, self._memory)
+        return PythonPlayer, (self._loader, self._memory)
 
-    def _be_ready(self, shape: Shape) -> None:
-        """One that has died since its last move is not let off with a restart."""
+    def _load(self, shape: Shape) -> None:
+        """Start the child for a new shape. One that died since its last move is not restarted."""
         if shape == self._shape:
             return
-        self._place = ""
+        self._definition = ""
         try:
             self.child.start()
         except (OSError, ChildError) as error:
             raise BrokenContractError(f"it cannot be started: {error}") from error
         loader = pickle.dumps(self._loader)
-        self._place, refusal = self._ask(START_SECONDS, "load", loader, str(shape))
+        self._definition, refusal = self._ask(START_SECONDS, "load", loader, str(shape))
         if refusal:
             self.close()
             raise InvalidBoardError(refusal)
@@ -112,27 +118,26 @@ class Isolated(Hosted):
         """Each request has its own time, so that no delay of ours comes out of a move's."""
         try:
             self.child.allow(seconds)
-            self.child.send(wire.framed(request))
-            marker, size = wire.HEADER.unpack(self.child.peek(wire.HEADER.size))
-            while marker != wire.MARKER:  # a crash report: wait for the end that follows it
+            self.child.send(worker.framed(request))
+            marker, size = worker.HEADER.unpack(self.child.peek(worker.HEADER.size))
+            while marker != worker.MARKER:  # a crash report: wait for the end that follows it
                 self.child.peek(len(self.child.unread) + 1)
-            message = self.child.read(wire.HEADER.size + size)
-            is_fault, answer = marshal.loads(message[wire.HEADER.size :])
+            message = self.child.read(worker.HEADER.size + size)
+            is_fault, answer = marshal.loads(message[worker.HEADER.size :])
         except ChildError as error:
             self.close()
             is_starting = isinstance(error, LateError) and request[0] == "load"
-            what = f"it did not start within {START_SECONDS:g} s" if is_starting else error
-            raise BrokenContractError(f"{what}{self._where_it_stopped()}") from error
+            what = f"it did not start within {START_SECONDS:g} s" if is_starting else str(error)
+            raise BrokenContractError(Fault(what, self._where_it_stopped())) from error
         except BaseException:  # such as Ctrl-C: the answer still to come would go to another board
             self.close()
             raise
         if is_fault:
             self.close()
-            if "MemoryError" in answer and self._memory:
-                answer = f"it passed the cap of {self._memory / 2**30:g} GiB: {answer}"
-            raise BrokenContractError(
-                answer if re.search(r", line \d+\)", answer) else answer + self._place
-            )
+            what, where, is_out_of_memory = answer
+            if is_out_of_memory and self._memory:
+                what = f"it passed the cap of {self._memory / 2**30:g} GiB: {what}"
+            raise BrokenContractError(Fault(what, where or self._definition))
         return answer
 
     def _where_it_stopped(self) -> str:
@@ -140,8 +145,8 @@ class Isolated(Hosted):
         for file, line in _FRAME.findall(self.child.unread.decode("ascii", "replace")):
             path = re.sub(r"\\(?:x(\w{2})|u(\w{4})|U(\w{8}))", _unescaped, file)
             if not path.startswith(_NOT_THE_AUTHORS) and "-packages" + os.sep not in path:
-                return f" ({path}, line {line})"
-        return self._place
+                return place(path, line)
+        return self._definition
 
 
 def _unescaped(found: re.Match[str]) -> str:

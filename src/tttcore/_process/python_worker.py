@@ -1,11 +1,10 @@
-"""The process of an isolated strategy: it loads the strategy, and answers `isolated`.
+"""The process of a Python player: it loads the strategy, and answers `python_player`.
 
 A request is `(what, *arguments)` and a reply `(is_fault, answer)`, each marshalled behind a header.
 """
 
 import _thread
 import faulthandler
-import inspect
 import io
 import marshal
 import os
@@ -15,12 +14,13 @@ import select
 import signal
 import struct
 import sys
-from typing import Any
 
+from tttcore._base import streams
 from tttcore._model.board import Board, _make
 from tttcore._players.context import Context
+from tttcore._players.faults import fault_in, is_caused_by
+from tttcore._players.plugin_function import definition_place
 from tttcore._players.strategy import Strategy, weights_of
-from tttcore._process.player import what_went_wrong
 from tttcore.rules import Shape
 from tttcore.rules._grid import cells_in
 
@@ -56,7 +56,7 @@ def main() -> None:
         try:
             reply = False, getattr(player, what)(*arguments)
         except BaseException as error:
-            reply = True, what_went_wrong(error)
+            reply = True, (*fault_in(error), is_caused_by(error, MemoryError))
         if os.getpid() != pid:  # it forked, and both came back
             break
         replies.write(framed(reply))
@@ -82,9 +82,10 @@ def _watch(requests: int, replies: int, player: int) -> None:
 
 def _take_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:
     """Keep the pipes for ourselves. The player finds its input empty, and prints to the log."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    requests, replies = (
+        os.fdopen(streams.take_input(), "rb"),
+        os.fdopen(streams.take_output(), "wb"),
+    )
     sys.stdout = sys.stderr = io.TextIOWrapper(
         io.FileIO(2, "w", closefd=False), "utf-8", "backslashreplace", write_through=True
     )
@@ -101,11 +102,11 @@ class _Player:
 
     def load(self, loader: bytes, shape_text: str) -> tuple[str, str]:
         """Returns where the strategy is defined, and why it refuses the shape, if it does."""
-        strategy = self._strategy = pickle.loads(loader).open()()
+        strategy = self._strategy = pickle.loads(loader)()
         self._board = Board(shape := Shape.parse(shape_text))
         scope = f" ({strategy.summary})" if strategy.summary else ""
         refusal = "" if strategy.supports(shape) else f"it does not support {shape}{scope}"
-        return _place_of(strategy._fn), refusal
+        return definition_place(strategy), refusal
 
     def stream(self, seed: int | None, seconds: float | None, state: _State) -> None:
         self._context = Context(seed=seed, seconds=seconds)
@@ -132,10 +133,3 @@ class _Player:
             if (board._x, board._o) == (x, o):
                 return board
         return _make(last._grid, x, o, None, cells_in(last._grid.all_cells ^ x ^ o))
-
-
-def _place_of(function: Any) -> str:
-    function = inspect.unwrap(function)
-    function = getattr(function, "func", function)  # of a partial
-    code = getattr(function, "__code__", None) or getattr(function.__call__, "__code__", None)
-    return f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""

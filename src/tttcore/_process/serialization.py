@@ -1,5 +1,6 @@
 """Sending a strategy to another process, with any plugin files that it comes from."""
 
+import contextlib
 import functools
 import io
 import marshal
@@ -14,54 +15,46 @@ import cloudpickle  # type: ignore[import-untyped]
 
 from tttcore._players.faults import BrokenContractError, describe_fault
 from tttcore._players.plugin_file import PluginFile, own_path
-from tttcore._players.strategy import Strategy
+from tttcore._players.strategy import Strategy, remaker_of
 
 
 @attrs.frozen
-class Parcel:
-    """A pickle, and what must be in place before it is loaded. The plain pickler can send it."""
+class Loader:
+    """Calling it gives a strategy, in any process. The plain pickler can send it."""
 
     _path: tuple[str, ...]
     _files: tuple[PluginFile, ...]
-    _data: bytes
+    _pickled_function: bytes
 
     @classmethod
-    def of(cls, value: object) -> "Parcel":
-        """Pack `value`. One that cannot be pickled is a `BrokenContractError`."""
+    def calling(cls, load: Callable[[], Strategy]) -> "Loader":
+        """A loader that runs `load`. If that cannot be pickled, it is a `BrokenContractError`."""
         pickler = _Pickler(data := io.BytesIO())
         try:
-            pickler.dump(value)
+            pickler.dump(load)
         except Exception as error:
             why = f"it cannot be pickled, to go to another process: {describe_fault(error)}"
             raise BrokenContractError(why) from error
         return cls(tuple(own_path()), tuple(pickler.files.values()), data.getvalue())
 
-    def open(self) -> Any:
+    @classmethod
+    def of(cls, strategy: Strategy) -> "Loader":
+        """A loader of a copy of `strategy`, or else of a new one from its plugin."""
+        try:
+            return cls.calling(lambda: strategy)
+        except BrokenContractError:  # it holds a lock or an open file, say
+            if (remake := remaker_of(strategy)) is None:
+                raise
+            return cls.calling(remake)
+
+    def __call__(self) -> Strategy:
         known = own_path()
         sys.path[len(known) : len(known)] = [one for one in self._path if one not in sys.path]
         for file in self._files:
             if PluginFile.of(file.module_name) != file:
                 file.run()
-        return pickle.loads(self._data)
-
-
-def loader_of(strategy: Strategy) -> Parcel:
-    """A parcel with a function that gives `strategy`."""
-    try:
-        return Parcel.of(functools.partial(_itself, strategy))
-    except BrokenContractError:
-        # It holds a lock or an open file, say. Its plugin can make another.
-        if (origin := strategy._origin) is None:
-            raise
-        return Parcel.of(functools.partial(_remade, origin, strategy.name, strategy._options))
-
-
-def _itself(strategy: Strategy) -> Strategy:
-    return strategy
-
-
-def _remade(origin: Callable[[], Strategy], name: str, options: dict[str, Any]) -> Strategy:
-    return attrs.evolve(origin(), name=name, options=options)
+        strategy: Strategy = pickle.loads(self._pickled_function)()
+        return strategy
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
@@ -81,28 +74,25 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         reduced = super().reducer_override(value)
         is_copied = isinstance(value, types.FunctionType) and reduced is not NotImplemented
         if file and is_copied and value.__globals__ is vars(sys.modules[file.module_name]):
-            return _sharing_globals(reduced, file.module_name)
+            # cloudpickle would give a lambda or closure a copy of its module's globals.
+            state = {name: getattr(value, name) for name in _FUNCTION_STATE}, value.__closure__
+            return _new_function, (value.__code__, file.module_name), state, None, None, _fill
         return reduced
 
 
-def _sharing_globals(reduced: tuple[Any, ...], module: str) -> tuple[Any, ...]:
-    """Have a lambda or closure use its module's globals, where cloudpickle would copy them."""
-    make, (code, _, *arguments), (attributes, slots), *rest = reduced
-    return (
-        make,
-        (code, _Globals(module), *arguments),
-        (attributes, slots | {"__globals__": {}}),
-        *rest,
-    )
+_FUNCTION_STATE = (*functools.WRAPPER_ASSIGNMENTS, "__defaults__", "__kwdefaults__", "__dict__")
 
 
-@attrs.frozen
-class _Globals:
-    module: str
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _globals_of, (self.module,)
+def _new_function(code: types.CodeType, module: str) -> types.FunctionType:
+    """A function with an empty closure, which is filled later because it may hold the function."""
+    closure = tuple(types.CellType() for _ in code.co_freevars)
+    return types.FunctionType(code, vars(sys.modules[module]), closure=closure)
 
 
-def _globals_of(module: str) -> dict[str, Any]:
-    return vars(sys.modules[module])
+def _fill(function: types.FunctionType, state: tuple[dict[str, Any], Any]) -> None:
+    attributes, closure = state
+    for name, value in attributes.items():
+        setattr(function, name, value)
+    for cell, original in zip(function.__closure__ or (), closure or (), strict=True):
+        with contextlib.suppress(ValueError):  # the variable has no value yet
+            cell.cell_contents = original.cell_contents

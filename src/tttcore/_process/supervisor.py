@@ -20,7 +20,7 @@ import select
 import signal
 import sys
 
-_GLANCE_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 
@@ -35,7 +35,7 @@ def main(owner: int, report: int, memory: int, command: list[str]) -> None:
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)  # orphans come to us, even from sessions of their own
 
     if (player := os.fork()) == 0:
-        _become(command, report, memory)
+        _run_command(command, report, memory)
     with contextlib.suppress(OSError):  # both sides do it, since either may run first
         os.setpgid(player, player)
     for descriptor in (0, 1, report):
@@ -43,7 +43,7 @@ def main(owner: int, report: int, memory: int, command: list[str]) -> None:
 
     status = None
     while status is None and os.getppid() == owner:
-        if select.select([signals], [], [], _GLANCE_SECONDS)[0]:
+        if select.select([signals], [], [], _POLL_SECONDS)[0]:
             if signal.SIGTERM in os.read(signals, 4096):
                 break
             status = _reap(player)
@@ -61,10 +61,10 @@ def die_with_parent() -> None:
     _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
-def _become(command: list[str], report: int, memory: int) -> None:
+def _run_command(command: list[str], report: int, memory: int) -> None:
     try:
         os.setpgid(0, 0)
-        die_with_parent()  # in case the keeper itself is killed
+        die_with_parent()  # in case the supervisor itself is killed
         if memory and sys.platform == "linux":
             # Not the address space, of which runtimes reserve far more than they use.
             _limit(resource.RLIMIT_DATA, memory)

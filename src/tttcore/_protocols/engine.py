@@ -1,30 +1,24 @@
 """An engine in any language, as a `Strategy`."""
 
+import functools
+import importlib
 import os
 import shlex
 import threading
 from pathlib import Path
 
 from tttcore._base.errors import InvalidBoardError
-from tttcore._base.limits import Limit
 from tttcore._model.board import Board
-from tttcore._players.context import Context, limit_of
-from tttcore._players.strategy import Strategy
-from tttcore._process.child import GRACE_SECONDS
-from tttcore._process.player import Hosted
+from tttcore._players.context import Context
+from tttcore._players.origin import FromProcess
+from tttcore._players.strategy import Strategy, with_origin
+from tttcore._process.deadline import GRACE_SECONDS, UNREFEREED_GRACE_SECONDS
 from tttcore._protocols.command import name_in, words_of
-from tttcore._protocols.gomocup.host import GomocupHost
-from tttcore._protocols.host import Conversation
-from tttcore._protocols.st3p.host import St3pHost
+from tttcore._protocols.host import BaseHost
 from tttcore.rules import Shape
 
-HOSTS: dict[str, type[Conversation]] = {"gomocup": GomocupHost, "st3p": St3pHost}
-DEFAULT_SECONDS = 1.0
-PATIENCE_SECONDS = 3.0
-"""The grace without a referee, where a late move costs the whole run and not one game."""
-
-# A pool unpickles a strategy anew for each task, so its workers keep their engines here.
-_of_unpickled = threading.local()
+# A pool unpickles a strategy anew for each task, so its workers keep their hosts here.
+_hosts_of_unpickled = threading.local()
 
 
 def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> Strategy:
@@ -33,68 +27,53 @@ def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> 
     The command is split into words as a shell would, but no shell runs it. The default `name` is
     that of the program, or of the script that it runs.
     """
-    words = words_of(command, protocol)
+    words, folder = words_of(command, protocol), str(Path.cwd())
     name = (name_in(words) or protocol) if name is None else name
-    engine = Engine(protocol, words, str(Path.cwd()), name)
-    summary = HOSTS[protocol].summary
-    return Strategy.sampled(engine, name=name, summary=summary, supports=engine.supports)
+    host = importlib.import_module(f"tttcore._protocols.{protocol}.host").Host
+    engine = Engine(name, functools.partial(host, words, folder, UNREFEREED_GRACE_SECONDS))
+    origin = FromProcess(
+        is_engine=True,
+        fingerprint=f"{protocol}:{shlex.join(words)}",
+        new_player=functools.partial(host, words, folder, GRACE_SECONDS),
+    )
+    strategy = Strategy.sampled(engine, name=name, summary=host.summary, supports=engine.supports)
+    return with_origin(strategy, origin)
 
 
-class Engine(Hosted):
-    """Gives each thread a process of its own, until a referee takes charge with `prepare`."""
+class Engine:
+    """The function of an engine's strategy. Each thread that calls it gets a process of its own."""
 
-    def __init__(self, protocol: str, command: tuple[str, ...], folder: str, name: str) -> None:
-        self._description = protocol, command, folder, name
-        self.identity = f"{protocol}:{shlex.join(command)}"
-        self._verdicts: dict[Shape, bool] = {}
-        self._conversations = threading.local()
-        self._is_refereed = False
-        self._own = self._new_conversation()
-        self.child = self._own.child
+    def __init__(self, name: str, new_host: "functools.partial[BaseHost]") -> None:
+        self._name, self._new_host = name, new_host
+        self._supported: dict[Shape, bool] = {}
+        self._hosts = threading.local()
 
     def supports(self, shape: Shape) -> bool:
-        if shape not in self._verdicts:
+        if shape not in self._supported:
             try:
-                self._conversation().prepare(shape)
-                self._verdicts[shape] = True
+                self._host().prepare(shape)
+                self._supported[shape] = True
             except InvalidBoardError:
-                self._verdicts[shape] = False
-        return self._verdicts[shape]
-
-    def prepare(self, shape: Shape) -> None:
-        self._is_refereed = True
-        self._own.prepare(shape)
-        self._verdicts[shape] = True
+                self._supported[shape] = False
+        return self._supported[shape]
 
     def __call__(self, board: Board, context: Context) -> int:
-        conversation = self._conversation()
-        seconds = DEFAULT_SECONDS
-        if context.seconds is not None:  # less what a strategy that hands it on has spent
-            started = max(limit_of(context).started, conversation.ready_at)
-            seconds = Limit(context.seconds, started=started).seconds_left
-        grace = GRACE_SECONDS if self._is_refereed else PATIENCE_SECONDS
-        return conversation.move(board, seconds, grace)
+        return self._host().move(board, context)
 
     def close(self) -> None:
-        self._conversation().close()
+        self._host().close()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Engine, self._description, (self._verdicts,)
+        return Engine, (self._name, self._new_host), (self._supported,)
 
     def __setstate__(self, state: tuple[dict[Shape, bool]]) -> None:
-        (self._verdicts,) = state
-        self._conversations = _of_unpickled
+        (self._supported,) = state
+        self._hosts = _hosts_of_unpickled
 
-    def _conversation(self) -> Conversation:
-        if self._is_refereed:
-            return self._own
-        # A fork inherits its parent's conversations, and must not join in.
-        kept: dict[str, Conversation] = vars(self._conversations)
-        key = repr((os.getpid(), self._description))
-        if key not in kept:
-            kept[key] = self._new_conversation()
-        return kept[key]
-
-    def _new_conversation(self) -> Conversation:
-        protocol, command, folder, _ = self._description
-        return HOSTS[protocol](command, folder)
+    def _host(self) -> BaseHost:
+        # A fork inherits its parent's hosts, and must not use them.
+        hosts: dict[str, BaseHost] = vars(self._hosts)
+        key = repr((os.getpid(), self._name, self._new_host))
+        if key not in hosts:
+            hosts[key] = self._new_host()
+        return hosts[key]

@@ -1,4 +1,4 @@
-"""The host's side of a talk with one engine process, whatever the protocol."""
+"""The host's end of a protocol: running one engine process, and asking it for moves."""
 
 import abc
 import collections
@@ -14,13 +14,17 @@ from tttcore._base import limits
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.text import plain
 from tttcore._model.board import Board
+from tttcore._players.context import Context
 from tttcore._players.faults import BrokenContractError
 from tttcore._process.child import Child, ChildError, LateError
+from tttcore._process.player import ProcessPlayer
 from tttcore._protocols.command import why_not_started
 from tttcore.rules import Shape
 
 T = TypeVar("T")
 
+DEFAULT_SECONDS = 1.0
+"""A move's budget if none is given."""
 MOST_LINES = 100_000
 """How much an engine may say before its answer."""
 _LINES_SHOWN, _LINE_SHOWN = 8, 80
@@ -29,8 +33,8 @@ _EXIT_SECONDS = 0.5
 _LONGEST_MS = 10**9  # engines keep times in 32 bits
 
 
-class Conversation(abc.ABC):
-    """One engine process, for one thread at a time. A subclass speaks the protocol.
+class BaseHost(ProcessPlayer):
+    """One engine process, whose moves may come `grace` seconds late. A subclass is a protocol.
 
     A fault is a `BrokenContractError` that quotes the last lines. It ends the process, and the
     next use starts another.
@@ -38,45 +42,47 @@ class Conversation(abc.ABC):
 
     summary: ClassVar[str]
     """Of a strategy that is such an engine. It is shown when a shape is refused."""
-    _farewell: ClassVar[str]
+    _quit_command: ClassVar[str]
     _line_end: ClassVar[str]
 
-    def __init__(self, command: Sequence[str], folder: str) -> None:
+    def __init__(self, command: Sequence[str], folder: str, grace: float) -> None:
         # On another machine the folder may not exist, though the program does.
         self.child = Child(command, cwd=folder if Path(folder).is_dir() else None)
-        self._command, self._folder = command, folder
-        self.ready_at = limits.now()
-        """When it last finished starting up."""
+        self._command, self._folder, self._grace = command, folder, grace
+        self._ready_at = limits.now()  # when it last finished starting up
         self._lines: collections.deque[str] = collections.deque(maxlen=_LINES_SHOWN)
-        self._goodbye: weakref.finalize[..., Conversation] | None = None
+        self._quit: weakref.finalize[..., BaseHost] | None = None
 
     def prepare(self, shape: Shape) -> None:
-        """Be ready for a new game, or refuse the shape with an `InvalidBoardError`."""
         with self._reporting():
             if not self.child.is_running:
                 self.close()
             self._prepare(shape)
-        self.ready_at = limits.now()
+        self._ready_at = limits.now()
 
-    def move(self, board: Board, seconds: float, grace: float) -> int:
-        """The engine's legal move. It is told of `seconds`, and stopped after `grace` more."""
+    def move(self, board: Board, context: Context) -> int:
+        seconds = DEFAULT_SECONDS
+        if context.seconds is not None:
+            # It pays for what a strategy that hands it the context has spent, but not for starting.
+            since_ready = limits.Limit(context.seconds, started=self._ready_at).seconds_left
+            seconds = max(context.seconds_left or 0.0, since_ready)
         with self._reporting():
-            self._catch_up(board)
+            self._synchronize(board)
             milliseconds = max(1, round(min(1000 * seconds, _LONGEST_MS)))
-            self.child.allow(milliseconds / 1000 + grace)
+            self.child.allow(milliseconds / 1000 + self._grace)
             return self._ask(board, milliseconds)
 
     def close(self) -> None:
         """Ask the engine to end, and see that it does."""
-        if self._goodbye:
-            self._goodbye()
+        if self._quit:
+            self._quit()
         self.child.stop()
 
     @abc.abstractmethod
     def _prepare(self, shape: Shape) -> None: ...
 
     @abc.abstractmethod
-    def _catch_up(self, board: Board) -> None:
+    def _synchronize(self, board: Board) -> None:
         """Do whatever must come before the question, off the move's clock."""
 
     @abc.abstractmethod
@@ -89,7 +95,7 @@ class Conversation(abc.ABC):
     @property
     def _is_launched(self) -> bool:
         """True even if it has died since: in the middle of a game, that is a fault to report."""
-        return self._goodbye is not None and self._goodbye.alive
+        return self._quit is not None and self._quit.alive
 
     def _launch(self) -> None:
         self.close()
@@ -100,8 +106,8 @@ class Conversation(abc.ABC):
         except OSError as error:
             why = why_not_started(self._command, self._folder, error)
             raise BrokenContractError(f"it cannot be started: {why}") from error
-        farewell = self._farewell + self._line_end
-        self._goodbye = weakref.finalize(self, _say_goodbye, self.child, farewell, os.getpid())
+        quit_command = self._quit_command + self._line_end
+        self._quit = weakref.finalize(self, _ask_to_quit, self.child, quit_command, os.getpid())
 
     def _send(self, *lines: str) -> None:
         self._lines.extend(f"> {line}" for line in lines)
@@ -174,9 +180,9 @@ def _shown(line: str, most: int) -> str:
     return plain(line[:most]) + "..." * (len(line) > most)
 
 
-def _say_goodbye(child: Child, farewell: str, owner: int) -> None:
+def _ask_to_quit(child: Child, quit_command: str, owner: int) -> None:
     if os.getpid() == owner:  # a fork's copy must leave the original's engine alone
         with contextlib.suppress(ChildError):
             child.allow(_EXIT_SECONDS)
-            child.send(farewell.encode())
+            child.send(quit_command.encode())
         child.stop(_EXIT_SECONDS)

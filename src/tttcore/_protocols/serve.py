@@ -1,19 +1,16 @@
 """A strategy as an engine, for somebody else's manager."""
 
 import contextlib
+import importlib
 import threading
 from collections.abc import Callable
 
 from tttcore._base.errors import brief
 from tttcore._base.numbers import as_seconds, as_seed
+from tttcore._base.protocols import PROTOCOLS
 from tttcore._players.strategy import Strategy, check_is_strategy
-from tttcore._protocols.gomocup.server import GomocupServer
-from tttcore._protocols.server import Server
-from tttcore._protocols.st3p.server import St3pServer
 from tttcore._protocols.streams import lines_of, private_streams
-from tttcore._protocols.time_control import Mover
-
-_SERVERS: dict[str, type[Server]] = {"gomocup": GomocupServer, "st3p": St3pServer}
+from tttcore._protocols.time_control import TimedPlayer
 
 
 def serve(
@@ -32,8 +29,10 @@ def serve(
     from the main thread. To hide what is printed during loading too, pass a function that loads
     and returns the strategy.
     """
-    if protocol not in _SERVERS:
-        raise ValueError(f"protocol must be 'gomocup' or 'st3p', not {brief(protocol)}")
+    if protocol not in PROTOCOLS:
+        raise ValueError(
+            f"protocol must be {' or '.join(map(repr, PROTOCOLS))}, not {brief(protocol)}"
+        )
     if threading.current_thread() is not threading.main_thread():
         raise RuntimeError("serve must run in the main thread, to interrupt a late strategy")
     # Arguments are checked while the streams are still the caller's.
@@ -43,7 +42,9 @@ def serve(
     with private_streams() as (commands, replies):
         strategy = strategy() if callable(strategy) else strategy
         check_is_strategy(strategy)
-        server = _SERVERS[protocol](Mover(strategy, seconds, seed))
+        server = importlib.import_module(f"tttcore._protocols.{protocol}.server").Server(
+            TimedPlayer(strategy, seconds, seed)
+        )
         with contextlib.closing(lines_of(commands)) as lines, contextlib.suppress(BrokenPipeError):
             for reply in server.replies(lines):
                 replies.write(f"{reply}\n".encode())

@@ -2,20 +2,19 @@
 
 import abc
 import contextlib
+import importlib.metadata
 import sys
 from collections.abc import Iterable, Iterator
 
-from tttcore._protocols.time_control import Mover
+from tttcore._protocols.time_control import TimedPlayer
 
 _LONGEST_TEXT = 1000
 
 
-class Server(abc.ABC):
-    def __init__(self, mover: Mover) -> None:
-        import importlib.metadata
-
-        self._mover = mover
-        self._name = mover.strategy.name
+class BaseServer(abc.ABC):
+    def __init__(self, player: TimedPlayer) -> None:
+        self._player = player
+        self._name = player.strategy.name
         self._version = importlib.metadata.version("tttcore")
 
     @abc.abstractmethod

@@ -1,4 +1,4 @@
-"""The standard streams, kept for a protocol and out of the reach of all other code."""
+"""A server's commands and replies, on standard streams that no other code can reach."""
 
 import contextlib
 import io
@@ -6,6 +6,8 @@ import os
 import sys
 from collections.abc import Generator, Iterator
 from typing import BinaryIO
+
+from tttcore._base import streams
 
 MAX_LINE = 4096
 
@@ -15,13 +17,13 @@ def private_streams() -> Iterator[tuple[BinaryIO, BinaryIO]]:
     """The real input and output. Other code reads nothing, and prints to standard error."""
     with contextlib.ExitStack() as stack:
         if _is_descriptor_0(sys.stdin):
-            streams = stack.enter_context(_take_descriptors())
+            taken = stack.enter_context(_take_descriptors())
         else:  # as in a test runner
-            streams = sys.stdin.buffer, sys.stdout.buffer
+            taken = sys.stdin.buffer, sys.stdout.buffer
             stack.callback(setattr, sys, "stdin", sys.stdin)
             sys.stdin = io.StringIO()
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))
-        yield streams
+        yield taken
 
 
 def lines_of(stream: BinaryIO) -> Generator[str, None, None]:
@@ -47,21 +49,13 @@ def _is_descriptor_0(stream: object) -> bool:
 
 @contextlib.contextmanager
 def _take_descriptors() -> Iterator[tuple[BinaryIO, BinaryIO]]:
-    """Descriptors, since C code and child processes know nothing of `sys.stdout`.
-
-    They are not given back: an exit handler could still print to a manager that has said `END`.
-    """
-    null = os.open(os.devnull, os.O_RDWR)  # first, so that it fills in for a closed descriptor 2
-    with (
-        os.fdopen(os.dup(0), "rb") as commands,
-        os.fdopen(os.dup(1), "wb", buffering=0) as replies,
-        os.fdopen(os.dup(2), "wb") as complaints,
-    ):
+    os.open(os.devnull, os.O_RDWR)  # first, so that it fills in for a closed descriptor 2
+    with os.fdopen(os.dup(2), "wb") as complaints, contextlib.ExitStack() as stack:
         # Piskvork reads standard error from the same pipe, and a stray line loses the game.
         if os.path.sameopenfile(1, 2) and not os.isatty(2):
-            os.dup2(null, 2)
-        os.dup2(null, 0)
-        os.dup2(2, 1)
+            streams.discard(2)
+        commands = stack.enter_context(os.fdopen(streams.take_input(), "rb"))
+        replies = stack.enter_context(os.fdopen(streams.take_output(), "wb", buffering=0))
         try:
             yield commands, replies
         except Exception:

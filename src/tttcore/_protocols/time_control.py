@@ -1,4 +1,4 @@
-"""A served strategy against the clock: how long a move may take, and what if it takes longer."""
+"""How `serve` divides a manager's time among its moves, and cuts off a strategy that is late."""
 
 import _thread
 import math
@@ -52,7 +52,7 @@ def allot(board: Board, turn: float, match: float) -> Allotment:
     return Allotment(min(_BUDGET_SHARE * cutoff, share, turn), cutoff)
 
 
-class Mover:
+class TimedPlayer:
     """Gets moves from `strategy` in time. `seconds` is the most that it is told it has."""
 
     def __init__(self, strategy: Strategy, seconds: float | None, seed: int | None) -> None:
@@ -74,18 +74,18 @@ class Mover:
         context = Context(seed=self._seeds.getrandbits(64), seconds=min(budgets, default=None))
         if cutoff is None:
             return self.strategy.choose(board, context), ""
-        stopgap = _stopgap(board)  # now, while there is time
+        fallback = _fallback_move(board)  # now, while there is time
         left = max(_LEAST_SECONDS, Limit(cutoff, started=started).seconds_left)
         if cell := _within(left, lambda: self.strategy.choose(board, context)):
             return cell, ""
-        return stopgap, f"{self.strategy} had no move after {cutoff:.3f} s, so this is a stopgap"
+        return fallback, f"{self.strategy} had no move after {cutoff:.3f} s, so this is a stopgap"
 
 
-def _stopgap(board: Board) -> int:
+def _fallback_move(board: Board) -> int:
     """A win, else a block, else the cell on the most promising lines."""
     urgent = winning_moves(board, board.turn) or winning_moves(board, board.turn.opponent)
-    heat = cell_weights(position_of(board))
-    return max(urgent or board.legal_moves, key=lambda cell: heat[cell - 1])
+    weights = cell_weights(position_of(board))
+    return max(urgent or board.legal_moves, key=lambda cell: weights[cell - 1])
 
 
 class _CutOff(KeyboardInterrupt):

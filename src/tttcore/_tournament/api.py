@@ -1,23 +1,17 @@
-"""Every strategy against every other, and the ranking that follows.
-
-`run` directs it. It hands out the work in `tasks`, which `dispatch` carries out here or on an
-executor, with players from the `bench`. The games go to the `ledger`, and to the file in `saving`.
-"""
+"""`tournament`, which checks its arguments and picks a runner."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from concurrent.futures import Executor
 
 from tttcore._base.files import FilePath
 from tttcore._model.board import EMPTY, Board
 from tttcore._players.strategy import Strategy
-from tttcore._tournament.result import Forfeit, Standing, Tournament
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from tttcore._tournament.settings import Openings
-
-__all__ = ["Forfeit", "Standing", "Tournament", "tournament"]
+from tttcore._tournament.result import Tournament
+from tttcore._tournament.round_robin import RoundRobin
+from tttcore._tournament.runners.direct import DirectRunner
+from tttcore._tournament.runners.refereed import RefereedRunner
+from tttcore._tournament.save_file import SaveFile
+from tttcore._tournament.settings import Openings, Settings, checked_players
 
 
 def tournament(
@@ -26,10 +20,10 @@ def tournament(
     start: Board = EMPTY,
     games: int | None = None,
     seed: int | None = None,
-    executor: "Executor | None" = None,
+    executor: Executor | None = None,
     progress: Callable[[int, int], object] | None = None,
     seconds: float | None = None,
-    openings: "Openings | None" = None,
+    openings: Openings | None = None,
     save: FilePath | None = None,
     resume: bool = False,
     jobs: int = 1,
@@ -60,22 +54,19 @@ def tournament(
     >>> result.ranking[0].name, len(result.records)
     ('first', 40)
     """
-    from tttcore._tournament.dispatch import Dispatcher
-    from tttcore._tournament.round_robin import Run
-    from tttcore._tournament.save_file import SaveFile
-    from tttcore._tournament.settings import Terms, checked_players
-
     players = checked_players(strategies)
-    dispatcher = Dispatcher(executor, jobs, is_refereed=seconds is not None)
     if resume and save is None:
         raise ValueError("resume needs save, the file of the games played so far")
     file = None if save is None else SaveFile(save, resume=resume)
     if file and seed is None:
         seed = file.seed
-    terms = Terms.of(players, start, games, seed, seconds, openings)
-    run = Run(players, terms, file, dispatcher, progress, sample_large=sample_large)
+    settings = Settings.of(players, start, games, seed, seconds, openings)
+    runner = (DirectRunner if seconds is None else RefereedRunner)(
+        players, settings, executor, jobs
+    )
+    run = RoundRobin(runner, file, sample_large=sample_large)
     try:
-        run.play()
+        run.play(progress)
     except KeyboardInterrupt as interrupt:
         vars(interrupt)["result"] = run.result(is_complete=False)
         raise

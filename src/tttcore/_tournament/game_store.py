@@ -7,14 +7,12 @@ import sqlite3
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 from tttcore._tournament.result import Forfeit
-from tttcore._tournament.settings import Pair, Played, Terms
+from tttcore._tournament.settings import Pair, PlayedGame, Settings
+from tttcore.records import Record
 from tttcore.rules import Outcome
-
-if TYPE_CHECKING:
-    from tttcore.records import Record
 
 _OUTCOMES = tuple(Outcome)
 _SCHEMA = """
@@ -27,14 +25,14 @@ _SCHEMA = """
 """
 
 
-class Ledger:
-    """Each game once, however often it is added. The database goes when the ledger does.
+class GameStore:
+    """Each game once, however often it is added. The database goes when the store does.
 
     If it `is_saved`, a file gets the same games in the same order.
     """
 
-    def __init__(self, terms: Terms, pairs: Sequence[Pair], *, is_saved: bool) -> None:
-        self._terms, self._pairs, self._is_saved = terms, pairs, is_saved
+    def __init__(self, settings: Settings, pairs: Sequence[Pair], *, is_saved: bool) -> None:
+        self._settings, self._pairs, self._is_saved = settings, pairs, is_saved
         self._arrivals = itertools.count(1)
         self._places = {pair: place for place, pair in enumerate(pairs)}
         # With no name, it stays in a cache of 2 MB until it outgrows that.
@@ -42,7 +40,7 @@ class Ledger:
         self._database.executescript(_SCHEMA)
         weakref.finalize(self, self._database.close)
 
-    def add(self, pair: Pair, game: Played) -> bool:
+    def add(self, pair: Pair, game: PlayedGame) -> bool:
         """Returns whether it is new."""
         moves = marshal.dumps((game.moves, game.times))
         reason = game.reason.encode(errors="surrogatepass")
@@ -75,17 +73,17 @@ class Ledger:
         return tuple(Forfeit(*key, counts[key], reasons[key]) for key in sorted(counts))
 
     def records(self, pairs: Iterable[Pair]) -> "Records":
-        """Those of these pairs, in order. It is the ledger's last use."""
+        """Those of these pairs, in order. It is the store's last use."""
         query = "INSERT INTO listed SELECT arrival FROM games WHERE pair = ? ORDER BY number"
         return Records(self, sum(self._ask(query, self._places[pair]).rowcount for pair in pairs))
 
-    def listed(self, index: int) -> "Record":
+    def listed(self, index: int) -> Record:
         query = "SELECT games.* FROM listed JOIN games ON arrival = game WHERE listed.rowid = ?"
         _, place, number, outcome, forfeit, reason, data = self._ask(query, index + 1).fetchone()
         moves, times = marshal.loads(data)
         reason = reason.decode(errors="surrogatepass")
-        game = Played(number, moves, times, _OUTCOMES[outcome], forfeit, reason)
-        return self._terms.record(self._pairs[place], game)
+        game = PlayedGame(number, moves, times, _OUTCOMES[outcome], forfeit, reason)
+        return self._settings.record(self._pairs[place], game)
 
     def labels(self) -> Iterator[int]:
         column = "game" if self._is_saved else "rowid"
@@ -98,27 +96,27 @@ class Ledger:
             raise OSError(f"cannot keep the games in the temporary folder: {error}") from error
 
 
-class Records(Sequence["Record"]):
+class Records(Sequence[Record]):
     """Games that are read when asked for. They pickle whole, as a tuple."""
 
-    def __init__(self, ledger: Ledger, count: int) -> None:
-        self._ledger, self._indexes = ledger, range(count)
+    def __init__(self, store: GameStore, count: int) -> None:
+        self._store, self._indexes = store, range(count)
 
     def labels(self) -> Iterator[int]:
         """Each game's number, from 1: in the tournament's file if it has one, or else here."""
-        return self._ledger.labels()
+        return self._store.labels()
 
     def __len__(self) -> int:
         return len(self._indexes)
 
     @overload
-    def __getitem__(self, index: int) -> "Record": ...
+    def __getitem__(self, index: int) -> Record: ...
     @overload
-    def __getitem__(self, index: slice) -> tuple["Record", ...]: ...
+    def __getitem__(self, index: slice) -> tuple[Record, ...]: ...
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
-            return tuple(map(self._ledger.listed, self._indexes[index]))
-        return self._ledger.listed(self._indexes[index])
+            return tuple(map(self._store.listed, self._indexes[index]))
+        return self._store.listed(self._indexes[index])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):

@@ -9,6 +9,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from tttcore._base.numbers import score
 from tttcore._model.odds import Odds
 
 Results = Mapping[tuple[str, str], Odds]
@@ -19,7 +20,7 @@ _GAMES_IF_ALL_EXACT = 1000
 
 
 class Rating(NamedTuple):
-    """An Elo rating, where the field's mean is 0, and its 95% margin."""
+    """An Elo rating, where the players' mean is 0, and its 95% margin."""
 
     elo: float
     margin: float
@@ -48,16 +49,16 @@ def ratings(results: Results) -> dict[str, Rating]:
         return dict.fromkeys(names, Rating(0.0, 0.0))
     real, share = _meetings(results, names), 1 / (len(names) - 1)
     is_exact = bool(real) and all(meeting.squares is None for meeting in real)
-    imagined = [
+    prior = [
         _Meeting(first, second, share, 0.5, None if is_exact else share / 4)
         for first, second in itertools.combinations(range(len(names)), 2)
     ]
-    strengths, response = _fit(real + imagined, len(names))
+    strengths, response = _fit(real + prior, len(names))
 
     # A sample's own spread lacks one game's worth, which the ratings supply.
     noise = [
         (one, one.squares + min(one.games, 1) * _variance(_expected(strengths, one)))
-        for one in real + imagined
+        for one in real + prior
         if one.squares is not None
     ]
     deviations = [
@@ -117,10 +118,10 @@ def _meetings(results: Results, names: Sequence[str]) -> list[_Meeting]:
     most = max((odds.samples or 0 for _, _, odds in pairs), default=0) or _GAMES_IF_ALL_EXACT
     meetings = []
     for x, o, odds in pairs:
-        score = float(odds.x) + float(odds.draw) / 2
-        spread = max(0.0, _variance(score) - float(odds.draw) / 4)
+        mean = float(score(odds.x, odds.draw))
+        spread = max(0.0, _variance(mean) - float(odds.draw) / 4)
         squares = odds.samples * spread if odds.samples else None
-        meetings.append(_Meeting(x, o, odds.samples or most, score, squares))
+        meetings.append(_Meeting(x, o, odds.samples or most, mean, squares))
     return meetings
 
 
@@ -141,8 +142,8 @@ def _fit(meetings: Sequence[_Meeting], count: int) -> tuple[list[float], list[li
         steps = [sum(a * b for a, b in zip(row, surplus, strict=True)) for row in response]
         if (longest := max(map(abs, steps))) < 1e-10:
             break
-        caution = math.log1p(2 * longest) / (2 * longest)  # a long step could overshoot
-        strengths = [now + caution * step for now, step in zip(strengths, steps, strict=True)]
+        damping = math.log1p(2 * longest) / (2 * longest)  # a long step could overshoot
+        strengths = [now + damping * step for now, step in zip(strengths, steps, strict=True)]
     return strengths, response
 
 

@@ -2,14 +2,11 @@
 
 import os
 from collections.abc import Container, Iterator
-from typing import TYPE_CHECKING
 
 from tttcore._base import files, formats
 from tttcore._base.files import FilePath
-from tttcore._tournament.settings import Pair, Played, Terms
-
-if TYPE_CHECKING:
-    from tttcore.records import Record
+from tttcore._tournament.settings import Pair, PlayedGame, Settings
+from tttcore.records import Record, RecordError, _journal
 
 _DIFFERENCES = {
     "players": "other players, or their options or code have changed",
@@ -26,7 +23,7 @@ class SaveFile:
     def __init__(self, path: FilePath, *, resume: bool) -> None:
         self._name = os.fspath(path)
         self._path = os.path.abspath(path)  # noqa: PTH100 - a strategy may change the folder
-        if getattr(formats.format_of(path, "games"), "name", None) != "jsonl":
+        if not formats.is_named(path, "jsonl"):
             raise self._refusal("cannot take games one at a time: its name must end in .jsonl")
         files.check_writable(path)
         first = next(self._records(), None)
@@ -36,44 +33,40 @@ class SaveFile:
         self.seed = int(seed) if seed.removeprefix("-").isdecimal() else None
         """The seed of the games in it."""
 
-    def games(self, terms: Terms, pairs: Container[Pair]) -> Iterator[tuple[Pair, Played]]:
-        """The games in it. One that was played on other terms is a `RecordError`."""
+    def games(
+        self, settings: Settings, pairs: Container[Pair]
+    ) -> Iterator[tuple[Pair, PlayedGame]]:
+        """The games in it. One that was played with other settings is a `RecordError`."""
         for place, record in enumerate(self._records(), start=1):
-            if why := _difference(record, terms, pairs):
+            if why := _difference(record, settings, pairs):
                 raise self._refusal(f"is from a different tournament: game {place} has {why}")
             assert record.outcome is not None
             forfeit = None if record.game.board.is_over else record.ending
             number, moves = int(record.tags["game"]) - 1, record.game.moves
-            played = Played(number, moves, record.times, record.outcome, forfeit, record.reason)
+            played = PlayedGame(number, moves, record.times, record.outcome, forfeit, record.reason)
             yield (record.x, record.o), played
 
-    def add(self, record: "Record") -> None:
-        from tttcore.records import _journal
-
+    def add(self, record: Record) -> None:
         _journal.append(self._path, record)
 
-    def _records(self) -> Iterator["Record"]:
-        from tttcore.records import _journal
-
+    def _records(self) -> Iterator[Record]:
         if os.path.exists(self._name):  # noqa: PTH110
             yield from _journal.stream(self._name)
 
     def _refusal(self, why: str) -> Exception:
-        from tttcore.records import RecordError
-
         return RecordError(f"{self._name} {why}")
 
 
-def _difference(record: "Record", terms: Terms, pairs: Container[Pair]) -> str | None:
+def _difference(record: Record, settings: Settings, pairs: Container[Pair]) -> str | None:
     number = record.tags.get("game", "")
     if not number.isdecimal() or record.outcome is None:
         return "no place in a tournament"
-    if record.game.start != terms.start:
+    if record.game.start != settings.start:
         return "another shape or start"
     for tag, difference in _DIFFERENCES.items():
-        if record.tags.get(tag) != terms.tags.get(tag):
+        if record.tags.get(tag) != settings.tags.get(tag):
             is_told = tag in ("games", "seconds", "seed")
             return difference + (f" ({record.tags.get(tag, 'none')})" if is_told else "")
-    if (record.x, record.o) not in pairs or not 1 <= int(number) <= terms.games:
+    if (record.x, record.o) not in pairs or not 1 <= int(number) <= settings.games:
         return "no place in this one"
     return None

@@ -2,19 +2,24 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from tttcore._tournament.players import MOST_IDLE
-from tttcore._tournament.settings import Pair, Terms
+from tttcore._tournament.settings import Pair
 
 _STRIDES = 10
 
 
-def pairs(names: Sequence[str], *, is_refereed: bool) -> list[Pair]:
-    if not is_refereed:
-        # Self-play leads, because a failure there can have only one culprit.
-        return [*zip(names, names, strict=True), *itertools.permutations(names, 2)]
-    # Everyone has a game before anyone has another, so that few need two processes at once.
+class Schedule(NamedTuple):
+    pairs: Sequence[Pair]
+    games: Iterator[tuple[Pair, Iterator[int]]]
+    """Each pair with the numbers of its next games, until all have been given."""
+    steps: int
+    """In how many steps the progress of one pair's games is reported."""
+
+
+def rotating_pairs(names: Sequence[str]) -> list[Pair]:
+    """Everyone has a game before anyone has another, so that few need two processes at once."""
     return [
         (name, names[(place + gap) % len(names)])
         for gap in range(1, len(names))
@@ -22,35 +27,30 @@ def pairs(names: Sequence[str], *, is_refereed: bool) -> list[Pair]:
     ]
 
 
-def games(pairs: Sequence[Pair], terms: Terms) -> Iterator[tuple[Pair, Iterator[int]]]:
-    """Each pair with the numbers of its next games, until all have been given."""
-    numbers = range(terms.games)
-    if terms.seconds is not None and len({x for x, _ in pairs}) <= MOST_IDLE // 2:
-        # Round by round, the standings are fair at any moment. It takes a process for everyone.
-        yield from ((pair, iter([number])) for number in numbers for pair in pairs)
-        return
-    for pair in pairs:
-        # A strategy that learns sees this order, so it is part of what a seed means.
-        strides = (numbers[first::_STRIDES] for first in numbers[:_STRIDES])
-        yield pair, itertools.chain.from_iterable(strides)
+def round_by_round(pairs: Sequence[Pair], games: int) -> Schedule:
+    order = ((pair, iter([number])) for number in range(games) for pair in pairs)
+    return Schedule(pairs, order, games)
+
+
+def pair_by_pair(pairs: Sequence[Pair], games: int) -> Schedule:
+    # A strategy that learns sees this order, so it is part of what a seed means.
+    strides = [range(first, games, _STRIDES) for first in range(min(games, _STRIDES))]
+    return Schedule(pairs, ((pair, itertools.chain(*strides)) for pair in pairs), len(strides))
 
 
 class Progress:
     """Calls `report(done, total)` at each step: a computed pair, or a share of a pair's games."""
 
-    def __init__(self, report: Callable[[int, int], object] | None, terms: Terms) -> None:
-        self._report, self._games = report, terms.games
-        self._steps_if_sampled = (
-            min(terms.games, _STRIDES) if terms.seconds is None else terms.games
-        )
-        self._steps: dict[Pair, int] = {}
-        self._taken = Counter[Pair]()
-        self._done = self._total = 0
-
-    def expect(self, pairs: Iterable[Pair], exact: Sequence[Pair], played: Counter[Pair]) -> None:
-        self._steps = dict.fromkeys(pairs, self._steps_if_sampled) | dict.fromkeys(exact, 1)
-        self._taken.update({pair: self._share(pair, played[pair]) for pair in self._steps})
-        self._done, self._total = self._taken.total(), sum(self._steps.values())
+    def __init__(
+        self,
+        report: Callable[[int, int], object] | None,
+        steps: dict[Pair, int],
+        games: int,
+        played: Counter[Pair],
+    ) -> None:
+        self._report, self._steps, self._games = report, steps, games
+        self._taken = {pair: self._share(pair, played[pair]) for pair in steps}
+        self._done, self._total = sum(self._taken.values()), sum(steps.values())
 
     def advance(self, pair: Pair, games: int) -> None:
         """The pair has now played so many `games`."""

@@ -1,4 +1,4 @@
-"""What makes one tournament differ from another, and so decides each of its games."""
+"""A tournament's settings, which decide each of its games, and those games as plain data."""
 
 import functools
 import hashlib
@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import attrs
 
@@ -17,21 +17,19 @@ from tttcore._base.numbers import as_seconds, positive
 from tttcore._exact.matchup import game_seed, seed_or_random
 from tttcore._model.board import Board, check_board
 from tttcore._model.game import Game
-from tttcore._players.plugin_file import PluginFile
-from tttcore._players.strategy import Strategy, check_is_strategy
-from tttcore._process.player import Hosted
+from tttcore._players.origin import FromFile, FromProcess
+from tttcore._players.strategy import Strategy, check_is_strategy, origin_of
+from tttcore._tournament.openings import random_openings, read_openings
+from tttcore.records import Record
+from tttcore.records._record import Ending
 from tttcore.rules import Outcome
-
-if TYPE_CHECKING:
-    from tttcore.records import Record
-    from tttcore.records._record import Ending
 
 DEFAULT_GAMES = 100
 Pair = tuple[str, str]
 Openings = FilePath | int | Iterable[Game]
 
 
-class Fixture(NamedTuple):
+class ScheduledGame(NamedTuple):
     """One of a pair's games, as yet unplayed. The first has the `number` 0."""
 
     number: int
@@ -39,19 +37,19 @@ class Fixture(NamedTuple):
     opening: tuple[int, ...]
 
 
-class Played(NamedTuple):
+class PlayedGame(NamedTuple):
     """A pair's game: what its `Record` does not share with the others. It is quicker to make."""
 
     number: int
     moves: tuple[int, ...]
     times: tuple[float | None, ...]
     outcome: Outcome
-    forfeit: "Ending | None" = None
+    forfeit: Ending | None = None
     reason: str = ""
 
 
 @attrs.frozen(slots=False)
-class Terms:
+class Settings:
     """`games` is for each ordered pair that is sampled; with `samples_all`, every pair is."""
 
     start: Board
@@ -61,7 +59,7 @@ class Terms:
     seconds: float | None
     openings: tuple[tuple[int, ...], ...]
     players: tuple[str, ...]
-    """A description of each, which changes when the player does."""
+    """A fingerprint of each: text that changes when the player does."""
 
     @classmethod
     def of(
@@ -72,23 +70,23 @@ class Terms:
         seed: int | None,
         seconds: float | None,
         openings: Openings | None,
-    ) -> "Terms":
-        """The terms that a caller's arguments mean, checked."""
+    ) -> "Settings":
+        """The settings that a caller's arguments mean, checked."""
         check_board(start)
         seed, seconds = seed_or_random(seed), as_seconds(seconds)
         lines = () if openings is None else _openings(openings, start, seed)
         count = (len(lines) or DEFAULT_GAMES) if games is None else positive(games, "games")
         samples_all = games is not None or seconds is not None or bool(lines)
-        described = tuple(sorted(map(_described, players)))
-        return cls(start, count, samples_all, seed, seconds, lines, described)
+        fingerprints = tuple(sorted(map(_fingerprint, players)))
+        return cls(start, count, samples_all, seed, seconds, lines, fingerprints)
 
-    def fixture(self, pair: Pair, number: int) -> Fixture:
+    def scheduled(self, pair: Pair, number: int) -> ScheduledGame:
         opening = self.openings[number % len(self.openings)] if self.openings else ()
-        return Fixture(number, game_seed(self.seed, *pair, number), opening)
+        return ScheduledGame(number, game_seed(self.seed, *pair, number), opening)
 
     @functools.cached_property
     def tags(self) -> dict[str, str]:
-        """What each record keeps of the terms, by which a file is known to be this tournament's."""
+        """What each record keeps of the settings, to tell this tournament's file from others."""
         tags = {
             "players": _digest(self.players),
             "games": f"{self.games} of {'every pair' if self.samples_all else 'sampled pairs'}",
@@ -98,13 +96,11 @@ class Terms:
         }
         return {name: text for name, text in tags.items() if text}
 
-    def record(self, pair: Pair, played: Played) -> "Record":
-        from tttcore.records import Record
-
-        fixture = self.fixture(pair, played.number)
+    def record(self, pair: Pair, played: PlayedGame) -> Record:
+        scheduled = self.scheduled(pair, played.number)
         tags = self.tags | {"game": str(played.number + 1)}
-        if fixture.opening:
-            tags["opening"] = str(len(fixture.opening))
+        if scheduled.opening:
+            tags["opening"] = str(len(scheduled.opening))
         return Record(
             Game(self.start, played.moves),
             *pair,
@@ -112,7 +108,7 @@ class Terms:
             ending=played.forfeit,
             reason=played.reason,
             times=played.times,
-            seed=fixture.seed,
+            seed=scheduled.seed,
             tags=tags,
         )
 
@@ -128,8 +124,6 @@ def checked_players(strategies: Iterable[Strategy]) -> list[Strategy]:
 
 
 def _openings(given: Openings, start: Board, seed: int) -> tuple[tuple[int, ...], ...]:
-    from tttcore._tournament.openings import random_openings, read_openings
-
     if isinstance(given, str | os.PathLike):
         games = read_openings(given, start)
     elif isinstance(given, Iterable):
@@ -147,16 +141,16 @@ def _openings(given: Openings, start: Board, seed: int) -> tuple[tuple[int, ...]
     return tuple(game.moves for game in games)
 
 
-def _described(player: Strategy) -> str:
-    if isinstance(player._fn, Hosted):
-        return f"{player.name} {player._fn.identity}"
-    file = PluginFile.behind(player._fn)
+def _fingerprint(player: Strategy) -> str:
+    if isinstance(origin := origin_of(player), FromProcess):
+        return f"{player.name} {origin.fingerprint}"
+    digest = origin.file.digest if isinstance(origin, FromFile) else None
     # Any other value may show its address, which differs from run to run.
     options = {
         name: value if isinstance(value, str | int | float | Fraction | Enum) else None
         for name, value in player.options.items()
     }
-    return f"{player.name} {player.summary} {file and file.digest} {options}"
+    return f"{player.name} {player.summary} {digest} {options}"
 
 
 def _digest(value: object) -> str:

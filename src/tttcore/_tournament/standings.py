@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from tttcore._base.numbers import is_printable
+from tttcore._base.numbers import is_printable, score
 from tttcore._tournament.ratings import Rating, Results, ratings, score_interval
 from tttcore._tournament.result import Forfeit, Standing
 
@@ -30,16 +30,16 @@ def _standing(name: str, results: Results, rating: Rating, forfeits: Sequence[Fo
     points, counts = Fraction(0), Counter[str]()
     for x, odds in played:
         won, lost = (odds.x, odds.o) if x == name else (odds.o, odds.x)
-        points += won + odds.draw / 2
+        points += score(won, odds.draw)
         for kind, share in ("wins", won), ("draws", odds.draw), ("losses", lost):
             counts[kind] += int(share * (odds.samples or 0))
-    score = points / len(played)
+    mean = points / len(played)
     margin = math.hypot(*(odds.margin for _, odds in played)) / len(played)
-    if not is_printable(score.denominator):
-        score, margin = Fraction(round(score * _ROUNDING), _ROUNDING), margin + 1 / _ROUNDING
+    if not is_printable(mean.denominator):
+        mean, margin = Fraction(round(mean * _ROUNDING), _ROUNDING), margin + 1 / _ROUNDING
     return Standing(
         name,
-        score,
+        mean,
         margin,
         interval=score_interval(name, results),
         elo=rating.elo,

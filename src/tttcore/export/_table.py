@@ -16,8 +16,9 @@ from tttcore._base.numbers import as_seed
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board
 from tttcore._players.faults import NoEntryError
+from tttcore._players.origin import FromTable
 from tttcore._players.plugin_function import check_name
-from tttcore._players.strategy import Strategy
+from tttcore._players.strategy import Strategy, origin_of, with_origin
 from tttcore.export import _document, _piet, _source
 from tttcore.export._contents import sides
 from tttcore.export._errors import TableError
@@ -111,8 +112,8 @@ class PolicyTable:
     @classmethod
     def of(cls, strategy: Strategy) -> "PolicyTable | None":
         """The table that `strategy` plays from, or None if it is not made from one."""
-        owner = getattr(strategy._fn, "__self__", None)
-        return owner if isinstance(owner, cls) else None
+        origin = origin_of(strategy)
+        return origin.table if isinstance(origin, FromTable) else None
 
     def save(self, path: str | os.PathLike[str], *, codel_size: int = 1) -> None:
         """Write the format that the ending names: `.yaml`, `.yml`, `.json`, `.py`, `.c` or `.png`.
@@ -140,12 +141,13 @@ class PolicyTable:
 
         It is called `name`, or else after the strategy that was frozen.
         """
-        return Strategy.exact(
+        strategy = Strategy.exact(
             self._accepted_moves,
             name=self.strategy if name is None else name,
             summary=f"A table of {self.strategy} as {sides(self)} on {self.shape}",
             supports=functools.partial(operator.eq, self.shape),
         )
+        return with_origin(strategy, FromTable(self))
 
     def _accepted_moves(self, board: Board) -> list[int]:
         if board.turn not in self.marks:

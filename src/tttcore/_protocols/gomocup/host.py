@@ -11,9 +11,10 @@ from tttcore._base.errors import brief
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board
 from tttcore._players.faults import BrokenContractError
-from tttcore._process.child import START_SECONDS, ChildError, LateError
+from tttcore._process.child import ChildError, LateError
+from tttcore._process.deadline import START_SECONDS
 from tttcore._protocols.gomocup import notation
-from tttcore._protocols.host import Conversation, refusal
+from tttcore._protocols.host import BaseHost, refusal
 from tttcore.rules import Mark, Shape
 
 _ABOUT_SECONDS = 1.0
@@ -21,13 +22,13 @@ _RESTART_SECONDS = 3.0
 _FIRST_PAUSE_SECONDS = 0.01
 
 
-class GomocupHost(Conversation):
+class Host(BaseHost):
     summary = "A Gomocup engine; five in a row, on the sizes that it accepts"
-    _farewell = "END"
+    _quit_command = "END"
     _line_end = "\r\n"
 
-    def __init__(self, command: Sequence[str], folder: str) -> None:
-        super().__init__(command, folder)
+    def __init__(self, command: Sequence[str], folder: str, grace: float) -> None:
+        super().__init__(command, folder, grace)
         self._board: Board | None = None  # the brain's
         self._about: str | None = None  # its reply to ABOUT, if it has one
         self._knows_restart = True
@@ -43,9 +44,9 @@ class GomocupHost(Conversation):
             self._start_afresh(shape)
         self._board, self._turn_ms = empty, None
 
-    def _catch_up(self, board: Board) -> None:
+    def _synchronize(self, board: Board) -> None:
         if self._is_launched and self._board and _added_stone(self._board, board):
-            self._await_attention()
+            self._wait_until_listening()
         else:
             self._prepare(board.shape)
 
@@ -62,7 +63,7 @@ class GomocupHost(Conversation):
         return cell
 
     def _is_remark(self, line: str) -> bool:
-        # `_await_attention` may have asked ABOUT once too often.
+        # `_wait_until_listening` may have asked ABOUT once too often.
         return line == self._about or notation.split(line)[0] in ("MESSAGE", "DEBUG")
 
     def _as_point(self, line: str) -> str | None:
@@ -78,7 +79,7 @@ class GomocupHost(Conversation):
         self._board = self._about = None
         command = _start_command(shape)
         try:
-            reply = self._verdict_on(command, START_SECONDS)
+            reply = self._reply_to(command, START_SECONDS)
         except LateError:
             if shape.width == shape.height:
                 raise
@@ -94,26 +95,26 @@ class GomocupHost(Conversation):
     def _reset(self, shape: Shape) -> bool:
         """Empty the running brain's board, if it will: several add a second `BOARD` to it."""
         try:
-            self._await_attention()
+            self._wait_until_listening()
             if self._knows_restart and self._board and self._board.shape == shape:
                 self._knows_restart = False
-                if self._verdict_on("RESTART", _RESTART_SECONDS) == "OK":
+                if self._reply_to("RESTART", _RESTART_SECONDS) == "OK":
                     self._knows_restart = True
                     return True
-            return self._verdict_on(_start_command(shape), START_SECONDS) == "OK"
+            return self._reply_to(_start_command(shape), START_SECONDS) == "OK"
         except (ChildError, BrokenContractError):
             return False
 
-    def _verdict_on(self, command: str, seconds: float) -> str:
+    def _reply_to(self, command: str, seconds: float) -> str:
         """`OK`, or the line in which the brain refuses."""
         self.child.allow(seconds)
         self._send(command)
         about, self._about = self._about, None  # it may be the very UNKNOWN that refuses
-        reply = self._await("OK", _as_verdict)
+        reply = self._await("OK", _as_reply)
         self._about = about
         return reply
 
-    def _await_attention(self) -> None:
+    def _wait_until_listening(self) -> None:
         """Ask `ABOUT` until it is answered.
 
         Some brains print their move before they stop thinking, and drop commands until they have.
@@ -144,7 +145,7 @@ def _start_command(shape: Shape) -> str:
     return f"RECTSTART {shape.width},{shape.height}"
 
 
-def _as_verdict(line: str) -> str | None:
+def _as_reply(line: str) -> str | None:
     word = notation.split(line)[0]
     return "OK" if word == "OK" else line if word in ("ERROR", "UNKNOWN") else None
 

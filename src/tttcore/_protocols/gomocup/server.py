@@ -14,8 +14,8 @@ from tttcore._model.board import Board
 from tttcore._players.plugin_function import check_support
 from tttcore._protocols.gomocup import notation
 from tttcore._protocols.gomocup.notation import OPPONENTS, OWN
-from tttcore._protocols.server import Server, complain, one_line
-from tttcore._protocols.time_control import Mover
+from tttcore._protocols.server import BaseServer, complain, one_line
+from tttcore._protocols.time_control import TimedPlayer
 from tttcore.rules import Shape
 
 Stones = dict[int, int]
@@ -25,9 +25,9 @@ _NUMBER = re.compile("-?[0-9]{1,19}")
 _MOST_LINES = 1000  # of a BOARD: more than any board has cells
 
 
-class GomocupServer(Server):
-    def __init__(self, mover: Mover) -> None:
-        super().__init__(mover)
+class Server(BaseServer):
+    def __init__(self, player: TimedPlayer) -> None:
+        super().__init__(player)
         self._shape: Shape | None = None
         self._stones: Stones | None = None
         self._listing: list[str] | None = None  # the lines since BOARD
@@ -81,7 +81,7 @@ class GomocupServer(Server):
         if not (found := notation.PAIR.fullmatch(sides)):
             raise InvalidBoardError(f"{brief(given)} is not a size")
         shape = Shape(int(found[1]), int(found[2]), notation.K)
-        check_support(self._mover.strategy, shape)
+        check_support(self._player.strategy, shape)
         self._shape = shape
         return self._restart("")
 
@@ -125,7 +125,7 @@ class GomocupServer(Server):
                 raise InvalidBoardError(
                     f"rule {brief(self._rule)} is not supported: only 0, five or more in a row"
                 )
-            cell, remark = self._mover.move(_as_board(shape, stones), *self._clock.read(), started)
+            cell, remark = self._player.move(_as_board(shape, stones), *self._clock.read(), started)
         except TTTError as error:
             complain(f"no move: {error}")  # c-gomoku-cli shows neither this ERROR nor a MESSAGE
             raise

@@ -3,17 +3,17 @@
 import re
 
 from tttcore._model.board import Board
-from tttcore._process.child import START_SECONDS
-from tttcore._protocols.host import Conversation, refusal
+from tttcore._process.deadline import START_SECONDS
+from tttcore._protocols.host import BaseHost, refusal
 from tttcore._protocols.st3p import notation
 from tttcore.rules import Shape
 
 _IDENTIFYING = ("identify", "name", "author", "version", "url")
 
 
-class St3pHost(Conversation):
+class Host(BaseHost):
     summary = "An st3p engine; only n in a row on n by n, unless it speaks version 2"
-    _farewell = "quit"
+    _quit_command = "quit"
     _line_end = "\n"
     _version = 0
 
@@ -37,7 +37,7 @@ class St3pHost(Conversation):
             raise refusal(shape, f"that takes version {needed} of st3p")
         self._version = agreed
 
-    def _catch_up(self, board: Board) -> None:
+    def _synchronize(self, board: Board) -> None:
         self._prepare(board.shape)
 
     def _ask(self, board: Board, milliseconds: int) -> int:

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 
 from tttcore._base import limits
 from tttcore._base.errors import InvalidBoardError, TTTError, brief
-from tttcore._protocols.server import Server, complain
+from tttcore._protocols.server import BaseServer, complain
 from tttcore._protocols.st3p import notation
 
 
-class St3pServer(Server):
+class Server(BaseServer):
     def replies(self, commands: Iterable[str]) -> Iterator[str]:
         for line in commands:
             if line.split()[0] == "quit":
@@ -50,7 +50,7 @@ class St3pServer(Server):
         if side.upper() != str(board.turn):
             raise InvalidBoardError(f"{board.turn} is to move on {position}, not {brief(side)}")
         turn, match = (_seconds(values.get(key)) for key in ("time", "time-remaining"))
-        cell, remark = self._mover.move(board, turn, match, started)
+        cell, remark = self._player.move(board, turn, match, started)
         if remark:
             complain(remark)
         return board.shape.point(cell)

@@ -1,4 +1,4 @@
-"""The worker processes behind `jobs`, which end with us."""
+"""The pools behind `jobs`: of threads, or of processes that end with us."""
 
 import contextlib
 import os
@@ -7,25 +7,37 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
+
+import loky  # type: ignore[import-untyped]
+
+from tttcore._base import streams
 
 T = TypeVar("T")
 
 
 @contextlib.contextmanager
-def processes(jobs: int) -> Iterator[Executor]:
-    """A pool that is killed on the way out, without waiting for the games in progress."""
-    import loky  # type: ignore[import-untyped]
+def worker_threads(jobs: int) -> Iterator[Executor]:
+    """A pool that drops the tasks that have not begun, on the way out."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
+
+@contextlib.contextmanager
+def worker_processes(jobs: int) -> Iterator[Executor]:
+    """A pool that is killed on the way out, without waiting for the games in progress."""
     pool = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
     try:
-        yield _Shielded(pool)
+        yield _DeafToCtrlC(pool)
     finally:
         pool.shutdown(kill_workers=True)
 
 
-class _Shielded(Executor):
+class _DeafToCtrlC(Executor):
     """Workers start during `submit`. They inherit a block on Ctrl-C, which is ours to answer."""
 
     def __init__(self, pool: Executor) -> None:
@@ -43,7 +55,7 @@ class _Shielded(Executor):
 
 def _start_worker(owner: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.dup2(2, 1)  # what a strategy prints must not get into a result
+    os.close(streams.take_output())  # what a strategy prints must not get into a result
     sys.stdout = sys.stderr
     if os.name == "posix":
         from tttcore._process.supervisor import die_with_parent

@@ -1,0 +1,45 @@
+"""Where a strategy came from: a function, a plugin file, a table or a process of its own."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from tttcore._players.plugin_file import PluginFile
+
+
+class FromFunction(NamedTuple):
+    """A function in this program, or in an installed package."""
+
+
+class FromFile(NamedTuple):
+    """A function in a plugin file that this process has imported."""
+
+    file: "PluginFile"
+
+
+class FromTable(NamedTuple):
+    """A `PolicyTable`."""
+
+    table: Any
+
+
+class FromProcess(NamedTuple):
+    """An engine's command, or else a plugin file that is imported only in a child process."""
+
+    is_engine: bool
+    fingerprint: str
+    """The command, or a digest of the file: text that changes when the player does."""
+    new_player: Callable[[], Any]
+    """Makes a `ProcessPlayer`, which starts when first used. The plain pickler can send it."""
+
+
+Origin = FromFunction | FromFile | FromTable | FromProcess
+
+
+def origin_of_function(fn: object) -> FromFunction | FromFile:
+    """A plugin file's module has the file as `__plugin_file__`."""
+    scope = getattr(fn, "__globals__", {})
+    module = sys.modules.get(getattr(fn, "__module__", ""))
+    file = scope.get("__plugin_file__") or getattr(module, "__plugin_file__", None)
+    return FromFile(file) if file else FromFunction()

@@ -1,0 +1,150 @@
+"""The runner with a referee. Each player has a process of its own, and a fault loses one game."""
+
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+
+import attrs
+
+from tttcore._base.errors import InvalidBoardError, TTTError
+from tttcore._model.board import Board
+from tttcore._model.game import Game
+from tttcore._play.match import Match, play_to_the_end
+from tttcore._players.faults import BrokenContractError, could_not_run, fault_in, is_caused_by
+from tttcore._players.origin import FromProcess
+from tttcore._players.strategy import Strategy, origin_of
+from tttcore._process import player_pool
+from tttcore._process.child import LateError
+from tttcore._process.player import ProcessPlayer
+from tttcore._process.player_pool import NewPlayer, PlayerPool
+from tttcore._process.python_player import PythonPlayer
+from tttcore._process.serialization import Loader
+from tttcore._tournament import schedule
+from tttcore._tournament.runners.runner import Runner
+from tttcore._tournament.runners.tasks import Report, Task
+from tttcore._tournament.runners.worker_cache import WorkerCache
+from tttcore._tournament.runners.worker_pool import worker_threads
+from tttcore._tournament.settings import Pair, PlayedGame, ScheduledGame, Settings
+from tttcore.rules import Mark
+from tttcore.rules._marks import win_for
+
+
+class RefereedRunner(Runner):
+    def __init__(
+        self, players: Sequence[Strategy], settings: Settings, executor: Executor | None, jobs: int
+    ) -> None:
+        super().__init__(players, settings, executor, jobs)
+        self._pool = WorkerCache(PlayerPool, PlayerPool.close)
+        self._new_players: dict[str, NewPlayer] = {}
+
+    def admit(self) -> None:
+        """Start each player. None of its code runs in this process."""
+        for name, strategy in self.players.items():
+            try:
+                self._new_players[name] = _new_player(strategy)
+            except BrokenContractError as error:
+                self.failures[name] = str(could_not_run(name, error))
+        starts = (_Start(*self._basics((name, name))) for name in self._new_players)
+        for task, report in self._run(starts):
+            strategy = self.players[task.pair[0]]
+            origin = origin_of(strategy)
+            is_engine = isinstance(origin, FromProcess) and origin.is_engine
+            is_file = isinstance(origin, FromProcess) and not is_engine
+            if isinstance(report.refusal, InvalidBoardError) and not is_file:
+                raise InvalidBoardError(f"{strategy}: {report.refusal}")
+            # An engine that does not start stays, and loses its games.
+            if report.refusal and not is_engine:
+                self.failures[strategy.name] = str(report.refusal)
+        self.failures = {
+            name: self.failures[name] for name in self.players if name in self.failures
+        }
+
+    def schedule(self, names: Sequence[str]) -> schedule.Schedule:
+        pairs, games = schedule.rotating_pairs(names), self.settings.games
+        # Round by round, the standings are fair at any moment. It takes a process for everyone.
+        if len(names) <= player_pool.MOST_IDLE // 2:
+            return schedule.round_by_round(pairs, games)
+        return schedule.pair_by_pair(pairs, games)._replace(steps=games)
+
+    def play(
+        self, games: Iterable[tuple[Pair, Iterator[int]]], *, is_saved: bool
+    ) -> Iterator[tuple[Pair, PlayedGame]]:
+        tasks = (
+            _Game(*self._basics(pair), self.settings.scheduled(pair, number), self.settings.seconds)
+            for pair, numbers in games
+            for number in numbers
+        )
+        return ((task.pair, report.games[0]) for task, report in self._run(tasks))
+
+    def close(self) -> None:
+        self._pool.close()  # first, which ends the games that the threads are waiting for
+        super().close()
+
+    def _new_pool(self, jobs: int) -> contextlib.AbstractContextManager[Executor]:
+        return worker_threads(jobs)  # the players have processes already
+
+    def _basics(self, pair: Pair) -> tuple[Pair, list[NewPlayer], WorkerCache[PlayerPool], Board]:
+        return pair, [self._new_players[name] for name in pair], self._pool, self.settings.start
+
+
+def _new_player(strategy: Strategy) -> NewPlayer:
+    if isinstance(origin := origin_of(strategy), FromProcess):
+        return origin.new_player
+    return functools.partial(PythonPlayer, Loader.of(strategy))
+
+
+@attrs.frozen
+class _RefereedTask(Task):
+    new_players: list[NewPlayer]
+    pool: WorkerCache[PlayerPool]
+    start: Board
+
+
+class _Start(_RefereedTask):
+    """See whether the pair's first player starts, and takes the shape."""
+
+    def _do(self) -> Report:
+        report, name = Report(), self.pair[0]
+        with self.pool.use() as pool, pool.lend({name: self.new_players[0]}) as [player]:
+            try:
+                pool.prepare(name, player, self.start.shape)
+            except InvalidBoardError as error:
+                report.refusal = InvalidBoardError(str(error))
+            except BrokenContractError as error:
+                report.refusal = TTTError(str(error))
+            report.output[name] = player.child.log.take()
+        return report
+
+
+@attrs.frozen
+class _Game(_RefereedTask):
+    """Play one game, with `seconds` for each move."""
+
+    game: ScheduledGame
+    seconds: float | None
+
+    def _do(self) -> Report:
+        wanted = dict(zip(self.pair, self.new_players, strict=True))
+        with self.pool.use() as pool, pool.lend(wanted) as players:
+            named = list(zip(self.pair, players, strict=True))
+            played = self._play(pool, dict(zip(Mark, named, strict=True)))
+            return Report([played], output={name: one.child.log.take() for name, one in named})
+
+    def _play(self, pool: PlayerPool, sides: dict[Mark, tuple[str, ProcessPlayer]]) -> PlayedGame:
+        x, o = (Strategy.sampled(player.move, name=name) for name, player in sides.values())
+        start = Game(self.start, self.game.opening)
+        match = Match(x, o, start=start, seed=self.game.seed, seconds=self.seconds)
+        starting: Mark | None = None
+        try:
+            for starting in (start.board.turn, start.board.turn.opponent):
+                pool.prepare(*sides[starting], self.start.shape)
+            starting = None
+            outcome = play_to_the_end(match)
+        except (TTTError, BrokenContractError) as error:
+            loser = starting or match.board.turn
+            sides[loser][1].close()  # whatever state led to this must not reach the next game
+            game = self.game.number, match.game.moves, match.times, win_for(loser.opponent)
+            is_late = is_caused_by(error, LateError)
+            return PlayedGame(*game, "time" if is_late else "error", str(fault_in(error)))
+        return PlayedGame(self.game.number, match.game.moves, match.times, outcome)
