@@ -6,9 +6,10 @@ import random
 from collections.abc import Callable, Iterable
 
 from tttcore._base.errors import SearchLimitError, TTTError, check_type
+from tttcore._base.extras import needs_extra
 from tttcore._model.board import Board
-from tttcore._model.examples import example_moves
 from tttcore._model.game import Game
+from tttcore._model.random_games import random_moves
 from tttcore._model.reachable import positions
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
@@ -16,13 +17,8 @@ from tttcore._players.plugin_function import PluginFunction, check_support
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.rules._shape import MAX_SIDE, STANDARD, Shape, check_shape
 
-try:
+with needs_extra("testing", "hypothesis", ImportError):
     from hypothesis import strategies as st
-except ImportError as error:
-    raise ImportError(
-        "tttcore.testing needs hypothesis, from the testing extra: "
-        'in the tttcore checkout, run pip install ".[testing]"'
-    ) from error
 
 __all__ = ["boards", "check_estimator", "check_strategy", "games", "shapes"]
 
@@ -31,7 +27,7 @@ _POSITIONS_TRIED = 40
 
 
 def shapes(*, max_side: int = 6) -> st.SearchStrategy[Shape]:
-    """Shapes with sides up to `max_side`, single rows and k = 1 included. Shrinks to small ones."""
+    """Generate shapes with sides up to `max_side`, even single rows and k = 1. They shrink."""
     if max_side not in range(1, MAX_SIDE + 1):
         raise ValueError(f"max_side must be from 1 to {MAX_SIDE}, not {max_side!r}")
     side = st.integers(1, max_side)
@@ -43,7 +39,7 @@ def shapes(*, max_side: int = 6) -> st.SearchStrategy[Shape]:
 def games(
     *, shape: Shape | st.SearchStrategy[Shape] = STANDARD, over: bool | None = None
 ) -> st.SearchStrategy[Game]:
-    """Games from the empty board of `shape`, which may be `shapes()`. Shrinks to short games.
+    """Generate games from the empty board of `shape`, or of `shapes()`. They shrink to short ones.
 
     `over` asks for finished or for unfinished games only; otherwise about half are finished. Draws,
     wins on the last cell and wins in each direction are all common.
@@ -66,14 +62,14 @@ def games(
 
 
 def _draw_cells(draw: st.DrawFn, shape: Shape, over: bool | None) -> list[int]:
-    """Cells to play. Hypothesis alone seldom finds a draw, so a seed dictates them.
+    """Cells to play. Hypothesis alone seldom finds a draw, so `random_moves` picks them by a seed.
 
-    They are drawn all the same, so that when the seed shrinks to 0, which dictates nothing, the
-    game stays as it was and goes on shrinking move by move.
+    Each still passes through `draw`, so that Hypothesis records it. When the seed shrinks to 0,
+    the recorded cells are replayed as free choices, and can then shrink one by one.
     """
     if seed := draw(st.integers(0, 2**32)):
         rng = random.Random(seed)
-        moves = example_moves(shape, rng, over=rng.random() < 0.55 if over is None else over)
+        moves = random_moves(shape, rng, over=rng.random() < 0.55 if over is None else over)
         return [draw(st.integers(cell, cell)) for cell in [*moves, 0]][:-1]
     size = shape.width * shape.height
     return list(itertools.islice(iter(lambda: draw(st.integers(0, size)), 0), 3 * size))
@@ -82,7 +78,7 @@ def _draw_cells(draw: st.DrawFn, shape: Shape, over: bool | None) -> list[int]:
 def boards(
     *, shape: Shape | st.SearchStrategy[Shape] = STANDARD, over: bool | None = None
 ) -> st.SearchStrategy[Board]:
-    """The positions that `games` reach, for the same `shape` and `over`. Shrinks to few marks.
+    """Generate the last positions of `games(shape=shape, over=over)`. They shrink to few marks.
 
     >>> from hypothesis import given
     >>> @given(boards(over=False))
@@ -121,11 +117,11 @@ def check_estimator(estimator: Estimator, *, shape: Shape | None = None) -> None
 
 
 def _check(plugin: PluginFunction, shape: Shape | None, answer: Callable[[Board], object]) -> None:
-    """Every standard position if it is exact; otherwise, and on other shapes, a sample."""
+    """Try an exact plugin on every 3x3 position, and anything else on a sample of positions."""
     answered: set[Shape] = set()
 
     @functools.cache
-    def breach(board: Board) -> str | None:
+    def violation(board: Board) -> str | None:
         if board.is_over:
             return None
         try:
@@ -146,11 +142,11 @@ def _check(plugin: PluginFunction, shape: Shape | None, answer: Callable[[Board]
         raise ValueError(f"{plugin} supports none of the usual shapes: pass one as shape=")
     for one in tried:
         if one == STANDARD and plugin.is_exact:
-            board = next(filter(breach, positions()), None)
+            board = next(filter(violation, positions()), None)
         else:
-            board = _sample_and_shrink(breach, one)
+            board = _sample_and_shrink(violation, one)
         if board is not None:
-            raise AssertionError(f"{board!r} breaks the contract: {breach(board)}")
+            raise AssertionError(f"{board!r} breaks the contract: {violation(board)}")
     # Giving up on the larger shapes is proper, but the first is the smallest.
     if tried[0] not in answered:
         raise AssertionError(f"{plugin} refused every position on {tried[0]}: nothing was checked")

@@ -11,9 +11,10 @@ from tttcore._players.estimator import Estimator
 def estimate(
     board: Board, estimator: Estimator | None = None, context: Context | None = None
 ) -> tuple[Odds, Estimator]:
-    """The odds of `board`, and who gave them: `estimator`, or `random-play` by default.
+    """Return the odds of `board`, and the estimator that gave them.
 
-    Where that would take too long, `monte-carlo` samples them, with the seed and time of `context`.
+    That is `estimator`, or `random-play` by default. If it raises `SearchLimitError`, then
+    `monte-carlo` samples the odds instead, with the seed and time of `context`.
 
     >>> odds, source = estimate(Board())
     >>> odds.x, source.name

@@ -1,4 +1,4 @@
-"""All that can be found out about a position in the time."""
+"""A position's result, the value of each move and the odds after it, within a time limit."""
 
 import contextlib
 from collections.abc import Callable, Mapping
@@ -34,8 +34,9 @@ _FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
 class Explanation:
     """What `explain` found on `board`.
 
-    `solution` is None unless it was proved. `values` has the moves whose worth was proved, and
-    `odds` the chances after those that there was time for, from the `estimator` of this name.
+    `solution` is None unless it was proved. `values` maps each proved move to its `MoveValue`.
+    `odds` maps those that there was time for to the odds after them, and `estimator` is the name
+    of the estimator that gave the odds.
     """
 
     board: Board
@@ -75,10 +76,11 @@ def explain(
     seconds: float | None = DEFAULT_SECONDS,
     progress: Callable[[int, int], object] | None = None,
 ) -> Explanation:
-    """The result of `board`, each move's value, and the odds after it. It never raises for time.
+    """Find the result of `board`, the value of each move, and the odds after each move.
 
-    Each of those three stages has `seconds`. The odds come from `estimator`, as in `estimate`,
-    and `seed` repeats sampled ones. `progress(done, total)` is called as they advance.
+    Each of those three stages has `seconds`, and leaves out what it has no time for. The odds come
+    from `estimator`, as in `estimate`, and `seed` makes sampled ones repeatable.
+    `progress(done, total)` is called after each move's odds.
 
     >>> found = explain(Board.parse("XXO/OX./O.."))
     >>> found.is_complete, found.values[6].plies, found.odds[8].x

@@ -1,4 +1,4 @@
-"""A good move on any board, soon."""
+"""A suggested move for any board, within a time limit."""
 
 import attrs
 
@@ -22,7 +22,9 @@ class Hint:
 
 
 def hint(board: Board, *, seconds: float = 1.0, seed: int | None = None) -> Hint:
-    """A perfect move on `board` if `seconds` are enough to prove one, else `expert`'s for `seed`.
+    """Suggest a move on `board`: a perfect one, if `seconds` are enough to prove it.
+
+    Otherwise `expert` chooses, with `seed`. A finished game raises `IllegalMoveError`.
 
     >>> hint(Board.parse("XX./OO./..."))
     Hint(move=3, outcome=Outcome.X_WINS)

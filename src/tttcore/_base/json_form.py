@@ -15,7 +15,8 @@ from tttcore._base.errors import brief
 def as_json(value: object) -> Any:
     """Plain data for `json.dumps`: the form in which `tttcli --json` prints `value`.
 
-    `value` is a board, game or result of tttcore's, or a list or mapping of them.
+    `value` is a board, game or result of tttcore's, or a list or mapping of them. Only a
+    `Verdict` takes any time: its lost game is first reviewed by `postmortem`, for up to 5 seconds.
 
     >>> as_json({5: Fraction(1, 3)})
     {'5': '1/3'}

@@ -1,4 +1,4 @@
-"""What a strategy scores against the opponent who knows it best."""
+"""A strategy's expected score against its best response."""
 
 import math
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ class BestReply(NamedTuple):
     score: Fraction
     """The points that the strategy can expect."""
     reach: dict[Board, float]
-    """For each turn of the strategy's, the chance that it follows the likeliest line to there."""
+    """For each position in which the strategy moves, the chance of the likeliest line to it."""
 
 
 def printable(value: Fraction) -> Fraction:
@@ -55,7 +55,7 @@ def best_reply(answers: AnswerCache, mark: Mark, start: Board, to_the_end: bool)
 
 
 def _score(layers: Sequence[list[Step]], mark: Mark) -> Fraction:
-    """Worked back from the last ply. A game that goes on past that counts as won."""
+    """The expected points of `mark`. A game that goes on past the last ply counts as won."""
     # Here and below by the identity of a board, which `walk` shares and which is quicker to hash.
     scores: dict[int, _Score] = {}
     for steps in reversed(layers):
@@ -73,7 +73,7 @@ def _score(layers: Sequence[list[Step]], mark: Mark) -> Fraction:
 
 
 def _mean(scores: list[_Score], weights: Weights) -> Fraction:
-    """In whole numbers, since a sum of Fractions is reduced at every term."""
+    """The weighted mean, in whole numbers, since a sum of Fractions is reduced at every term."""
     common = math.lcm(*[score.denominator for score in scores])
     pairs = zip(scores, weights.values(), strict=True)
     top = sum(score.numerator * (common // score.denominator) * weight for score, weight in pairs)

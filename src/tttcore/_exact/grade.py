@@ -24,7 +24,8 @@ from tttcore.rules._shape import STANDARD
 def grade(strategy: Strategy, *, mark: Mark | None = None, start: Board = EMPTY) -> Grade:
     """Measure an exact `strategy` against perfect play, in the games that follow `start`.
 
-    It plays `mark`, or else both sides; a saved table of one side plays that side.
+    It plays `mark`, or else both sides; a saved table of one side plays that side. A sampled
+    strategy raises `NotExactError`, and too many positions raise `SearchLimitError`.
 
     >>> anywhere = Strategy.exact(lambda board: board.legal_moves, name="anywhere")
     >>> result = grade(anywhere)
@@ -45,7 +46,7 @@ def grade(strategy: Strategy, *, mark: Mark | None = None, start: Board = EMPTY)
     replies = {side: best_reply(answers, side, start, outcomes.are_listed) for side in marks[::-1]}
     sides = {side: _grade_side(answers, side, start, replies[side], outcomes) for side in marks}
     answers.check(at_least=REPEATED_QUESTIONS)
-    return _together(sides)
+    return _combine_sides(sides)
 
 
 def _grade_side(
@@ -68,14 +69,14 @@ def _grade_side(
     return SideGrade(
         outcome=outcome,
         exploitability=points(outcome, mark) - reply.score,
-        optimal_share=_share(wrong_by_total, len(boards)) if has_all else None,
+        optimal_share=_optimal_share(wrong_by_total, len(boards)) if has_all else None,
         positions=len(answered),
         mistakes=_costliest_first(mistakes),
     )
 
 
-def _share(wrong_by_total: Mapping[int, int], positions: int) -> Fraction:
-    """From the weights of the wrong moves, summed by the total weight of their position."""
+def _optimal_share(wrong_by_total: Mapping[int, int], positions: int) -> Fraction:
+    """The mean chance of a right move. `wrong_by_total` sums wrong weights by their total."""
     scale = 1
     for total in wrong_by_total:
         scale = math.lcm(scale, total)
@@ -111,13 +112,10 @@ def _mistake(
 
 
 def _costliest_first(mistakes: Iterable[GradedMistake]) -> tuple[GradedMistake, ...]:
-    def urgency(one: GradedMistake) -> tuple[float, bool, int]:
-        return -one.cost, one.after.winner is None, one.number
-
-    return tuple(sorted(mistakes, key=urgency))
+    return tuple(sorted(mistakes, key=lambda m: (-m.cost, m.after.winner is None, m.number)))
 
 
-def _together(sides: Mapping[Mark, SideGrade]) -> Grade:
+def _combine_sides(sides: Mapping[Mark, SideGrade]) -> Grade:
     each = sides.values()
     share = None
     right = [one.optimal_share * one.positions for one in each if one.optimal_share is not None]
@@ -133,7 +131,7 @@ def _together(sides: Mapping[Mark, SideGrade]) -> Grade:
 
 
 def _sides_played(answers: AnswerCache, start: Board) -> list[Mark]:
-    """Both, unless it is a table that has no first move for one of them."""
+    """The sides that the strategy plays: both, unless a table has no first move for one."""
     second = [after for after in map(start.play, start.legal_moves) if not after.is_over]
     firsts = {start.turn: [] if start.is_over else [start], start.turn.opponent: second}
     played = [
@@ -147,13 +145,13 @@ def _sides_played(answers: AnswerCache, start: Board) -> list[Mark]:
 def _answers_on(
     boards: Iterable[Board], answers: AnswerCache, limit: Limit
 ) -> dict[Board, Weights]:
-    """All that the strategy has, and that there is time for."""
+    """The strategy's answers on those of `boards` that it knows, until the time is up."""
     asked = ((board, _answer(answers, board)) for board in boards if not limit.is_reached())
     return {board: weights for board, weights in asked if weights}
 
 
 def _answer(answers: AnswerCache, board: Board) -> Weights | None:
-    """None where a table has no entry. Any other failure is still an error."""
+    """The strategy's answer, or None where a table has no entry. Other failures still raise."""
     try:
         return answers(board)
     except PluginError as error:

@@ -33,7 +33,7 @@ def _count(mistakes: tuple[GradedMistake, ...]) -> str:
 
 
 def _short(value: Fraction | None) -> str:
-    """Float weights give fractions of thousands of digits."""
+    """A fraction's repr, shortened if need be: float weights give thousands of digits."""
     if value is None or value.denominator < _LONGEST_DENOMINATOR_SHOWN:
         return repr(value)
     return f"<about {float(value)}>"
@@ -42,9 +42,10 @@ def _short(value: Fraction | None) -> str:
 @pickled_in("tttcore")
 @attrs.frozen(kw_only=True)
 class SideGrade:
-    """A `Grade` for one side, in a game whose `outcome` with perfect play is given.
+    """The part of a `Grade` for one side, with `exploitability`, `optimal_share` and `mistakes`.
 
-    `positions` is the number of this side's turns that were examined.
+    `outcome` is the result of perfect play from the start. `positions` is the number of this
+    side's turns that were examined.
     """
 
     outcome: Outcome
@@ -61,7 +62,7 @@ def _frozen(sides: Mapping[Mark, SideGrade]) -> Mapping[Mark, SideGrade]:
 @pickled_in("tttcore")
 @attrs.frozen(kw_only=True)
 class Grade:
-    """How good a strategy is, on all its `sides` together."""
+    """What `grade` found, for all the sides played together. `sides` has each one's `SideGrade`."""
 
     exploitability: Fraction = attrs.field(repr=_short)
     """What the best reply gains over the game's value (win 1, loss -1), as a mean of the sides."""

@@ -30,9 +30,10 @@ def matchup(
     seed: int | None = None,
     seconds: float | None = None,
 ) -> Odds:
-    """The odds of `x` against `o` from `start`: computed, or the shares of so many `games`.
+    """The odds when `x` plays `o` from `start`. They are computed exactly unless `games` is given.
 
-    `seed` repeats the games, and `seconds` is the budget of each move in them.
+    With `games`, that many are played: `seed` makes them repeatable, and `seconds` is the budget
+    of each move. Without it, a sampled strategy raises `NotExactError`.
 
     >>> anywhere = Strategy.exact(lambda board: board.legal_moves, name="anywhere")
     >>> matchup(anywhere, anywhere).x
@@ -73,7 +74,7 @@ def exact_odds(x: AnswerCache, o: AnswerCache, start: Board) -> Odds:
             if board.outcome is not None:
                 shares = _CERTAIN[board.outcome]
             else:
-                shares = _mixed(weights.values(), [later[id(after)] for after in following])
+                shares = _weighted_mean(weights.values(), [later[id(after)] for after in following])
                 if not is_printable(shares[-1]):
                     shares, is_rounded = _rounded(shares, _WORKING_SCALE), True
             known[id(board)] = shares
@@ -81,8 +82,8 @@ def exact_odds(x: AnswerCache, o: AnswerCache, start: Board) -> Odds:
     return odds_from_counts(*shares[:3], sampled=False, rounded=is_rounded)
 
 
-def _mixed(weights: Iterable[int], parts: list[_Shares]) -> _Shares:
-    """The weighted mean, in lowest terms."""
+def _weighted_mean(weights: Iterable[int], parts: list[_Shares]) -> _Shares:
+    """The mean of `parts`, in lowest terms."""
     if parts.count(parts[0]) == len(parts):
         return parts[0]
     common = math.lcm(*[part[-1] for part in parts])
@@ -95,7 +96,7 @@ def _mixed(weights: Iterable[int], parts: list[_Shares]) -> _Shares:
 
 
 def _rounded(shares: _Shares, scale: int) -> _Shares:
-    """Within 3 / scale. Each goes up, so that only the impossible has a chance of 0."""
+    """The shares to within 3 / scale, rounded up so that only the impossible has a chance of 0."""
     x, o, draws = (-(-share * scale // shares[-1]) for share in shares[:3])
     return x, o, draws, x + o + draws
 

@@ -15,7 +15,7 @@ from tttcore.rules._marks import points
 
 
 class Outcomes:
-    """They `are_listed` in advance if one walk can hold them all, and else solved on demand."""
+    """Solves all positions at once (`are_listed`) if one walk can hold them, or else on demand."""
 
     def __init__(self, start: Board) -> None:
         self._start = start
@@ -24,7 +24,7 @@ class Outcomes:
         with contextlib.suppress(SearchLimitError):
             self._layers = list(walk(start, every_move))
         self.are_listed = bool(self._layers)
-        self._work_back()
+        self._solve_backwards()
 
     def unfinished(self, mark: Mark) -> list[Board]:
         """The listed positions in which `mark` is to move."""
@@ -58,17 +58,17 @@ class Outcomes:
         """Made on first use, so that its time does not run during the walks."""
         return solver_for(self._start, Limit(MAX_SECONDS))
 
-    def _work_back(self) -> None:
+    def _solve_backwards(self) -> None:
         # For the side that has just moved: above 0 is a win, and higher is sooner.
-        merits: dict[Board, int] = {}
-        for haste, steps in enumerate(reversed(self._layers), start=1):
-            later, merits = merits, {}
+        scores: dict[Board, int] = {}
+        for win_score, steps in enumerate(reversed(self._layers), start=1):
+            later, scores = scores, {}
             for board, _, following in steps:
                 if board.outcome is not None:
-                    merits[board] = 0 if board.outcome is Outcome.DRAW else haste
+                    scores[board] = 0 if board.outcome is Outcome.DRAW else win_score
                     self._solutions[board] = Solution(board.outcome, None)
                     continue
                 options = [later[after] for after in following]
                 best = options.index(max(options))
-                merits[board] = -options[best]
+                scores[board] = -options[best]
                 self._solutions[board] = Solution(self.of(following[best]), board.legal_moves[best])

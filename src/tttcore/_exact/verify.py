@@ -4,8 +4,9 @@ from collections import Counter
 
 import attrs
 
-from tttcore._analysis.postmortem import postmortem
+from tttcore._analysis.postmortem import Postmortem, postmortem
 from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.pickling import pickled_in
 from tttcore._exact.walk import REPEATED_QUESTIONS, AnswerCache, every_move, walk
 from tttcore._model.board import EMPTY, Board, check_board
@@ -15,13 +16,15 @@ from tttcore._players.strategy import Strategy, check_exact
 from tttcore.rules import Mark
 from tttcore.rules._marks import check_mark, win_for
 
-_REVIEW_SECONDS = 5
-
 
 @pickled_in("tttcore")
 @attrs.frozen
 class Verdict:
-    """A shortest lost game, or None; and how many finished `games` and `positions` were seen."""
+    """What `verify` found. It is true if the strategy never loses.
+
+    `counterexample` is a shortest game that the strategy loses, or None. `games` and `positions`
+    count the finished games and the positions that were examined.
+    """
 
     counterexample: Game | None
     games: int
@@ -38,9 +41,10 @@ class Verdict:
 
 
 def verify(strategy: Strategy, *, mark: Mark | None = None, start: Board = EMPTY) -> Verdict:
-    """Follow every move that `strategy` would accept from `start`, against every reply.
+    """Prove that an exact `strategy` never loses from `start`, or find a shortest lost game.
 
-    It plays as `mark`, or as each side in turn.
+    Every move that it might play is tried against every reply, as `mark` or else as each side. A
+    sampled strategy raises `NotExactError`, and too many positions raise `SearchLimitError`.
 
     >>> verify(Strategy.exact(lambda board: board.legal_moves, name="any")).counterexample.moves
     (1, 2, 4, 3, 7)
@@ -78,9 +82,13 @@ def _verify_side(strategy: Strategy, mark: Mark, start: Board) -> Verdict:
     return Verdict(lost, games, len(paths))
 
 
+def _review_loss(verdict: Verdict) -> Postmortem | None:
+    """Search the lost game, if there is one, for its mistakes. This can take seconds."""
+    game = verdict.counterexample
+    return None if game is None else postmortem(game, seconds=LOSS_REVIEW_SECONDS)
+
+
 @as_json.register
 def _verdict_as_json(verdict: Verdict) -> dict[str, object]:
-    game = verdict.counterexample
-    review = game and postmortem(game, seconds=_REVIEW_SECONDS)
     counts = fields_as_json(verdict, "unbeatable", "games", "positions")
-    return {**counts, "counterexample": as_json(review)}
+    return {**counts, "counterexample": as_json(_review_loss(verdict))}

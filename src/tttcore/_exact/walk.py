@@ -13,7 +13,7 @@ from tttcore.rules._shape import STANDARD
 
 MAX_POSITIONS = 250_000
 MAX_SECONDS = 120
-_SLOW_CALLS_FORGIVEN = 3
+_SLOWEST_CALLS_IGNORED = 3
 # A hidden 2% blunder slips through this many questions about twice in a billion runs.
 REPEATED_QUESTIONS = 1000
 
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> Iterator[list[Step]]:
     """For each ply, every position that `moves` can lead to, in a repeatable order."""
     # The standard board is always walked to the end, however slow a strategy is.
-    pace = None if start.shape == STANDARD else _Pace()
+    forecast = None if start.shape == STANDARD else _TimeForecast()
     done = 0
     layer, sizes = [start], [1]
     while layer:
@@ -41,7 +41,7 @@ def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> I
             total = done + len(layer) - len(steps) + max(projected, len(following))
             if total > MAX_POSITIONS:
                 raise _too_large(start, f"{MAX_POSITIONS:,} positions{advice}")
-            if pace and pace.is_too_slow(done, total):
+            if forecast and forecast.is_too_slow(done, total):
                 raise _too_large(start, f"{MAX_SECONDS} seconds{advice}")
             weights = {} if board.is_over else moves(board)
             after = [following.setdefault(new, new) for new in map(board.play, weights)]
@@ -52,13 +52,13 @@ def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> I
         sizes.append(len(layer))
 
 
-class _Pace:
-    """The time that positions take, without the slowest few: a strategy may load a model once."""
+class _TimeForecast:
+    """Predicts a walk's time. It ignores the slowest few calls, which may be loading a model."""
 
     def __init__(self) -> None:
         self._limit = Limit(MAX_SECONDS)
         self._elapsed = 0.0
-        self._slowest = [0.0] * _SLOW_CALLS_FORGIVEN
+        self._slowest = [0.0] * _SLOWEST_CALLS_IGNORED
 
     def is_too_slow(self, done: int, total: float) -> bool:
         """Whether `total` positions would pass the limit. Ask once before each position."""
@@ -100,7 +100,7 @@ class AnswerCache:
         return weights
 
     def check(self, at_least: int = 0) -> None:
-        """Ask again about each new position, in reverse, until `at_least` questions are put."""
+        """Raise unless each new answer is repeated, asking again `at_least` times in all."""
         asked, self._unchecked = self._unchecked[::-1], []
         for board, first in asked * (1 + at_least // (len(asked) + 1)):
             again = answer_of(self._strategy, board, first).weights

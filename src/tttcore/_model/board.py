@@ -25,7 +25,7 @@ _X_WINS, _O_WINS, _DRAW = Outcome.X_WINS, Outcome.O_WINS, Outcome.DRAW
 
 
 class _PrivateSlots(PrintsAsRepr):
-    """What a board points to. As attrs fields, `attrs.asdict` would walk the whole game tree."""
+    """Slots that are not attrs fields, or `attrs.asdict` would walk the whole game tree."""
 
     __slots__ = ("_grid", "_successors")
     _grid: Grid
@@ -35,7 +35,7 @@ class _PrivateSlots(PrintsAsRepr):
 @final
 @attrs.frozen(init=False, repr=False, match_args=False, getstate_setstate=False)
 class Board(_PrivateSlots):
-    """A position that some game reaches. `Board(shape)` is the empty one, 3x3 by default.
+    """An immutable position that legal play can reach. `Board(shape)` is empty, 3x3 by default.
 
     >>> board = Board().play(5)
     >>> board.turn, board.at(5), board.is_over
@@ -43,6 +43,7 @@ class Board(_PrivateSlots):
     """
 
     shape: Shape = attrs.field(hash=False)
+    """The width, the height and the length of a winning line."""
     turn: Mark = attrs.field(eq=False)
     """The side to move; once the game is over, the side that would have been next."""
     legal_moves: tuple[int, ...] = attrs.field(eq=False)
@@ -50,6 +51,7 @@ class Board(_PrivateSlots):
     outcome: Outcome | None = attrs.field(eq=False)
     """How the game ended, or None while it goes on."""
     is_over: bool = attrs.field(eq=False)
+    """Whether a side has won or the board is full."""
     _x: int
     _o: int
 
@@ -108,6 +110,8 @@ class Board(_PrivateSlots):
     def play(self, cell: int) -> "Board":
         """The position after the side to move takes `cell`. This board stays as it is.
 
+        A cell that is taken or off the board, or a finished game, raises `IllegalMoveError`.
+
         >>> Board().play(5)
         Board.parse('.../.X./...')
         """
@@ -147,7 +151,7 @@ class Board(_PrivateSlots):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        """What each box shows: its mark, or else its number."""
+        """The text of each cell, in reading order: its mark, or its number if it is empty."""
         return tuple(str(mark or cell) for cell, mark in enumerate(self.cells, start=1))
 
     def transformed(self, symmetry: Sequence[int]) -> "Board":
@@ -238,8 +242,8 @@ class Board(_PrivateSlots):
         raise IllegalMoveError(f"cell {name} is already taken by {self.at(number)}")
 
 
-class _Draft(Board):  # type: ignore[misc]
-    """A board being made. Plain assignment is several times faster than going round the freeze."""
+class _MutableBoard(Board):  # type: ignore[misc]
+    """A board being built. Plain assignment is several times faster than `object.__setattr__`."""
 
     __slots__ = ()
     __new__ = object.__new__  # type: ignore[assignment]
@@ -247,18 +251,18 @@ class _Draft(Board):  # type: ignore[misc]
 
 
 def _make(grid: Grid, x: int, o: int, outcome: Outcome | None, free: tuple[int, ...]) -> Board:
-    draft: Any = _Draft()
-    draft.shape = grid.shape
-    draft.turn = _O if (x | o).bit_count() & 1 else _X
-    draft.legal_moves = free
-    draft.outcome = outcome
-    draft.is_over = outcome is not None
-    draft._x = x
-    draft._o = o
-    draft._grid = grid
-    draft._successors = {}
-    draft.__class__ = Board
-    board: Board = draft
+    new: Any = _MutableBoard()
+    new.shape = grid.shape
+    new.turn = _O if (x | o).bit_count() & 1 else _X
+    new.legal_moves = free
+    new.outcome = outcome
+    new.is_over = outcome is not None
+    new._x = x
+    new._o = o
+    new._grid = grid
+    new._successors = {}
+    new.__class__ = Board
+    board: Board = new
     return _standard_boards.setdefault(x << 9 | o, board) if grid.is_standard else board
 
 

@@ -1,4 +1,4 @@
-"""Positions as text and as base-3 numbers. Reachability is the referee's business."""
+"""Positions as text and as base-3 numbers. Whether play can reach them is not checked here."""
 
 import re
 
@@ -57,6 +57,6 @@ def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
             x, o = (int(backwards.translate(digits), 2) for digits in _BINARY_DIGITS)
             return Shape(width, height, int(found[2] or 3)), x, o
 
-    from tttcore._model import paste as reading
+    from tttcore._model import paste
 
-    return reading.read(text, expected)
+    return paste.read(text, expected)

@@ -55,7 +55,7 @@ class Odds(_RoundingFlag):
         chances = {name: fraction(chance) for name, chance in given.items()}
         if not all(isinstance(chance, Fraction | Rational) for chance in given.values()):
             is_half = any(getattr(chance, "itemsize", None) == 2 for chance in given.values())
-            chances = _mended(chances, _HALF_FLOAT_TOLERANCE if is_half else _FLOAT_TOLERANCE)
+            chances = _normalized(chances, _HALF_FLOAT_TOLERANCE if is_half else _FLOAT_TOLERANCE)
         for name, chance in chances.items():
             if not 0 <= chance.numerator <= chance.denominator:
                 raise ValueError(f"{name} must be from 0 to 1, not {given[name]}")
@@ -89,15 +89,15 @@ def _total(chances: dict[str, Fraction]) -> Fraction:
     return chances["x"] + chances["o"] + chances["draw"] - chances["overlap"]
 
 
-def _mended(chances: dict[str, Fraction], tolerance: Fraction) -> dict[str, Fraction]:
+def _normalized(chances: dict[str, Fraction], tolerance: Fraction) -> dict[str, Fraction]:
     """The chances made valid if that moves each by less than `tolerance`; else as they are."""
-    mended = {name: min(max(one, Fraction(0)), Fraction(1)) for name, one in chances.items()}
-    missing = 1 - _total(mended)
-    has_room = [name for name in ("x", "o", "draw") if 0 <= mended[name] + missing <= 1]
+    normalized = {name: min(max(one, Fraction(0)), Fraction(1)) for name, one in chances.items()}
+    missing = 1 - _total(normalized)
+    has_room = [name for name in ("x", "o", "draw") if 0 <= normalized[name] + missing <= 1]
     if has_room:
-        mended[max(has_room, key=mended.__getitem__)] += missing
-    is_close = all(abs(mended[name] - chances[name]) < tolerance for name in chances)
-    return mended if is_close else chances
+        normalized[max(has_room, key=normalized.__getitem__)] += missing
+    is_close = all(abs(normalized[name] - chances[name]) < tolerance for name in chances)
+    return normalized if is_close else chances
 
 
 def certain(outcome: Outcome) -> Odds:

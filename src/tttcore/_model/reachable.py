@@ -9,7 +9,10 @@ MAX_LAYER = 250_000
 
 
 def positions(start: Board = EMPTY) -> Iterator[Board]:
-    """Every position that can follow `start`, itself included, once each, fewest marks first."""
+    """Yield `start` and every position that can follow it, once each, fewest marks first.
+
+    It raises `SearchLimitError` if over 250,000 positions have the same number of marks.
+    """
     check_board(start)
     layer = [start]
     while layer:

@@ -1,4 +1,4 @@
-"""What a table holds, as every file format sees it."""
+"""The fields of a `PolicyTable` that the writers of its file formats read."""
 
 from collections.abc import Mapping
 from typing import Protocol

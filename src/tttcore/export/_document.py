@@ -4,10 +4,11 @@ import json
 import re
 
 from tttcore._base.errors import brief
+from tttcore._base.extras import needs_extra
 from tttcore._base.json_form import fields_as_json
 from tttcore._model.board import Board
 from tttcore.export._contents import Contents
-from tttcore.export._errors import TableError, export_extra
+from tttcore.export._errors import TableError
 from tttcore.export._syntax import parse_json, parse_yaml
 from tttcore.rules import Mark, Shape
 
@@ -30,7 +31,7 @@ def to_json(table: Contents) -> str:
 
 
 def to_yaml(table: Contents) -> str:
-    with export_extra("PyYAML"):
+    with needs_extra("export", "PyYAML", TableError):
         import yaml
 
     # PyYAML quotes what YAML 1.1 would misread, but to YAML 1.2 a bare 1e3 or 0o7 is a number too.

@@ -14,7 +14,7 @@ from tttcore.rules import Mark, Shape
 def freeze(
     strategy: Strategy, shape: Shape, marks: Sequence[Mark], seed: int | None
 ) -> dict[int, int]:
-    """The strategy's move by base-3 position: the heaviest, or else the seed's pick."""
+    """The strategy's move by base-3 position: its likeliest, or one drawn with `seed`."""
     check_is_strategy(strategy)
     check_support(strategy, shape)
     answers = AnswerCache(strategy)

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tttcore._base.errors import brief
-from tttcore.export._errors import TableError, export_extra
+from tttcore._base.extras import needs_extra
+from tttcore.export._errors import TableError
 
 _DEEPEST = 8
 _TOO_DEEP = "it is nested too deeply to be a table"
@@ -29,7 +30,7 @@ def parse_json(text: str) -> object:
 
 
 def parse_yaml(text: str) -> object:
-    with export_extra("PyYAML"):
+    with needs_extra("export", "PyYAML", TableError):
         import yaml
 
     events: Iterator[Any] = yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))

@@ -4,20 +4,21 @@ An action is `cell - 1`. An observation is int8, (height, width, 2): the mover's
 opponent's. Importing this needs numpy; any other library loads when its function is called.
 """
 
-from tttcore.learn._extras import require as _require
+from tttcore._base.extras import needs_extra
 
-_require("numpy", extra="learn")
+with needs_extra("learn", "numpy"):
+    import numpy  # noqa: F401
 
-from tttcore.learn._adapters import (  # noqa: E402
-    from_openspiel,
-    gymnasium_env,
-    openspiel_bot,
-    openspiel_policy,
-    pettingzoo_env,
-)
-from tttcore.learn._arrays import encode  # noqa: E402
-from tttcore.learn._batch import Batch  # noqa: E402
-from tttcore.learn._policy import as_strategy  # noqa: E402
+    from tttcore.learn._adapters import (
+        from_openspiel,
+        gymnasium_env,
+        openspiel_bot,
+        openspiel_policy,
+        pettingzoo_env,
+    )
+    from tttcore.learn._arrays import encode
+    from tttcore.learn._batch import Batch
+    from tttcore.learn._policy import as_strategy
 
 __all__ = [
     "Batch",

@@ -1,10 +1,10 @@
-"""The ways in to other libraries. Each loads its library only when it is called."""
+"""Adapters for PettingZoo, Gymnasium and OpenSpiel. Each loads its library when called."""
 
 from typing import TYPE_CHECKING, Any
 
+from tttcore._base.extras import needs_extra
 from tttcore._players.context import Context
 from tttcore._players.strategy import Strategy
-from tttcore.learn._extras import require
 from tttcore.rules import Mark
 from tttcore.rules._shape import STANDARD, Shape
 
@@ -18,7 +18,8 @@ def pettingzoo_env(shape: Shape = STANDARD, *, render_mode: str | None = None) -
 
     With `render_mode="ansi"`, `render()` returns the board as text; "human" prints each move.
     """
-    require("pettingzoo", extra="learn")
+    with needs_extra("learn", "pettingzoo"):
+        import pettingzoo  # noqa: F401
     from tttcore.learn._pettingzoo import TwoPlayerEnv
 
     return TwoPlayerEnv(shape, render_mode)
@@ -36,7 +37,8 @@ def gymnasium_env(
     You play `mark`, or else a side that is drawn for each episode. With `render_mode="ansi"`,
     `render()` returns the board as text; "human" prints each step.
     """
-    require("gymnasium", extra="learn")
+    with needs_extra("learn", "gymnasium"):
+        import gymnasium  # noqa: F401
     from tttcore.learn._gymnasium import OpponentEnv
 
     return OpponentEnv(opponent, shape, mark, render_mode)
@@ -50,26 +52,33 @@ def openspiel_bot(
     `game` is OpenSpiel's `tic_tac_toe`, `mnk` or `gomoku`, loaded or as text. `seed` makes the
     bot's choices repeatable, and `seconds` is its budget for each move.
     """
-    require("pyspiel", extra="openspiel")
+    with needs_extra("openspiel", "pyspiel"):
+        import pyspiel  # noqa: F401
     from tttcore.learn._openspiel import StrategyBot
 
     return StrategyBot(strategy, game, Context(seed=seed, seconds=seconds))
 
 
 def openspiel_policy(strategy: Strategy, game: Any) -> Any:
-    """An exact `strategy` as an `open_spiel.python.policy.Policy` for both sides of `game`."""
-    require("pyspiel", extra="openspiel")
+    """An exact `strategy` as an `open_spiel.python.policy.Policy` for both sides of `game`.
+
+    `game` is as for `openspiel_bot`. A sampled strategy raises `NotExactError`.
+    """
+    with needs_extra("openspiel", "pyspiel"):
+        import pyspiel  # noqa: F401
     from tttcore.learn._openspiel import StrategyPolicy
 
     return StrategyPolicy(strategy, game)
 
 
 def from_openspiel(bot_or_policy: Any, game: Any, *, name: str) -> Strategy:
-    """A strategy called `name`, on the shape of `game`: exact for a policy, sampled for a bot.
+    """An OpenSpiel bot or policy as a strategy called `name`, for the shape of `game`.
 
-    Some bots are made for one player number. Give those as a pair, X's bot and then O's.
+    A policy gives an exact strategy, and a bot a sampled one. Some bots are made for one player
+    number: give those as a pair, X's bot and then O's.
     """
-    require("pyspiel", extra="openspiel")
+    with needs_extra("openspiel", "pyspiel"):
+        import pyspiel  # noqa: F401
     from tttcore.learn._openspiel import strategy_from
 
     return strategy_from(bot_or_policy, game, name)

@@ -16,9 +16,10 @@ from tttcore.rules._shape import STANDARD, Shape, check_shape
 
 @final
 class Batch:
-    """`size` games on one `shape`, all starting from the empty board. It is mutable.
+    """`size` games on one `shape`, which start empty and are all played a move at a time.
 
-    Arrays have the game first. Each is new, and the caller's to keep or change.
+    A batch is mutable. The first axis of every array is the game, and every array that it returns
+    is a copy.
 
     >>> batch = Batch(2)
     >>> for actions in [0, 0], [3, 3], [1, 1], [4, 4], [2, 8]:
@@ -40,17 +41,17 @@ class Batch:
 
     @property
     def observations(self) -> Observations:
-        """int8, (size, height, width, 2): each game as `encode` gives it."""
+        """Each game as `encode` gives it, in an int8 array of (size, height, width, 2)."""
         return self._games.observations()
 
     @property
     def masks(self) -> Flags:
-        """bool, (size, cells): the legal actions. A finished game has none."""
+        """The legal actions, in a bool array of (size, cells). A finished game has none."""
         return self._games.masks()
 
     @property
     def is_over(self) -> Flags:
-        """bool, (size,): which games are finished."""
+        """Which games are finished, in a bool array of (size,)."""
         return self._games.is_over()
 
     def step(self, actions: ArrayLike) -> NDArray[np.float32]:
@@ -70,10 +71,10 @@ class Batch:
         if chosen.view(np.uintp).max() >= self._cells:  # seen so, a negative number is huge
             chosen = np.where(self.is_over, 0, chosen)
             if chosen.view(np.uintp).max() >= self._cells:
-                self._refuse(given)
+                self._raise_illegal_action(given)
         wins = self._games.step(chosen)
         if wins is None:
-            self._refuse(given)
+            self._raise_illegal_action(given)
         return wins.astype(np.float32)
 
     def reset(self, where: ArrayLike | None = None) -> None:
@@ -120,7 +121,7 @@ class Batch:
             f"not {given.dtype.name} values of the shape {given.shape}"
         )
 
-    def _refuse(self, actions: NDArray[Any]) -> NoReturn:
+    def _raise_illegal_action(self, actions: NDArray[Any]) -> NoReturn:
         is_legal = (actions[:, np.newaxis] == np.arange(self._cells)) & self.masks
         game = int(np.argmin(is_legal.any(axis=1) | self.is_over))
         action = int(actions[game])

@@ -1,7 +1,7 @@
-"""Two ways to hold the games of a Batch, which checks what they are given.
+"""The state of a Batch's games: lookup tables for 3x3, and bit masks of lines for other shapes.
 
-Each `step` takes an action on the board for every game. It returns who has just won, or None,
-having changed nothing, if an unfinished game's cell is taken.
+Batch checks that the actions are on the board. Each `step` returns which games were just won. If
+an unfinished game's cell is taken, it changes nothing and returns None.
 """
 
 import functools

@@ -53,7 +53,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         self.mark = self._marks[self.np_random.integers(len(self._marks))]
         self._context = Context(seed=int(self.np_random.integers(2**63)))
         self.board, self._has_ended = self._with_reply(Board(self.board.shape)), False
-        return self._shown()
+        return self._observe()
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, Info]:
         """The reward is 1 for a win, -1 for a loss or for naming a taken cell, and otherwise 0."""
@@ -68,7 +68,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
             self.board = self._with_reply(self.board.play(cell))
             if self.board.outcome is not None:
                 reward, self._has_ended = points(self.board.outcome, self.mark), True
-        observation, info = self._shown()
+        observation, info = self._observe()
         return observation, float(reward), self._has_ended, False, info
 
     def action_masks(self) -> Flags:
@@ -84,7 +84,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
             return board
         return board.play(self.opponent.choose(board, self._context))
 
-    def _shown(self) -> tuple[Observations, Info]:
+    def _observe(self) -> tuple[Observations, Info]:
         if self.render_mode == "human":
             self.render()
         return seen_by(self.mark, self.board), {"action_mask": free_cells(self.board)}

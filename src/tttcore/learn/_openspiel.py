@@ -70,14 +70,14 @@ def _shape_of(game: Any) -> Shape:
 
 
 def _chances(strategy: Strategy, board: Board) -> dict[int, float]:
-    """Of every legal action, as OpenSpiel expects, even if it is 0."""
+    """The chance of every legal action, even if it is 0, as OpenSpiel expects."""
     weights = weights_of(strategy, board)
     total = sum(weights.values())
     return {move - 1: weights.get(move, 0) / total for move in board.legal_moves}
 
 
 class StrategyBot(pyspiel.Bot):  # type: ignore[misc]
-    """It needs no telling about the game so far, since each state holds the whole position."""
+    """A strategy as an OpenSpiel bot. It keeps no history: each state holds the position."""
 
     def __init__(self, strategy: Strategy, game: Any, context: Context) -> None:
         pyspiel.Bot.__init__(self)
@@ -89,7 +89,7 @@ class StrategyBot(pyspiel.Bot):  # type: ignore[misc]
         return self._strategy.choose(self._game.board(state), self._context) - 1
 
     def restart_at(self, state: Any) -> None:
-        """OpenSpiel's default raises."""
+        """Do nothing, where OpenSpiel's default would raise."""
 
     def provides_policy(self) -> bool:
         return self._strategy.is_exact

@@ -8,9 +8,10 @@ layout        those commands as a grid of colours
 import io
 
 from tttcore._base.errors import brief
+from tttcore._base.extras import needs_extra
 from tttcore._base.numbers import as_int
 from tttcore.export._contents import Contents
-from tttcore.export._errors import TableError, export_extra
+from tttcore.export._errors import TableError
 from tttcore.export._piet.game import game_program
 from tttcore.export._piet.instructions import compile_program
 from tttcore.export._piet.layout import lay_out
@@ -24,7 +25,7 @@ def to_png(table: Contents, codel_size: int) -> bytes:
         raise TableError(f"a Piet picture plays {STANDARD} only, not {table.shape}")
     if as_int(codel_size) not in range(1, MAX_CODEL_SIZE + 1):
         raise TableError(f"the codel size is from 1 to {MAX_CODEL_SIZE}, not {brief(codel_size)}")
-    with export_extra("Pillow"):
+    with needs_extra("export", "Pillow", TableError):
         from PIL import Image
 
     rows = lay_out(compile_program(game_program(table)))

@@ -6,18 +6,18 @@ import random
 from tttcore._model.board import Board
 from tttcore.rules import Shape
 
-_DRAWS = 0.2  # of the finished games
-_LAST_CELL_WINS = 1 / 3  # of the wins
+_DRAW_SHARE = 0.2  # of the finished games
+_LAST_CELL_WIN_SHARE = 1 / 3  # of the wins
 _MOVES_TRIED = 300
 
 
-def example_moves(shape: Shape, rng: random.Random, *, over: bool) -> list[int]:
+def random_moves(shape: Shape, rng: random.Random, *, over: bool) -> list[int]:
     """A legal game that is `over` or not. It may fall short where the shape makes that hard."""
     size = shape.width * shape.height
     plan: list[int | None]
     if not over:
         plan = [None] * rng.randrange(size)
-    elif rng.random() < _DRAWS:
+    elif rng.random() < _DRAW_SHARE:
         plan = [None] * size
     else:
         plan = _planned_win(shape, rng)
@@ -35,7 +35,7 @@ def _planned_win(shape: Shape, rng: random.Random) -> list[int | None]:
     size, shortest = shape.width * shape.height, 2 * shape.k - 1
     if shortest > size:  # nobody has enough moves
         return [None] * size
-    length = size if rng.random() < _LAST_CELL_WINS else rng.randint(shortest, size)
+    length = size if rng.random() < _LAST_CELL_WIN_SHARE else rng.randint(shortest, size)
     turns = rng.sample(range(length - 3, -1, -2), len(earlier))
     moves = dict(zip(turns, earlier, strict=True)) | {length - 1: last}
     return [moves.get(turn) for turn in range(length)]
