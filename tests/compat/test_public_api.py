@@ -1,4 +1,7 @@
-"""The compatibility promise. public_api.txt may gain lines, but never lose or change one."""
+"""The compatibility promise.
+
+public_api.txt lists today's names. public_api-0.1.0.txt lists that release's, and never changes.
+"""
 
 import ast
 import copy
@@ -70,6 +73,48 @@ def public_api():
 
 def test_names_and_signatures():
     assert list(public_api()) == Path(__file__).with_name("public_api.txt").read_text().splitlines()
+
+
+def parameters(line):
+    """A line's positional parameters as text, and the defaults of its keyword-only ones."""
+    found = ast.parse(f"def f{line[line.index('(') :]}: pass").body[0].args
+    keywords = zip(found.kwonlyargs, found.kw_defaults, strict=True)
+    named = {one.arg: default and ast.unparse(default) for one, default in keywords}
+    found.kwonlyargs, found.kw_defaults = [], []
+    return ast.unparse(found), named
+
+
+def still_works(released, today):
+    """Whether two lines are the same, but for new keyword parameters that have defaults."""
+    name, bracket, _ = released.partition("(")
+    if not bracket or not today.startswith(name + bracket):
+        return released == today
+    (old, old_keywords), (new, keywords) = parameters(released), parameters(today)
+    added = keywords.keys() - old_keywords.keys()
+    return old == new and old_keywords.items() <= keywords.items() and all(map(keywords.get, added))
+
+
+def test_every_released_name_and_signature_still_works():
+    released = Path(__file__).with_name("public_api-0.1.0.txt").read_text().splitlines()
+    today = list(public_api())
+    assert [old for old in released if not any(still_works(old, new) for new in today)] == []
+
+
+@pytest.mark.parametrize(
+    ("today", "works"),
+    [
+        ("f(a, b=1, *, new=None, c=2)", True),
+        ("f(a, b=1, *, c=2, new)", False),
+        ("f(a, b=1, *, c=3)", False),
+        ("f(a, b=1)", False),
+        ("f(a, *, b=1, c=2)", False),
+        ("f(a, /, b=1, *, c=2)", False),
+        ("f(a, new=0, b=1, *, c=2)", False),
+        ("g(a, b=1, *, c=2)", False),
+    ],
+)
+def test_a_signature_may_only_gain_optional_keywords(today, works):
+    assert still_works("f(a, b=1, *, c=2)", today) is works
 
 
 def values():

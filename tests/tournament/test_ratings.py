@@ -107,3 +107,49 @@ def test_single_games_show_no_spread_but_are_not_sure():
     rating = ratings(results)["a"]
     assert rating.elo == 0
     assert 190 < rating.margin < 230  # six tosses of a coin give 209
+
+
+def zermelo(meetings):
+    """Elo by Zermelo's iteration, from rows of two names, their games and the first's points."""
+    strengths = {name: 1.0 for row in meetings for name in row[:2]}
+    for _ in range(300):
+        for name in strengths:
+            own = [row for row in meetings if name in row[:2]]
+            won = sum(points if x == name else games - points for x, _, games, points in own)
+            strengths[name] = won / sum(n / (strengths[x] + strengths[o]) for x, o, n, _ in own)
+    elos = {name: 400 * math.log10(strength) for name, strength in strengths.items()}
+    return {name: elo - sum(elos.values()) / len(elos) for name, elo in elos.items()}
+
+
+@pytest.mark.parametrize("names", ["abc", "abcde"])
+def test_several_players_agree_with_another_method(names):
+    rng = random.Random(0)
+    pairs = [pair for pair in itertools.permutations(names, 2) if set(pair) != {"a", "c"}]
+    counts = {pair: (rng.randint(1, 9), rng.randint(0, 4), rng.randint(0, 3)) for pair in pairs}
+    found = ratings({pair: sampled(*count) for pair, count in counts.items()})
+
+    # The prior: each player has one more game, half won and half lost, shared among the others.
+    half = 0.5 / (len(names) - 1)
+    rows = [*counts.items(), *((two, (half, half, 0)) for two in itertools.combinations(names, 2))]
+    meetings = [(*pair, x + o + draws, x + draws / 2) for pair, (x, o, draws) in rows]
+    elos = zermelo(meetings)
+    assert {name: one.elo for name, one in found.items()} == approx(elos, abs=1e-4)
+
+    # The margins by the delta method: nudge each pair's points, and see how far the ratings move.
+    variances, nudge = dict.fromkeys(names, 0.0), 1e-5
+    for at, (x, o, games, points) in enumerate(meetings):
+        moved = zermelo([*meetings[:at], (x, o, games, points + nudge), *meetings[at + 1 :]])
+        wins, _, draws = rows[at][1]
+        expected = 1 / (1 + 10 ** ((elos[o] - elos[x]) / 400))
+        spread = wins + draws / 4 - points**2 / games + min(games, 1) * expected * (1 - expected)
+        for name in names:
+            variances[name] += spread * ((moved[name] - elos[name]) / nudge) ** 2
+    margins = {name: 1.96 * math.sqrt(variance) for name, variance in variances.items()}
+    assert {name: one.margin for name, one in found.items()} == approx(margins, rel=1e-4)
+
+
+def test_an_exact_pair_weighs_as_the_largest_sampled_one():
+    results = {("a", "b"): sampled(3, 1), ("b", "c"): sampled(15, 5), ("c", "a"): exact(1, 1)}
+    prior = [(x, o, 0.5, 0.25) for x, o in itertools.combinations("abc", 2)]
+    elos = zermelo([("a", "b", 4, 3), ("b", "c", 20, 15), ("c", "a", 20, 10), *prior])
+    assert {name: one.elo for name, one in ratings(results).items()} == approx(elos, abs=1e-4)

@@ -1,0 +1,86 @@
+"""What release 0.1.0 wrote or printed. The files in results/, json/ and tournaments/ never change.
+
+Beside each pickle in results/ is its `fields`, as that release saw them. Each file in json/ holds
+a command's arguments and its output. Each file in tournaments/ is the first half of a `--save`
+file, and beside it is what the whole tournament printed.
+"""
+
+import json
+import pickle
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import attrs
+import pytest
+from helpers import tttcli
+
+from tttcore import Board, records
+
+HERE = Path(__file__).parent
+PLAYERS = ["first_cell.py", "medium:skill=0.5", "--games", "4", "--seed", "1", "--json"]
+
+
+def stored(pattern):
+    paths = sorted(HERE.glob(pattern))
+    assert paths
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.stem)
+
+
+def fields(value):
+    """Every field, at any depth, with those that `==` leaves out."""
+    if attrs.has(type(value)) and not isinstance(value, Board):
+        names = [one.name for one in attrs.fields(type(value)) if not one.name.startswith("_")]
+        return {"class": type(value).__name__} | {n: fields(getattr(value, n)) for n in names}
+    if isinstance(value, Mapping):
+        return [[fields(key), fields(one)] for key, one in value.items()]
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return [fields(one) for one in value]
+    return repr(value)
+
+
+def without_new_keys(today, released):
+    if isinstance(today, dict) and isinstance(released, dict):
+        return {key: without_new_keys(today[key], released[key]) for key in released}
+    if isinstance(today, list) and isinstance(released, list):
+        return [without_new_keys(*pair) for pair in zip(today, released, strict=True)]
+    return today
+
+
+def assert_keeps(today, released):
+    assert without_new_keys(today, released) == released
+
+
+@stored("results/*.pickle")
+def test_a_pickled_result_loads_whole(path):
+    value = pickle.loads(path.read_bytes())
+    released = json.loads(path.with_suffix(".json").read_bytes())
+    assert_keeps(fields(value), released)
+    assert_keeps(fields(pickle.loads(pickle.dumps(value))), released)
+
+
+@stored("json/*.json")
+def test_json_keeps_every_key_and_value(path):
+    released = json.loads(path.read_bytes())
+    result = tttcli(*released["arguments"])
+    today, output = json.loads(result.stdout), released["output"]
+    if path.stem == "plugins":  # there may be more built-ins
+        for kind in "strategies", "estimators":
+            names = {one["name"] for one in output[kind]}
+            today[kind] = [one for one in today[kind] if one["name"] in names]
+    assert result.exit_code == released["status"]
+    assert_keeps(today, output)
+
+
+@pytest.mark.parametrize(("name", "options"), [("plain", []), ("refereed", ["--seconds", "30"])])
+def test_a_half_finished_tournament_is_resumed(name, options, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(HERE / "tournaments", tmp_path / "copy"))
+    path = Path(f"{name}.jsonl")
+    before, half = path.read_bytes(), records.load(path)
+
+    result = tttcli("tournament", *PLAYERS, *options, "--save", path, "--resume")
+
+    assert result.exit_code == 0, result.output
+    assert path.read_bytes().startswith(before)
+    assert len(records.load(path)) == 2 * len(half)
+    assert_keeps(json.loads(result.stdout), json.loads(path.with_suffix(".json").read_bytes()))
