@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import json
 import os
 import shutil
 import sys
@@ -50,6 +49,8 @@ class Console:
             raise
 
     def json(self, document: object) -> None:
+        import json  # here, to keep the first prompt of `play` quick
+
         self.say(json.dumps(document, indent=2))
 
     def say_to_stderr(self, text: str) -> None:
