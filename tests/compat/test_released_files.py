@@ -39,16 +39,17 @@ def fields(value):
     return repr(value)
 
 
-def without_new_keys(today, released):
+def comparable(today, released):
+    """`today` without new keys. A float's last digits may vary with the system or a sum's order."""
     if isinstance(today, dict) and isinstance(released, dict):
-        return {key: without_new_keys(today[key], released[key]) for key in released}
+        return {key: comparable(today[key], released[key]) for key in released}
     if isinstance(today, list) and isinstance(released, list):
-        return [without_new_keys(*pair) for pair in zip(today, released, strict=True)]
-    return today
+        return [comparable(*pair) for pair in zip(today, released, strict=True)]
+    return pytest.approx(today, rel=1e-9) if isinstance(today, float) else today
 
 
 def assert_keeps(today, released):
-    assert without_new_keys(today, released) == released
+    assert comparable(today, released) == released
 
 
 @stored("results/*.pickle")
