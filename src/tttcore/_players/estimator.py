@@ -17,7 +17,10 @@ from tttcore._players.plugin_function import (
 
 @final
 class Estimator(PluginFunction):
-    """A source of odds. Make one with `Estimator.exact` or `Estimator.sampled`."""
+    """A source of odds. Make one with `Estimator.exact` or `Estimator.sampled`.
+
+    `is_exact` says which of the two made it. It has a `name`, and a one-line `summary`.
+    """
 
     __slots__ = ()
     _kind: ClassVar[str] = "estimator"

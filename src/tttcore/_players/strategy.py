@@ -39,7 +39,10 @@ class Answer(NamedTuple):
 
 @final
 class Strategy(PluginFunction):
-    """A player. Make one with `Strategy.exact` or `Strategy.sampled`."""
+    """A player. Make one with `Strategy.exact` or `Strategy.sampled`.
+
+    `is_exact` says which of the two made it. It has a `name`, and a one-line `summary`.
+    """
 
     __slots__ = ()
     _kind: ClassVar[str] = "strategy"

@@ -33,11 +33,11 @@ _BUILTIN = "builtin"
 @pickled_in("tttcore")
 @attrs.frozen
 class Problem:
-    """Which `plugin` could not be loaded in full, from what `source`, and the `reason`.
+    """A `plugin` that did not load in full. `source` is where it came from, and `reason` is why.
 
     `kind` is `"error"` if its code raised, `"contract"` if its hooks are wrong, `"package"` if a
-    package's entry points are unreadable, or `"name-taken"`. For the last, `left_out` has the
-    kind and name of each thing that it lost, such as `("strategy", "bot")`.
+    package's entry points are unreadable, or `"name-taken"`. If names were taken, `left_out`
+    lists the strategies and estimators that were skipped, such as `("strategy", "bot")`.
     """
 
     plugin: str

@@ -24,7 +24,12 @@ __all__ = ["Forfeit", "Standing", "Tournament"]
 @pickled_in("tttcore")
 @attrs.frozen
 class Tournament:
-    """The `results` by (X's name, O's name), and `failures`: why each absentee dropped out."""
+    """The result of a tournament on boards of one `shape`.
+
+    `results` maps (X's name, O's name) to that pair's odds, and `ranking` lists the players, best
+    first. `failures` maps the name of each player that dropped out to the reason. `forfeits`
+    lists the games that were lost on time or by an error.
+    """
 
     results: Mapping[tuple[str, str], Odds]
     ranking: tuple[Standing, ...]

@@ -18,12 +18,12 @@ def uncompared(default: object, *, repr: bool = False) -> Any:
 @pickled_in("tttcore")
 @attrs.frozen
 class Standing:
-    """A strategy's mean `score` against the others (win 1, draw 1/2), and its 95% `margin`.
+    """How the player called `name` did in a tournament.
 
-    `margin` is the widest that so many games can give. `interval` is the 95% interval of the
-    score that the games did give. `elo` has a mean of 0 over the field, and a 95% `elo_margin`.
-    `wins`, `draws` and `losses` count the games played against others; `forfeits` are among the
-    losses.
+    `score` is its mean against the others, with 1 for a win and 1/2 for a draw. `interval` is the
+    score's 95% confidence interval, and `margin` is the largest 95% margin of error for that many
+    games. `elo` is its rating, where the average player has 0, with a 95% `elo_margin`. `wins`,
+    `draws` and `losses` count its games against others, and the losses include its `forfeits`.
     """
 
     name: str
@@ -41,9 +41,9 @@ class Standing:
 @pickled_in("tttcore")
 @attrs.frozen
 class Forfeit:
-    """The player `name` lost so many `games` by one `ending`, "time" or "error".
+    """The number of `games` that the player called `name` forfeited in the same way.
 
-    `reason` is that of the first of them.
+    `ending` is "time" or "error", and `reason` says what went wrong in the first such game.
     """
 
     name: str
