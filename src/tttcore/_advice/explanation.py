@@ -12,7 +12,7 @@ from tttcore._analysis.perfect_play import (
     MoveValue,
     Solution,
     proved_values,
-    solve_within,
+    solve,
 )
 from tttcore._base import files
 from tttcore._base.errors import SearchLimitError, check_type
@@ -91,7 +91,7 @@ def explain(
     check_type(wanted, Estimator, "an Estimator, from registry.estimators")
     solution = None
     with contextlib.suppress(SearchLimitError):
-        solution = solve_within(board, Limit(seconds))
+        solution = solve(board, seconds=seconds)
     values = dict(sorted(proved_values(board, Limit(seconds))))
 
     odds: dict[int, Odds] = {}

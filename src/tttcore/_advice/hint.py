@@ -5,7 +5,6 @@ import attrs
 from tttcore import _builtin
 from tttcore._analysis.perfect_play import solve
 from tttcore._base.errors import IllegalMoveError, SearchLimitError
-from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board
 from tttcore._players.context import Context
@@ -36,6 +35,3 @@ def hint(board: Board, *, seconds: float = 1.0, seed: int | None = None) -> Hint
     if solution.move is None:
         raise IllegalMoveError(f"there is no move to hint at on {board}: the game is over")
     return Hint(solution.move, solution.outcome)
-
-
-as_json.register(Hint, lambda found: fields_as_json(found, "move", "outcome"))

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -12,9 +13,11 @@ from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board, position_of
 from tttcore._model.game import Game
 from tttcore._search import minimax
-from tttcore._search.solver import Solver
 from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import win_for
+
+if TYPE_CHECKING:
+    from tttcore._search.solver import Solver
 
 DEFAULT_SECONDS = 30.0
 
@@ -58,7 +61,7 @@ class Mistake:
 
 def solve(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Solution:
     """The outcome with perfect play. Raises `SearchLimitError` after `seconds`."""
-    return solve_within(board, Limit(seconds))
+    return solution_of(board, solver_for(board, Limit(seconds)))
 
 
 def analyze(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Mapping[int, MoveValue]:
@@ -86,11 +89,6 @@ def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[i
     return dict(sorted(_proved_scores(board, Limit(seconds))))
 
 
-def solve_within(board: Board, limit: Limit) -> Solution:
-    """As `solve`. Raises `SearchLimitError` at `limit`."""
-    return solution_of(board, solver_for(board, limit))
-
-
 def proved_values(board: Board, limit: Limit) -> Iterator[tuple[int, MoveValue]]:
     """Each legal move with its value, as it is proved, easy ones first. It stops at `limit`."""
     with limit:
@@ -98,13 +96,17 @@ def proved_values(board: Board, limit: Limit) -> Iterator[tuple[int, MoveValue]]
             yield move, _value(score, board)
 
 
-def solver_for(board: Board, limit: Limit) -> Solver | None:
+def solver_for(board: Board, limit: Limit) -> "Solver | None":
     """A solver for the board's shape, or None for 3x3, which `minimax` answers from its cache."""
     grid = position_of(board).grid
-    return None if grid.is_standard else Solver(grid, limit)
+    if grid.is_standard:
+        return None
+    from tttcore._search.solver import Solver  # not needed at start-up
+
+    return Solver(grid, limit)
 
 
-def solution_of(board: Board, solver: Solver | None) -> Solution:
+def solution_of(board: Board, solver: "Solver | None") -> Solution:
     if board.outcome is not None:
         return Solution(board.outcome, None)
     if solver is None:
@@ -134,10 +136,6 @@ def _value(score: int, board: Board) -> MoveValue:
 
 def _outcome(score: int, mover: Mark) -> Outcome:
     return win_for(mover if score > 0 else mover.opponent) if score else Outcome.DRAW
-
-
-as_json.register(Solution, lambda solution: fields_as_json(solution, "outcome", "move"))
-as_json.register(MoveValue, lambda value: fields_as_json(value, "outcome", "plies"))
 
 
 @as_json.register

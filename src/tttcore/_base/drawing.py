@@ -1,23 +1,12 @@
 """The layout of a board as lines of text. `Board.parse` reads every such drawing back."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Protocol
 
-from tttcore._base.text import is_lettered
-
-
-class _Shape(Protocol):
-    @property
-    def width(self) -> int: ...
-    @property
-    def height(self) -> int: ...
-    @property
-    def k(self) -> int: ...
-    def point(self, cell: int) -> str: ...
+from tttcore._base.text import ShapeLike, is_lettered
 
 
 def draw(
-    shape: _Shape,
+    shape: ShapeLike,
     labels: Sequence[str],
     winning: Collection[int],
     last: int | None,
@@ -39,7 +28,7 @@ def draw(
     return lettered(shape, point, 3) if is_lettered(shape) else boxed(shape, box, width)
 
 
-def boxed(shape: _Shape, box: Callable[[int], Sequence[str]], width: int) -> str:
+def boxed(shape: ShapeLike, box: Callable[[int], Sequence[str]], width: int) -> str:
     """Lay out ruled boxes. `box(cell)` gives the lines of one, each `width` wide."""
     rule, lines = "+".join(["-" * (width + 2)] * shape.width), []
     for row in _rows(shape):
@@ -48,7 +37,7 @@ def boxed(shape: _Shape, box: Callable[[int], Sequence[str]], width: int) -> str
     return _with_caption(shape, lines[1:])
 
 
-def lettered(shape: _Shape, point: Callable[[int], str], width: int, gap: str = "") -> str:
+def lettered(shape: ShapeLike, point: Callable[[int], str], width: int, gap: str = "") -> str:
     """Lay out lettered columns and numbered rows. `point(cell)` gives a text `width` wide."""
     rows = _rows(shape)
     lines = ["    " + gap.join(f" {shape.point(cell)[0]}".ljust(width) for cell in rows[0])]
@@ -56,12 +45,12 @@ def lettered(shape: _Shape, point: Callable[[int], str], width: int, gap: str = 
     return _with_caption(shape, lines)
 
 
-def _rows(shape: _Shape) -> list[range]:
+def _rows(shape: ShapeLike) -> list[range]:
     firsts = range(1, shape.width * shape.height + 1, shape.width)
     return [range(first, first + shape.width) for first in firsts]
 
 
-def _with_caption(shape: _Shape, lines: list[str]) -> str:
+def _with_caption(shape: ShapeLike, lines: list[str]) -> str:
     """Join the lines, and state k unless it is the one that `Board.parse` would assume."""
     if shape.k < 3 or shape.k != min(shape.width, shape.height, 5):
         lines = [*lines, f" {shape.k} in a row wins"]

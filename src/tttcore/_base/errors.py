@@ -2,14 +2,16 @@
 
 
 class TTTError(Exception):
-    """The base of every error that is tttcore's own."""
+    """The base of every error that is tttcore's own.
+
+    `culprit` is the name of the strategy or estimator that is to blame, or None if none is.
+    """
 
     culprit: str | None = None
-    """The name of the strategy or estimator that is to blame, if one is."""
 
 
 class InvalidBoardError(TTTError, ValueError):
-    """A shape or position is unreadable, unreachable, or not one the callee supports."""
+    """A shape or position cannot be read, cannot arise in play, or is not supported here."""
 
 
 class IllegalMoveError(TTTError, ValueError):
@@ -38,6 +40,23 @@ class NotExactError(TTTError):
 
 class SearchLimitError(TTTError):
     """A search reached its limit of time or size."""
+
+
+class TableError(TTTError, ValueError):
+    """A table cannot be read, or cannot be written in the format asked for."""
+
+    __module__ = "tttcore.export"
+
+
+class RecordError(TTTError, ValueError):
+    """A game or its file is unreadable or impossible, or a format cannot hold it.
+
+    `is_cut_short` is true if the only fault is an unfinished last line, as a crash leaves in a
+    `.jsonl` file.
+    """
+
+    __module__ = "tttcore.records"
+    is_cut_short = False
 
 
 def check_type(value: object, kind: type, example: str) -> None:

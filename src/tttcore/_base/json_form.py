@@ -1,4 +1,4 @@
-"""The JSON form of a value. Each class registers its own beside its definition."""
+"""The JSON form of a value: its fields, unless its class registers another form."""
 
 import enum
 import functools
@@ -7,6 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
+
+import attrs
 
 from tttcore._base.errors import brief
 
@@ -29,6 +31,9 @@ def as_json(value: object) -> Any:
         return {_key(key): as_json(one) for key, one in value.items()}
     if isinstance(value, Sequence) and not isinstance(value, bytes):
         return [as_json(one) for one in value]
+    kind = type(value)
+    if attrs.has(kind) and any(base.__module__.startswith("tttcore.") for base in kind.__mro__):
+        return fields_as_json(value, *attrs.fields_dict(kind))
     raise TypeError(f"expected a board, game or result of tttcore's, not {brief(value)}")
 
 

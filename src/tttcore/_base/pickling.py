@@ -5,6 +5,7 @@ Setting `__module__` on the class would name it rightly too, but hide its source
 
 import enum
 import functools
+import pkgutil
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -22,13 +23,9 @@ class PublicName:
         self._path = path
 
     def __call__(self, /, *arguments: object, **keywords: object) -> object:
-        import pkgutil
-
         return pkgutil.resolve_name(self._path)(*arguments, **keywords)
 
     def __reduce__(self) -> tuple[object, ...]:
-        import pkgutil
-
         return pkgutil.resolve_name, (self._path,)
 
 

@@ -33,19 +33,21 @@ def result_for(mark: object, outcome: _Outcome) -> str:
     return "draw" if outcome.winner is None else "win" if outcome.winner is mark else "loss"
 
 
-class _Shape(Protocol):
+class ShapeLike(Protocol):
     @property
     def width(self) -> int: ...
     @property
     def height(self) -> int: ...
+    @property
+    def k(self) -> int: ...
     def point(self, cell: int) -> str: ...
 
 
-def is_lettered(shape: _Shape) -> bool:
+def is_lettered(shape: ShapeLike) -> bool:
     """Whether cells are shown to people as points, because there are too many for numbers."""
     return max(shape.width, shape.height) > _LONGEST_NUMBERED_SIDE
 
 
-def cell_name(shape: _Shape, cell: int) -> str:
+def cell_name(shape: ShapeLike, cell: int) -> str:
     """The cell as its board's drawing names it: `5` among boxes, `h8` within lettered edges."""
     return shape.point(cell) if is_lettered(shape) else str(cell)

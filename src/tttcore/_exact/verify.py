@@ -4,7 +4,7 @@ from collections import Counter
 
 import attrs
 
-from tttcore._analysis.postmortem import Postmortem, postmortem
+from tttcore._analysis.postmortem import postmortem
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.pickling import pickled_in
@@ -82,13 +82,9 @@ def _verify_side(strategy: Strategy, mark: Mark, start: Board) -> Verdict:
     return Verdict(lost, games, len(paths))
 
 
-def _review_loss(verdict: Verdict) -> Postmortem | None:
-    """Search the lost game, if there is one, for its mistakes. This can take seconds."""
-    game = verdict.counterexample
-    return None if game is None else postmortem(game, seconds=LOSS_REVIEW_SECONDS)
-
-
 @as_json.register
 def _verdict_as_json(verdict: Verdict) -> dict[str, object]:
+    game = verdict.counterexample
+    review = None if game is None else postmortem(game, seconds=LOSS_REVIEW_SECONDS)
     counts = fields_as_json(verdict, "unbeatable", "games", "positions")
-    return {**counts, "counterexample": as_json(_review_loss(verdict))}
+    return {**counts, "counterexample": as_json(review)}

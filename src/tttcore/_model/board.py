@@ -37,6 +37,8 @@ class _PrivateSlots(PrintsAsRepr):
 class Board(_PrivateSlots):
     """An immutable position that legal play can reach. `Board(shape)` is empty, 3x3 by default.
 
+    `is_over` is true once a side has won or the board is full.
+
     >>> board = Board().play(5)
     >>> board.turn, board.at(5), board.is_over
     (Mark.O, Mark.X, False)
@@ -51,7 +53,6 @@ class Board(_PrivateSlots):
     outcome: Outcome | None = attrs.field(eq=False)
     """How the game ended, or None while it goes on."""
     is_over: bool = attrs.field(eq=False)
-    """Whether a side has won or the board is full."""
     _x: int
     _o: int
 

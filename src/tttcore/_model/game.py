@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import attrs
 
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
-from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import EMPTY, Board, check_board, replay, winning_cells
@@ -86,6 +85,3 @@ class Game:
         object.__setattr__(self, "start", start)
         object.__setattr__(self, "moves", moves)
         object.__setattr__(self, "board", board)
-
-
-as_json.register(Game, lambda game: fields_as_json(game, "start", "moves", "board"))

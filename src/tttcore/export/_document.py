@@ -3,12 +3,11 @@
 import json
 import re
 
-from tttcore._base.errors import brief
+from tttcore._base.errors import TableError, brief
 from tttcore._base.extras import needs_extra
 from tttcore._base.json_form import fields_as_json
 from tttcore._model.board import Board
 from tttcore.export._contents import Contents
-from tttcore.export._errors import TableError
 from tttcore.export._syntax import parse_json, parse_yaml
 from tttcore.rules import Mark, Shape
 

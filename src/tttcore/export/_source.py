@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from tttcore._base.errors import TableError
 from tttcore._model.board import Board
 from tttcore.export._contents import Contents, sides
-from tttcore.export._errors import TableError
 
 _MOST_CELLS_IN_C = 39  # 3**39 is the last power of three that a long long holds
 

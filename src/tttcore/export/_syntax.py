@@ -9,9 +9,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from tttcore._base.errors import brief
+from tttcore._base.errors import TableError, brief
 from tttcore._base.extras import needs_extra
-from tttcore.export._errors import TableError
 
 _DEEPEST = 8
 _TOO_DEEP = "it is nested too deeply to be a table"

@@ -9,7 +9,7 @@ from typing import final
 import attrs
 
 from tttcore._base import files, formats
-from tttcore._base.errors import TTTError, brief
+from tttcore._base.errors import TableError, TTTError, brief
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json
 from tttcore._base.numbers import as_seed
@@ -21,7 +21,6 @@ from tttcore._players.plugin_function import check_name
 from tttcore._players.strategy import Strategy, origin_of, with_origin
 from tttcore.export import _document, _piet, _source
 from tttcore.export._contents import sides
-from tttcore.export._errors import TableError
 from tttcore.export._freezing import freeze, moves_met
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import check_mark

@@ -7,10 +7,10 @@ import os
 import attrs
 
 from tttcore._base import files
+from tttcore._base.errors import RecordError
 from tttcore._base.files import FilePath
 from tttcore._model.game import Game
 from tttcore.records import _formats, _jsonl
-from tttcore.records._errors import RecordError
 from tttcore.records._files import MAX_BYTES, located, naming
 from tttcore.records._journal import locked
 from tttcore.records._record import Record, as_record

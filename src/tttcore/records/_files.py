@@ -12,11 +12,10 @@ import attrs
 
 from tttcore._analysis.postmortem import Postmortem
 from tttcore._base import files
-from tttcore._base.errors import brief, check_type
+from tttcore._base.errors import RecordError, brief, check_type
 from tttcore._base.files import FilePath
 from tttcore._model.game import Game
-from tttcore.records import _formats, _psq
-from tttcore.records._errors import RecordError
+from tttcore.records import _formats, _page, _psq
 from tttcore.records._record import MAX_NOTES, Record, as_record
 from tttcore.rules import Shape
 from tttcore.rules._shape import check_shape
@@ -84,8 +83,6 @@ def _chunks(records: Games, format: str, postmortems: Reviews) -> Iterator[str]:
         records = [as_record(records)]  # type: ignore[arg-type]
     games = map(as_record, records)
     if format == "html":
-        from tttcore.records import _page  # it loads the solver, which other formats do not need
-
         return _page.replay(games, postmortems)
     if format not in _formats.CODECS:
         raise RecordError(f"{brief(format)} is no format: use {', '.join(_formats.CODECS)}, html")
@@ -120,19 +117,15 @@ def _games(file: IO[bytes], shape: Shape | None, source: str) -> Iterator[Record
     if shape is not None:
         check_shape(shape)
     with naming(source):
-        if files.unicode_encoding(_head(file)) != "utf-8":  # games are found by ASCII bytes
+        if (
+            files.unicode_encoding(_formats.head_of(file)) != "utf-8"
+        ):  # games are found by ASCII bytes
             if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
                 raise RecordError(_too_large())
             file = io.BytesIO(files.decode(data).encode())
-        entries = _formats.codec_for(_head(file)).entries(file, shape)
+        entries = _formats.codec_for(_formats.head_of(file)).entries(file, shape)
         for number, (_, _, game, _) in enumerate(entries, start=1):
             yield game if isinstance(game, Record) else located(game, source, f"game {number}")
-
-
-def _head(file: IO[bytes]) -> bytes:
-    head = file.read(_formats.HEAD)
-    file.seek(0)
-    return head
 
 
 def _all(games: Iterable[Record | RecordError]) -> list[Record]:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import IO, NamedTuple
 
 from tttcore._base import formats
+from tttcore._base.errors import RecordError
 from tttcore._base.files import FilePath
 from tttcore.records import _jsonl, _psq
-from tttcore.records._errors import RecordError
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
 from tttcore.records._sgf import reader, syntax, writer
@@ -47,6 +47,12 @@ def format_name(path: FilePath, *, reading: bool = False) -> str:
         return found.name
     endings = formats.endings("games", reading=reading)
     raise RecordError(f"{os.fspath(path)}: the name must end in one of {endings}")
+
+
+def head_of(file: IO[bytes]) -> bytes:
+    head = file.read(HEAD)
+    file.seek(0)
+    return head
 
 
 def codec_for(head: bytes, *, for_writing: bool = False) -> Codec:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import IO
 
 from tttcore._base import files
+from tttcore._base.errors import RecordError
 from tttcore._base.files import FilePath
 from tttcore.records import _formats, _jsonl
-from tttcore.records._errors import RecordError
 from tttcore.records._files import located, naming
 from tttcore.records._record import Record
 
@@ -57,8 +57,7 @@ def locked(path: FilePath) -> Iterator[IO[bytes]]:
 
 
 def _check_format(file: IO[bytes]) -> None:
-    head = file.read(_formats.HEAD)
-    file.seek(0)
+    head = _formats.head_of(file)
     is_wide = files.unicode_encoding(head) != "utf-8"
     if is_wide or _formats.codec_for(head, for_writing=True) is not _formats.JSONL:
         raise RecordError("this is not a .jsonl file of games in UTF-8")

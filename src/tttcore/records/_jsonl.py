@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from tttcore._base import files
-from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, RecordError, brief
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore.records._errors import RecordError
 from tttcore.records._reading import Entry, empty_board, encoding_notes
 from tttcore.records._record import Record
 from tttcore.rules import Outcome, Shape

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from tttcore._base import files
-from tttcore._base.errors import brief
+from tttcore._base.errors import RecordError, brief
 from tttcore._base.json_form import as_json
 from tttcore._model.board import Board
 from tttcore.records import _reading
-from tttcore.records._errors import RecordError
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
 from tttcore.rules import Outcome, Shape

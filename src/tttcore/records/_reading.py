@@ -7,10 +7,9 @@ import re
 from collections.abc import Sequence
 from typing import IO, NamedTuple
 
-from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, RecordError, brief
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore.records._errors import RecordError
 from tttcore.records._record import Record
 from tttcore.rules import Shape
 

@@ -6,14 +6,13 @@ from typing import Literal, get_args
 
 import attrs
 
-from tttcore._base.errors import brief, check_type
+from tttcore._base.errors import RecordError, brief, check_type
 from tttcore._base.frozen_map import FrozenMap, K
 from tttcore._base.numbers import as_int, as_seconds
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import counted
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore.records._errors import RecordError
 from tttcore.rules import Outcome
 
 Ending = Literal["line", "full", "time", "error", "resigned"]

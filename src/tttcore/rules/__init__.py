@@ -1,4 +1,4 @@
-"""The referee: the players, the field, its lines, and how a game ends.
+"""The rules: the two sides, the board's size, its winning lines, and how a game ends.
 
 X moves first and the sides alternate. The first to hold `k` or more cells in a row, column or
 diagonal wins at once. A full board without such a line is a draw.

@@ -9,7 +9,7 @@ from tttcore._base.pickling import pickled_in
 
 @pickled_in("tttcore")
 class Mark(enum.Enum):
-    """A side. X moves first."""
+    """A side: `X`, which moves first, or `O`."""
 
     X = "X"
     O = "O"  # noqa: E741
@@ -28,7 +28,7 @@ class Mark(enum.Enum):
 
 @pickled_in("tttcore")
 class Outcome(enum.Enum):
-    """How a game ends."""
+    """How a game ends: `X_WINS`, `O_WINS` or `DRAW`."""
 
     X_WINS = "X wins"
     O_WINS = "O wins"

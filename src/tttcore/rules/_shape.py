@@ -1,4 +1,4 @@
-"""The size of the field and the lines on it."""
+"""The size of the board and the lines on it."""
 
 import functools
 import re
@@ -31,7 +31,7 @@ def _length(value: int) -> int:
 @pickled_in("tttcore")
 @attrs.frozen
 class Shape:
-    """A field of `width` by `height` cells on which `k` or more in a row wins."""
+    """A board of `width` by `height` cells on which `k` or more in a row wins."""
 
     width: int = attrs.field(default=3, converter=_length)
     height: int = attrs.field(default=3, converter=_length)

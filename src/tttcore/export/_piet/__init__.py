@@ -7,11 +7,10 @@ layout        those commands as a grid of colours
 
 import io
 
-from tttcore._base.errors import brief
+from tttcore._base.errors import TableError, brief
 from tttcore._base.extras import needs_extra
 from tttcore._base.numbers import as_int
 from tttcore.export._contents import Contents
-from tttcore.export._errors import TableError
 from tttcore.export._piet.game import game_program
 from tttcore.export._piet.instructions import compile_program
 from tttcore.export._piet.layout import lay_out

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tttcore._analysis.postmortem import Postmortem
-from tttcore._base.errors import check_type
-from tttcore.records._errors import RecordError
+from tttcore._base.errors import RecordError, check_type
 from tttcore.records._page.data import game_data
 from tttcore.records._page.templates import template
 from tttcore.records._record import Record

@@ -4,11 +4,10 @@ import contextlib
 import itertools
 import re
 
-from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, RecordError, brief
 from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore.records import _reading
-from tttcore.records._errors import RecordError
 from tttcore.records._sgf import values
 from tttcore.records._sgf.syntax import Node
 from tttcore.rules import Mark, Shape

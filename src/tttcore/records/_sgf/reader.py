@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from tttcore._base.errors import brief
+from tttcore._base.errors import RecordError, brief
 from tttcore._model.board import Board
 from tttcore.records import _reading
-from tttcore.records._errors import RecordError
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
 from tttcore.records._sgf import decoding, values

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from tttcore.records._errors import RecordError
+from tttcore._base.errors import RecordError
 from tttcore.records._record import Record
 from tttcore.records._sgf import decoding, values
 from tttcore.rules import Mark
