@@ -1,8 +1,11 @@
 """Hints, odds for any board, and explanations."""
 
 import json
+import subprocess
+import sys
 from fractions import Fraction
 
+import attrs
 import numpy
 import pytest
 from helpers import ESTIMATORS, STRATEGIES, tttcli
@@ -67,3 +70,15 @@ def test_as_json_takes_collections_and_refuses_strangers():
     assert len(as_json(Fraction(1, 10**5000))) == 5003
     with pytest.raises(TypeError, match="expected a board"):
         as_json(object())
+
+
+def test_other_programs_attrs_classes_have_no_json_form():
+    with pytest.raises(TypeError, match="result of tttcore's"):
+        as_json(attrs.make_class("Point", ["x"])(1))
+
+
+def test_the_standard_game_does_not_load_the_solver():
+    script = "import sys, tttcore; tttcore.solve(tttcore.Board()); print(*sys.modules)"
+    assert "_search.solver" not in subprocess.check_output(
+        [sys.executable, "-c", script], text=True
+    )

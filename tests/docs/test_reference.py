@@ -14,21 +14,6 @@ from helpers import ROOT
 import tttcore
 from tttcli._main import main
 
-# These have an entry, but no docstring yet. Take a name out when it gets one, and add none.
-WITHOUT_TEXT = {
-    "Board": ["is_over"],
-    "Estimator": ["is_exact", "name", "summary"],
-    "Mark": ["O"],
-    "Outcome": ["DRAW", "O_WINS", "X_WINS"],
-    "SideGrade": ["exploitability", "mistakes", "optimal_share"],
-    "Standing": ["name"],
-    "Strategy": ["is_exact", "name", "summary"],
-    "TTTError": ["culprit"],
-    "Tournament": ["forfeits", "ranking", "shape"],
-    "Verdict": ["counterexample"],
-    "records.RecordError": ["is_cut_short"],
-}
-
 
 def public_modules():
     folder = ROOT / "src/tttcore"
@@ -86,8 +71,7 @@ def undocumented_names(page):
         owner, _, member = name.rpartition(".")
         # A field may be described in its class's text instead of its own.
         in_class = re.search(rf"\b{member}\b", found.get(owner, ""))
-        excused = member in WITHOUT_TEXT.get(owner.removeprefix("tttcore."), ())
-        if name not in found or not (found[name] or in_class or excused):
+        if name not in found or not (found[name] or in_class):
             yield name
 
 
