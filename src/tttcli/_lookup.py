@@ -4,10 +4,11 @@ import functools
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import click
 
+import tttcore
 from tttcore import (
     Estimator,
     InvalidBoardError,
@@ -20,9 +21,6 @@ from tttcore import (
 )
 from tttcore._base import formats
 from tttcore._base.descriptions import Description
-
-if TYPE_CHECKING:
-    from tttcore.export import PolicyTable
 
 T = TypeVar("T", Strategy, Estimator)
 
@@ -63,13 +61,11 @@ class Lookup:
             self._players[text] = self._look_up(resolve, text)
         return self._players[text]
 
-    def table(self, text: str) -> "PolicyTable | None":
+    def table(self, text: str) -> "tttcore.export.PolicyTable | None":
         """The saved table, if `text` is the path of one."""
         if not formats.format_of(text, "table", reading=True):
             return None
-        from tttcore.export import PolicyTable
-
-        return PolicyTable.of(self.player(text))
+        return tttcore.export.PolicyTable.of(self.player(text))
 
     def shape(self, chosen: Shape | None, descriptions: Iterable[str]) -> Shape:
         """The shape that was asked for, or else that of the first table, or else 3x3."""

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tttcore import InvalidBoardError, Mark, Shape
+from tttcore import Mark, Shape
 from tttcore._base import formats
 
 DEFAULT_ESTIMATOR = "random-play"
@@ -20,17 +20,6 @@ def output_format(path: Path, contents: formats.Contents) -> formats.Format:
     if found := formats.format_of(path, contents):
         return found
     raise click.BadParameter(f"it must end in one of {formats.endings(contents)}", param_hint="-o")
-
-
-def _shape(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Shape | None:
-    try:
-        return None if text is None else Shape.parse(text)
-    except InvalidBoardError as error:
-        raise click.BadParameter(str(error)) from None
-
-
-def _mark(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Mark | None:
-    return Mark(text.upper()) if text else None
 
 
 def _seconds(_ctx: click.Context, _option: click.Parameter, value: float | None) -> object:
@@ -56,14 +45,13 @@ output_option = functools.partial(
 shape_option = click.option(
     "--shape",
     metavar="WxH[:K]",
-    callback=_shape,
+    type=Shape.parse,
     help="A board W wide and H high, where K in a row wins. K defaults to the shorter side, "
     "at most 5.",
 )
 mark_option = click.option(
     "--mark",
-    type=click.Choice(["x", "o"], case_sensitive=False),
-    callback=_mark,
+    type=click.Choice(Mark, case_sensitive=False),
     help="Use only this side, instead of both.",
 )
 seconds_option = functools.partial(

@@ -48,7 +48,8 @@ _ON_DEMAND = {
     "_exact.grade_result": ("Grade", "GradedMistake", "SideGrade"),
     "_exact.matchup": ("matchup",),
     "_tournament.api": ("tournament",),
-    "_tournament.result": ("Forfeit", "Standing", "Tournament"),
+    "_tournament.result": ("Tournament",),
+    "_tournament.result_rows": ("Forfeit", "Standing"),
     "_exact.verify": ("Verdict", "verify"),
     "_protocols.serve": ("serve",),
 }
@@ -70,11 +71,8 @@ if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
     from tttcore._exact.verify import Verdict as Verdict, verify as verify
     from tttcore._protocols.serve import serve as serve
     from tttcore._tournament.api import tournament as tournament
-    from tttcore._tournament.result import (
-        Forfeit as Forfeit,
-        Standing as Standing,
-        Tournament as Tournament,
-    )
+    from tttcore._tournament.result import Tournament as Tournament
+    from tttcore._tournament.result_rows import Forfeit as Forfeit, Standing as Standing
 else:
     __all__ = sorted(
         {name for name in globals() if name[0] != "_" and name not in _MODULES_ON_DEMAND}

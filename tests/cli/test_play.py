@@ -6,13 +6,13 @@ import re
 import subprocess
 import sys
 from datetime import datetime
+from types import SimpleNamespace
 
 import pexpect
 import pytest
 from helpers import ROOT, STRATEGIES, TIMESTAMP, tttcli, write_plugin
 
 import tttcore
-from tttcli._play.tally import Clock
 from tttcli._render import text as _text
 from tttcore._base.text import percent
 
@@ -137,7 +137,9 @@ def test_answers_as_people_type_them():
 
 def test_times_never_carry_over(monkeypatch):
     ticks = itertools.count()
-    monkeypatch.setattr("tttcli._commands.play.Clock", lambda: Clock(seconds=lambda: next(ticks)))
+    clock = SimpleNamespace(now=lambda: next(ticks))
+    for module in ("_commands.play", "_play.session", "_play.advice"):
+        monkeypatch.setattr(f"tttcli.{module}.limits", clock)
     output = humans(X_WINS + "y\n" + X_WINS + "q\n").stdout
     assert re.findall(r"Total for X \(human\) +(.*)", output) == ["3.00 s", "3.00 s", "6.00 s"]
     assert re.findall(r"Total for O \(human\) +(.*)", output) == ["2.00 s", "2.00 s", "4.00 s"]

@@ -19,9 +19,9 @@ from tttcli._play.advice import AdvicePrinter
 from tttcli._play.menus import ask_players
 from tttcli._play.session import Session
 from tttcli._play.setup import GameSetup, PlayOptions
-from tttcli._play.tally import Clock
 from tttcli._render.text import shape_name, timestamp
 from tttcore import Context, PluginError, SearchLimitError, TTTError
+from tttcore._base import limits
 
 
 @click.command()
@@ -43,8 +43,8 @@ def play(app: App, **given: Any) -> int:
     or h8, H for a hint, U to undo or Q to quit. If you leave a game unfinished, the command that
     continues it is printed. `tttcli --help` says how to write a PLAYER.
     """
-    options, clock, console = PlayOptions(**given), Clock(), app.console
-    started = clock.seconds()
+    options, console = PlayOptions(**given), app.console
+    started = limits.now()
     try:
         setup = GameSetup(app, options)
     except TTTError:
@@ -52,10 +52,10 @@ def play(app: App, **given: Any) -> int:
         raise
 
     context = Context(seed=options.seed, seconds=options.seconds)
-    session = Session(console, clock, AdvicePrinter(console, clock, setup.estimator, context))
+    session = Session(console, AdvicePrinter(console, setup.estimator, context))
     saver, status = None, 0
     try:
-        console.say(f"{timestamp(clock.now())}  Tic-tac-toe on {shape_name(setup.shape)}")
+        console.say(f"{timestamp()}  Tic-tac-toe on {shape_name(setup.shape)}")
         app.warn_of_problems()
         if not setup.players:
             levels = those_supporting(app.lookup.registry.strategies, setup.shape, console.warn)

@@ -29,13 +29,8 @@ def plugins(app: App, as_json: bool) -> None:
         rows = []
         for one in listing[kind]:
             origin = "" if one["plugin"] == "builtin" else f" [from {one['plugin']}]"
-            rows.append(
-                [
-                    one["name"],
-                    "exact" if one["exact"] else "sampled",
-                    plain(one["summary"] + origin),
-                ]
-            )
+            method = "exact" if one["exact"] else "sampled"
+            rows.append([one["name"], method, plain(one["summary"] + origin)])
             if options := one.get("options"):
                 shown = ", ".join(f"{name}={value}" for name, value in options.items())
                 rows.append(["", "", plain(f"Options: {shown}")])

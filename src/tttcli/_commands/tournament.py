@@ -28,9 +28,9 @@ _MOST_OPENINGS = 10_000
 _CONNECT_SECONDS = 10
 
 
-def _openings(_ctx: click.Context, _option: click.Parameter, text: str | None) -> Path | int | None:
-    if text is None or not text.removeprefix("-").isdecimal():
-        return None if text is None else Path(text)
+def _openings(text: str) -> Path | int:
+    if not text.removeprefix("-").isdecimal():
+        return Path(text)
     if len(text) > 9 or not 1 <= int(text) <= _MOST_OPENINGS:
         raise click.BadParameter(f"ask for 1 to {_MOST_OPENINGS:,} openings, or name a file")
     return int(text)
@@ -57,7 +57,7 @@ def _ending_in(name: str) -> Callable[..., Path | None]:
 @click.option(
     "--openings",
     metavar="FILE|N",
-    callback=_openings,
+    type=_openings,
     help="Begin the games with a file's openings, or N made up. Each is played with both colours.",
 )
 @seed_option

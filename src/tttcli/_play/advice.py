@@ -3,10 +3,10 @@
 import tttcore
 from tttcli._console import Console
 from tttcli._options import DEFAULT_ESTIMATOR
-from tttcli._play.tally import Clock
 from tttcli._render.review import where_it_was_lost
 from tttcli._render.text import duration, fallback_notice, margin
 from tttcore import Board, Context, Estimator, Game, PluginError
+from tttcore._base import limits
 from tttcore._base.text import cell_name, percent, result_for
 
 _SEARCH_SECONDS = 1.0
@@ -19,24 +19,21 @@ _HINTS = {
 
 
 class AdvicePrinter:
-    def __init__(
-        self, console: Console, clock: Clock, estimator: Estimator, context: Context
-    ) -> None:
+    def __init__(self, console: Console, estimator: Estimator, context: Context) -> None:
         self._console = console
-        self._clock = clock
         self._estimator: Estimator | None = estimator
         self._context = context
         self._has_fallen_back = False
 
     def show_odds(self, board: Board) -> None:
-        started = self._clock.seconds()
+        started = limits.now()
         try:
             odds, used = tttcore.estimate(board, self._estimator, self._context)
         except PluginError as error:
             self._console.warn(f"{error}; going on with {DEFAULT_ESTIMATOR}")
             self._estimator = None
             odds, used = tttcore.estimate(board, None, self._context)
-        took = duration(self._clock.seconds() - started)
+        took = duration(limits.now() - started)
         wanted = self._estimator.name if self._estimator else DEFAULT_ESTIMATOR
         if used.name != wanted and not self._has_fallen_back:
             self._has_fallen_back = True

@@ -3,18 +3,15 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import attrs
 
+import tttcore
 from tttcli._console import Console
 from tttcli._render.review import move_list
 from tttcore import Board, Mark, Match, Shape, TTTError
 from tttcore._base import files
 from tttcore._base.text import plain
-
-if TYPE_CHECKING:
-    from tttcore.records import Autosave, Record
 
 
 @attrs.define
@@ -30,18 +27,16 @@ class GameSaver:
     _names: Mapping[Mark, str]
     _command: Sequence[str]
     _path: Path | None
-    _autosave: "Autosave | None"
+    _autosave: "tttcore.records.Autosave | None"
     _is_saved: bool = attrs.field(init=False, default=True)
 
     def save(self) -> None:
         """Store the game as it stands. A failure costs a warning, and the game goes on."""
         if self._path is None:
             return
-        from tttcore.records import Autosave
-
         try:
-            record = self._record()
-            self._autosave = self._autosave or Autosave(self._path, record)
+            record = attrs.evolve(self._match.record, x=self._names[Mark.X], o=self._names[Mark.O])
+            self._autosave = self._autosave or tttcore.records.Autosave(self._path, record)
             self._autosave.update(record)
             self._is_saved = True
         except (OSError, TTTError) as error:
@@ -75,14 +70,9 @@ class GameSaver:
         """Whether the file ends with this game: another may have been added meanwhile."""
         if not (self._path and self._autosave and self._is_saved):
             return False
-        from tttcore.records import Autosave
-
         ours = self._autosave.record
         try:
-            last = Autosave.resume(self._path, ours.game.start.shape).record
+            last = tttcore.records.Autosave.resume(self._path, ours.game.start.shape).record
         except (OSError, TTTError):
             return False
         return (last.game, last.x, last.o) == (ours.game, ours.x, ours.o)
-
-    def _record(self) -> "Record":
-        return attrs.evolve(self._match.record, x=self._names[Mark.X], o=self._names[Mark.O])

@@ -6,20 +6,20 @@ from tttcli._console import Console
 from tttcli._play.advice import AdvicePrinter
 from tttcli._play.menus import ask_move, ask_new_game
 from tttcli._play.saving import GameSaver
-from tttcli._play.tally import Clock, GameTally, Turn, game_times, summary
+from tttcli._play.tally import GameTally, Turn, game_times, summary
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_list
 from tttcli._render.text import mark_name, timestamp
 from tttcore import Game, Mark, Match, Outcome
+from tttcore._base import limits
 from tttcore._base.text import cell_name
 
 
 class Session:
     """Games between the same two players."""
 
-    def __init__(self, console: Console, clock: Clock, advice: AdvicePrinter) -> None:
+    def __init__(self, console: Console, advice: AdvicePrinter) -> None:
         self._console = console
-        self._clock = clock
         self._advice = advice
         self._games: list[GameTally] = []
         self._names: Mapping[Mark, str] = {}
@@ -37,22 +37,22 @@ class Session:
 
     def show_summary(self, started: float) -> None:
         self._console.say()
-        self._console.say(summary(self._games, self._names, self._clock.seconds() - started))
-        self._console.say(timestamp(self._clock.now()))
+        self._console.say(summary(self._games, self._names, limits.now() - started))
+        self._console.say(timestamp())
 
     def _play_game(self, match: Match, saver: GameSaver) -> None:
         tally = GameTally()
         self._games.append(tally)
         versus = " against ".join(self._who(mark) for mark in Mark)
         self._console.say(f"\nGame {len(self._games)}: {versus}")
-        started = self._clock.seconds()
+        started = limits.now()
         try:
             while not match.board.is_over:
                 self._show(match.game)
                 self._take_turn(match, tally, saver)
             tally.outcome = match.board.outcome
         finally:
-            tally.seconds = self._clock.seconds() - started
+            tally.seconds = limits.now() - started
         self._show(match.game)
         self._report(match.game, tally)
 
@@ -61,12 +61,12 @@ class Session:
         self._console.say(f"{mark_name(board.turn)}'s turn ({self._names[board.turn]}).")
         if is_human:
             self._advice.show_odds(board)
-        started, cell = self._clock.seconds(), None
+        started, cell = limits.now(), None
         try:
             cell = self._humans_move(match) if is_human else match.step()
         finally:
             move = None if cell is None else cell_name(board.shape, cell)
-            tally.turns.append(turn := Turn(board.turn, self._clock.seconds() - started, move))
+            tally.turns.append(turn := Turn(board.turn, limits.now() - started, move))
 
         # Saved before it is shown, so that no move that was seen can be lost.
         if cell is None:
@@ -95,7 +95,7 @@ class Session:
 
     def _show(self, game: Game) -> None:
         picture = draw_board(game.board, *game.moves[-1:])
-        self._console.say(f"\n{timestamp(self._clock.now())}\n{picture}\n")
+        self._console.say(f"\n{timestamp()}\n{picture}\n")
 
     def _report(self, game: Game, tally: GameTally) -> None:
         board, say = game.board, self._console.say

@@ -1,10 +1,11 @@
 """Setting up a game from the options of `tttcli play`: its start, its players and its file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import click
 
+import tttcore
 from tttcli._app import App
 from tttcli._options import DEFAULT_ESTIMATOR
 from tttcli._play.saving import GameSaver
@@ -12,9 +13,6 @@ from tttcli._positions import read_position
 from tttcore import Game, Mark, Match, Shape, Strategy, TTTError
 from tttcore._base.names import HUMAN
 from tttcore._base.text import plain
-
-if TYPE_CHECKING:
-    from tttcore.records import Autosave
 
 
 class PlayOptions(NamedTuple):
@@ -70,19 +68,17 @@ class GameSetup:
         if game.board.is_over:
             raise click.UsageError(f"that game is over already ({game.board.outcome})")
         if options.save:
-            from tttcore.records import Autosave, Record
-
             # A bad file is refused now, and not after a move.
-            Autosave(self._app.check_output(options.save), Record(game))
+            tttcore.records.Autosave(
+                self._app.check_output(options.save), tttcore.records.Record(game)
+            )
         return game
 
-    def _resume(self, path: Path) -> "Autosave":
-        from tttcore.records import Autosave
-
+    def _resume(self, path: Path) -> "tttcore.records.Autosave":
         options = self._options
         if options.position or options.moves or options.save not in (None, path):
             raise click.UsageError("--resume takes its game from the file, and saves it there")
-        autosave = Autosave.resume(path, shape=options.shape)
+        autosave = tttcore.records.Autosave.resume(path, shape=options.shape)
         for note in autosave.record.notes:
             self._app.console.warn(f"{path}: {note}")
         if outcome := autosave.record.outcome:

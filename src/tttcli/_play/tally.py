@@ -1,22 +1,12 @@
-"""The clock, and the tally of who took how long and who won."""
+"""The tally of who took how long and who won."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from fractions import Fraction
-from typing import NamedTuple
 
 from tttcli._render.text import duration, mark_name, table
 from tttcore import Mark, Outcome
-from tttcore._base import limits
 from tttcore._base.text import counted, percent
-
-
-class Clock(NamedTuple):
-    """`now` is the wall clock, for timestamps. `seconds` is monotonic, for durations."""
-
-    now: Callable[[], datetime] = datetime.now
-    seconds: Callable[[], float] = limits.now
 
 
 @dataclass
@@ -40,9 +30,6 @@ class GameTally:
     def undo(self, plies: int) -> None:
         for turn in [turn for turn in self.turns if turn.move and not turn.undone][-plies:]:
             turn.undone = True
-
-    def seconds_of(self, mark: Mark) -> float:
-        return sum(turn.seconds for turn in self.turns if turn.mark is mark)
 
 
 def game_times(game: GameTally, names: Mapping[Mark, str]) -> str:
@@ -79,7 +66,9 @@ def _player_totals(games: Sequence[GameTally], names: Mapping[Mark, str]) -> lis
     return [
         [
             f"Total for {mark_name(mark)}{f' ({names[mark]})' if mark in names else ''}",
-            duration(sum(game.seconds_of(mark) for game in games)),
+            duration(
+                sum(turn.seconds for game in games for turn in game.turns if turn.mark is mark)
+            ),
         ]
         for mark in Mark
     ]

@@ -1,1 +1,1 @@
-"""Values as text. These are pure functions, which print nothing."""
+"""Values as text. These functions print nothing."""

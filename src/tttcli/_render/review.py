@@ -1,21 +1,18 @@
 """A game and its review as text."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
+import tttcore
 from tttcli._render.text import mark_name, table
 from tttcore import Shape
 from tttcore._base.text import cell_name
-
-if TYPE_CHECKING:
-    from tttcore import Postmortem
 
 
 def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
     return separator.join(cell_name(shape, move) for move in moves)
 
 
-def move_by_move(review: "Postmortem") -> str:
+def move_by_move(review: "tttcore.Postmortem") -> str:
     game = review.game
     remarks = {
         one.number: f"{'?!' if one.kind == 'doubtful' else '?'} {one}" for one in review.remarks
@@ -39,7 +36,7 @@ def move_by_move(review: "Postmortem") -> str:
     return "\n".join(lines)
 
 
-def where_it_was_lost(review: "Postmortem") -> str:
+def where_it_was_lost(review: "tttcore.Postmortem") -> str:
     """Say which move lost a game that someone won."""
     if remark := review.lost_at:
         move = cell_name(review.game.start.shape, remark.move)

@@ -1,4 +1,4 @@
-"""Numbers and results as text. Pure functions."""
+"""Numbers, times and results as text."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -10,8 +10,8 @@ from tttcore import Mark, Odds, Shape
 from tttcore._base.text import counted
 
 
-def timestamp(moment: datetime) -> str:
-    return moment.isoformat(" ", "milliseconds")
+def timestamp() -> str:
+    return datetime.now().isoformat(" ", "milliseconds")
 
 
 def duration(seconds: float) -> str:

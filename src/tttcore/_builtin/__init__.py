@@ -5,7 +5,7 @@ They register through the same hooks as any plugin, but reach into the private s
 
 from collections.abc import Iterator
 
-from tttcore._builtin import estimators, expert, levels, rulebook, searching
+from tttcore._builtin import estimators, levels, rulebook, searching
 from tttcore._players.estimator import Estimator
 from tttcore._players.strategy import Strategy
 from tttcore.hookspecs import hookimpl
@@ -16,7 +16,7 @@ GIVING_WAY = frozenset({("strategy", "expert")})
 
 # The library's own fallbacks, whatever a plugin has named so.
 EXPERT = Strategy.sampled(
-    expert.expert, name="expert", summary="Sees threats; the strongest on large boards"
+    levels.expert, name="expert", summary="Sees threats; the strongest on large boards"
 )
 RANDOM_PLAY = Estimator.exact(
     estimators.random_play, name="random-play", summary="Exact odds if both sides move at random"

@@ -1,15 +1,16 @@
-"""The four levels of difficulty."""
+"""The four levels of difficulty, and `expert`, the player that sees threats."""
 
 import functools
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from types import SimpleNamespace
 from typing import Annotated
 
 from tttcore._analysis.perfect_play import move_scores, solve
+from tttcore._base.limits import Limit
 from tttcore._base.numbers import fraction
 from tttcore._builtin.estimators import random_play
-from tttcore._builtin.expert import expert
-from tttcore._builtin.option_types import CHANCE
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 from tttcore._search.cell_weights import cell_weights
@@ -17,6 +18,10 @@ from tttcore._search.minimax import merit
 from tttcore.rules import Outcome, Shape
 from tttcore.rules._shape import STANDARD
 from tttcore.tactics import winning_moves
+
+# Options' ranges, as `annotated_types.Ge` and `Interval` state them, but quicker to import.
+POSITIVE = SimpleNamespace(ge=1)
+CHANCE = SimpleNamespace(ge=0, le=1)
 
 _CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
 _FULL_LOOK_AHEAD_FROM = 9  # free cells
@@ -104,3 +109,12 @@ def can_be_unbeatable(shape: Shape) -> bool:
         and len(shape.lines) <= _UNBEATABLE_MOST_LINES
         and solve(Board(shape)).outcome is Outcome.DRAW
     )
+
+
+def expert(board: Board, context: Context, *, nodes: Annotated[int, POSITIVE] = 10_000) -> int:
+    """Searches for `context.seconds`, or without them through at most `nodes` positions."""
+    from tttcore._search.expert import best_move
+
+    is_timed = context.seconds is not None and context.seconds < math.inf
+    limit = Limit(context.seconds_left, None if is_timed else nodes)
+    return best_move(position_of(board), context.rng, limit) + 1

@@ -6,8 +6,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from tttcore._base.limits import Limit
-from tttcore._builtin.levels import best, unbeatable
-from tttcore._builtin.option_types import POSITIVE
+from tttcore._builtin.levels import POSITIVE, best, unbeatable
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 

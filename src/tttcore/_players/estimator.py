@@ -8,11 +8,7 @@ from tttcore._model.board import Board, check_board
 from tttcore._model.odds import Odds, certain
 from tttcore._players.context import Context, for_decision
 from tttcore._players.faults import BrokenContractError
-from tttcore._players.plugin_function import (
-    PluginFunction,
-    Supports,
-    check_support,
-)
+from tttcore._players.plugin_function import PluginFunction, Supports, check_support
 
 
 @final

@@ -8,10 +8,6 @@ if TYPE_CHECKING:
     from tttcore._players.plugin_file import PluginFile
 
 
-class FromFunction(NamedTuple):
-    """A function in this program, or in an installed package."""
-
-
 class FromFile(NamedTuple):
     """A function in a plugin file that this process has imported."""
 
@@ -34,12 +30,13 @@ class FromProcess(NamedTuple):
     """Makes a `ProcessPlayer`, which starts when first used. The plain pickler can send it."""
 
 
-Origin = FromFunction | FromFile | FromTable | FromProcess
+Origin = FromFile | FromTable | FromProcess | None
+"""None is for a function in this program, or in an installed package."""
 
 
-def origin_of_function(fn: object) -> FromFunction | FromFile:
+def origin_of_function(fn: object) -> FromFile | None:
     """A plugin file's module has the file as `__plugin_file__`."""
     scope = getattr(fn, "__globals__", {})
     module = sys.modules.get(getattr(fn, "__module__", ""))
     file = scope.get("__plugin_file__") or getattr(module, "__plugin_file__", None)
-    return FromFile(file) if file else FromFunction()
+    return FromFile(file) if file else None

@@ -113,16 +113,6 @@ def check_name(name: str) -> None:
         raise BadDefinitionError(why)
 
 
-def has_same_function(one: PluginFunction, other: object) -> bool:
-    """Whether the two differ at most in their names and options."""
-    return isinstance(other, PluginFunction) and one._fn is other._fn
-
-
-def set_reload(function: PluginFunction, reload: Callable[[], PluginFunction]) -> None:
-    """Note how another process can get `function`, should it prove impossible to pickle."""
-    object.__setattr__(function, "_reload", reload)  # in place: it stays the plugin's own object
-
-
 def definition_place(function: PluginFunction) -> str:
     """The file and line at which its function is defined, if it is written in Python."""
     fn = inspect.unwrap(function._fn)

@@ -16,11 +16,7 @@ from tttcore._players.context import Context, for_decision
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.options import checked, parameters_of
 from tttcore._players.origin import Origin
-from tttcore._players.plugin_function import (
-    PluginFunction,
-    Supports,
-    check_support,
-)
+from tttcore._players.plugin_function import PluginFunction, Supports, check_support
 
 _MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a hang
 

@@ -17,7 +17,7 @@ from tttcore._base import formats
 from tttcore._base.errors import brief
 from tttcore._players.estimator import Estimator
 from tttcore._players.faults import BrokenContractError, describe_fault
-from tttcore._players.plugin_function import PluginFunction, set_reload
+from tttcore._players.plugin_function import PluginFunction
 from tttcore._players.strategy import Strategy
 
 _GROUP = "tttcore"
@@ -98,7 +98,9 @@ def offer_of(plugin: object) -> Offer:
 
 
 def remember_how_to_reload(function: PluginFunction, load: Callable[[], object]) -> None:
-    set_reload(function, functools.partial(_offered_again, load, function._kind, function.name))
+    """Note how another process can get `function`, should it prove impossible to pickle."""
+    reload = functools.partial(_offered_again, load, function._kind, function.name)
+    object.__setattr__(function, "_reload", reload)  # in place: it stays the plugin's own object
 
 
 def _offered_again(load: Callable[[], object], kind: str, name: str) -> PluginFunction:

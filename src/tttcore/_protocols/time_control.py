@@ -8,7 +8,6 @@ import sys
 import threading
 from collections.abc import Callable
 from types import FrameType
-from typing import NamedTuple
 
 from tttcore._base.errors import InvalidBoardError
 from tttcore._base.limits import Limit
@@ -29,27 +28,21 @@ _AT_ONCE_SECONDS = 0.5
 _REPEAT_SECONDS = 0.01
 
 
-class Allotment(NamedTuple):
-    """In seconds, the `budget` that the strategy is told and the `cutoff`. None is no limit."""
+def allot(board: Board, turn: float, match: float) -> tuple[float, float] | tuple[None, None]:
+    """One move's seconds: the budget that the strategy is told, and the cutoff. None is no limit.
 
-    budget: float | None
-    cutoff: float | None
-
-
-def allot(board: Board, turn: float, match: float) -> Allotment:
-    """One move's time, given the limit for a `turn` and what is left of the `match`.
-
-    Either may be infinite. A `turn` of 0 asks for a move at once, which is no limit to be kept.
+    `turn` is the limit for a move and `match` is what is left of the match; either may be
+    infinite. A `turn` of 0 asks for a move at once, which is no limit to be kept.
     """
     moves = (len(board.legal_moves) + 1) // 2
     spare = max(0.0, match - moves * _RESERVE_SECONDS)
     share = spare / min(moves, _MOVES_PLANNED)
     limit = min(turn or _AT_ONCE_SECONDS, _MOST_SHARES * share, spare)
     if limit == math.inf:
-        return Allotment(None, None)
+        return None, None
     margin = min(limit / 2, _MARGIN_SECONDS + _MARGIN_SHARE * limit)
     cutoff = max(_LEAST_SECONDS, limit - margin)
-    return Allotment(min(_BUDGET_SHARE * cutoff, share, turn), cutoff)
+    return min(_BUDGET_SHARE * cutoff, share, turn), cutoff
 
 
 class TimedPlayer:

@@ -7,9 +7,9 @@ import sqlite3
 import weakref
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, overload
+from typing import Any
 
-from tttcore._tournament.result import Forfeit
+from tttcore._tournament.result_rows import Forfeit
 from tttcore._tournament.settings import Pair, PlayedGame, Settings
 from tttcore.records import Record
 from tttcore.rules import Outcome
@@ -109,10 +109,6 @@ class Records(Sequence[Record]):
     def __len__(self) -> int:
         return len(self._indexes)
 
-    @overload
-    def __getitem__(self, index: int) -> Record: ...
-    @overload
-    def __getitem__(self, index: slice) -> tuple[Record, ...]: ...
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
             return tuple(map(self._store.listed, self._indexes[index]))

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -12,13 +11,10 @@ from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
 from tttcore._model.odds import Odds
+from tttcore._tournament.report.csv_columns import write_csv
 from tttcore._tournament.result_rows import Forfeit, Standing, uncompared
+from tttcore.records import Record, save
 from tttcore.rules import Shape
-
-if TYPE_CHECKING:
-    from tttcore.records import Record
-
-__all__ = ["Forfeit", "Standing", "Tournament"]
 
 
 @pickled_in("tttcore")
@@ -39,7 +35,7 @@ class Tournament:
     shape: Shape | None = uncompared(None)  # noqa: RUF009
     seconds: float | None = uncompared(None)
     """Each move's budget, if it was refereed."""
-    records: "Sequence[Record]" = uncompared(())  # noqa: RUF009
+    records: Sequence[Record] = uncompared(())
     """Every game that counts, pair by pair. They wait on disk until they are asked for."""
     forfeits: tuple[Forfeit, ...] = uncompared(())
     output: Mapping[str, str] = uncompared(FrozenMap({}))
@@ -55,16 +51,14 @@ class Tournament:
 
     def save(self, path: FilePath) -> None:
         """Write a report (`.html`), the standings (`.csv`) or the games (`.jsonl`, `.sgf`)."""
-        # Imported here, since a tournament that is not saved need not load the file formats.
-        from tttcore import records
-        from tttcore._tournament import report
-
         if formats.is_named(path, "csv"):
-            report.write_csv(path, self.ranking, self.failures)
+            write_csv(path, self.ranking, self.failures)
         elif formats.is_named(path, "html"):
-            report.write_page(path, **attrs.asdict(self, recurse=False))
+            from tttcore._tournament.report.page import write_page  # it is slow to import
+
+            write_page(path, **attrs.asdict(self, recurse=False))
         elif formats.format_of(path, "games"):
-            records.save(self.records, path)
+            save(self.records, path)
         else:
             endings = f"{formats.endings('standings')}, {formats.endings('games', reading=True)}"
             raise ValueError(f"{os.fspath(path)} must end in one of {endings}")

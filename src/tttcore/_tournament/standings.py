@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from tttcore._base.numbers import is_printable, score
 from tttcore._tournament.ratings import Rating, Results, ratings, score_interval
-from tttcore._tournament.result import Forfeit, Standing
+from tttcore._tournament.result_rows import Forfeit, Standing
 
 _ROUNDING = 10**12
 

@@ -10,6 +10,8 @@ from tttcore._base.errors import InvalidBoardError, TTTError, brief
 from tttcore._protocols.server import BaseServer, complain
 from tttcore._protocols.st3p import notation
 
+_COMMANDS = ("st3p", "identify", "move")
+
 
 class Server(BaseServer):
     def replies(self, commands: Iterable[str]) -> Iterator[str]:
@@ -17,7 +19,7 @@ class Server(BaseServer):
             if line.split()[0] == "quit":
                 return
             # Unknown words are to be passed over, also before a command.
-            words = itertools.dropwhile(_is_no_command, line.split())
+            words = itertools.dropwhile(lambda word: word not in _COMMANDS, line.split())
             match list(words):
                 case ["st3p", "version", "1" | "2" as number, *_]:
                     yield f"st3p version {number} ok"
@@ -54,10 +56,6 @@ class Server(BaseServer):
         if remark:
             complain(remark)
         return board.shape.point(cell)
-
-
-def _is_no_command(word: str) -> bool:
-    return word not in ("st3p", "identify", "move")
 
 
 def _seconds(value: str | None) -> float:

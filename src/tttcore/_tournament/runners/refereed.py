@@ -25,21 +25,16 @@ from tttcore._tournament.runners.runner import Runner
 from tttcore._tournament.runners.tasks import Report, Task
 from tttcore._tournament.runners.worker_cache import WorkerCache
 from tttcore._tournament.runners.worker_pool import worker_threads
-from tttcore._tournament.settings import Pair, PlayedGame, ScheduledGame, Settings
+from tttcore._tournament.settings import Pair, PlayedGame, ScheduledGame
 from tttcore.rules import Mark
 from tttcore.rules._marks import win_for
 
 
 class RefereedRunner(Runner):
-    def __init__(
-        self, players: Sequence[Strategy], settings: Settings, executor: Executor | None, jobs: int
-    ) -> None:
-        super().__init__(players, settings, executor, jobs)
-        self._pool = WorkerCache(PlayerPool, PlayerPool.close)
-        self._new_players: dict[str, NewPlayer] = {}
-
     def admit(self) -> None:
         """Start each player. None of its code runs in this process."""
+        self._pool = WorkerCache(PlayerPool, PlayerPool.close)
+        self._new_players: dict[str, NewPlayer] = {}
         for name, strategy in self.players.items():
             try:
                 self._new_players[name] = _new_player(strategy)

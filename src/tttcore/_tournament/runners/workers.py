@@ -81,7 +81,7 @@ class Workers:
     def _submit(self, task: Task) -> Future[Report]:
         if self._executor is not None:
             with contextlib.suppress(BrokenExecutor):  # one worker's death can end a whole pool
-                return self._executor.submit(_run, task)
+                return self._executor.submit(Task.run, task)
         self._own_pool.close()
         jobs = self._jobs if self._jobs > 1 else self._room // 2
         self._workers_seen.clear()
@@ -115,7 +115,3 @@ class Workers:
         # Our own pool is about to be killed, and loky stumbles then on a cancelled future.
         for future in () if self._has_own_pool else futures:
             future.cancel()
-
-
-def _run(task: Task) -> Report:
-    return task.run()
