@@ -86,6 +86,7 @@ class GameStore:
         return self._settings.record(self._pairs[place], game)
 
     def labels(self) -> Iterator[int]:
+        """Each listed game's number, from 1: in the tournament's file if it has one."""
         column = "game" if self._is_saved else "rowid"
         return (label for (label,) in self._ask(f"SELECT {column} FROM listed ORDER BY rowid"))
 
@@ -100,19 +101,15 @@ class Records(Sequence[Record]):
     """Games that are read when asked for. They pickle whole, as a tuple."""
 
     def __init__(self, store: GameStore, count: int) -> None:
-        self._store, self._indexes = store, range(count)
-
-    def labels(self) -> Iterator[int]:
-        """Each game's number, from 1: in the tournament's file if it has one, or else here."""
-        return self._store.labels()
+        self.store, self._indexes = store, range(count)
 
     def __len__(self) -> int:
         return len(self._indexes)
 
     def __getitem__(self, index: int | slice) -> Any:
         if isinstance(index, slice):
-            return tuple(map(self._store.listed, self._indexes[index]))
-        return self._store.listed(self._indexes[index])
+            return tuple(map(self.store.listed, self._indexes[index]))
+        return self.store.listed(self._indexes[index])
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence):

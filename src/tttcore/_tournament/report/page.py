@@ -27,7 +27,7 @@ def write_page(
 ) -> None:
     """Write the page from a `Tournament`'s fields. The template uses `other_fields` as they are."""
     # A saved file is in the order that the games ended, and `analyze --game` must find the same.
-    labels = records.labels() if hasattr(records, "labels") else itertools.count(1)
+    labels = records.store.labels() if hasattr(records, "store") else itertools.count(1)
     page = template("tttcore._tournament.report", "report.html").generate(
         other_fields,
         ranked=with_ranks(ranking),
