@@ -225,8 +225,8 @@ def test_a_files_neighbours_are_neither_mixed_up_nor_overwritten(tmp_path):
     [
         ([Ge(1)], 1, 0, "from 1 up"),
         ([Interval(ge=0, le=3)], 3, 4, "from 0 to 3"),
-        ([Gt(0), Lt(3)], 2, 3, "above 0 below 3"),
-        ([Gt(0), Le(3), "a note"], 3, 0, "above 0 up to 3"),
+        ([Gt(0), Lt(3)], 2, 3, "above 0 and below 3"),
+        ([Gt(0), Le(3), "a note"], 3, 0, "above 0 and at most 3"),
     ],
 )
 def test_a_range_is_stated_with_annotated_types(bounds, good, bad, words):

@@ -228,3 +228,15 @@ def test_a_result_saves_itself_by_the_ending(tmp_path):
     with pytest.raises(ValueError, match=r"\.html.*\.csv.*\.jsonl"):
         result.save(tmp_path / "r.txt")
     assert json.loads(json.dumps(as_json(result)))["games"] == 8
+
+
+def test_each_game_is_saved_before_the_next_begins(tmp_path):
+    path, saved = tmp_path / "g.jsonl", []
+
+    def move(board, context):
+        if board == Board():
+            saved.append(len(records.load(path)) if path.exists() else 0)
+        return board.legal_moves[0]
+
+    tournament([Strategy.sampled(move, name="bot")], games=8, save=path)
+    assert saved == list(range(8))

@@ -202,7 +202,9 @@ def test_a_dask_executor_gives_the_same_result(client):
     assert tournament([FIRST], executor=client.get_executor(retries=1)) == tournament([FIRST])
 
 
-def test_a_future_that_is_never_settled_after_a_workers_death_is_not_waited_for():
+def test_a_future_that_is_never_settled_after_a_workers_death_is_not_waited_for(monkeypatch):
+    monkeypatch.setattr("tttcore._tournament.runners.workers._AT_RISK_SECONDS", 0.1)
+
     class Unreliable(ThreadPoolExecutor):
         """As Dask's executor, when a result is lost with a worker that another task killed."""
 

@@ -68,9 +68,8 @@ def describe_fault(error: BaseException) -> Fault:
 
 
 def blame(culprit: str, lead: str, fault: Fault, kind: type[TTTError] = PluginError) -> TTTError:
-    """An error that says `lead` and the fault, and has the `culprit`."""
-    error = kind(f"{lead}: {fault}")
-    error.culprit = culprit
+    """An error that says `lead` and the fault, and keeps the fault for `fault_in`."""
+    error = with_culprit(culprit, f"{lead}: {fault}", kind)
     vars(error)["_fault"] = tuple(fault)
     return error
 
@@ -82,11 +81,11 @@ def fault_in(error: BaseException) -> Fault:
     return describe_fault(error)
 
 
-def with_culprit(culprit: str, message: str) -> PluginError:
-    error = PluginError(message)
+def with_culprit(culprit: str, message: str, kind: type[TTTError] = PluginError) -> TTTError:
+    error = kind(message)
     error.culprit = culprit
     return error
 
 
-def could_not_run(name: str, error: BaseException) -> PluginError:
+def could_not_run(name: str, error: BaseException) -> TTTError:
     return with_culprit(name, f"strategy {name!r} could not run: {fault_in(error)}")

@@ -23,7 +23,7 @@ _DESCRIPTIONS = {
     types.NoneType: "none",
 }
 # A range is stated as the annotated-types package does: by metadata with these attributes.
-_BOUNDS = {"ge": "from", "gt": "above", "le": "up to", "lt": "below"}
+_BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "lt": "below"}
 
 
 def parameters_of(fn: Callable[..., object]) -> dict[str, inspect.Parameter]:
@@ -129,10 +129,10 @@ def _described(kind: Any) -> str:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is Annotated:
         bounds = _bounds(kind)
-        words = [f"{_BOUNDS[test]} {bound}" for test, bound in bounds.items()]
+        words = [" and ".join(f"{_BOUNDS[test]} {bound}" for test, bound in bounds.items())]
         if list(bounds) in (["ge"], ["ge", "le"]):
             words = [f"from {bounds['ge']}", f"to {bounds['le']}" if "le" in bounds else "up"]
-        return " ".join([_described(arguments[0]), *words])
+        return " ".join([_described(arguments[0]), *words]).rstrip()
     if origin is Literal:
         return f"one of {', '.join(map(str, arguments))}"
     if origin in (typing.Union, types.UnionType):

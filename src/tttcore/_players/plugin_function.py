@@ -113,6 +113,10 @@ def check_name(name: str) -> None:
         raise BadDefinitionError(why)
 
 
+def has_same_function(one: PluginFunction, other: object) -> bool:
+    return isinstance(other, PluginFunction) and one._fn is other._fn
+
+
 def definition_place(function: PluginFunction) -> str:
     """The file and line at which its function is defined, if it is written in Python."""
     fn = inspect.unwrap(function._fn)

@@ -18,7 +18,7 @@ from tttcore._base.pickling import pickled_in
 from tttcore._base.pretty import PrintsAsRepr
 from tttcore._players.estimator import Estimator
 from tttcore._players.faults import BrokenContractError, is_plugin_fault
-from tttcore._players.plugin_function import PluginFunction
+from tttcore._players.plugin_function import PluginFunction, has_same_function
 from tttcore._players.strategy import Strategy
 from tttcore._plugins import loading
 from tttcore._plugins.resolving import resolve
@@ -146,7 +146,7 @@ class Registry(PrintsAsRepr):
             if known == offering:
                 return plugin
         for known, plugin in self._owned:  # it may have been given other options, or another name
-            if known._fn is getattr(offering, "_fn", None):
+            if has_same_function(known, offering):
                 return plugin
         raise UnknownNameError(f"{offering} is not in this registry")
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import attrs
 
-from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
 
 
@@ -50,10 +49,6 @@ class Forfeit:
     ending: str
     games: int
     reason: str
-
-
-for _class in (Standing, Forfeit):
-    as_json.register(_class, lambda one: fields_as_json(one, *attrs.fields_dict(type(one))))
 
 
 def with_ranks(ranking: Sequence[Standing]) -> list[tuple[int, Standing]]:

@@ -58,8 +58,8 @@ class Settings:
     seed: int
     seconds: float | None
     openings: tuple[tuple[int, ...], ...]
-    players: tuple[str, ...]
-    """A fingerprint of each: text that changes when the player does."""
+    fingerprints: tuple[str, ...]
+    """For each player, text that changes when the player does."""
 
     @classmethod
     def of(
@@ -88,7 +88,7 @@ class Settings:
     def tags(self) -> dict[str, str]:
         """What each record keeps of the settings, to tell this tournament's file from others."""
         tags = {
-            "players": _digest(self.players),
+            "players": _digest(self.fingerprints),
             "games": f"{self.games} of {'every pair' if self.samples_all else 'sampled pairs'}",
             "seconds": "" if self.seconds is None else repr(self.seconds),
             "seed": str(self.seed),

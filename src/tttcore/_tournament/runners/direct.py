@@ -55,7 +55,9 @@ class DirectRunner(Runner):
 
     def compute(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Odds | TTTError]]:
         answers: dict[str, AnswerCache] | None = None if self.workers.is_parallel else {}
-        tasks = (Computation(*self._basics(pair), answers) for pair in filter(self.is_in, pairs))
+        tasks = (
+            Computation(*self._task_fields(pair), answers) for pair in filter(self.is_in, pairs)
+        )
         for task, report in self._run(tasks):
             if result := report.odds or report.refusal:
                 yield task.pair, result
@@ -69,7 +71,7 @@ class DirectRunner(Runner):
             for pair, numbers in games:
                 while self.is_in(pair) and (batch := list(itertools.islice(numbers, sizes[pair]))):
                     scheduled = [self.settings.scheduled(pair, number) for number in batch]
-                    yield Games(*self._basics(pair), scheduled)
+                    yield Games(*self._task_fields(pair), scheduled)
 
         for task, report in self._run(tasks()):
             yield from ((task.pair, game) for game in report.games)
@@ -102,5 +104,5 @@ class DirectRunner(Runner):
                 players.append(PortableStrategy(name, strategy))
             return attrs.evolve(task, players=players).run()
 
-    def _basics(self, pair: Pair) -> tuple[Pair, list[PortableStrategy], StrategyCache, Board]:
+    def _task_fields(self, pair: Pair) -> tuple[Pair, list[PortableStrategy], StrategyCache, Board]:
         return pair, [self._portable[name] for name in pair], self._cache, self.settings.start

@@ -33,20 +33,20 @@ from tttcore.rules._marks import win_for
 class RefereedRunner(Runner):
     def admit(self) -> None:
         """Start each player. None of its code runs in this process."""
-        self._pool = WorkerCache(PlayerPool, PlayerPool.close)
+        self._player_pool = WorkerCache(PlayerPool, PlayerPool.close)
         self._new_players: dict[str, NewPlayer] = {}
         for name, strategy in self.players.items():
             try:
                 self._new_players[name] = _new_player(strategy)
             except BrokenContractError as error:
                 self.failures[name] = str(could_not_run(name, error))
-        starts = (_Start(*self._basics((name, name))) for name in self._new_players)
+        starts = (_Start(*self._task_fields((name, name))) for name in self._new_players)
         for task, report in self._run(starts):
             strategy = self.players[task.pair[0]]
             origin = origin_of(strategy)
             is_engine = isinstance(origin, FromProcess) and origin.is_engine
-            is_file = isinstance(origin, FromProcess) and not is_engine
-            if isinstance(report.refusal, InvalidBoardError) and not is_file:
+            is_isolated_file = isinstance(origin, FromProcess) and not is_engine
+            if isinstance(report.refusal, InvalidBoardError) and not is_isolated_file:
                 raise InvalidBoardError(f"{strategy}: {report.refusal}")
             # An engine that does not start stays, and loses its games.
             if report.refusal and not is_engine:
@@ -66,21 +66,32 @@ class RefereedRunner(Runner):
         self, games: Iterable[tuple[Pair, Iterator[int]]], *, is_saved: bool
     ) -> Iterator[tuple[Pair, PlayedGame]]:
         tasks = (
-            _Game(*self._basics(pair), self.settings.scheduled(pair, number), self.settings.seconds)
+            _Game(
+                *self._task_fields(pair),
+                self.settings.scheduled(pair, number),
+                self.settings.seconds,
+            )
             for pair, numbers in games
             for number in numbers
         )
         return ((task.pair, report.games[0]) for task, report in self._run(tasks))
 
     def close(self) -> None:
-        self._pool.close()  # first, which ends the games that the threads are waiting for
+        self._player_pool.close()  # first, which ends the games that the threads are waiting for
         super().close()
 
     def _new_pool(self, jobs: int) -> contextlib.AbstractContextManager[Executor]:
         return worker_threads(jobs)  # the players have processes already
 
-    def _basics(self, pair: Pair) -> tuple[Pair, list[NewPlayer], WorkerCache[PlayerPool], Board]:
-        return pair, [self._new_players[name] for name in pair], self._pool, self.settings.start
+    def _task_fields(
+        self, pair: Pair
+    ) -> tuple[Pair, list[NewPlayer], WorkerCache[PlayerPool], Board]:
+        return (
+            pair,
+            [self._new_players[name] for name in pair],
+            self._player_pool,
+            self.settings.start,
+        )
 
 
 def _new_player(strategy: Strategy) -> NewPlayer:

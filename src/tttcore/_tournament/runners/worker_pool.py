@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-import loky  # type: ignore[import-untyped]
-
 from tttcore._base import streams
 
 T = TypeVar("T")
@@ -30,6 +28,8 @@ def worker_threads(jobs: int) -> Iterator[Executor]:
 @contextlib.contextmanager
 def worker_processes(jobs: int) -> Iterator[Executor]:
     """A pool that is killed on the way out, without waiting for the games in progress."""
+    import loky  # type: ignore[import-untyped]  # slow to load
+
     pool = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
     try:
         yield _DeafToCtrlC(pool)

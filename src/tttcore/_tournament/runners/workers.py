@@ -4,7 +4,7 @@ import contextlib
 import os
 import queue
 import textwrap
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import TypeVar
 
@@ -14,6 +14,8 @@ from tttcore._players.faults import fault_in, is_plugin_fault
 from tttcore._tournament.runners.tasks import Report, Task
 
 T = TypeVar("T", bound=Task)
+
+_AT_RISK_SECONDS = 2.0
 
 
 class Workers:
@@ -32,6 +34,7 @@ class Workers:
         self._new_pool, self._run_again = new_pool, run_again
         self._own_pool, self._has_own_pool = contextlib.ExitStack(), False
         self._workers_seen = set[object]()
+        self._at_risk = set[Future[Report]]()  # under way when a worker died
         self.is_parallel = executor is not None or self._jobs > 1
         self.first_fault: str | None = None
         """What first went wrong with a worker."""
@@ -55,18 +58,21 @@ class Workers:
                     future = self._submit(one[1])
                     under_way[future] = one
                     future.add_done_callback(ended.put)
-                if not under_way and not failed:
-                    return
-                if not under_way:
+                if under_way:
+                    future, report = self._next_report(under_way, ended)
+                    number, task = under_way.pop(future)
+                    if (report := report or self._run_again(task)).failure:
+                        failed[number] = task, report
+                    else:
+                        yield task, report
+                elif failed:
                     yield from (failed.pop(number) for number in sorted(failed))
-                elif (future := ended.get()) in under_way:
-                    for number, task, report in self._collect(future, under_way):
-                        if report.failure:
-                            failed[number] = task, report
-                        else:
-                            yield task, report
+                else:
+                    return
         finally:
-            self._cancel(under_way)
+            # Our own pool is about to be killed, and loky stumbles then on a cancelled future.
+            for future in () if self._has_own_pool else under_way:
+                future.cancel()
 
     def close(self) -> None:
         """End our own pool at once. A caller's executor stays as it is."""
@@ -89,29 +95,26 @@ class Workers:
         self._has_own_pool = True
         return self._submit(task)
 
-    def _collect(
-        self, future: Future[Report], under_way: dict[Future[Report], tuple[int, T]]
-    ) -> Iterator[tuple[int, T, Report]]:
-        """Take a future that has ended out of `under_way`, and give its task's report.
-
-        If its worker died, every task under way is run again, because Dask's executor may never
-        settle the future of a result that was lost with that worker.
-        """
+    def _next_report(
+        self, under_way: Collection[Future[Report]], ended: queue.SimpleQueue[Future[Report]]
+    ) -> tuple[Future[Report], Report | None]:
+        """Wait for one of the futures. It has no report if its task was lost with a worker."""
+        self._at_risk.intersection_update(under_way)
+        future = None
+        try:
+            # Dask's executor may never settle the future of a result that died with its worker.
+            while future not in under_way:
+                future = ended.get(timeout=_AT_RISK_SECONDS if self._at_risk else None)
+        except queue.Empty:
+            return self._at_risk.pop(), None
+        assert future is not None
         try:
             report = future.result()
         except BaseException as error:
             if isinstance(error, TTTError) or not is_plugin_fault(error):
                 raise
             self.first_fault = self.first_fault or textwrap.shorten(fault_in(error).what, 200)
-            self._cancel(under_way)
-            for lost in list(under_way):
-                number, task = under_way.pop(lost)
-                yield number, task, self._run_again(task)
-        else:
-            self._workers_seen.add(report.worker)
-            yield *under_way.pop(future), report
-
-    def _cancel(self, futures: Iterable[Future[Report]]) -> None:
-        # Our own pool is about to be killed, and loky stumbles then on a cancelled future.
-        for future in () if self._has_own_pool else futures:
-            future.cancel()
+            self._at_risk.update(under_way)
+            return future, None
+        self._workers_seen.add(report.worker)
+        return future, report
