@@ -1,5 +1,6 @@
 """The child process: its deadline, its log, and that it never outlives its owner."""
 
+import contextlib
 import gc
 import os
 import signal
@@ -37,7 +38,7 @@ def started(code, **options):
 def test_it_talks_and_restarts():
     child = started(ECHO)
     for _ in range(2):
-        child.send_line("é")
+        child.send("é\n".encode())
         assert child.read_line() == "É"
         child.stop()
         assert not child.is_running
@@ -67,41 +68,80 @@ def test_no_output_puts_off_the_deadline(code):
 def test_a_child_that_does_not_read_cannot_block_us():
     child = started("import time; time.sleep(60)")
     child.allow(0.1)
+    child.send(b"x" * 10**6)
     with pytest.raises(LateError):
-        child.send(b"x" * 10**6)
+        child.read_line()
 
 
 def test_an_answer_that_came_in_time_counts_though_we_look_late():
     child = started(r"import os; os.write(1, b'a\n'); input()")
-    child._poll.poll(30_000)
+    child.has_line(30)
     child.allow(0)
     assert child.read_line() == "a"
 
 
 def test_waiting_for_a_processor_does_not_count(monkeypatch):
     child = started("import time; input(); time.sleep(0.4); print('done')")
-    monkeypatch.setattr(deadline, "seconds_queued", lambda pid: time.perf_counter())
+    monkeypatch.setattr(deadline, "seconds_queued", lambda pid: {0: time.perf_counter()})
     child.allow(0.3)
-    child.send_line("go")
+    child.send(b"go\n")
     assert child.read_line() == "done"
 
 
-def test_a_deadline_stretches_to_twenty_times_more_and_no_further(monkeypatch):
+def time_until_late(monkeypatch, queued, pause=0):
+    """On a clock that moves a millisecond between looks, and by `pause` after the 100th."""
     now = [0.0]
     monkeypatch.setattr("tttcore._base.limits.now", lambda: now[0])
-    monkeypatch.setattr(deadline, "seconds_queued", lambda pid: now[0])
-    starved = deadline.Deadline(0, 1)
-    for now[0], left in ((10, 1), (20.5, 0.5), (21, 0)):
-        assert starved.seconds_left == left
+    monkeypatch.setattr(deadline, "seconds_queued", lambda pid: {0: queued * now[0], 1: 0})
+    one_second = deadline.Deadline(0, 1)
+    for looks in range(100_000):
+        now[0] += 0.001 + pause * (looks == 100)
+        if not one_second.seconds_left:
+            break
+    return now[0]
+
+
+@pytest.mark.parametrize(
+    ("queued", "pause", "expected"), [(0, 0, 1), (0.5, 0, 2), (1, 0, 21), (0, 60, 61), (0, 0.1, 1)]
+)
+def test_a_deadline_stretches_only_so_far(monkeypatch, queued, pause, expected):
+    assert time_until_late(monkeypatch, queued, pause) == pytest.approx(expected, abs=0.05)
 
 
 @pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="only Linux tells")
-def test_the_wait_for_a_processor_is_measured():
-    spin = "import os; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); sum(range(10**12))"
-    rivals, limit = [started(spin) for _ in range(3)], time.monotonic() + 30
-    while (queued := deadline.seconds_queued(rivals[0].pid)) < 0.2 and time.monotonic() < limit:
+def test_the_wait_for_a_processor_is_measured_in_a_thread_behind_a_wrapper():
+    spin = (
+        "import os, threading; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); "
+        "threading.Thread(target=sum, args=[range(10**12)]).start()"
+    )
+    wrapper = f"import subprocess, sys; subprocess.run([sys.executable, '-c', {spin!r}])"
+    rivals, limit = [started(wrapper) for _ in range(3)], time.monotonic() + 30
+    queued = 0
+    while queued < 1 and time.monotonic() < limit:
         time.sleep(0.02)
-    assert 0.2 <= queued < 31
+        queued = max(deadline.seconds_queued(rivals[0].pid).values())
+    assert 1 <= queued < 31
+
+
+@linux_only
+def test_being_suspended_with_the_child_costs_it_no_time():
+    think = (
+        "import time; print('ready', flush=True); [time.sleep(0.01) for _ in range(9)]; print(1)"
+    )
+    script = (
+        "import sys; from tttcore._process.child import Child\n"
+        f"child = Child([sys.executable, '-c', 'input();' + {think!r}]); child.start(30)\n"
+        "child.send(b'\\n'); child.read_line(); child.allow(0.5); print(child.pid, flush=True)\n"
+        "print(child.read_line())"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as owner:
+        pids = owner.pid, int(owner.stdout.readline())
+        for number, pause in ((signal.SIGSTOP, 1), (signal.SIGCONT, 0)):
+            for pid in pids:
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, number)
+            time.sleep(pause)
+        assert owner.stdout.read() == b"1\n"
 
 
 @pytest.mark.parametrize(
@@ -138,7 +178,7 @@ def test_it_outlives_the_thread_that_started_it():
     thread.start()
     thread.join()
     time.sleep(0.3)
-    child.send_line("a")
+    child.send(b"a\n")
     assert child.read_line() == "A"
 
 

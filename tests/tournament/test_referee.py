@@ -83,12 +83,10 @@ def no_process_is_left():
 
 
 @pytest.mark.parametrize("name", VICES)
-def test_a_vice_costs_one_game_and_is_named(tmp_path, monkeypatch, name):
+def test_a_vice_costs_one_game_and_is_named(tmp_path, name):
     if name == "hog" and sys.platform != "linux":
         pytest.skip("only Linux caps memory")
     ending, words, line = REASONS[name]
-    # A busy machine may need long for the last words, and only one bot has none.
-    monkeypatch.setattr("tttcore._process.child._LAST_WORDS_SECONDS", 0.1 if name == "rapt" else 60)
     path = write_bot(tmp_path / "é", name, VICES[name])
     seconds = 0.2 if ending == "time" else AMPLE
     result = tournament([RIVAL, entrant(path)], seconds=seconds, games=1)
@@ -224,7 +222,7 @@ def test_an_isolated_strategy_plays_like_the_original_outside_a_tournament():
     assert MEDIUM.choose(Board(), here) == far.choose(Board(), there)
     assert here.rng.random() == there.rng.random()
     far._fn.child.interrupt()
-    far._fn.child._supervisor.wait()
+    far._fn.child._tree.process.wait()
     with pytest.raises(PluginError, match=r"'far'.*signal 9"):
         far.choose(Board())
     assert far.choose(Board.parse("XOX/XOO/OX.")) == 9

@@ -6,26 +6,23 @@ It guards against accidents. It is no sandbox: the child has all of its user's r
 import contextlib
 import os
 import re
-import select
 import signal
 import subprocess
-import sys
 import weakref
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from tttcore._base import limits
-from tttcore._process.deadline import START_SECONDS, Deadline
+from tttcore._base.limits import Limit
+from tttcore._process import process_tree
+from tttcore._process.deadline import POLL_SECONDS, START_SECONDS, Deadline
 from tttcore._process.log import Log
+from tttcore._process.pipes import Pipes
 
 MEMORY_BYTES = 2 * 2**30
 MAX_LINE = 2**16
 
-_CHUNK = 2**16
 _LINE_END = re.compile(rb"\r\n?|\n")
 _WHOLE_LINE = re.compile(rb"[^\r\n][\r\n]")
-_LAST_WORDS_SECONDS = 1.0
-_Process = subprocess.Popen[bytes]
+_LATE_SIGNAL_SECONDS = 0.25
 
 
 class ChildError(Exception):
@@ -40,8 +37,8 @@ class Child:
     """A `command` to talk to through its standard input and output, from one thread at a time.
 
     Its standard error goes to `log`. `memory` caps it in bytes, on Linux; None is no cap. If it is
-    late and there is a `late_signal`, it is sent that, its input is closed, and it has a moment to
-    answer either. It ends, with all that it started, at `stop`, when this object is dropped, or
+    late and there is a `late_signal`, it is sent that, and has a moment to
+    answer it. It ends, with all that it started, at `stop`, when this object is dropped, or
     when this process dies.
     """
 
@@ -59,66 +56,33 @@ class Child:
         self._unread = bytearray()
         self.pid = 0
         self._command, self._memory, self._cwd, self._env = list(command), memory, cwd, env
-        self._supervisor: _Process | None = None
+        self._tree: process_tree.ProcessTree | None = None
 
     @property
     def is_running(self) -> bool:
-        return self._supervisor is not None and self._supervisor.poll() is None
+        return self._tree is not None and self._tree.process.poll() is None
 
     @property
     def unread(self) -> bytes:
-        """What it has sent and nobody has read; once it has stopped, its last words."""
+        """What it has sent and nobody has read; once it has stopped, the last that it sent."""
         return bytes(self._unread)
 
     def start(self, seconds: float | None = START_SECONDS) -> None:
         """Start afresh, and `allow` it `seconds`. A command that cannot be run is an `OSError`."""
-        if os.name != "posix":
-            raise OSError("a player in a process of its own needs Linux, macOS or WSL")
         self.stop()
-        reading, writing = os.pipe()
-        script = [sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py"))]
-        with os.fdopen(reading, "rb") as report:
-            try:
-                supervisor = subprocess.Popen(
-                    [*script, *map(str, (os.getpid(), writing, self._memory or 0)), *self._command],
-                    bufsize=0,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    cwd=self._cwd,
-                    env=self._env,
-                    pass_fds=[writing],
-                    start_new_session=True,  # Ctrl-C is for us to answer
-                )
-            finally:
-                os.close(writing)
-            self._adopt(supervisor)
-            numbers = [int(word) for word in report.read().split()]
-        if len(numbers) != 1:
-            self.stop()
-            if not numbers:
-                raise ChildError("it was stopped as it started")
-            raise OSError(numbers[1], os.strerror(numbers[1]), self._command[0])
-        self.pid = numbers[0]
+        self._tree = tree = process_tree.start(self._command, self._cwd, self._env, self._memory)
+        self.pid, self._pipes, self._unread = tree.pid, Pipes(tree.process, self.log), bytearray()
+        self._end = weakref.finalize(self, _end, tree, self._pipes, os.getpid())
         self.allow(seconds)
 
     def allow(self, seconds: float | None) -> None:
-        """Set the deadline of all sending and reading from now on. None is no deadline."""
+        """Set the deadline of all reading from now on. None is no deadline."""
         self._deadline, self._is_overdue = Deadline(self.pid, seconds), False
 
     def send(self, data: bytes) -> None:
+        """It never blocks. If the child does not take `data`, the next reading fails."""
         self._check_started()
-        unsent = memoryview(data)
-        while unsent:
-            try:
-                unsent = unsent[os.write(self._stdin, unsent) :]
-            except BlockingIOError:
-                self._wait(to_write=True)
-            except BrokenPipeError:
-                raise self._death() from None
-
-    def send_line(self, line: str, end: str = "\n") -> None:
-        self.send((line + end).encode())
+        self._pipes.send(data)
 
     def peek(self, size: int) -> bytes:
         """The next `size` bytes, which stay unread."""
@@ -135,11 +99,11 @@ class Child:
 
     def has_line(self, seconds: float) -> bool:
         """Whether a line comes within `seconds`. Unlike at the deadline, silence is no fault."""
-        limit = limits.Limit(seconds)
+        limit = Limit(seconds)
         while not _WHOLE_LINE.search(self._unread) and len(self._unread) <= MAX_LINE:
-            if limit.is_reached() or not self._poll.poll(1000 * limit.seconds_left):
+            if limit.is_reached():
                 return False
-            self._wait()
+            self._wait(limit.seconds_left)
         return True
 
     def read_line(self) -> str:
@@ -155,90 +119,64 @@ class Child:
             else:
                 self._wait()
 
-    def stop(self, grace: float = 0) -> None:
-        """End it, if it runs. With `grace`, close its input and wait that long first."""
-        if (supervisor := self._supervisor) is None:
+    def stop(self, wait: float = 0) -> None:
+        """End it, if it runs. With `wait`, close its input and give it that many seconds first."""
+        if (tree := self._tree) is None:
             return
-        if grace and supervisor.stdin:
-            supervisor.stdin.close()
+        if wait:
+            self._pipes.send(b"")
             with contextlib.suppress(subprocess.TimeoutExpired):
-                supervisor.wait(grace)
-        supervisor.terminate()
-        supervisor.wait()
-        with contextlib.suppress(BlockingIOError):
-            self.log.add(os.read(self._stderr, _CHUNK))
-        with contextlib.suppress(BlockingIOError):
-            self._unread += os.read(self._stdout, _CHUNK)
-        self._supervisor = None
-        self._release()
+                tree.process.wait(wait)
+        self._unread += self._end() or b""
+        self._tree = None
 
     def interrupt(self) -> None:
         """From any thread: kill it, so that whoever waits for it gets a `ChildError`."""
-        if supervisor := self._supervisor:
-            supervisor.terminate()
-
-    def _adopt(self, supervisor: _Process) -> None:
-        self._release = weakref.finalize(self, _release, supervisor)
-        pipes = [
-            pipe.fileno()
-            for pipe in (supervisor.stdin, supervisor.stdout, supervisor.stderr)
-            if pipe
-        ]
-        for pipe in pipes:
-            os.set_blocking(pipe, False)
-        self._stdin, self._stdout, self._stderr = pipes
-        self._unread = bytearray()
-        self._poll = select.poll()
-        self._poll.register(self._stdout, select.POLLIN)
-        self._poll.register(self._stderr, select.POLLIN)
-        self._supervisor = supervisor
+        if tree := self._tree:
+            tree.kill()
 
     def _check_started(self) -> None:
-        if self._supervisor is None:
+        if self._tree is None:
             raise ChildError("it is not running")
 
-    def _wait(self, *, to_write: bool = False) -> None:
+    def _wait(self, most: float = POLL_SECONDS) -> None:
         """Take in what the child has written, waiting for it no longer than the deadline."""
         if self._is_overdue:
             if self._late_signal and self.is_running:
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(self.pid, self._late_signal)
-            self.stop(_LAST_WORDS_SECONDS if self._late_signal else 0)
+            self.stop(_LATE_SIGNAL_SECONDS if self._late_signal else 0)
             raise LateError(f"it gave no answer within {self._deadline.seconds:g} s")
         left = self._deadline.seconds_left
         # One more look: the answer may have come in time, while we were the ones kept waiting.
         self._is_overdue = left <= 0
-        if to_write:
-            self._poll.register(self._stdin, select.POLLOUT)
-        ready = self._poll.poll(1000 * min(left, 60))
-        if to_write:
-            self._poll.unregister(self._stdin)
-        for pipe, _ in ready:
-            if pipe == self._stderr:
-                self.log.add(os.read(pipe, _CHUNK))  # the supervisor holds it open to the end
-            elif pipe == self._stdout:
-                if not (data := os.read(pipe, _CHUNK)):
-                    raise self._death()
-                self._unread += data
+        data = self._pipes.receive(min(most, POLL_SECONDS))
+        if data == b"":
+            raise self._death()
+        if data:
+            self._unread += data
+        elif not self.is_running:
+            self.interrupt()  # what it started may be holding its output open
         if len(self._unread) > 16 * MAX_LINE:
             self.stop()
             raise ChildError("it keeps writing what was not asked for")
 
     def _death(self) -> ChildError:
-        supervisor = self._supervisor
-        assert supervisor is not None
+        assert self._tree is not None
         with contextlib.suppress(subprocess.TimeoutExpired):
-            supervisor.wait(1)
-        code = supervisor.returncode
+            self._tree.process.wait(1)
+        code = self._tree.process.returncode
         self.stop()
         if code is None:
             return ChildError("it closed its input or output")
         if code >= 0:
-            return ChildError(f"its process ended with status {code}")
+            return ChildError(f"its process ended with status {code if code < 256 else hex(code)}")
         return ChildError(f"its process was ended by signal {-code} ({signal.strsignal(-code)})")
 
 
-def _release(supervisor: _Process) -> None:
-    supervisor.terminate()
-    with supervisor:  # closes the pipes, and waits
-        pass
+def _end(tree: process_tree.ProcessTree, pipes: Pipes, owner: int) -> bytes:
+    if os.getpid() != owner:  # a fork's copy must leave the original's child alone
+        return b""
+    tree.kill()
+    tree.process.wait()
+    return pipes.close()

@@ -5,8 +5,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 
-import loky  # type: ignore[import-untyped]
-
 from tttcore._base.errors import TTTError
 from tttcore._base.limits import Limit
 from tttcore._players.faults import BrokenContractError
@@ -83,4 +81,6 @@ class PlayerPool:
 
 def cores() -> int:
     """How many processes can run at once, within any container's quota."""
+    import loky  # type: ignore[import-untyped]  # slow to load
+
     return int(loky.cpu_count())

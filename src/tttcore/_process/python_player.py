@@ -32,6 +32,7 @@ _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import 
 # The same games in every process, and one core for each player.
 _DEFAULT_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}
 _FRAME = re.compile(r'File "(.+)", line (\d+) in ')  # faulthandler reports only as text
+_ESCAPE = re.compile(r"\\(?:x[89a-f][0-9a-f]|u[0-9a-f]{4}|U[0-9a-f]{8})")
 _NOT_THE_AUTHORS = ("<", str(Path(__file__).parents[1]) + os.sep, sysconfig.get_path("stdlib"))
 
 
@@ -59,7 +60,8 @@ class PythonPlayer(ProcessPlayer):
             [sys.executable, "-P", "-c", _BOOT, *own_path()],
             memory=memory,
             env=_DEFAULT_ENVIRONMENT | dict(os.environ),
-            late_signal=signal.SIGABRT,  # at which it tells where it was
+            # At this it tells where it was, even within a call during which no Python can run.
+            late_signal=signal.SIGABRT if os.name == "posix" else None,
         )
 
     def prepare(self, shape: Shape) -> None:
@@ -81,7 +83,7 @@ class PythonPlayer(ProcessPlayer):
     def __call__(self, board: Board, context: Context) -> int:
         """As `move`, for any thread, and leaving `context.rng` as the strategy left it."""
         with self._lock:
-            self._stream = None
+            self._stream = None  # others may have drawn from it
             cell = self.move(board, context)
             worker.set_state(context.rng, self._ask(START_SECONDS, "state"))
             return cell
@@ -116,23 +118,23 @@ class PythonPlayer(ProcessPlayer):
 
     def _ask(self, seconds: float | None, *request: object) -> Any:
         """Each request has its own time, so that no delay of ours comes out of a move's."""
+        kind, frames = "running", list[tuple[str, int]]()
         try:
             self.child.allow(seconds)
             self.child.send(worker.framed(request))
-            marker, size = worker.HEADER.unpack(self.child.peek(worker.HEADER.size))
-            while marker != worker.MARKER:  # a crash report: wait for the end that follows it
-                self.child.peek(len(self.child.unread) + 1)
-            message = self.child.read(worker.HEADER.size + size)
-            is_fault, answer = marshal.loads(message[worker.HEADER.size :])
+            while kind == "running":
+                kind, answer = self._read()
+                frames = answer if kind == "running" else []
         except ChildError as error:
             self.close()
             is_starting = isinstance(error, LateError) and request[0] == "load"
             what = f"it did not start within {START_SECONDS:g} s" if is_starting else str(error)
-            raise BrokenContractError(Fault(what, self._where_it_stopped())) from error
+            frames = self._crash_frames() or (frames if isinstance(error, LateError) else [])
+            raise BrokenContractError(Fault(what, self._authors_place(frames))) from error
         except BaseException:  # such as Ctrl-C: the answer still to come would go to another board
             self.close()
             raise
-        if is_fault:
+        if kind == "fault":
             self.close()
             what, where, is_out_of_memory = answer
             if is_out_of_memory and self._memory:
@@ -140,10 +142,19 @@ class PythonPlayer(ProcessPlayer):
             raise BrokenContractError(Fault(what, where or self._definition))
         return answer
 
-    def _where_it_stopped(self) -> str:
-        """The author's line in the crash report, or else where the strategy is defined."""
-        for file, line in _FRAME.findall(self.child.unread.decode("ascii", "replace")):
-            path = re.sub(r"\\(?:x(\w{2})|u(\w{4})|U(\w{8}))", _unescaped, file)
+    def _read(self) -> Any:
+        marker, size = worker.HEADER.unpack(self.child.peek(worker.HEADER.size))
+        while marker != worker.MARKER:  # a crash report: wait for the end that follows it
+            self.child.peek(len(self.child.unread) + 1)
+        return marshal.loads(self.child.read(worker.HEADER.size + size)[worker.HEADER.size :])
+
+    def _crash_frames(self) -> list[tuple[str, int]]:
+        found = _FRAME.findall(self.child.unread.decode("ascii", "replace"))
+        return [(_ESCAPE.sub(_unescaped, file), int(line)) for file, line in found]
+
+    def _authors_place(self, frames: list[tuple[str, int]]) -> str:
+        """The innermost of the author's own lines, or else where the strategy is defined."""
+        for path, line in frames:
             if not path.startswith(_NOT_THE_AUTHORS) and "-packages" + os.sep not in path:
                 return place(path, line)
         return self._definition

@@ -1,6 +1,7 @@
 """The process of a Python player: it loads the strategy, and answers `python_player`.
 
-A request is `(what, *arguments)` and a reply `(is_fault, answer)`, each marshalled behind a header.
+A request is `(what, *arguments)`. A reply is `("answer", value)` or `("fault", details)`, and while
+it is awaited `("running", frames)` tells where the strategy is. Each is marshalled behind a header.
 """
 
 import _thread
@@ -10,10 +11,10 @@ import marshal
 import os
 import pickle
 import random
-import select
-import signal
 import struct
 import sys
+import time
+import traceback
 
 from tttcore._base import streams
 from tttcore._model.board import Board, _make
@@ -26,6 +27,8 @@ from tttcore.rules._grid import cells_in
 
 HEADER = struct.Struct("<BI")
 MARKER = 0
+_REPORT_SECONDS = 0.1
+_MOST_FRAMES = 100
 _WORDS = struct.Struct("<625I")
 _State = tuple[int, bytes, float | None]
 
@@ -48,36 +51,35 @@ def set_state(rng: random.Random, state: _State) -> None:
 def main() -> None:
     requests, replies = _take_streams()
     faulthandler.enable(replies, all_threads=False)
+    player, pid, player_thread = _Player(), os.getpid(), _thread.get_ident()
+    lock, is_busy = _thread.allocate_lock(), False
+
+    def report_frames() -> None:
+        while True:
+            time.sleep(_REPORT_SECONDS)
+            with lock:
+                if is_busy:
+                    stack = traceback.walk_stack(sys._current_frames()[player_thread])
+                    frames = [(frame.f_code.co_filename, line) for frame, line in stack]
+                    replies.write(framed(("running", frames[:_MOST_FRAMES])))
+                    replies.flush()
+
     # Not one of `threading`'s, which a player might count or join.
-    _thread.start_new_thread(_watch, (requests.fileno(), replies.fileno(), _thread.get_ident()))
-    player, pid = _Player(), os.getpid()
+    _thread.start_new_thread(report_frames, ())
     while header := requests.read(HEADER.size):
         what, *arguments = marshal.loads(requests.read(HEADER.unpack(header)[1]))
+        is_busy = True
         try:
-            reply = False, getattr(player, what)(*arguments)
+            reply = "answer", getattr(player, what)(*arguments)
         except BaseException as error:
-            reply = True, (*fault_in(error), is_caused_by(error, MemoryError))
+            reply = "fault", (*fault_in(error), is_caused_by(error, MemoryError))
         if os.getpid() != pid:  # it forked, and both came back
             break
-        replies.write(framed(reply))
-        replies.flush()
+        with lock:
+            is_busy = False
+            replies.write(framed(reply))
+            replies.flush()
     os._exit(0)
-
-
-def _watch(requests: int, replies: int, player: int) -> None:
-    """When the referee hangs up, tell where the player is, as a signal would if it were heeded."""
-    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-    hang_up = select.poll()
-    hang_up.register(requests, select.POLLHUP)
-    hang_up.poll()
-    try:
-        frame, report = sys._current_frames().get(player), "\n"
-        while frame:
-            report += f'File "{frame.f_code.co_filename}", line {frame.f_lineno} in \n'
-            frame = frame.f_back
-        os.write(replies, report.encode("ascii", "backslashreplace")[: select.PIPE_BUF])
-    finally:
-        os._exit(1)
 
 
 def _take_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:

@@ -1,4 +1,4 @@
-"""The script between tttcore and a player's process, which sees that nothing outlives its owner.
+"""On POSIX, the script between us and a player's process, so that nothing outlives its owner.
 
     supervisor.py OWNER_PID REPORT_FD MEMORY_BYTES COMMAND...
 
@@ -19,6 +19,8 @@ import resource
 import select
 import signal
 import sys
+
+assert sys.platform != "win32"
 
 _POLL_SECONDS = 0.1
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
