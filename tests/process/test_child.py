@@ -17,20 +17,23 @@ from tttcore._process import deadline
 from tttcore._process.child import MAX_LINE, Child, ChildError, LateError
 
 ECHO = "import sys\nfor line in sys.stdin: print(line.strip().upper(), flush=True)"
-STUBBORN = """
+SLEEP = "[sys.executable, '-c', 'import time; time.sleep(60)']"
+STUBBORN = f"""
 import os, signal, subprocess, sys
-for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+for number in (signal.SIGTERM, signal.SIGINT, getattr(signal, "SIGHUP", signal.SIGINT)):
     signal.signal(number, signal.SIG_IGN)
-near = subprocess.Popen(["sleep", "60"])
-far = subprocess.Popen(["sleep", "60"], start_new_session=True)
-print(os.getpid(), os.getppid(), near.pid, far.pid, flush=True)
+near = subprocess.Popen({SLEEP})
+far = subprocess.Popen({SLEEP}, start_new_session=True)
+print(os.getpid(), os.getppid() if os.name == "posix" else os.getpid(), near.pid, far.pid, flush=True)
 sum(range(10**11))
 """
+not_on_macos = pytest.mark.skipif(sys.platform == "darwin", reason="a new session escapes there")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has no such signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux offers it")
 
 
 def started(code, **options):
-    child = Child([sys.executable, "-S", "-c", code], **options)
+    child = Child([sys.executable, "-S", "-Xutf8", "-c", code], **options)
     child.start(30)
     return child
 
@@ -108,7 +111,8 @@ def test_a_deadline_stretches_only_so_far(monkeypatch, queued, pause, expected):
     assert time_until_late(monkeypatch, queued, pause) == pytest.approx(expected, abs=0.05)
 
 
-@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="only Linux tells")
+@linux_only
+@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="the kernel does not tell")
 def test_the_wait_for_a_processor_is_measured_in_a_thread_behind_a_wrapper():
     spin = (
         "import os, threading; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); "
@@ -148,9 +152,9 @@ def test_being_suspended_with_the_child_costs_it_no_time():
     ("code", "complaint"),
     [
         ("import os; os._exit(3)", "ended with status 3"),
-        ("import ctypes; ctypes.string_at(0)", "signal 11"),
+        pytest.param("import ctypes; ctypes.string_at(0)", "signal 11", marks=posix_only),
         (f"print('x' * {MAX_LINE + 1}); input()", "a line of more than"),
-        ("import os; os.system('sleep 60 &')", "ended with status 0"),
+        (f"import subprocess, sys; subprocess.Popen({SLEEP})", "ended with status 0"),
     ],
 )
 def test_how_it_ended_is_told(code, complaint):
@@ -182,17 +186,17 @@ def test_it_outlives_the_thread_that_started_it():
     assert child.read_line() == "A"
 
 
-@linux_only
+@not_on_macos
 def test_dropping_it_ends_all_that_it_started():
     child = started(STUBBORN)
     pids = list(map(int, child.read_line().split()))
     assert pids[0] == child.pid
     del child
     gc.collect()
-    assert survivors(pids, patience=0) == []
+    assert survivors(pids, patience=0 if os.name == "posix" else 20) == []
 
 
-@linux_only
+@not_on_macos
 @pytest.mark.parametrize("killed", [False, True])
 def test_nothing_outlives_its_owner(killed):
     script = (
@@ -205,5 +209,5 @@ def test_nothing_outlives_its_owner(killed):
         pids = list(map(int, owner.stdout.readline().split()))
         assert len(survivors(pids, patience=0)) == 4
         if killed:
-            os.kill(owner.pid, signal.SIGKILL)
+            owner.kill()
     assert survivors(pids) == []

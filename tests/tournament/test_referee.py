@@ -22,6 +22,7 @@ from tttcore import (
     Registry,
     Shape,
     Strategy,
+    TTTError,
     play_game,
     records,
     tournament,
@@ -71,21 +72,23 @@ def entrant(path):
     return Registry.builtin().resolve(str(path), isolated=True)
 
 
-def supervisors():
-    return {one.pid for one in psutil.Process().children() if "supervisor.py" in str(one.cmdline())}
+def player_processes():
+    return {one.pid for one in psutil.Process().children() if "python_worker" in str(one.cmdline())}
 
 
 @pytest.fixture(autouse=True)
 def no_process_is_left():
-    before = supervisors()
+    before = player_processes()
     yield
-    assert supervisors() <= before
+    assert player_processes() <= before
 
 
 @pytest.mark.parametrize("name", VICES)
 def test_a_vice_costs_one_game_and_is_named(tmp_path, name):
     if name == "hog" and sys.platform != "linux":
         pytest.skip("only Linux caps memory")
+    if name in ("masked", "segfault") and os.name != "posix":
+        pytest.skip("Windows has no such signals")
     ending, words, line = REASONS[name]
     path = write_bot(tmp_path / "é", name, VICES[name])
     seconds = 0.2 if ending == "time" else AMPLE
@@ -223,7 +226,9 @@ def test_an_isolated_strategy_plays_like_the_original_outside_a_tournament():
     assert here.rng.random() == there.rng.random()
     far._fn.child.interrupt()
     far._fn.child._tree.process.wait()
-    with pytest.raises(PluginError, match=r"'far'.*signal 9"):
+    with pytest.raises(
+        PluginError, match=r"'far'.*process ended" if os.name == "nt" else r"'far'.*signal 9"
+    ):
         far.choose(Board())
     assert far.choose(Board.parse("XOX/XOO/OX.")) == 9
     far._fn.close()
@@ -245,11 +250,18 @@ def test_the_games_go_round_by_round(tmp_path):
 
 def test_only_so_many_processes_stay_idle(monkeypatch):
     monkeypatch.setattr("tttcore._process.player_pool.MOST_IDLE", 1)
-    before, alive = supervisors(), []
+    before, alive = player_processes(), []
     tournament(
         [HARD, MEDIUM],
         seconds=AMPLE,
         games=1,
-        progress=lambda *_: alive.append(supervisors() - before),
+        progress=lambda *_: alive.append(player_processes() - before),
     )
     assert list(map(len, alive)) == [1, 1]
+
+
+@pytest.mark.parametrize("options", [{"jobs": 2}, {"seconds": 1}])
+def test_pyodide_is_told_that_it_has_no_processes(monkeypatch, options):
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    with pytest.raises(TTTError, match=r"needs other processes.*emscripten"):
+        tournament([HARD, MEDIUM], **options)

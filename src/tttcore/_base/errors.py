@@ -1,5 +1,7 @@
 """The errors tttcore raises."""
 
+import sys
+
 
 class TTTError(Exception):
     """The base of every error that is tttcore's own.
@@ -71,3 +73,9 @@ def brief(value: object) -> str:
         return "a huge number"
     text = repr(value)
     return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+def check_has_processes(what: str) -> None:
+    """Refuse `what` at once in a Python that cannot start a process, such as Pyodide."""
+    if sys.platform in ("emscripten", "wasi"):
+        raise TTTError(f"{what} needs other processes, which this Python ({sys.platform}) lacks")

@@ -11,6 +11,7 @@ import subprocess
 import weakref
 from collections.abc import Mapping, Sequence
 
+from tttcore._base.errors import check_has_processes
 from tttcore._base.limits import Limit
 from tttcore._process import process_tree
 from tttcore._process.deadline import POLL_SECONDS, START_SECONDS, Deadline
@@ -51,6 +52,7 @@ class Child:
         env: Mapping[str, str] | None = None,
         late_signal: int | None = None,
     ) -> None:
+        check_has_processes("an engine or an isolated player")
         self.log = Log()
         self._late_signal = late_signal
         self._unread = bytearray()

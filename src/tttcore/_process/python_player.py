@@ -129,7 +129,7 @@ class PythonPlayer(ProcessPlayer):
             self.close()
             is_starting = isinstance(error, LateError) and request[0] == "load"
             what = f"it did not start within {START_SECONDS:g} s" if is_starting else str(error)
-            frames = self._crash_frames() or (frames if isinstance(error, LateError) else [])
+            frames = self._crash_frames() + (frames if isinstance(error, LateError) else [])
             raise BrokenContractError(Fault(what, self._authors_place(frames))) from error
         except BaseException:  # such as Ctrl-C: the answer still to come would go to another board
             self.close()
@@ -143,9 +143,11 @@ class PythonPlayer(ProcessPlayer):
         return answer
 
     def _read(self) -> Any:
-        marker, size = worker.HEADER.unpack(self.child.peek(worker.HEADER.size))
-        while marker != worker.MARKER:  # a crash report: wait for the end that follows it
+        """The next message. Text before it is a report of a crash, which Windows may survive."""
+        while (start := self.child.unread.find(worker.MARKER)) < 0:
             self.child.peek(len(self.child.unread) + 1)
+        self.child.read(start)
+        _, size = worker.HEADER.unpack(self.child.peek(worker.HEADER.size))
         return marshal.loads(self.child.read(worker.HEADER.size + size)[worker.HEADER.size :])
 
     def _crash_frames(self) -> list[tuple[str, int]]:

@@ -89,7 +89,7 @@ def _take_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:
         os.fdopen(streams.take_output(), "wb"),
     )
     sys.stdout = sys.stderr = io.TextIOWrapper(
-        io.FileIO(2, "w", closefd=False), "utf-8", "backslashreplace", write_through=True
+        io.FileIO(2, "w", closefd=False), "utf-8", "backslashreplace", "\n", write_through=True
     )
     del sys.argv[1:]
     return requests, replies

@@ -15,7 +15,6 @@ It imports only the standard library, so that it starts quickly.
 
 import contextlib
 import os
-import resource
 import select
 import signal
 import sys
@@ -33,7 +32,7 @@ def main(owner: int, report: int, memory: int, command: list[str]) -> None:
     for number in (signal.SIGTERM, signal.SIGCHLD):
         signal.signal(number, lambda *_: None)
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
-    _limit(resource.RLIMIT_CORE, 0)
+    _limit("RLIMIT_CORE", 0)
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)  # orphans come to us, even from sessions of their own
 
     if (player := os.fork()) == 0:
@@ -69,7 +68,7 @@ def _run_command(command: list[str], report: int, memory: int) -> None:
         die_with_parent()  # in case the supervisor itself is killed
         if memory and sys.platform == "linux":
             # Not the address space, of which runtimes reserve far more than they use.
-            _limit(resource.RLIMIT_DATA, memory)
+            _limit("RLIMIT_DATA", memory)
         for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, for heirs too
             signal.signal(number, signal.SIG_DFL)
         os.set_inheritable(report, False)
@@ -117,7 +116,10 @@ def _end_like(status: int) -> None:
     os._exit(code)
 
 
-def _limit(kind: int, most: int) -> None:
+def _limit(name: str, most: int) -> None:
+    import resource  # which Pyodide lacks
+
+    kind = getattr(resource, name)
     already = resource.getrlimit(kind)[0]
     if already == resource.RLIM_INFINITY or already > most:
         resource.setrlimit(kind, (most, most))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 
+from tttcore._base.errors import check_has_processes
 from tttcore._base.files import FilePath
 from tttcore._model.board import EMPTY, Board
 from tttcore._players.strategy import Strategy
@@ -55,6 +56,8 @@ def tournament(
     ('first', 40)
     """
     players = checked_players(strategies)
+    if seconds is not None:
+        check_has_processes("a referee, which `seconds` asks for,")
     if resume and save is None:
         raise ValueError("resume needs save, the file of the games played so far")
     file = None if save is None else SaveFile(save, resume=resume)

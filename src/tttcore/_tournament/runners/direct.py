@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -84,8 +83,6 @@ class DirectRunner(Runner):
 
     def _run_again(self, task: Task) -> Report:
         """Each player gets a process of its own this time, so that a crash shows its culprit."""
-        if os.name != "posix":
-            raise PluginError(f"a worker died while {task.pair[0]} played {task.pair[1]}")
         assert isinstance(task, DirectTask)
         players = []
         with contextlib.ExitStack() as stack:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from typing import TypeVar
 
-from tttcore._base.errors import TTTError
+from tttcore._base.errors import TTTError, check_has_processes
 from tttcore._base.numbers import positive
 from tttcore._players.faults import fault_in, is_plugin_fault
 from tttcore._tournament.runners.tasks import Report, Task
@@ -31,6 +31,8 @@ class Workers:
         self._executor, self._jobs = executor, positive(jobs, "jobs")
         if executor is not None and self._jobs > 1:
             raise ValueError("pass jobs or an executor, not both")
+        if self._jobs > 1:
+            check_has_processes("more than one job")
         self._new_pool, self._run_again = new_pool, run_again
         self._own_pool, self._has_own_pool = contextlib.ExitStack(), False
         self._workers_seen = set[object]()
