@@ -13,6 +13,7 @@ import click
 from tttcli._console import Console, discard_output
 from tttcli._lookup import PluginOptions
 from tttcore import PluginError, SearchLimitError, TTTError
+from tttcore._base.streams import is_closed_pipe
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -64,9 +65,9 @@ def _exit_statuses() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         raise click.exceptions.Exit(INTERRUPTED) from None
-    except BrokenPipeError as error:
-        raise click.exceptions.Exit(_status_after(error)) from None
     except OSError as error:
+        if is_closed_pipe(error):
+            raise click.exceptions.Exit(_status_after(error)) from None
         message = f"{error.filename}: {error.strerror}" if error.filename else error
         raise _failure(message, _status_after(error)) from None
     except TTTError as error:
@@ -86,7 +87,7 @@ def _failure(message: object, status: int) -> click.exceptions.Exit:
 def _status_after(error: OSError) -> int:
     """The exit status after an I/O error. It is never 1, which means "can be beaten"."""
     discard_output()
-    return CLOSED_PIPE if isinstance(error, BrokenPipeError) else 2
+    return CLOSED_PIPE if is_closed_pipe(error) else 2
 
 
 @contextlib.contextmanager

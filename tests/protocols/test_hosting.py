@@ -17,16 +17,20 @@ from engine_helpers import (
     FIRST,
     LAST,
     SERVE,
+    WINDOWS,
     heard,
     is_alive,
     moody,
     moody_player,
     position,
+    posix_only,
     resolve,
+    windows_only,
 )
 from helpers import STRATEGIES, tttcli, write_plugin
 
 from tttcore import (
+    BadPlayerError,
     Board,
     Context,
     InvalidBoardError,
@@ -37,6 +41,7 @@ from tttcore import (
     play_game,
     tournament,
 )
+from tttcore._protocols.command import words_of
 from tttcore._protocols.gomocup import host
 
 both_protocols = pytest.mark.parametrize("protocol", ["gomocup", "st3p"])
@@ -209,6 +214,7 @@ def test_threads_have_a_process_each(tmp_path, protocol):
     assert not any("RESTART" in lines for lines in heard(tmp_path).values())
 
 
+@posix_only
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_worker_keeps_its_own_engine_between_tasks(tmp_path):
     engine = pickle.loads(pickle.dumps(moody(tmp_path, "gomocup")))
@@ -248,6 +254,7 @@ def test_an_engine_ends_with_us(tmp_path, ending):
         time.sleep(0.02)
 
 
+@posix_only
 def test_the_end_of_a_fork_leaves_our_engine_alone(tmp_path):
     script = (
         "import os, sys; from tttcore import *; engine = Registry.builtin().resolve(sys.argv[1]); "
@@ -267,7 +274,7 @@ def test_a_plugin_offers_an_engine_without_starting_it(tmp_path):
 
 
 def test_a_command_is_run_where_it_was_given_and_by_no_shell(tmp_path, monkeypatch):
-    (folder := tmp_path / "a b;$HOME*").mkdir()
+    (folder := tmp_path / "a b;$HOME%OS%&").mkdir()
     monkeypatch.chdir(tmp_path)
     engine = moody(folder.name, "st3p")
     monkeypatch.chdir(folder)
@@ -276,7 +283,7 @@ def test_a_command_is_run_where_it_was_given_and_by_no_shell(tmp_path, monkeypat
 
 
 def test_a_tilde_is_the_home_folder_in_any_word(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(tmp_path))
     assert moody("~", "st3p").choose(Board()) == 1
     assert len(heard(tmp_path)) == 1
 
@@ -289,12 +296,50 @@ def test_a_tilde_is_the_home_folder_in_any_word(tmp_path, monkeypatch):
         ("gomocup:bin/wine", "wine"),
         ("st3p:env A=1 python3.12 -u 'my bot.py'", "my-bot"),
         ("st3p:java -jar step.jar", "step"),
+        ("st3p:python.exe bot.py", "bot"),
+        ("st3p:cmd /c bot.bat", "bot"),
         ("st3p:./human", "st3p"),
         ("ann=st3p:./bot x=1", "ann"),
     ],
 )
 def test_names(player, name):
     assert resolve(player).name == name
+
+
+@windows_only
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (r"C:\x\pbrain-a.exe", [r"C:\x\pbrain-a.exe"]),
+        (r'"C:\my bots\pbrain-a.exe" "C:\x\" #1', [r"C:\my bots\pbrain-a.exe", "C:\\x\\", "#1"]),
+        (r"C:\x\python.exe 'C:\my bots\a.py'", [r"C:\x\python.exe", r"C:\my bots\a.py"]),
+    ],
+)
+def test_a_windows_path_keeps_its_backslashes(command, words):
+    assert list(words_of(command, "gomocup")) == words
+    assert resolve(f"gomocup:{command}").name == "a"
+
+
+@pytest.mark.parametrize(
+    ("player", "complaint"),
+    [
+        (r"C:\x\nobot.py", r"there is no file 'C:\x\nobot.py'"),
+        (r"a=C:\x=y\nobot.py:book=C:\a.json", r"there is no file 'C:\x=y\nobot.py'"),
+        ("12:30/nobot.py:depth=3", "there is no file '12:30/nobot.py'"),
+        ("nobot.py:depth", "there is no file 'nobot.py'"),
+        (r"C:\x\pbrain-a.exe", r"'C:\x\pbrain-a.exe' is no plugin file"),
+        ("mcts:book=a.json", "book"),
+    ],
+)
+def test_a_mistyped_path_is_not_taken_for_options(player, complaint):
+    with pytest.raises(BadPlayerError) as caught:
+        resolve(player)
+    assert complaint in str(caught.value)
+
+
+def test_unknown_words_from_an_st3p_engine_are_passed_over(tmp_path):
+    talk = b"the best is yet to come\nfoo best bar b2 baz\n"
+    assert moody(tmp_path, "st3p", "wordy", f"say={talk.hex()}").choose(Board()) == 5
 
 
 @pytest.mark.parametrize("player", ["gomocup:", "st3p: ''", "st3p:'bot", "st3p:a\0b"])

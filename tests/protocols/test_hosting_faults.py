@@ -5,7 +5,17 @@ import signal
 import sys
 
 import pytest
-from engine_helpers import heard, is_alive, moody, position, resolve
+from engine_helpers import (
+    SERVE,
+    heard,
+    is_alive,
+    moody,
+    position,
+    posix_only,
+    resolve,
+    windows_only,
+)
+from helpers import write_plugin
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -81,12 +91,40 @@ def test_a_brain_that_does_not_listen(tmp_path, monkeypatch, habit, complaint):
 
 @pytest.mark.parametrize("protocol", ["gomocup", "st3p"])
 def test_a_program_that_does_not_start(protocol):
-    with pytest.raises(PluginError, match=r"'nothing' .*cannot be started: .*No such file"):
+    with pytest.raises(PluginError, match=r"'nothing' .*cannot be started: './nothing': "):
         resolve(f"{protocol}:./nothing").choose(BOARD)
     with pytest.raises(PluginError, match="status 1"):
-        resolve(f"{protocol}:false").supports(BOARD.shape)
+        resolve(f"{protocol}:{shlex.quote(sys.executable)} -c exit(1)").supports(BOARD.shape)
 
 
+@windows_only
+@pytest.mark.parametrize(
+    ("command", "ending"),
+    [
+        ("bot.py", "put its interpreter before it"),
+        ("bot.exe", "a build for this system"),
+        (r".\a b.exe --fast", r"put quotes around '.\a b.exe'"),
+        ("DEPTH=3 bot.exe", "set the variable first"),
+    ],
+)
+def test_a_wrong_command_gets_its_remedy_for_windows(tmp_path, monkeypatch, command, ending):
+    for name in ("bot.py", "bot.exe", "a b.exe"):
+        (tmp_path / name).write_text("print()")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(PluginError, match="cannot be started") as caught:
+        resolve(f"st3p:{command}").choose(BOARD)
+    assert str(caught.value).endswith(ending)
+
+
+def test_the_error_of_a_served_bot_comes_first_whole_and_once(tmp_path):
+    bot = write_plugin(tmp_path, "bot = Strategy.exact(lambda board: 1 / 0, name='bot')")
+    player = resolve(f"gomocup:{shlex.join([*SERVE, str(bot), '--protocol', 'gomocup'])}")
+    ending = r"it answered 'ERROR .*division by zero .*line 2\)'; last lines: > TURN 4,4$"
+    with pytest.raises(PluginError, match=ending):
+        player.choose(BOARD, Context(seconds=60))
+
+
+@posix_only
 @pytest.mark.parametrize(
     ("command", "text", "mode", "ending"),
     [
@@ -116,7 +154,7 @@ def test_a_crash_is_quoted_in_whole_lines_and_only_once(tmp_path):
     script.write_text(
         "import sys\nprint('noise\\n' * 50, file=sys.stderr)\nhöhe = 1 / 0\n", "utf-8"
     )
-    player = resolve(f"st3p:{shlex.join([sys.executable, '-IS', str(script)])}")
+    player = resolve(f"st3p:{shlex.join([sys.executable, '-ISXutf8', str(script)])}")
     ending = r"line 3, in <module> \| höhe = 1 / 0 \| ZeroDivisionError: division by zero$"
     with pytest.raises(PluginError, match=ending):
         player.choose(BOARD)

@@ -49,7 +49,7 @@ def test_a_fault_is_a_forfeit(refereed, tmp_path, habits, ending, reason):
 
 def test_a_missing_program_forfeits(refereed):
     records = refereed(resolve("st3p:./nothing"))
-    assert ["No such file" in record.reason for record in records] == [True] * 4
+    assert ["cannot be started: './nothing'" in record.reason for record in records] == [True] * 4
 
 
 def test_a_size_that_the_engine_refuses_stops_it_before_any_game(refereed, tmp_path):

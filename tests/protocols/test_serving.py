@@ -123,6 +123,17 @@ def test_st3p_greetings(bot):
     assert [reply.split()[1] for reply in replies[3:]] == ["author", "version", "url", "ok"]
 
 
+def test_unknown_words_are_passed_over_anywhere(bot):
+    commands = "a st3p b version c 1 d; foo quit; identify"
+    assert talk(bot, "st3p", commands) == (["st3p version 1 ok"], [])
+
+
+@pytest.mark.parametrize(("ending", "unknown"), [("DONE", 1), ("DONE; DONE", 2), ("ABOUT; 1,1", 2)])
+def test_swap2board_with_its_lines_is_one_unknown_command(bot, ending, unknown):
+    replies, _ = talk(bot, "gomocup", f"START 9; SWAP2BOARD; 1,1; 2,2; 3,3; {ending}; BEGIN")
+    assert (sum(reply.startswith("UNKNOWN") for reply in replies), replies[-1]) == (unknown, "0,0")
+
+
 def test_an_unknown_version_of_st3p_is_not_agreed_to(bot):
     replies, [complaint] = talk(bot, "st3p", "st3p version 3")
     assert (replies, complaint[:13]) == ([], "no handshake:")
@@ -139,6 +150,7 @@ def test_an_unreadable_time_is_pointed_out(bot):
         ("move 3_/3_/3_ x", "a1", position("3x3")),
         ("move ___/_X_/___ o time ms:60000", "a1", position("3x3", 5)),
         ("so move 2x_/o2_/3_ o fast time-remaining ms:600000", "c1", position("3x3", 1, 4, 2)),
+        ("move foo 3_/3_/3_ bar x time so ms:60000 win-length of 2", "a1", position("3x3:2")),
         ("move xoxo/4_/4_ x", "a2", position("4x3:3", 1, 2, 3, 4)),
         ("move x11_/12_ o time ms:60000 win-length 4", "b1", position("12x2:4", 1)),
         ("move " + "/".join(["15_"] * 15) + " x", "a1", position("15x15:15")),

@@ -15,7 +15,8 @@ import atexit, os, subprocess, sys, warnings
 def noise():
     print("print"); print("real", file=sys.__stdout__); print("error", file=sys.stderr)
     os.write(1, b"descriptor\\n"); warnings.warn("warning")
-    subprocess.run("echo child; echo child >&2; cat", shell=True)
+    child = "import sys; print('child'); print('child', file=sys.stderr); print(sys.stdin.read())"
+    subprocess.run([sys.executable, "-ISc", child])
     assert sys.stdin.read() == ""
 noise(); atexit.register(noise)
 bot = Strategy.exact(lambda board: noise() or board.legal_moves[:1], name="bot")

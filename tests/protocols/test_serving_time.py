@@ -106,6 +106,13 @@ def test_a_late_strategy_is_replaced_for_one_move(tmp_path, dawdling):
     assert result.stderr.count("stopgap") == 2
 
 
+def test_ctrl_c_during_a_timed_move_is_no_cutoff(tmp_path):
+    body = "import signal\nbot = Strategy.exact(lambda b: signal.raise_signal(2), name='bot')"
+    typed = "move 3_/3_/3_ x time ms:60000"
+    result = tttcli("serve", write_plugin(tmp_path, body), "--protocol", "st3p", typed=typed)
+    assert (result.exit_code, result.stdout) == (130, "")
+
+
 def test_a_late_strategy_may_clean_up(tmp_path):
     bot = write_plugin(
         tmp_path,

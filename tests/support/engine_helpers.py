@@ -1,9 +1,11 @@
 """What the tests of hosted and served engines share."""
 
-import os
 import shlex
 import sys
 from pathlib import Path
+
+import psutil
+import pytest
 
 from tttcore import Board, Registry, Shape, Strategy
 
@@ -12,6 +14,9 @@ SERVE = [sys.executable, "-m", "tttcli", "--no-plugins", "serve"]
 FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
 LAST = Strategy.exact(lambda board: board.legal_moves[-1:], name="last")
 resolve = Registry.builtin().resolve
+WINDOWS = sys.platform == "win32"
+posix_only = pytest.mark.skipif(WINDOWS, reason="Windows has no such thing")
+windows_only = pytest.mark.skipif(not WINDOWS, reason="only Windows has such a thing")
 
 
 def position(shape, *moves):
@@ -38,8 +43,4 @@ def heard(folder, but=("INFO", "ABOUT")):
 
 
 def is_alive(pid):
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
-    return True
+    return psutil.pid_exists(pid)

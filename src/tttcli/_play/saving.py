@@ -1,6 +1,8 @@
 """Saving a game as it is played, and printing the command that continues it."""
 
+import re
 import shlex
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -63,7 +65,7 @@ class GameSaver:
                 words += ["--moves", move_list(game.start.shape, game.moves)]
             if self._path and self._is_saved:
                 words += ["--save", str(self._path)]
-        command = plain(shlex.join([*self._command, *words]))
+        command = plain(" ".join(map(_shell_word, [*self._command, *words])))
         self._console.say(f"\nTo continue this game:\n  {command}")
 
     def _can_be_resumed(self) -> bool:
@@ -76,3 +78,14 @@ class GameSaver:
         except (OSError, TTTError):
             return False
         return (last.game, last.x, last.o) == (ours.game, ours.x, ours.o)
+
+
+def _shell_word(word: str) -> str:
+    """One argument, quoted if need be for this system's shells: on Windows, cmd and PowerShell."""
+    if sys.platform == "win32":
+        if re.fullmatch(r"[\w.:/\\=+-]+", word):
+            return word
+        # Backslashes are special only before a quote, such as the closing one.
+        escaped = re.sub(r'(\\*)("|\Z)', lambda run: 2 * run[1] + (run[2] and '\\"'), word)
+        return f'"{escaped}"'
+    return shlex.quote(word)

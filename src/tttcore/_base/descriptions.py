@@ -7,6 +7,10 @@ from typing import NamedTuple
 from tttcore._base import formats
 from tttcore._base.errors import BadPlayerError, brief, check_type
 from tttcore._base.names import name_fault
+from tttcore._base.protocols import PROTOCOLS
+from tttcore._base.text import plain
+
+_LONGEST_QUOTE = 1000
 
 
 class Description(NamedTuple):
@@ -25,14 +29,9 @@ class Description(NamedTuple):
             name, text = found[1].strip().lower(), found[2].strip()
             if fault := name_fault(name):
                 raise BadPlayerError(fault)
-        if _exists(text):
-            return cls(name, text, "")
-        # A drive letter, and any colon in a path that exists, belong to the path.
-        for colon in re.finditer(":", text[:4096]):
-            if _exists(text[: colon.start()]):
-                return cls(name, text[: colon.start()], text[colon.end() :])
-        target, _, details = text.partition(":")
-        return cls(name, target.strip(), details)
+        end = _end_of_target(text)
+        target = text[:end]
+        return cls(name, target if _exists(target) else target.strip(), text[end + 1 :])
 
     @property
     def file(self) -> Path | None:
@@ -50,6 +49,27 @@ class Description(NamedTuple):
                 raise BadPlayerError(f"the option {brief(key)} is given twice")
             options[key] = value
         return options
+
+
+def quoted(text: str) -> str:
+    """Quote a path, or a program's own words: whole, and with no backslash doubled."""
+    return f"'{plain(text[:_LONGEST_QUOTE])}{'...' * (len(text) > _LONGEST_QUOTE)}'"
+
+
+def _end_of_target(text: str) -> int:
+    """The place of the colon before the details, or else the end. A path may hold colons too."""
+    after_drive = 2 if re.match(r"[A-Za-z]:[/\\]", text) else 0
+    colons = [found.start() for found in re.finditer(":", text[:4096])]
+    for end in (len(text), *colons):
+        if _exists(text[:end]):
+            return end
+    ends = [end for end in (*colons, len(text)) if end >= after_drive]
+    first = ends[0]
+    if text[:first].strip().lower() in PROTOCOLS:
+        return first
+    # A file that is missing, unless it is only the value of an option.
+    files = (end for end in ends if _names_a_file(text[:end]) and "=" not in text[first:end])
+    return next(files, first)
 
 
 def _names_a_file(text: str) -> bool:

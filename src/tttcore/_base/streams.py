@@ -4,7 +4,9 @@ This works on descriptors, since C code and child processes know nothing of `sys
 streams are not given back, because an exit handler could still print.
 """
 
+import errno
 import os
+import sys
 
 
 def take_input() -> int:
@@ -27,3 +29,9 @@ def discard(descriptor: int) -> None:
     if null != descriptor:  # they are the same if it was closed
         os.dup2(null, descriptor)
         os.close(null)
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether a write failed because nobody reads any more. Windows says "invalid argument"."""
+    is_invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and is_invalid)

@@ -4,12 +4,13 @@ Files, tables and engines each import what only they need.
 """
 
 import functools
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tttcore._base import formats
-from tttcore._base.descriptions import Description
+from tttcore._base.descriptions import Description, quoted
 from tttcore._base.errors import BadPlayerError, brief
 from tttcore._base.names import name_from
 from tttcore._base.protocols import PROTOCOLS
@@ -32,19 +33,21 @@ def resolve(
         from tttcore._protocols.engine import engine_strategy
 
         return engine_strategy(target.lower(), details, name=name)
-    options = description.options
     if formats.is_named(target, "python"):
-        return _from_file(target, name, options, isolated=isolated)
+        if not os.path.isfile(target):  # noqa: PTH113 - a Path raises if it is too long
+            raise BadPlayerError(f"there is no file {quoted(target)}")
+        return _from_file(target, name, description.options, isolated=isolated)
     if description.file:
         strategy = _from_table(target)
     elif "/" in target or "\\" in target:
         raise BadPlayerError(
-            f"{brief(target)} is no plugin file (.py) or table "
+            f"{quoted(target)} is no plugin file (.py) or table "
             f"({formats.endings('table', reading=True)}); before an engine, put "
             + " or ".join(f"{protocol}:" for protocol in PROTOCOLS)
         )
     else:
         strategy = strategies[target]
+    options = description.options
     if not (name or options):
         return strategy
     return strategy._with_options(name or _name_with_options(strategy.name, options), options)
@@ -63,8 +66,6 @@ def _from_file(
 ) -> Strategy:
     from tttcore._players.plugin_file import PluginFile
 
-    if not Path(path).is_file():
-        raise BadPlayerError(f"there is no file {brief(path)}")
     name = name or _name_with_options(name_from(Path(path).stem), options)
     file = PluginFile.read(path)
     load = functools.partial(_only_strategy_in, file, name, options)

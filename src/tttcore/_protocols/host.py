@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from tttcore._base import limits
+from tttcore._base.descriptions import quoted
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.text import plain
 from tttcore._model.board import Board
@@ -31,6 +32,14 @@ _LINES_SHOWN, _LINE_SHOWN = 8, 80
 _LOG_LINES_SHOWN, _LOG_LINE_SHOWN = 4, 160
 _EXIT_SECONDS = 0.5
 _LONGEST_MS = 10**9  # engines keep times in 32 bits
+
+
+class ErrorReplyError(BrokenContractError):
+    """The engine has said, in `line`, why it has no move."""
+
+    def __init__(self, line: str) -> None:
+        super().__init__(f"it answered {quoted(line)}")
+        self.cause = line.split(maxsplit=1)[-1]
 
 
 class BaseHost(ProcessPlayer):
@@ -154,7 +163,7 @@ class BaseHost(ProcessPlayer):
         except (ChildError, BrokenContractError, IllegalMoveError) as error:
             self._abandon()
             why = f"its move is illegal: {error}" if isinstance(error, IllegalMoveError) else error
-            raise BrokenContractError(f"{why}{self._evidence()}") from error
+            raise BrokenContractError(f"{why}{self._evidence(error)}") from error
         except BaseException:  # such as Ctrl-C: the answer still to come would go to another board
             self._abandon()
             raise
@@ -163,10 +172,13 @@ class BaseHost(ProcessPlayer):
         self.child.stop()
         self.close()
 
-    def _evidence(self) -> str:
-        evidence = f"; last lines: {' | '.join(self._lines)}" if self._lines else ""
+    def _evidence(self, error: Exception) -> str:
+        lines = list(self._lines)
         # Only lines with words: a traceback's row of carets means nothing out of place.
         log = [line.strip() for line in str(self.child.log).splitlines() if re.search(r"\w", line)]
+        if isinstance(error, ErrorReplyError):  # it is quoted already, and needs little context
+            lines, log = lines[-2:-1], [line for line in log if not line.endswith(error.cause)]
+        evidence = f"; last lines: {' | '.join(lines)}" if lines else ""
         if shown := [_shown(line, _LOG_LINE_SHOWN) for line in log[-_LOG_LINES_SHOWN:]]:
             evidence += f"; it printed: {' | '.join(shown)}"
         return evidence

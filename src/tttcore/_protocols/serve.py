@@ -8,6 +8,7 @@ from collections.abc import Callable
 from tttcore._base.errors import brief
 from tttcore._base.numbers import as_seconds, as_seed
 from tttcore._base.protocols import PROTOCOLS
+from tttcore._base.streams import is_closed_pipe
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore._protocols.streams import lines_of, private_streams
 from tttcore._protocols.time_control import TimedPlayer
@@ -45,7 +46,11 @@ def serve(
         server = importlib.import_module(f"tttcore._protocols.{protocol}.server").Server(
             TimedPlayer(strategy, seconds, seed)
         )
-        with contextlib.closing(lines_of(commands)) as lines, contextlib.suppress(BrokenPipeError):
-            for reply in server.replies(lines):
-                replies.write(f"{reply}\n".encode())
-                replies.flush()
+        try:
+            with contextlib.closing(lines_of(commands)) as lines:
+                for reply in server.replies(lines):
+                    replies.write(f"{reply}\n".encode())
+                    replies.flush()
+        except OSError as error:
+            if not is_closed_pipe(error):
+                raise

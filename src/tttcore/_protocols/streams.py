@@ -47,12 +47,22 @@ def _is_descriptor_0(stream: object) -> bool:
     return False
 
 
+def _is_error_merged_with_output() -> bool:
+    if sys.platform == "win32":  # where `sameopenfile` takes any two pipes for the same
+        import ctypes
+        import msvcrt
+
+        handles = (ctypes.c_void_p(msvcrt.get_osfhandle(descriptor)) for descriptor in (1, 2))
+        return bool(ctypes.WinDLL("kernelbase").CompareObjectHandles(*handles))
+    return os.path.sameopenfile(1, 2)
+
+
 @contextlib.contextmanager
 def _take_descriptors() -> Iterator[tuple[BinaryIO, BinaryIO]]:
     os.open(os.devnull, os.O_RDWR)  # first, so that it fills in for a closed descriptor 2
     with os.fdopen(os.dup(2), "wb") as complaints, contextlib.ExitStack() as stack:
         # Piskvork reads standard error from the same pipe, and a stray line loses the game.
-        if os.path.sameopenfile(1, 2) and not os.isatty(2):
+        if _is_error_merged_with_output() and not os.isatty(2):
             streams.discard(2)
         commands = stack.enter_context(os.fdopen(streams.take_input(), "rb"))
         replies = stack.enter_context(os.fdopen(streams.take_output(), "wb", buffering=0))

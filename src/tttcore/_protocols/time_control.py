@@ -1,6 +1,5 @@
 """How `serve` divides a manager's time among its moves, and cuts off a strategy that is late."""
 
-import _thread
 import math
 import random
 import signal
@@ -91,27 +90,34 @@ def _within(seconds: float, call: Callable[[], int]) -> int | None:
     A second thread sends the signal: Windows has no timer signals, and a plugin may use its own.
     """
     if sys.platform == "win32":
-        number = signal.SIGBREAK
+        number = signal.SIGINT  # no other ends a sleep there
     else:
         number = signal.SIGUSR1
-    main, done, is_armed = _thread.get_ident(), threading.Event(), False
+    main, done, late = threading.get_ident(), threading.Event(), threading.Event()
+    is_armed = False
 
     def interrupt(_number: int, frame: FrameType | None) -> None:
+        if not late.is_set() and callable(previous):  # not ours, but a real Ctrl-C
+            previous(number, frame)
         in_call = is_armed and frame is not None and frame.f_code is not _within.__code__
-        if in_call and not isinstance(sys.exception(), _CutOff):  # let it clean up
+        if (
+            late.is_set() and in_call and not isinstance(sys.exception(), _CutOff)
+        ):  # let it clean up
             raise _CutOff
 
     def watch() -> None:
         pause = min(seconds, threading.TIMEOUT_MAX)
         while not done.wait(pause):
+            late.set()
             if sys.platform == "win32":
-                _thread.interrupt_main(number)
+                signal.raise_signal(number)
             else:
-                signal.pthread_kill(main, number)  # unlike interrupt_main, this ends a sleep
+                signal.pthread_kill(main, number)  # only the thread that gets it wakes up
             pause = _REPEAT_SECONDS  # in case a bare `except` swallows it
 
     watcher = threading.Thread(target=watch, daemon=True)
-    previous = signal.signal(number, interrupt)
+    previous = signal.getsignal(number)
+    signal.signal(number, interrupt)
     watcher.start()
     try:
         is_armed = True

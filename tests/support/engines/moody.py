@@ -81,7 +81,8 @@ def stepper():
         if word == "quit" and "lingers" not in habits:
             return
         if word == "st3p" and int(rest[1]) <= int(habits.get("version", 2)):
-            say(f"st3p version {rest[1]} ok")
+            reply = f"st3p version {rest[1]} ok"
+            say(f" {reply} ".replace(" ", " um ") if "wordy" in habits else reply)
         elif word == "identify":
             say("name moody")
             say("identify ok")

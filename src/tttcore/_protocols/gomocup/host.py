@@ -7,14 +7,14 @@ the brain's board: one stone more is a `TURN`, and anything else is a fresh star
 import itertools
 from collections.abc import Sequence
 
-from tttcore._base.errors import brief
+from tttcore._base.descriptions import quoted
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board
 from tttcore._players.faults import BrokenContractError
 from tttcore._process.child import ChildError, LateError
 from tttcore._process.deadline import START_SECONDS
 from tttcore._protocols.gomocup import notation
-from tttcore._protocols.host import BaseHost, refusal
+from tttcore._protocols.host import BaseHost, ErrorReplyError, refusal
 from tttcore.rules import Mark, Shape
 
 _ABOUT_SECONDS = 1.0
@@ -69,7 +69,7 @@ class Host(BaseHost):
     def _as_point(self, line: str) -> str | None:
         word, rest = notation.split(line)
         if word == "ERROR":
-            raise BrokenContractError(f"it answered {brief(line)}")
+            raise ErrorReplyError(line)
         if word == "SUGGEST" and notation.PAIR.fullmatch(rest):
             self._send(f"PLAY {rest.replace(' ', '')}")
         return line if notation.PAIR.fullmatch(line) else None
@@ -86,7 +86,7 @@ class Host(BaseHost):
             reply = ""  # some brains pass over a command that they do not know
         if reply != "OK":
             self.close()
-            answer = f"answers {brief(reply)} to" if reply else "does not answer"
+            answer = f"answers {quoted(reply)} to" if reply else "does not answer"
             raise refusal(shape, f"it {answer} {command}")
         # Twice, lest a line that it prints anyway be taken for the reply.
         if (about := self._ask_about(_ABOUT_SECONDS)) and about == self._ask_about(_ABOUT_SECONDS):

@@ -31,6 +31,7 @@ class Server(BaseServer):
         self._shape: Shape | None = None
         self._stones: Stones | None = None
         self._listing: list[str] | None = None  # the lines since BOARD
+        self._is_skipping = False  # the lines of a SWAP2BOARD
         self._rule = "0"
         self._clock = _Clock()
         self._commands: dict[str, Callable[[str], list[str]]] = {
@@ -62,9 +63,13 @@ class Server(BaseServer):
             elif _NUMBER.fullmatch(value):
                 self._clock.set(key, int(value))
         elif word in self._commands:
-            self._listing = None  # a BOARD that never ends must not swallow all that follows
+            # A listing that never ends must not swallow all that follows.
+            self._listing, self._is_skipping = None, False
             return self._commands[word](rest)
+        elif self._is_skipping and (word == "DONE" or notation.PAIR.fullmatch(line)):
+            self._is_skipping = word != "DONE"
         elif self._listing is None:
+            self._is_skipping = word == "SWAP2BOARD"
             return [f"UNKNOWN {one_line(brief(line))} is not a command"]
         elif word == "DONE":
             listing, self._listing = self._listing, None

@@ -9,6 +9,8 @@ from tttcore._protocols.st3p import notation
 from tttcore.rules import Shape
 
 _IDENTIFYING = ("identify", "name", "author", "version", "url")
+_HANDSHAKE_WORD = re.compile("st3p|version|[0-9]{1,9}|identify|ok")
+_POINT = "[A-Za-z][0-9]+"
 
 
 class Host(BaseHost):
@@ -58,11 +60,14 @@ def _needs_win_length(shape: Shape) -> bool:
 
 
 def _as_version(line: str) -> int | None:
-    if found := re.fullmatch(r"st3p\s+version\s+([0-9]{1,9})\s+ok", line):
+    known = " ".join(filter(_HANDSHAKE_WORD.fullmatch, line.split()))
+    if found := re.search("st3p version ([0-9]+) (?:[0-9]+ )*ok", known):
         return int(found[1])
-    return 0 if line == "identify ok" else None
+    return 0 if known.endswith("identify ok") else None
 
 
 def _as_point(line: str) -> str | None:
-    word, point, *_ = *line.split(), ""
-    return point if word == "best" else None
+    words = line.split()
+    point = notation.value_after("best", words, _POINT)
+    # Other talk may hold the word too, and is no answer unless a point follows.
+    return point if words[0] == "best" or re.fullmatch(_POINT, point or "") else None

@@ -31,6 +31,17 @@ def read_point(shape: Shape, text: str) -> int:
     return shape.cell(text)
 
 
+def value_after(key: str, words: list[str], pattern: str) -> str | None:
+    """The first word after `key` that fits `pattern`, or None if there is no `key`.
+
+    If no word fits, it is the very next one, for the caller to refuse by name.
+    """
+    if key not in words:
+        return None
+    rest = [*words[words.index(key) + 1 :], ""]
+    return next((word for word in rest if re.fullmatch(pattern, word)), rest[0])
+
+
 def _write_row(cells: tuple[Mark | None, ...]) -> str:
     runs = ((len(list(run)), _SYMBOLS[mark]) for mark, run in itertools.groupby(cells))
     return "".join(f"{count}{symbol}" if count > 1 else symbol for count, symbol in runs)

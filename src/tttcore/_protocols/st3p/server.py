@@ -10,30 +10,29 @@ from tttcore._base.errors import InvalidBoardError, TTTError, brief
 from tttcore._protocols.server import BaseServer, complain
 from tttcore._protocols.st3p import notation
 
-_COMMANDS = ("st3p", "identify", "move")
+_COMMANDS = ("st3p", "identify", "move", "quit")
+_BOARD = r"(?i)(?=.*[_/])[0-9xo_./]+"
 
 
 class Server(BaseServer):
     def replies(self, commands: Iterable[str]) -> Iterator[str]:
         for line in commands:
-            if line.split()[0] == "quit":
-                return
-            # Unknown words are to be passed over, also before a command.
-            words = itertools.dropwhile(lambda word: word not in _COMMANDS, line.split())
-            match list(words):
-                case ["st3p", "version", "1" | "2" as number, *_]:
-                    yield f"st3p version {number} ok"
+            # Unknown words are to be passed over, wherever they stand.
+            match list(itertools.dropwhile(lambda word: word not in _COMMANDS, line.split())):
+                case ["quit", *_]:
+                    return
+                case ["st3p", *words]:
+                    if (number := notation.value_after("version", words, "[0-9]+")) in ("1", "2"):
+                        yield f"st3p version {number} ok"
+                    else:
+                        complain(f"no handshake: {brief(line)} is not st3p version 1 or 2")
                 case ["identify", *_]:
                     yield from self._identify()
-                case ["move", position, side, *options]:
+                case ["move", *words]:
                     try:
-                        yield f"best {self._move(position, side, options)}"
+                        yield f"best {self._move(words)}"
                     except TTTError as error:
                         complain(f"no move: {error}")
-                case ["st3p", *_]:
-                    complain(f"no handshake: {brief(line)} is not st3p version 1 or 2")
-                case ["move", *_]:
-                    complain(f"no move: {brief(line)} needs a board and a side")
 
     def _identify(self) -> Iterator[str]:
         # Coordinators insist on all four, each with the prefix.
@@ -43,15 +42,22 @@ class Server(BaseServer):
         yield "identify url about:blank"
         yield "identify ok"
 
-    def _move(self, position: str, side: str, options: list[str]) -> str:
-        started, values = limits.now(), dict(itertools.pairwise([*options, ""]))
-        k = values.get("win-length")
+    def _move(self, words: list[str]) -> str:
+        started = limits.now()
+        position = notation.value_after("move", ["move", *words], _BOARD) or ""
+        side = notation.value_after(position, words, "[xoXO]") or ""
+        if side.upper() not in ("X", "O"):
+            raise InvalidBoardError(f"{brief(' '.join(words))} is not a board and a side")
+        k = notation.value_after("win-length", words, "[0-9]+")
         if k is not None and not re.fullmatch("[0-9]{1,9}", k):
             raise InvalidBoardError(f"{brief(k)} is not a win-length")
         board = notation.read_board(position, None if k is None else int(k))
         if side.upper() != str(board.turn):
             raise InvalidBoardError(f"{board.turn} is to move on {position}, not {brief(side)}")
-        turn, match = (_seconds(values.get(key)) for key in ("time", "time-remaining"))
+        turn, match = (
+            _seconds(notation.value_after(key, words, "ms:.*"))
+            for key in ("time", "time-remaining")
+        )
         cell, remark = self._player.move(board, turn, match, started)
         if remark:
             complain(remark)

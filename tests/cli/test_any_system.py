@@ -1,0 +1,25 @@
+"""The console's pipes and printed commands, which differ between Windows and other systems."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from helpers import tttcli
+
+
+@pytest.mark.parametrize("arguments", [["verify", "rulebook"], ["--help"]])
+def test_a_closed_pipe_ends_it_silently(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "tttcli", "--no-plugins", *arguments]
+    result = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_the_command_to_continue_is_quoted_for_this_systems_shell(tmp_path):
+    path = tmp_path / "a & b.jsonl"
+    output = tttcli("play", "--x", "human", "--o", "hard", "--save", path, typed="5\nq\n").stdout
+    ending = f'"{path}"' if sys.platform == "win32" else f"'{path}'"
+    assert output.rstrip().endswith(f"--resume {ending}")
