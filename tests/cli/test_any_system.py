@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import tttcli
+from helpers import tttcli, write_plugin
 
 
 @pytest.mark.parametrize("arguments", [["verify", "rulebook"], ["--help"]])
@@ -19,7 +19,7 @@ def test_a_closed_pipe_ends_it_silently(arguments):
 
 
 def test_the_command_to_continue_is_quoted_for_this_systems_shell(tmp_path):
-    path = tmp_path / "a & b.jsonl"
-    output = tttcli("play", "--x", "human", "--o", "hard", "--save", path, typed="5\nq\n").stdout
-    ending = f'"{path}"' if sys.platform == "win32" else f"'{path}'"
-    assert output.rstrip().endswith(f"--resume {ending}")
+    path = write_plugin(tmp_path, "bot = Strategy.exact(list, name='bot')", "a & b.py")
+    output = tttcli("--plugin", path, "play", "--x", "human", "--o", "hard", typed="5\nq\n").stdout
+    quoted = f'"{path}"' if sys.platform == "win32" else f"'{path}'"
+    assert f"--plugin {quoted} play" in output.partition("To continue this game:")[2]

@@ -5,7 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from engine_helpers import FIRST, SERVE
+from engine_helpers import FIRST, SERVE, windows_only
 from helpers import write_plugin
 
 import tttcore
@@ -38,6 +38,21 @@ def test_a_noisy_plugin(tmp_path, stderr):
     if stderr == subprocess.PIPE:
         for word in ("print", "real", "error", "descriptor", "warning", "child", "ZeroDivision"):
             assert word in result.stderr
+
+
+@windows_only
+def test_one_handle_for_both_streams_as_piskvork_gives_it(tmp_path):
+    # `subprocess` gives each stream a copy of the handle, so it only starts the manager.
+    manager = (
+        "import _winapi as win, subprocess, sys; out = win.GetStdHandle(win.STD_OUTPUT_HANDLE)\n"
+        "info = subprocess.STARTUPINFO(dwFlags=win.STARTF_USESTDHANDLES, hStdOutput=out,\n"
+        "    hStdError=out, hStdInput=win.GetStdHandle(win.STD_INPUT_HANDLE))\n"
+        "line = subprocess.list2cmdline(sys.argv[1:])\n"
+        "brain = win.CreateProcess(None, line, None, None, True, 0, None, None, info)[0]\n"
+        "win.WaitForSingleObject(brain, win.INFINITE)"
+    )
+    brain = [*SERVE, write_plugin(tmp_path, NOISY), "--protocol", "gomocup"]
+    assert run([sys.executable, "-c", manager, *brain], subprocess.PIPE).stdout == "OK\n0,0\n2,0\n"
 
 
 def test_a_player_that_does_not_load_is_reported_even_to_a_merged_pipe():
