@@ -188,7 +188,6 @@ def test_what_cannot_be_resumed(tmp_path):
         Autosave(tmp_path / "nowhere/a.sgf", OPEN)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="there are no locks")
 @pytest.mark.parametrize("name", ["games.jsonl", "games.sgf"])
 def test_processes_share_a_file_and_one_is_killed(tmp_path, name):
     path = tmp_path / name

@@ -8,10 +8,16 @@ import errno
 import math
 import os
 import stat
-from collections.abc import Iterable, Iterator
-from typing import IO
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import IO, TypeVar
 
 FilePath = str | os.PathLike[str]
+_T = TypeVar("_T")
+
+_RETRIES = 300 if sys.platform == "win32" else 0
+_RETRY_SECONDS = 0.01
 
 sources_in_use: set[str] = set()
 """The plugin files that have been read, and their neighbours, which no command may overwrite."""
@@ -24,7 +30,7 @@ def open_to_read(path: FilePath) -> IO[bytes]:
     """Open an ordinary file. Anything else is refused, since a pipe would wait for ever."""
     with _naming(path):
         _check_ordinary(path)
-        return open(path, "rb")
+        return _retried(lambda: open(path, "rb"))
 
 
 def read_bytes(path: FilePath, max_bytes: int) -> bytes:
@@ -79,8 +85,8 @@ def check_writable(path: FilePath) -> None:
             os.stat(os.path.join(os.path.dirname(os.path.realpath(path)), os.curdir))
         elif stat.S_ISDIR(mode):
             raise IsADirectoryError(errno.EISDIR, "this is a folder")
-        # The permissions too, because `access` lets root do anything.
-        elif not (mode & 0o222 and os.access(path, os.W_OK)):
+        # The permissions too, because `access` lets root do anything. Windows gives a device none.
+        elif stat.S_ISREG(mode) and not (mode & 0o222 and os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "the file is read-only")
 
 
@@ -111,6 +117,37 @@ def append(path: FilePath, data: bytes) -> None:
                 raise
 
 
+@contextlib.contextmanager
+def locked(path: FilePath, *, wait: bool = True, purpose: str = "write") -> Iterator[None]:
+    """Exclude this user's other processes and threads that lock `path` for the same `purpose`.
+
+    Without `wait`, a lock that is taken raises `BlockingIOError`. The lock is not reentrant, and
+    ends when its process dies. It is on an empty file in the temporary folder, so the file at
+    `path` need not exist, and may be replaced meanwhile.
+    """
+    if sys.platform == "emscripten":  # it has no locks, and only one thread
+        yield
+        return
+    import hashlib  # these are not needed at start-up
+    import tempfile
+
+    import filelock
+
+    # With the home folder in the key, no user meets a lock file that only another may open.
+    key = ascii((os.path.expanduser("~"), os.path.normcase(os.path.realpath(path)), purpose))
+    name = f"tttcore-{hashlib.sha256(key.encode()).hexdigest()[:32]}.lock"
+    with _naming(path):
+        lock = filelock.FileLock(os.path.join(tempfile.gettempdir(), name))
+        try:
+            lock.acquire(blocking=wait, poll_interval=_RETRY_SECONDS)
+        except filelock.Timeout:
+            raise BlockingIOError(errno.EAGAIN, "another run is using this file") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 def reason(error: Exception) -> str:
     """What went wrong, without the number and file name that an `OSError` adds."""
     return error.strerror if isinstance(error, OSError) and error.strerror else str(error)
@@ -125,10 +162,19 @@ def _replace(target: str, chunks: Iterable[bytes], mode: int | None) -> None:
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        _retried(lambda: os.replace(draft, target))
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(draft)
+
+
+def _retried(action: Callable[[], _T]) -> _T:
+    """Windows refuses to replace a file that is being read, or to read one being replaced."""
+    for _ in range(_RETRIES):
+        with contextlib.suppress(PermissionError):
+            return action()
+        time.sleep(_RETRY_SECONDS)
+    return action()
 
 
 def _stream(path: FilePath, chunks: Iterable[bytes]) -> None:
@@ -139,7 +185,8 @@ def _stream(path: FilePath, chunks: Iterable[bytes]) -> None:
             raise OSError(errno.ENXIO, "this is no ordinary file, and nothing reads it") from None
         raise
     with open(descriptor, "wb") as file:
-        os.set_blocking(descriptor, True)
+        if sys.platform != "win32":
+            os.set_blocking(descriptor, True)
         file.writelines(chunks)
 
 

@@ -12,7 +12,6 @@ from tttcore._base.files import FilePath
 from tttcore._model.game import Game
 from tttcore.records import _formats, _jsonl
 from tttcore.records._files import MAX_BYTES, located, naming
-from tttcore.records._journal import locked
 from tttcore.records._record import Record, as_record
 from tttcore.rules import Shape
 
@@ -97,7 +96,8 @@ class Autosave:
     def update(self, record: Record | Game) -> None:
         """Save `record` in this game's place: after a move, an undo or any other change."""
         record = as_record(record)
-        with locked(self._path), naming(self._name):
+        with files.locked(self._path), naming(self._name):
+            files.append(self._path, b"")  # makes the file if need be
             data, encoding = _read(self._path)
             data, place = self._updated(record, data)
             files.write(self._path, data if encoding == "utf-8" else data.decode().encode(encoding))

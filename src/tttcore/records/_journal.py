@@ -1,8 +1,6 @@
 """A `.jsonl` file that grows a game at a time, and is read without being held in memory."""
 
-import contextlib
 import os
-import sys
 from collections.abc import Iterator
 from typing import IO
 
@@ -17,9 +15,11 @@ from tttcore.records._record import Record
 def append(path: FilePath, record: Record) -> None:
     """Add a game, in place of a last line that a crash cut short."""
     line = _jsonl.write(record).encode()
-    with locked(path) as file, naming(path):
-        _check_format(file)
-        start, last = _last_line(file)
+    with files.locked(path), naming(path):
+        files.append(path, b"")  # makes the file if need be
+        with files.open_to_read(path) as file:
+            _check_format(file)
+            start, last = _last_line(file)
         if _jsonl.is_cut_short(last):
             os.truncate(path, start)
         elif last and not last.endswith(b"\n"):
@@ -37,23 +37,6 @@ def stream(path: FilePath) -> Iterator[Record]:
                 yield game
             elif not game.is_cut_short:
                 raise located(game, os.fspath(path), f"game {number}")
-
-
-@contextlib.contextmanager
-def locked(path: FilePath) -> Iterator[IO[bytes]]:
-    """The file, made if need be and open for reading, while our other writers wait."""
-    files.append(path, b"")
-    while True:
-        with files.open_to_read(path) as file:
-            if sys.platform != "win32":
-                import fcntl  # Windows has none
-
-                with contextlib.suppress(OSError):  # some network drives have no locks
-                    fcntl.flock(file, fcntl.LOCK_EX)
-            # The writer that we waited for may have put a new file in this one's place.
-            if os.path.samestat(os.fstat(file.fileno()), os.stat(path)):  # noqa: PTH116
-                yield file
-                return
 
 
 def _check_format(file: IO[bytes]) -> None:
