@@ -12,14 +12,29 @@ import click
 
 from tttcli._console import Console
 from tttcli._lookup import Lookup, PluginOptions
+from tttcli._start_folder import StartFolder
 from tttcore import Mark, Shape, Strategy
 from tttcore._base import files
+
+
+class _LookupInFolder(Lookup):
+    """Finds each player's file or program from the folder in which the command was given."""
+
+    def __init__(self, plugins: PluginOptions, folder: StartFolder) -> None:
+        super().__init__(plugins)
+        self._folder = folder
+
+    def player(self, text: str) -> Strategy:
+        _ = self.registry  # loading the plugins may change the folder too
+        with self._folder.entered():
+            return super().player(text)
 
 
 class App:
     def __init__(self, plugins: PluginOptions) -> None:
         self.console = Console()
-        self.lookup = Lookup(plugins)
+        self.folder = StartFolder()
+        self.lookup = _LookupInFolder(plugins, self.folder)
 
     def warn_of_problems(self) -> None:
         for problem in self.lookup.registry.problems:
@@ -39,13 +54,16 @@ class App:
         if str(path) in ("/dev/stdout", "/dev/fd/1") and self.console.output is not sys.stdout:
             with contextlib.suppress(OSError):  # descriptor 1 now leads to standard error
                 return Path(f"/dev/fd/{self.console.output.fileno()}")
+        path = self.folder.locate(path)
         files.check_writable(path)
         if path.is_file():
             modules = [one for one in list(sys.modules.values()) if isinstance(one, ModuleType)]
             code = [*files.sources_in_use, *self.lookup.plugins.extra]
             code += filter(None, (vars(one).get("__file__") for one in modules))
             for sources, what in ((code, "code that is in use"), (inputs, "the command's input")):
-                if any(Path(one).exists() and path.samefile(one) for one in sources):
+                if any(
+                    one.exists() and path.samefile(one) for one in map(self.folder.locate, sources)
+                ):
                     raise click.UsageError(f"writing {path} would overwrite {what}")
         return path
 

@@ -1,11 +1,13 @@
 """The players of a tournament, from what was typed, each with a name of its own."""
 
+import contextlib
 import itertools
 import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
@@ -33,17 +35,30 @@ def tournament_players(
             continue
         # A referee asks about the shape in the player's own process.
         if not lookup.isolated or lookup.table(text):
-            lookup.strategy(text, shape, Mark)
+            with contextlib.suppress(PluginError):  # it drops out when the tournament asks again
+                lookup.strategy(text, shape, Mark)
         entries.append((player.name, player))
 
     players, absent = [], {}
-    names = _distinct([name for name, _ in entries], [_file_in(text) for text in descriptions])
+    with app.folder.entered():
+        files = [_file_in(text) for text in descriptions]
+    names = _distinct([name for name, _ in entries], files)
     for name, (_, entry) in zip(names, entries, strict=True):
         if isinstance(entry, PluginError):
             absent[name] = str(entry)
+            players.append(_failing(name, str(entry)))
         else:
             players.append(entry if entry.name == name else entry.with_options(name=name))
     return players, absent
+
+
+def _failing(name: str, reason: str) -> Strategy:
+    """A player that drops out at once, so that a saved tournament keeps its place for it."""
+
+    def fail(*_: object) -> NoReturn:
+        raise PluginError(reason)
+
+    return Strategy.sampled(fail, name=name, supports=fail)
 
 
 def _distinct(names: list[str], files: list[Path | None]) -> list[str]:

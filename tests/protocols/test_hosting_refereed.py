@@ -47,9 +47,9 @@ def test_a_fault_is_a_forfeit(refereed, tmp_path, habits, ending, reason):
         assert (winner, record.ending, reason in record.reason) == ("rival", ending, True)
 
 
-def test_a_missing_program_forfeits(refereed):
-    records = refereed(resolve("st3p:./nothing"))
-    assert ["cannot be started: './nothing'" in record.reason for record in records] == [True] * 4
+def test_a_missing_program_drops_out():
+    result = tournament([resolve("st3p:./nothing")], seconds=60)
+    assert "cannot be started: './nothing'" in result.failures["nothing"]
 
 
 def test_a_size_that_the_engine_refuses_stops_it_before_any_game(refereed, tmp_path):

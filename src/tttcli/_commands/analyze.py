@@ -75,7 +75,8 @@ def analyze(
     say = (lambda _: None) if as_json else app.console.say
     inputs = [subject] if subject and formats.format_of(subject, "games", reading=True) else []
     if inputs:
-        record, title = _read_game(inputs[0], number, shape, app.console)
+        with app.folder.entered():
+            record, title = _read_game(inputs[0], number, shape, app.console)
         say(title + "\n")
     elif number is not None:
         raise click.UsageError("--game picks one game of a FILE, and none was given")
@@ -93,7 +94,7 @@ def analyze(
     if game.moves:
         say(move_by_move(review) + "\n")
     if html:
-        save(record, html, postmortems=[review])
+        save(record, app.folder.locate(html), postmortems=[review])
     with app.console.progress("Odds") as report:
         # Nobody is to move in a game that ended by a forfeit.
         allowed = 0 if record.outcome else seconds
@@ -107,7 +108,7 @@ def analyze(
     has_values = (found.values or found.solution) and not record.outcome
     say(move_values(found) if has_values else draw_board(game.board, *game.moves[-1:]))
     if svg:
-        found.save(svg)
+        found.save(app.folder.locate(svg))
     if as_json:
         played = review if inputs or moves is not None else None
         app.console.json({**tttcore.as_json(found), "game": tttcore.as_json(played)})

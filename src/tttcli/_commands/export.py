@@ -50,7 +50,7 @@ def export(
 
     only = marks[0] if len(marks) == 1 else None
     table = PolicyTable.build(strategy, shape=shape, mark=only, seed=seed)
-    table.save(output, codel_size=codel_size)
+    table.save(app.folder.locate(output), codel_size=codel_size)
     app.console.say(
         f"Wrote {plain(str(output))}: {table.strategy} as {' and '.join(map(str, marks))} "
         f"on {shape}, {counted(len(table.moves), 'position')}."

@@ -52,7 +52,7 @@ def play(app: App, **given: Any) -> int:
         raise
 
     context = Context(seed=options.seed, seconds=options.seconds)
-    session = Session(console, AdvicePrinter(console, setup.estimator, context))
+    session = Session(console, AdvicePrinter(console, setup.estimator, context), app.folder)
     saver, status = None, 0
     try:
         console.say(f"{timestamp()}  Tic-tac-toe on {shape_name(setup.shape)}")
@@ -71,6 +71,7 @@ def play(app: App, **given: Any) -> int:
         console.error(error)
         status = 1
     if saver:
-        saver.say_how_to_continue()
+        with app.folder.entered():
+            saver.say_how_to_continue()
     session.show_summary(started)
     return status

@@ -106,13 +106,13 @@ def tournament(
         app.check_output(path, *inputs)
 
     def publish(result: Tournament) -> int:
-        result = attrs.evolve(result, failures={**absent, **result.failures})
+        result = attrs.evolve(result, failures={**result.failures, **absent})
         try:
             _show(app, result, as_json)
         finally:  # also when `| head` has stopped reading
             if result.is_complete or result.results:  # an empty result must not replace a report
                 for path in filter(None, (html, csv)):
-                    result.save(path)
+                    result.save(app.folder.locate(path))
         return 1 if result.failures else 0
 
     try:
@@ -125,8 +125,8 @@ def tournament(
                 executor=executor,
                 progress=progress,
                 seconds=seconds,
-                openings=openings,
-                save=save,
+                openings=app.folder.locate(openings) if isinstance(openings, Path) else openings,
+                save=save and app.folder.locate(save),
                 resume=resume,
                 jobs=jobs,
                 sample_large=True,

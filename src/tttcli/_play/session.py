@@ -10,6 +10,7 @@ from tttcli._play.tally import GameTally, Turn, game_times, summary
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_list
 from tttcli._render.text import mark_name, timestamp
+from tttcli._start_folder import StartFolder
 from tttcore import Game, Mark, Match, Outcome
 from tttcore._base import limits
 from tttcore._base.text import cell_name
@@ -18,9 +19,10 @@ from tttcore._base.text import cell_name
 class Session:
     """Games between the same two players."""
 
-    def __init__(self, console: Console, advice: AdvicePrinter) -> None:
+    def __init__(self, console: Console, advice: AdvicePrinter, folder: StartFolder) -> None:
         self._console = console
         self._advice = advice
+        self._folder = folder
         self._games: list[GameTally] = []
         self._names: Mapping[Mark, str] = {}
 
@@ -61,26 +63,30 @@ class Session:
         self._console.say(f"{mark_name(board.turn)}'s turn ({self._names[board.turn]}).")
         if is_human:
             self._advice.show_odds(board)
-        started, cell = limits.now(), None
+        number, started, cell = len(match.game.moves) + 1, limits.now(), None
         try:
             cell = self._humans_move(match) if is_human else match.step()
         finally:
             move = None if cell is None else cell_name(board.shape, cell)
-            tally.turns.append(turn := Turn(board.turn, limits.now() - started, move))
+            tally.turns.append(turn := Turn(number, board.turn, limits.now() - started, move))
 
         # Saved before it is shown, so that no move that was seen can be lost.
         if cell is None:
             taken_back = [cell_name(board.shape, one) for one in match.game.moves[-2:]]
             match.undo(2)
             tally.undo(2)
-            saver.save()
+            self._save(saver)
             self._console.say(f"Took back {' and '.join(taken_back)}.")
         elif is_human:
             match.play(cell, seconds=turn.seconds)
-            saver.save()
+            self._save(saver)
         else:
-            saver.save()
+            self._save(saver)
             self._console.say(f"{self._who(board.turn)} played {move}.")
+
+    def _save(self, saver: GameSaver) -> None:
+        with self._folder.entered():
+            saver.save()
 
     def _humans_move(self, match: Match) -> int | None:
         """The cell, or None to go back to this player's previous turn."""

@@ -11,8 +11,12 @@ from tttcore._base.text import counted, percent
 
 @dataclass
 class Turn:
-    """`move` is None if the turn ended without one. An undone turn still took its time."""
+    """The turn for move `number` of the game. `move` is None if it ended without one.
 
+    An undone turn still took its time.
+    """
+
+    number: int
     mark: Mark
     seconds: float
     move: str | None
@@ -39,8 +43,8 @@ def game_times(game: GameTally, names: Mapping[Mark, str]) -> str:
         return f"at {turn.move}{' (undone)' if turn.undone else ''}"
 
     rows = [
-        [f"Turn {number}: {mark_name(turn.mark)} {action(turn)}", duration(turn.seconds)]
-        for number, turn in enumerate(game.turns, start=1)
+        [f"Turn {turn.number}: {mark_name(turn.mark)} {action(turn)}", duration(turn.seconds)]
+        for turn in game.turns
     ]
     rows += _player_totals([game], names)
     return table([*rows, ["Game time", duration(game.seconds)]], "lr")

@@ -111,10 +111,19 @@ def can_be_unbeatable(shape: Shape) -> bool:
     )
 
 
-def expert(board: Board, context: Context, *, nodes: Annotated[int, POSITIVE] = 10_000) -> int:
-    """Searches for `context.seconds`, or without them through at most `nodes` positions."""
+class _Default(int):
+    """An option's default, which can be told from the same number given by the user."""
+
+
+_USUAL_NODES = _Default(10_000)
+
+
+def expert(
+    board: Board, context: Context, *, nodes: Annotated[int, POSITIVE] = _USUAL_NODES
+) -> int:
+    """Searches until `nodes` or `context.seconds` run out. With seconds, `nodes` has no default."""
     from tttcore._search.expert import best_move
 
     is_timed = context.seconds is not None and context.seconds < math.inf
-    limit = Limit(context.seconds_left, None if is_timed else nodes)
+    limit = Limit(context.seconds_left, None if is_timed and isinstance(nodes, _Default) else nodes)
     return best_move(position_of(board), context.rng, limit) + 1

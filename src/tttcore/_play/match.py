@@ -50,11 +50,6 @@ class Match:
                 check_is_strategy(player)
         check_can_meet(x, o)
         self._players = {Mark.X: x, Mark.O: o}
-        # A stream each, so that the randomness one player uses cannot change the other's moves.
-        seeds = random.Random(as_seed(seed))
-        self._contexts = {
-            mark: Context(seed=seeds.getrandbits(64), seconds=seconds) for mark in Mark
-        }
         self._earlier, self._seed = None, as_int(seed)
         if not isinstance(start, Board | Game):
             from tttcore.records import Record
@@ -62,6 +57,16 @@ class Match:
             check_type(start, Record, "a Board, a Game or a Record to start from")
             self._earlier, start = start, start.game
         self._game = start if isinstance(start, Game) else Game(start)
+        # A stream each, so that the randomness one player uses cannot change the other's moves.
+        seeds = random.Random(self._seed_of_streams(as_seed(seed)))
+        self._contexts = {
+            mark: Context(seed=seeds.getrandbits(64), seconds=seconds) for mark in Mark
+        }
+        people = (self._earlier.x, self._earlier.o) if self._earlier else ("", "")
+        self._names = [
+            player.name if player else person or HUMAN
+            for player, person in zip((x, o), people, strict=True)
+        ]
         if None in (x, o) and (opponent := x or o):  # now, and not after a person has moved
             check_support(opponent, self._game.start.shape)
         self._opening = Game(self._game.start) if self._earlier else self._game
@@ -90,7 +95,7 @@ class Match:
         """The game so far, with the players' names, each move's time and the seed."""
         from tttcore.records import Record
 
-        x, o = (player.name if player else HUMAN for player in self._players.values())
+        x, o = self._names
         if self._earlier is None:
             return Record(self._game, x, o, times=self._times, seed=self._seed)
         changes: dict[str, Any] = {} if self._seed is None else {"seed": self._seed}
@@ -139,6 +144,18 @@ class Match:
         self._times = (None,) * len(self._game.moves)
         self._turn_started = limits.now()
 
+    def _seed_of_streams(self, seed: int | None) -> int | str | None:
+        """With the position mixed in, since an app may make a new match for each move."""
+        is_empty = self.board == Board(self.board.shape)
+        return seed if seed is None or is_empty else f"{seed} {self.board}"
+
+
+class UnbrokenMatch(Match):
+    """A match that is played to its end in one go, so that the seed alone sets its streams."""
+
+    def _seed_of_streams(self, seed: int | None) -> int | None:
+        return seed
+
 
 def check_can_meet(*players: Strategy | None) -> None:
     """Refuse plugin files that would get each other's modules in this process."""
@@ -170,6 +187,6 @@ def play_game(
     check_is_strategy(x)
     check_is_strategy(o)
     check_board(start)
-    match = Match(x, o, start=start, seed=seed, seconds=seconds)
+    match = UnbrokenMatch(x, o, start=start, seed=seed, seconds=seconds)
     play_to_the_end(match)
     return match.game

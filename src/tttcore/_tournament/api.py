@@ -1,5 +1,6 @@
 """`tournament`, which checks its arguments and picks a runner."""
 
+import contextlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 
@@ -60,17 +61,20 @@ def tournament(
         check_has_processes("a referee, which `seconds` asks for,")
     if resume and save is None:
         raise ValueError("resume needs save, the file of the games played so far")
-    file = None if save is None else SaveFile(save, resume=resume)
-    if file and seed is None:
-        seed = file.seed
-    settings = Settings.of(players, start, games, seed, seconds, openings)
-    runner = (DirectRunner if seconds is None else RefereedRunner)(
-        players, settings, executor, jobs
-    )
-    run = RoundRobin(runner, file, sample_large=sample_large)
-    try:
-        run.play(progress)
-    except KeyboardInterrupt as interrupt:
-        vars(interrupt)["result"] = run.result(is_complete=False)
-        raise
-    return run.result(is_complete=True)
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(FileNotFoundError):  # the current folder has been deleted
+            stack.enter_context(contextlib.chdir("."))  # back to it, if a strategy leaves it
+        file = None if save is None else stack.enter_context(SaveFile.open(save, resume=resume))
+        if file and seed is None:
+            seed = file.seed
+        settings = Settings.of(players, start, games, seed, seconds, openings)
+        runner = (DirectRunner if seconds is None else RefereedRunner)(
+            players, settings, executor, jobs
+        )
+        run = RoundRobin(runner, file, sample_large=sample_large)
+        try:
+            run.play(progress)
+        except KeyboardInterrupt as interrupt:
+            vars(interrupt)["result"] = run.result(is_complete=False)
+            raise
+        return run.result(is_complete=True)

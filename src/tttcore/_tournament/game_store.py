@@ -48,6 +48,10 @@ class GameStore:
         query = "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)"
         return self._ask(query, next(self._arrivals), *row, moves).rowcount == 1
 
+    def skip(self) -> None:
+        """Pass over a record of the file that does not count."""
+        next(self._arrivals)
+
     def has(self, pair: Pair, number: int) -> bool:
         query = "SELECT 1 FROM games WHERE pair = ? AND number = ?"
         return self._ask(query, self._places[pair], number).fetchone() is not None

@@ -32,7 +32,8 @@ def read_openings(path: files.FilePath, start: Board = EMPTY) -> tuple[Game, ...
     """The openings in the file at `path`, one a line, as games from `start`.
 
     A line is what `Game.parse` reads, and `#` starts a comment. Numbers are offsets from the
-    centre, `dx,dy, dx,dy`, if any line is spaced like that or has a zero or a sign.
+    centre, `dx,dy, dx,dy`, if any line is spaced like that or has a zero or a sign. A line of
+    numbers that reads as cells is then refused.
     """
     check_board(start)
     text = files.decode(files.read_bytes(path, _MAX_BYTES))
@@ -42,11 +43,16 @@ def read_openings(path: files.FilePath, start: Board = EMPTY) -> tuple[Game, ...
         raise InvalidBoardError(
             f"{os.fspath(path)} has {len(lines):,} openings, but needs 1 to {MAX_OPENINGS:,}"
         )
-    has_offsets = any(map(_shows_offsets, lines.values()))
+    offsets_at = next((number for number, line in lines.items() if _shows_offsets(line)), None)
     games = []
     for number, line in lines.items():
         try:
-            if has_offsets and _NUMBERS.fullmatch(line):
+            if offsets_at and _NUMBERS.fullmatch(line):
+                if _reads_as_cells(line, start):
+                    raise IllegalMoveError(
+                        f"this reads as cells, but line {offsets_at} has offsets in pairs; keep to "
+                        "one form, and if these are offsets, put + before the first"
+                    )
                 games.append(Game(start, _from_offsets(line, start.shape)))
             else:
                 games.append(Game.parse(line, start=start))
@@ -67,6 +73,14 @@ def _shows_offsets(line: str) -> bool:
     if _SPACED_PAIRS.fullmatch(line):
         return True
     return bool(_NUMBERS.fullmatch(line) and _NO_CELL.search(line))
+
+
+def _reads_as_cells(line: str, start: Board) -> bool:
+    try:
+        Game.parse(line, start=start)
+    except IllegalMoveError:
+        return False
+    return not _shows_offsets(line)
 
 
 def _from_offsets(line: str, shape: Shape) -> Iterator[int]:

@@ -32,11 +32,11 @@ class RoundRobin:
         self._has_sampled_pairs = False
 
     def play(self, report: Callable[[int, int], object] | None) -> None:
-        if self._file:
-            for pair, game in self._file.games(self._settings, set(self._pairs)):
-                self._played[pair] += self._store.add(pair, game)
-        with contextlib.closing(self._runner):
-            self._runner.admit()
+        with contextlib.closing(self._runner) as runner, contextlib.ExitStack() as stack:
+            runner.admit()
+            if self._file:
+                self._load(self._file)
+                stack.callback(self._file.add_dropouts, self._settings, runner.failures)
             schedule = self._runner.schedule(self._names())
             exact = [pair for pair in schedule.pairs if self._is_exact(pair)]
             self._has_sampled_pairs = len(exact) < len(schedule.pairs)
@@ -54,9 +54,12 @@ class RoundRobin:
             for pair in filter(runner.is_in, self._pairs)
             if pair in self._computed or pair in outcomes
         }
-        names = self._names()
-        if not is_complete:
-            names = [name for name in names if any(x != o and name in (x, o) for x, o in results)]
+        scored = {name for x, o in results if is_complete or x != o for name in (x, o)}
+        names = [name for name in self._names() if name in scored]
+        notes = list(self._notes(has_games=bool(outcomes) or not is_complete))
+        if is_complete:
+            unscored = (name for name in self._names() if name not in scored)
+            notes += [f"{name} has no opponent, so it gets no score" for name in unscored]
         forfeits = self._store.forfeits(results)
         return Tournament(
             results,
@@ -68,9 +71,16 @@ class RoundRobin:
             records=self._store.records(results),
             forfeits=forfeits,
             output={one: str(runner.output[one]) for one in runner.players if one in runner.output},
-            notes=tuple(self._notes(has_games=bool(outcomes) or not is_complete)),
+            notes=tuple(notes),
             is_complete=is_complete,
         )
+
+    def _load(self, file: SaveFile) -> None:
+        for saved in file.games(self._settings, set(self._pairs), self._names()):
+            if saved:
+                self._played[saved[0]] += self._store.add(*saved)
+            else:
+                self._store.skip()
 
     def _compute(self, pairs: list[Pair], progress: Progress) -> None:
         # One with saved games was too large last time.
@@ -94,7 +104,7 @@ class RoundRobin:
         )
         for pair, game in self._runner.play(games, is_saved=self._file is not None):
             if self._file:
-                self._file.add(self._settings.record(pair, game))
+                self._file.add(self._settings.record(pair, game), self._runner.failures)
             self._played[pair] += self._store.add(pair, game)
             progress.advance(pair, self._played[pair])
 

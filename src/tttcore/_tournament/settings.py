@@ -58,8 +58,8 @@ class Settings:
     seed: int
     seconds: float | None
     openings: tuple[tuple[int, ...], ...]
-    fingerprints: tuple[str, ...]
-    """For each player, text that changes when the player does."""
+    fingerprints: dict[str, str]
+    """By each player's name, text that changes when the player does."""
 
     @classmethod
     def of(
@@ -77,18 +77,28 @@ class Settings:
         lines = () if openings is None else _openings(openings, start, seed)
         count = (len(lines) or DEFAULT_GAMES) if games is None else positive(games, "games")
         samples_all = games is not None or seconds is not None or bool(lines)
-        fingerprints = tuple(sorted(map(_fingerprint, players)))
+        fingerprints = {player.name: _fingerprint(player) for player in players}
         return cls(start, count, samples_all, seed, seconds, lines, fingerprints)
 
     def scheduled(self, pair: Pair, number: int) -> ScheduledGame:
         opening = self.openings[number % len(self.openings)] if self.openings else ()
         return ScheduledGame(number, game_seed(self.seed, *pair, number), opening)
 
+    def digest_of(self, names: Iterable[str]) -> str:
+        """Short text that changes when any of these players does."""
+        return _digest(tuple(sorted(self.fingerprints[name] for name in names)))
+
+    @functools.cached_property
+    def versions(self) -> dict[str, str]:
+        """The digest of each player, by name."""
+        return {name: self.digest_of([name]) for name in self.fingerprints}
+
     @functools.cached_property
     def tags(self) -> dict[str, str]:
         """What each record keeps of the settings, to tell this tournament's file from others."""
         tags = {
-            "players": _digest(self.fingerprints),
+            "players": self.digest_of(self.fingerprints),
+            "versions": versions_text(self.versions),
             "games": f"{self.games} of {'every pair' if self.samples_all else 'sampled pairs'}",
             "seconds": "" if self.seconds is None else repr(self.seconds),
             "seed": str(self.seed),
@@ -111,6 +121,16 @@ class Settings:
             seed=scheduled.seed,
             tags=tags,
         )
+
+
+def versions_text(versions: dict[str, str]) -> str:
+    return " ".join(f"{name}={versions[name]}" for name in sorted(versions))
+
+
+def versions_in(record: Record) -> dict[str, str]:
+    """The players' versions when it was played. Older files have none."""
+    entries = (entry.partition("=") for entry in record.tags.get("versions", "").split())
+    return {name: version for name, _, version in entries}
 
 
 def checked_players(strategies: Iterable[Strategy]) -> list[Strategy]:

@@ -10,7 +10,7 @@ from tttcore._exact.matchup import exact_odds
 from tttcore._exact.walk import AnswerCache
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore._play.match import Match, play_to_the_end
+from tttcore._play.match import UnbrokenMatch, play_to_the_end
 from tttcore._players.faults import BrokenContractError, could_not_run, is_plugin_fault
 from tttcore._players.strategy import Strategy
 from tttcore._process.serialization import Loader
@@ -96,7 +96,7 @@ class Games(DirectTask):
     def _do_with(self, x: Strategy, o: Strategy) -> Report:
         report = Report()
         for game in self.games:
-            match = Match(x, o, start=Game(self.start, game.opening), seed=game.seed)
+            match = UnbrokenMatch(x, o, start=Game(self.start, game.opening), seed=game.seed)
             outcome = play_to_the_end(match)
             report.games.append(PlayedGame(game.number, match.game.moves, match.times, outcome))
         return report

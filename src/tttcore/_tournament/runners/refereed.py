@@ -10,7 +10,7 @@ import attrs
 from tttcore._base.errors import InvalidBoardError, TTTError
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore._play.match import Match, play_to_the_end
+from tttcore._play.match import UnbrokenMatch, play_to_the_end
 from tttcore._players.faults import BrokenContractError, could_not_run, fault_in, is_caused_by
 from tttcore._players.origin import FromProcess
 from tttcore._players.strategy import Strategy, origin_of
@@ -44,12 +44,10 @@ class RefereedRunner(Runner):
         for task, report in self._run(starts):
             strategy = self.players[task.pair[0]]
             origin = origin_of(strategy)
-            is_engine = isinstance(origin, FromProcess) and origin.is_engine
-            is_isolated_file = isinstance(origin, FromProcess) and not is_engine
+            is_isolated_file = isinstance(origin, FromProcess) and not origin.is_engine
             if isinstance(report.refusal, InvalidBoardError) and not is_isolated_file:
                 raise InvalidBoardError(f"{strategy}: {report.refusal}")
-            # An engine that does not start stays, and loses its games.
-            if report.refusal and not is_engine:
+            if report.refusal:
                 self.failures[strategy.name] = str(report.refusal)
         self.failures = {
             name: self.failures[name] for name in self.players if name in self.failures
@@ -140,7 +138,7 @@ class _Game(_RefereedTask):
     def _play(self, pool: PlayerPool, sides: dict[Mark, tuple[str, ProcessPlayer]]) -> PlayedGame:
         x, o = (Strategy.sampled(player.move, name=name) for name, player in sides.values())
         start = Game(self.start, self.game.opening)
-        match = Match(x, o, start=start, seed=self.game.seed, seconds=self.seconds)
+        match = UnbrokenMatch(x, o, start=start, seed=self.game.seed, seconds=self.seconds)
         starting: Mark | None = None
         try:
             for starting in (start.board.turn, start.board.turn.opponent):
