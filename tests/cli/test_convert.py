@@ -1,9 +1,12 @@
 """`tttcli convert`."""
 
+import threading
+
 import pytest
 from helpers import tttcli
 from sample_records import FULLY_DESCRIBED, OPEN, SAMPLES, WON
 
+from tttcli._commands import convert
 from tttcore import Shape, records
 
 UNTIDY = SAMPLES / "untidy"
@@ -79,3 +82,28 @@ def test_games_that_would_be_overwritten_are_kept(tmp_path):
     tttcli("convert", UNTIDY / "stops-early.psq", "-o", "all.jsonl")
     kept = [records.load(path) for path in sorted(tmp_path.glob("*.bak"))]
     assert kept == [[WON, OPEN], [OPEN]]
+
+
+def test_a_note_in_many_files_is_shown_once(tmp_path):
+    names = [f"{number}.sgf" for number in range(40)]
+    for name in names:
+        (tmp_path / name).write_text("(;GM[4]SZ[15]RU[Renju])")
+    [line] = tttcli("convert", *names, "-o", "all.jsonl").stderr.splitlines()
+    assert "0.sgf, game 1 and 39 more: its rule is renju" in line
+
+
+def test_a_game_that_is_saved_meanwhile_is_kept(monkeypatch):
+    records.save(WON, "all.jsonl")
+    records.save(FULLY_DESCRIBED, "more.sgf")
+    saver = threading.Thread(target=records.Autosave("all.jsonl", OPEN).update, args=[OPEN])
+
+    def scan(source, shape):
+        if source.name == "more.sgf":
+            saver.start()
+            saver.join(0.3)
+        return records.scan(source, shape)
+
+    monkeypatch.setattr(convert, "scan", scan)
+    assert tttcli("convert", "all.jsonl", "more.sgf", "-o", "all.jsonl").exit_code == 0
+    saver.join()
+    assert records.load("all.jsonl") == [WON, FULLY_DESCRIBED, OPEN]

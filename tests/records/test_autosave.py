@@ -180,7 +180,7 @@ def test_refusals_come_first(tmp_path, name, before, game, cause):
 
 
 def test_what_cannot_be_resumed(tmp_path):
-    for text, cause in ("", "no whole game"), ("(;SZ[3])" * 3 + "(;W[aa])", "game 4: move 1"):
+    for text, cause in ("", "no whole game"), ("(;SZ[3])" * 3 + "(;B[zz])", "game 4: move 1"):
         (tmp_path / "a.sgf").write_text(text)
         with pytest.raises(RecordError, match=cause):
             Autosave.resume(tmp_path / "a.sgf")

@@ -171,7 +171,8 @@ def test_a_resignation_written_as_a_move(last, outcome):
     [
         (tree(";B[hh];W[hh]"), r"move 2 \(h8\): that point is already taken"),
         (tree(";B[hh];B[aa]"), "move 2: Black moves out of turn"),
-        (tree(";W[hh]"), "move 1: White moves out of turn"),
+        (tree("AB[aa];B[hh]"), "move 1: Black moves out of turn"),
+        (tree(";W[hh];B[hh]"), "as White began: move 2 .*already taken"),
         (tree(";B[hh];W[];B[aa]"), "move 2: a player passes"),
         (tree(";B[hp]"), "move 1: 'hp' is no point"),
         (tree(";B[hh];AE[hh]"), "move 2: stones are added or removed"),

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 import shutil
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -44,7 +44,8 @@ def convert(app: App, sources: tuple[Path, ...], output: Path, shape: Shape | No
     target = output_format(output, "games")
     app.check_output(output, *(() if target.is_readable else sources))
     reader = _Reader(app.console, shape)
-    with _backed_up(output, app.console) if target.is_readable else contextlib.nullcontext():
+    backup = _backed_up(output, app.console) if target.is_readable else contextlib.nullcontext()
+    with files.locked(output), backup:  # a game that is saved meanwhile waits, and is added after
         save(reader.games(sources, output), output)
     if target.name == "psq" and reader.has_extras:
         app.console.warn("a .psq file does not keep comments, reasons, seeds or tags")
@@ -60,6 +61,9 @@ class _Reader:
         self._console, self._shape = console, shape
         self.count = self.faults = 0
         self.has_extras = False
+        self._cut_short: list[RecordError] = []
+        self._notes = Counter[str]()
+        self._first_noted: dict[str, str] = {}
 
     def games(self, sources: tuple[Path, ...], output: Path) -> Iterator[Record]:
         """An error raised here stops `save`, which then leaves the output as it was."""
@@ -74,26 +78,31 @@ class _Reader:
                     f"{output} is left as it is, since what cannot be read in it would be lost; "
                     "write to another file"
                 )
+        self._warn()
         if not self.count:
             raise RecordError("there is no game to write")
 
     def _games_in(self, source: Path) -> Iterator[Record]:
-        noted = defaultdict[str, list[int]](list)
         for number, game in enumerate(scan(source, self._shape), start=1):
             if isinstance(game, Record):
                 for note in game.notes:
-                    noted[note].append(number)
+                    self._notes[note] += 1
+                    self._first_noted.setdefault(note, f"{source}, game {number}")
                 self.count += 1
                 extras = game.comments or game.reason or game.tags.keys() - {"rule"}
                 self.has_extras |= bool(extras) or game.seed is not None
                 yield game
             elif game.is_cut_short:
-                self._console.warn(game)
+                self._cut_short.append(game)
             else:
                 self._skip(game)
-        for note, (first, *others) in noted.items():
-            more = f" and {len(others):,} more" if others else ""
-            self._console.warn(f"{source}, game {first}{more}: {note}")
+
+    def _warn(self) -> None:
+        for note, count in self._notes.items():
+            more = f" and {count - 1:,} more" if count > 1 else ""
+            self._console.warn(f"{self._first_noted[note]}{more}: {note}")
+        for error in self._cut_short:
+            self._console.warn(error)
 
     def _skip(self, fault: object) -> None:
         self._console.error(fault)

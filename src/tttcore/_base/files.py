@@ -5,8 +5,8 @@ Every failure is an `OSError` whose `filename` is the path as the caller gave it
 
 import contextlib
 import errno
-import math
 import os
+import re
 import stat
 import sys
 import time
@@ -22,8 +22,9 @@ _RETRY_SECONDS = 0.01
 sources_in_use: set[str] = set()
 """The plugin files that have been read, and their neighbours, which no command may overwrite."""
 
-# A name or two is too little text to tell more apart: with cp932, some Western names are misread.
-_UNSTATED_ENCODINGS = ["cp1252", "gb2312"]
+# Western letters with accents come a few at a time beside plain ones; Chinese text seldom does.
+# A detector cannot tell the two apart in something as short as a name.
+_NOT_WESTERN = rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]++(?![A-Za-z])|[\x80-\xff]{4}"
 
 
 def open_to_read(path: FilePath) -> IO[bytes]:
@@ -53,17 +54,17 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
     """
     if (unicode := unicode_encoding(data)) != "utf-8":
         return unicode
-    for encoding in filter(None, (unicode, declared)):
-        with contextlib.suppress(UnicodeError):
-            data.decode(encoding)
-            return encoding
-    import charset_normalizer  # slow to load, and most files are in UTF-8
+    chinese = "gb2312" if not data.isascii() and re.search(_NOT_WESTERN, data) else None
+    fitting = (one for one in (unicode, declared, chinese) if one and is_encoded_in(data, one))
+    return next(fitting, "cp1252")
 
-    # Our files are mostly notation, so they must not be judged by how much they resemble prose.
-    best = charset_normalizer.from_bytes(
-        data, cp_isolation=_UNSTATED_ENCODINGS, threshold=math.inf, language_threshold=math.inf
-    ).best()
-    return best.encoding if best else "latin-1"
+
+def is_encoded_in(data: bytes, encoding: str) -> bool:
+    try:
+        data.decode(encoding)
+    except UnicodeError:
+        return False
+    return True
 
 
 def unicode_encoding(head: bytes) -> str:

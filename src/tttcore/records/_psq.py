@@ -3,17 +3,13 @@
 import itertools
 import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO
 
-from tttcore._base import files
 from tttcore._base.errors import RecordError, brief
-from tttcore._base.json_form import as_json
-from tttcore._model.board import Board
-from tttcore.records import _reading
+from tttcore.records import _psq_trailer, _reading
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
-from tttcore.rules import Outcome, Shape
-from tttcore.rules._marks import win_for
+from tttcore.rules import Shape
 
 HEADER = rb'(?<![^\r\n])[ \t"\xef\xbb\xbf]*+piskvorky[ \t]*+[0-9]'
 MAX_LINES = 10_000
@@ -22,11 +18,6 @@ ONE_GAME = "a .psq file holds exactly one game; use .jsonl or .sgf for more"
 _SIZE = re.compile(r"([0-9]+) *[x\u00d7] *([0-9]+)(?:\W+[0-9]+:[0-9]+\W+([01]))?", re.IGNORECASE)
 _NUMBER = r'"?\s*+(-?[0-9]{1,15})\s*+"?'
 _MOVE = re.compile(rf"{_NUMBER}[,;\t]{_NUMBER}(?:[,;\t]{_NUMBER})?")
-_CODE = re.compile(r"-?[0-9]{1,9}")
-_RULE = re.compile(r"-?[0-9]+ *[,;\t] *([^\W\d].*)")
-_RESULT = re.compile(r"result (x_wins|o_wins|draw)(?: (time|error|resigned))?", re.IGNORECASE)
-_FORFEITS = {"15": "time", "-2": "error"}
-_NO_NAME = "?"
 
 
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
@@ -48,9 +39,8 @@ def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
 def _read(data: bytes, wanted: Shape | None) -> Record:
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
         raise RecordError(f"a game may take at most {MAX_LINES:,} lines")
-    encoding = files.encoding_of(data)
-    notes = _reading.encoding_notes(encoding)
-    texts = re.split(r"[\r\n]", data.decode(encoding, errors="replace"))
+    notes: list[str] = []
+    texts = [_reading.decoded(line, notes) for line in data.replace(b"\0", b"").splitlines()]
     header, *lines = filter(None, map(_trimmed, texts))
     if not (size := _SIZE.search(header[:200])):
         raise RecordError(f"the header {brief(header)} gives no size, such as 15x15")
@@ -58,35 +48,40 @@ def _read(data: bytes, wanted: Shape | None) -> Record:
 
     moves = list(itertools.takewhile(bool, map(_MOVE.fullmatch, lines)))
     cells = [_cell(move, number, shape) for number, move in enumerate(moves, start=1) if move]
-    game = _reading.played(_reading.empty_board(shape), cells)
-    times = [
-        int(move[3]) / 1000 if move and move[3] and int(move[3]) >= 0 else None for move in moves
-    ]
+    is_forfeit = bool(cells) and cells[-1] in cells[:-1]
+    game = _reading.played(_reading.empty_board(shape), cells[:-1] if is_forfeit else cells)
+    times = [_seconds(move[3]) for move in moves[: len(game.moves)] if move]
 
     trailer = lines[len(moves) :]
     if len(trailer) > 5 or any((move := _MOVE.fullmatch(line)) and move[3] for line in trailer):
         raise RecordError(f"move {len(moves) + 1}: {brief(trailer[0])} is not x,y,milliseconds")
-    names, rest = _names(trailer)
+    names, rest = _psq_trailer.split(trailer)
     x, o = names[::-1] if size[3] == "1" else names
-    rule = next(filter(None, map(_RULE.fullmatch, rest)), None)
-    tags = {"rule": rule[1]} if rule else {}
-    notes += _reading.rule_notes(tags.get("rule", ""), shape)
-    known = (_CODE, _RULE, _RESULT)
-    if strays := [line for line in rest if not any(kind.fullmatch(line) for kind in known)]:
-        notes.append(f"the line {brief(strays[0])} is no move, and is left out")
-    if not (
-        game.board.is_over or data.endswith((b"\n", b"\r")) or {"0", "-1", *_FORFEITS} & {*rest}
-    ):
+    rule = _psq_trailer.rule(rest)
+    notes += _reading.rule_notes(rule, shape)
+    notes += _psq_trailer.stray_notes(rest)
+    if not (game.board.is_over or data.endswith((b"\n", b"\r")) or _psq_trailer.CODES & {*rest}):
         notes.append("it has no closing code, so it may have been cut short")
+    if is_forfeit:
+        notes.append("its last move is on a taken point, and is left out")
+    if is_forfeit and not game.board.is_over:
+        outcome, ending = _psq_trailer.forfeit(game.board, "error")
+    else:
+        outcome, ending = _psq_trailer.result(game.board, trailer, notes)
     return Record(
         game,
         x,
         o,
+        outcome=outcome,
+        ending=ending,
         times=times if any(times) else (),
-        tags=tags,
+        tags={"rule": rule} if rule else {},
         notes=dict.fromkeys(notes),
-        **_result(game.board, rest),
     )
+
+
+def _seconds(milliseconds: str | None) -> float | None:
+    return int(milliseconds) / 1000 if milliseconds and int(milliseconds) >= 0 else None
 
 
 def _trimmed(line: str) -> str:
@@ -104,24 +99,6 @@ def _cell(move: re.Match[str], number: int, shape: Shape) -> int:
     return (row - 1) * shape.width + column
 
 
-def _names(trailer: list[str]) -> tuple[list[str], list[str]]:
-    """The two names, which only some files have, and the lines after them."""
-    has_code_third = len(trailer) > 2 and _CODE.fullmatch(trailer[2])
-    if has_code_third or (len(trailer) > 1 and not any(map(_CODE.fullmatch, trailer[:2]))):
-        return ["" if name == _NO_NAME else name for name in trailer[:2]], trailer[2:]
-    return ["", ""], trailer
-
-
-def _result(board: Board, lines: list[str]) -> dict[str, Any]:
-    if board.is_over or not lines:
-        return {}
-    if stated := _RESULT.fullmatch(lines[-1]):
-        return {"outcome": Outcome[stated[1].upper()], "ending": stated[2] and stated[2].lower()}
-    if ending := _FORFEITS.get(lines[0]):
-        return {"outcome": win_for(board.turn.opponent), "ending": ending}
-    return {}
-
-
 def write(record: Record) -> str:
     game, shape = record.game, record.game.start.shape
     size = f"{shape.width}x{shape.height}"
@@ -133,9 +110,8 @@ def write(record: Record) -> str:
     for cell, seconds in itertools.zip_longest(game.moves, record.times):
         row, column = divmod(cell - 1, shape.width)
         lines.append(f"{column + 1},{row + 1},{round(min(seconds or 0, 1e9) * 1000)}")
-    if record.x or record.o:
-        lines += map(_name_line, (record.x, record.o))
-    return "".join(f"{line}\r\n" for line in [*lines, *_closing_lines(record)])
+    lines += _psq_trailer.write(record, [_name_line(record.x), _name_line(record.o)])
+    return "".join(f"{line}\r\n" for line in lines)
 
 
 def ready_to_append(data: bytes) -> bytes:
@@ -148,17 +124,4 @@ def _name_line(name: str) -> str:
     line = _trimmed(" ".join(name.split()))
     if re.match(r"\W*(piskvorky *[0-9]|[0-9]+\W*[,;]\W*[0-9])", line, re.IGNORECASE):
         raise RecordError(f"a .psq file cannot hold the name {brief(name)}; use .jsonl or .sgf")
-    return line or _NO_NAME
-
-
-def _closing_lines(record: Record) -> list[str]:
-    board, outcome = record.game.board, record.outcome
-    rule = f"0,{' '.join(record.tags.get('rule', '').split())}"
-    rules = [rule] if _RULE.fullmatch(rule) else []
-    if board.is_over or not outcome:
-        return ["0" if outcome else "-1", *rules]
-    for code, ending in _FORFEITS.items():
-        if record.ending == ending and outcome is win_for(board.turn.opponent):
-            return [code, *rules]
-    # The format has no code for any other result, and other readers stop before this line.
-    return ["-1", *rules, f"result {as_json(outcome)} {record.ending or ''}".rstrip()]
+    return line or _psq_trailer.NO_NAME

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import IO, NamedTuple
 
+from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, RecordError, brief
 from tttcore._model.board import Board
 from tttcore._model.game import Game
@@ -96,8 +97,14 @@ def rule_notes(rule: str, shape: Shape) -> list[str]:
     ]
 
 
+def decoded(data: bytes, notes: list[str], declared: str | None = None) -> str:
+    """The text of a line or value. A guessed encoding can be wrong, so it is added to `notes`."""
+    encoding = files.encoding_of(data, declared)
+    notes += encoding_notes(encoding, declared)
+    return data.decode(encoding, errors="replace")
+
+
 def encoding_notes(encoding: str, declared: str | None = None) -> list[str]:
-    """A warning if a game's `encoding` was detected, since that can be wrong."""
     if encoding in ("utf-8", declared):
         return []
     return [f"some text is in an unknown encoding, and is read as {encoding}"]

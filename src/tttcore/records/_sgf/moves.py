@@ -15,6 +15,26 @@ from tttcore.rules import Mark, Shape
 _SETUP = {"AE": None, "AB": Mark.X, "AW": Mark.O}
 _NAMES = {"B": "Black", "W": "White"}
 _MAX_SETUP_POINTS = 10_000
+_PLAYERS = {**dict.fromkeys("B1X", Mark.X), **dict.fromkeys("W2O", Mark.O)}
+_COUNTERPARTS = {"B": "W", "AB": "AW", "PB": "PW", "XB": "XW", "BR": "WR"}
+_COUNTERPARTS |= {white: black for black, white in _COUNTERPARTS.items()}
+
+
+class StartError(RecordError):
+    """The first stones or the first mover do not fit a game that Black began."""
+
+
+def exchanged(node: Node) -> Node:
+    """The node with Black and White in each other's place, but for the result."""
+    node = {_COUNTERPARTS.get(name, name): value for name, value in node.items()}
+    if player := _player(node):
+        node["PL"] = "[W]" if player is Mark.X else "[B]"
+    return node
+
+
+def _player(node: Node) -> Mark | None:
+    """The side that the node says is to move."""
+    return _PLAYERS.get(node.get("PL", "").strip("[] \t\r\n").upper()[:1])
 
 
 def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, list[int]]:
@@ -40,7 +60,8 @@ def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, 
                 has_passed = True
             elif has_passed or colour != colours[len(moves) & 1]:
                 _reading.played(start, moves)  # an earlier fault comes first
-                raise RecordError(f"move {len(moves) + 1}: {_out_of_turn(colour, has_passed)}")
+                kind = RecordError if moves or has_passed else StartError
+                raise kind(f"move {len(moves) + 1}: {_out_of_turn(colour, has_passed)}")
             else:
                 moves.append(cell)
         numbers.append(len(moves))
@@ -58,7 +79,7 @@ def resigner(node: Node) -> Mark | None:
 def _out_of_turn(colour: str, has_passed: bool) -> str:
     if has_passed:
         return "a player passes, which our rules do not allow"
-    return f"{_NAMES[colour]} moves out of turn; here Black starts and the sides alternate"
+    return f"{_NAMES[colour]} moves out of turn; here the sides alternate"
 
 
 def _setup_nodes(nodes: list[Node]) -> int:
@@ -95,10 +116,10 @@ def _start(nodes: list[Node], shape: Shape) -> Board:
     try:
         start = Board.parse(f"{'/'.join(rows)}:{shape.k}")
     except InvalidBoardError as error:
-        raise RecordError(f"the start, with Black as X: {error}") from None
-    stated = [node["PL"].strip("[] \t\r\n").upper()[:1] for node in nodes if "PL" in node]
-    if stated and not start.is_over and (stated[-1] in "B1") != (start.turn is Mark.X):
-        raise RecordError(
+        raise StartError(f"the start, with Black as X: {error}") from None
+    stated = list(filter(None, map(_player, nodes)))
+    if stated and not start.is_over and stated[-1] is not start.turn:
+        raise StartError(
             f"the start has the wrong side to move: by the count of stones it is {start.turn}'s "
             "turn, with Black as X"
         )

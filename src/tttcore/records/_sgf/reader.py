@@ -1,16 +1,19 @@
 """An SGF game as a record."""
 
+import contextlib
+import math
 import re
 from collections.abc import Iterator
 from typing import IO, Any
 
 from tttcore._base.errors import RecordError, brief
 from tttcore._model.board import Board
+from tttcore._model.game import Game
 from tttcore.records import _reading
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
 from tttcore.records._sgf import decoding, values
-from tttcore.records._sgf.moves import read_game, resigner
+from tttcore.records._sgf.moves import StartError, exchanged, read_game, resigner
 from tttcore.records._sgf.syntax import Node, Tree
 from tttcore.rules import Outcome, Shape
 from tttcore.rules._marks import win_for
@@ -21,6 +24,11 @@ _KEPT_ONCE = {
     *("XK", "XB", "XW", "XE", "XG", "XN", "XR", "XS"),
 }
 _WIN = re.compile(r"([BW])(?:LACK|HITE)?\b[\s+]*+(?:([RTF])(?:\b|ESIGN|IME|ORFEIT))?.*")
+_CHINESE_RESULTS = {
+    **dict.fromkeys(("\u9ed1\u80dc", "\u9ed1\u52dd"), "B+"),
+    **dict.fromkeys(("\u767d\u80dc", "\u767d\u52dd"), "W+"),
+    **dict.fromkeys(("\u548c\u68cb", "\u548c\u5c40"), "0"),
+}
 _MILLISECONDS = re.compile(r"\[([0-9]{1,12})ms\]", re.IGNORECASE)
 
 
@@ -41,23 +49,25 @@ def _has_more(tree: Tree) -> bool:
     return tree.has_more or len(names) > len(_KEPT_ONCE.intersection(names))
 
 
+def _root(nodes: list[Node]) -> Node:
+    """What belongs in the first node counts wherever on the main line it first stands."""
+    return {name: value for node in reversed(nodes) for name, value in node.items()}
+
+
 class _Reader:
     def __init__(self, tree: Tree) -> None:
         if tree.fault or not tree.nodes:
             raise RecordError(tree.fault or "there is nothing between its brackets")
-        self.encoding_notes = tree.encoding_notes
-        self.nodes, self.notes = tree.nodes, tree.notes
-        # What belongs in the first node counts wherever on the main line it first stands.
-        self.root: Node = {}
-        for node in reversed(self.nodes):
-            self.root |= node
+        self.tree, self.nodes, self.notes = tree, tree.nodes, tree.notes
+        self.root = _root(self.nodes)
+        self.is_exchanged = False
 
     def record(self, wanted: Shape | None) -> Record:
         shape = self._shape(wanted)
-        game, numbers = read_game(self.nodes, shape, self.notes)
+        game, numbers = self._game(shape)
         tags = self._tags()
         self.notes += _reading.rule_notes(tags.get("rule", ""), shape)
-        self.notes += self.encoding_notes
+        self.notes += self.tree.encoding_notes
         times, comments = self._times_and_comments(numbers)
         # TE should mark a good move with a number; one referee puts why the game ended there.
         mark = self._text("TE", self.nodes[0])
@@ -66,7 +76,7 @@ class _Reader:
             game,
             self._text("PB"),
             self._text("PW"),
-            **self._result(game.board),
+            **self._result(game.board, tags),
             reason=reason,
             times=times,
             seed=self._number("XS", int, self.root),
@@ -74,6 +84,22 @@ class _Reader:
             tags=tags,
             notes=dict.fromkeys([*map(values.unquoted, self._list("XN")), *self.notes]),
         )
+
+    def _game(self, shape: Shape) -> tuple[Game, list[int]]:
+        try:
+            return read_game(self.nodes, shape, self.notes)
+        except StartError as error:
+            self.nodes = [exchanged(node) for node in self.nodes]
+            try:
+                game = read_game(self.nodes, shape, self.notes)
+            except StartError:
+                raise error from None
+            except RecordError as later:
+                raise RecordError(f"with the colours exchanged, as White began: {later}") from None
+        self.root = _root(self.nodes)
+        self.is_exchanged = self.tree.has_more = True
+        self.notes.append("White began, so the colours are exchanged and White is X")
+        return game
 
     def _shape(self, wanted: Shape | None) -> Shape:
         kind, size = self._text("GM").strip(), self._text("SZ").strip()
@@ -83,7 +109,8 @@ class _Reader:
             size = f"{wanted.width}:{wanted.height}" if wanted else "19" if kind == "1" else "15"
             self.notes += [] if wanted else [f"it gives no size, and is read as {size}x{size}"]
         size = size.replace(":", "x") if re.search("[:xX]", size) else f"{size}x{size}"
-        shape = _reading.shape_for(size, self._text("XK") or None, wanted)
+        k = self._number("XK", int, self.root)
+        shape = _reading.shape_for(size, None if k is None else str(k), wanted)
         if kind != "4":
             label = "is labelled as Go" if kind else "has no GM label, which would mean Go"
             self.notes.append(f"it {label}, and is read as {shape.k} in a row")
@@ -96,18 +123,22 @@ class _Reader:
             tags.setdefault(values.unquoted(key), values.unquoted(text))
         return tags
 
-    def _result(self, board: Board) -> dict[str, Any]:
+    def _result(self, board: Board, tags: dict[str, str]) -> dict[str, Any]:
+        """The outcome and ending. A result that is not understood is added to `tags`."""
         stated = self._text("RE").strip()
+        stated = _CHINESE_RESULTS.get(stated, stated)
         how: str | None
         if loser := resigner(self.nodes[-1]):
             outcome, how = win_for(loser.opponent), "R"
         elif won := _WIN.fullmatch(stated.upper()):
-            outcome, how = Outcome.X_WINS if won[1] == "B" else Outcome.O_WINS, won[2]
+            x_colour = "W" if self.is_exchanged else "B"
+            outcome, how = Outcome.X_WINS if won[1] == x_colour else Outcome.O_WINS, won[2]
         elif stated.lower() in ("0", "d", "draw", "jigo"):
             outcome, how = Outcome.DRAW, self._text("XE").upper()
         else:
             if stated.lower() not in ("", "?", "void"):
-                self.notes.append(f"its result {brief(stated)} is unreadable, and is left out")
+                tags.setdefault("result", stated)
+                self.notes.append(f"its result {brief(stated)} is unknown, and is kept as a tag")
             return {}
         if not board.outcome:
             return {"outcome": outcome, "ending": values.ENDINGS.get(how)}
@@ -131,12 +162,15 @@ class _Reader:
         return times[1:], {number: "\n".join(filter(None, one)) for number, one in texts.items()}
 
     def _number(self, name: str, kind: type, node: Node) -> Any:
+        """None if there is none: another program may use the property for something else."""
         if name not in node:
             return None
-        try:
-            return kind(node[name].strip()[1:-1])
-        except ValueError:
-            raise RecordError(f"{name} is {brief(self._text(name, node))}, not a number") from None
+        with contextlib.suppress(ValueError):
+            number = kind(node[name].strip()[1:-1])
+            if kind is int or 0 <= number < math.inf:
+                return number
+        self.tree.has_more = True
+        return None
 
     def _text(self, name: str, node: Node | None = None) -> str:
         node = node or self.root

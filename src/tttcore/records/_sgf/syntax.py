@@ -22,7 +22,7 @@ _MOVE = re.compile(r";\s*+[BW]\s*+\[", re.IGNORECASE)
 _LONGEST_REPEATED = 10_000
 _TOO_LARGE = (
     f"a game may have at most {MAX_PARTS:,} properties and brackets, "
-    f"in {MAX_GAME_LENGTH // 2**20} MiB"
+    f"in {MAX_GAME_LENGTH:,} characters"
 )
 _UNCLOSED = "it has no closing bracket, so it may have been cut short"
 # A value that was cut short ends where the next game begins.
