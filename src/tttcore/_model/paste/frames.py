@@ -1,14 +1,18 @@
-"""Bars at the ends of rows, where only the spacing tells a frame from two separators."""
+"""Bars that are not between two cells: frames, and separators that are one too many."""
 
 import re
 
 from tttcore._base.errors import InvalidBoardError
+from tttcore._model.paste.sheet import Sheet
 from tttcore.rules._shape import MAX_SIDE
 
+Rows = list[list[str]]
+
+_DOUBLE_BAR = re.compile(r"\|\|| \| \| ")
 _FRAMED = re.compile(r"\s*+\|([XOxo \t]++)\|\s*+")
 
 
-def placed_cells(lines: list[str]) -> list[list[str]] | None:
+def placed_cells(lines: list[str]) -> Rows | None:
     """A square of rows such as `| X   O |`, in which a mark's place gives its column."""
     insides = [found[1] for line in lines if (found := _FRAMED.fullmatch(line))]
     side, lengths = len(lines), set(map(len, insides))
@@ -26,11 +30,39 @@ def placed_cells(lines: list[str]) -> list[list[str]] | None:
 
 
 def is_flush(lines: list[str], rules: set[str]) -> bool:
-    """Whether boxes are drawn with spaces, and there is no room for one before the first bar."""
-    boxes = [box for line in lines for box in line.split("|")[1:-1]]
-    is_last_a_separator = all(line.endswith("| ") for line in lines)  # as from "| ".join(row)
-    if " " not in "".join(boxes) or is_last_a_separator:
-        return False
+    """Whether boxes are drawn with spaces, and there is no room for one outside the bars."""
     left = min((len(rule) - len(rule.lstrip()) for rule in rules), default=0)
-    narrowest = min(map(len, boxes))
-    return all(2 * (line.find("|") - left) < narrowest for line in lines)
+    return all(re.fullmatch(rf"\s{{0,{left}}}\|.* .*\|", line) for line in lines)
+
+
+def unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_flush: bool) -> Rows:
+    """Bars at the ends are a frame, unless the blanks outside them are the empty cells."""
+    width = sheet.columns or ruled_width or sheet.width
+    if not rows or any(row[0] for row in rows):
+        return rows
+    if all(len(row) - 1 == sheet.columns for row in rows):  # a bar only beside the labels
+        return [row[1:] for row in rows]
+    if not all(len(row) > 2 and not row[-1] for row in rows) or width == len(rows[0]):
+        return rows
+    inner = [row[1:-1] for row in rows]
+    if len(inner[0]) == (width or (None if sheet.any_size else 3)):
+        return inner
+    # A loop that prints a bar before each cell seems to frame all but a blank last column.
+    is_frame = shows_empties(inner) or (is_flush and len(inner[0]) not in (1, len(rows) - 1))
+    return inner if is_frame else rows
+
+
+def refuse_spare_bars(rows: Rows, lines: list[str], is_open: bool) -> None:
+    """A column of blanks may be no column, but a separator that a loop printed once too often."""
+    blank = [not any(column) for column in zip(*rows, strict=False)]
+    is_doubled = all(map(_DOUBLE_BAR.search, lines)) and all(blank[1::2])
+    is_spare = is_doubled or (is_open and (blank[0] or blank[-1]))
+    if any(blank) and len(blank) != len(rows) and (is_spare or shows_empties(rows)):
+        raise InvalidBoardError(
+            f"column {blank.index(True) + 1} could be empty cells or a spare separator: "
+            "write . for empty, and unless the board is 3x3, end it with :k"
+        )
+
+
+def shows_empties(rows: Rows) -> bool:
+    return any(cell.strip().upper() not in ("", "X", "O") for row in rows for cell in row)

@@ -21,12 +21,10 @@ _SPELLINGS = (
 )
 _ROW = re.compile(r"[\[(]([^\[\]()]*+)[\])]")
 _ITEM = re.compile(r"'([^']*+)'|\"([^\"]*+)\"|([^\s,]++)|(?<=,)\s*+(,)")
-
-
-def is_part_of_list(line: str) -> bool:
-    return bool(re.search(r"\[\s*+\[|(?:array|tensor|matrix)\(|dtype=|device=", line)) or bool(
-        re.search(r"\b(?:None|null|Mark\.[XO]|(?:np|numpy)\.\w++\([^()]*+\))\s*+[,\])]", line)
-    )
+PART_OF_LIST = re.compile(
+    r"\[\s*+\[|(?:array|tensor|matrix)\(|dtype=|device="
+    r"|\b(?:None|null|Mark\.[XO]|(?:np|numpy)\.\w++\([^()]*+\))\s*+[,\])]"
+)
 
 
 def cells(sheet: Sheet, expected: Shape | None) -> Sequence[Sequence[str]] | None:

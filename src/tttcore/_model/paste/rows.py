@@ -3,15 +3,14 @@
 import itertools
 import re
 
+from tttcore._base.errors import InvalidBoardError
 from tttcore._model.paste import frames
+from tttcore._model.paste.frames import Rows
 from tttcore._model.paste.sheet import Sheet
-
-Rows = list[list[str]]
 
 _NUMBER = re.compile(r"[-+]1|-?[01]\.0+")
 _SHORT_RULE = re.compile(r"\|(?: ?- ?\|)++")
 _EMPTY_BOX = re.compile(r"\|\s*+[._]?\s*+\|")
-_INNER_BAR = re.compile(r"[^\s|]\s*+\|\s*+[^\s|]")
 _FLOOR = re.compile(r"(_++)[XOxo]\1|___++")
 
 
@@ -31,18 +30,24 @@ def cells(sheet: Sheet) -> Rows:
     if not width and (rows := frames.placed_cells(lines)):
         return rows
     is_ruled = is_boxed and len(lines) == len(bands) > 1
-    has_long_numbers = sheet.any_size or (is_ruled and all(map(_INNER_BAR.search, lines)))
-    rows = [_split(line, has_long_numbers) for line in lines]
+    rows = [_split(line, sheet.any_size or is_ruled) for line in lines]
     if is_boxed:
-        rows = _unframed(rows, sheet, width, frames.is_flush(lines, rules))
-    if sheet.columns and not is_boxed:  # a spreadsheet may add blank ones
+        rows = frames.unframed(rows, sheet, width, frames.is_flush(lines, rules))
+    elif sheet.columns:  # a spreadsheet may add blank ones
         rows = [row if any(row[sheet.columns :]) else row[: sheet.columns] for row in rows]
-    # Blanks beside dots or numbers are more likely a broken frame than cells.
-    if is_ruled and (all(map(all, rows)) or not _shows_empties(rows)):
-        sheet.is_drawing |= width in (None, len(rows[0]))
     if len(bands) == 2 and len(bands[0]) == 1 < len(bands[1]) and not sheet.columns:
         rows = _without_blank_heading(rows, sheet.any_size)
-    return rows if sheet.any_size or sheet.is_drawing else _as_standard(rows)
+    # Bars and blanks alone vouch for no size: a spare bar looks like an empty cell.
+    if is_ruled and all(map(all, rows)):
+        sheet.is_drawing |= width in (None, len(rows[0]))
+    elif is_ruled and not frames.shows_empties(rows):
+        sheet.is_drawing |= width == len(rows[0])
+    if not sheet.any_size and not sheet.is_drawing:
+        rows = _as_standard(rows)
+    if min(len(sheet.lines), len(rows)) > 2 and len(rows[0]) not in (sheet.columns, sheet.width):
+        is_open = is_boxed and len(rows[0]) != width and rows[0] == _split(lines[0], True)
+        frames.refuse_spare_bars(rows, lines, is_open)
+    return rows
 
 
 def _tabs_as_commas(lines: list[str]) -> list[str]:
@@ -112,13 +117,13 @@ def _rules(lines: list[str]) -> set[str]:
 
 def _are_dashes_between(between: list[str], rest: list[str]) -> bool:
     dashes = between[0].strip()
-    return (
-        bool(re.fullmatch("--+|==+", dashes))
-        and all(line.strip() == dashes for line in between)
-        and not any(
-            set("-+") & set(line) or len(_split(line, True)) == len(dashes) for line in rest
-        )
-    )
+    is_alike = re.fullmatch("--+|==+", dashes) and all(line.strip() == dashes for line in between)
+    if not is_alike or set("-+") & set("".join(rest)):
+        return False
+    fits_a_row = any(len(_split(line, True)) == len(dashes) for line in rest)
+    if fits_a_row and len(rest) > 2:
+        raise InvalidBoardError("the lines between rows could be empty rows: write only the cells")
+    return not fits_a_row
 
 
 def _flattened(bands: list[list[str]]) -> list[list[str]]:
@@ -132,45 +137,28 @@ def _flattened(bands: list[list[str]]) -> list[list[str]]:
 
 def _split(line: str, has_long_numbers: bool) -> list[str]:
     fields = re.split("[|,]", line) if "|" in line or "," in line else line.split()
+    is_split = len(fields) > 1 + line.strip().startswith("|") + line.strip().endswith("|")
     cells: list[str] = []
     for field in map(str.strip, fields):
         # Only a larger board has numbers of several digits, and only between separators.
         is_number = (has_long_numbers and field.isdigit()) or _NUMBER.fullmatch(field)
-        cells += [field] if not field or (is_number and len(fields) > 1) else "".join(field.split())
+        cells += [field] if not field or (is_number and is_split) else "".join(field.split())
     return cells
 
 
 def _columns_between(rules: set[str]) -> int | None:
     """The width, if the crossings in the rules show it."""
     crossed = (rule for rule in rules if re.search("[-=] ?[+|] ?[-=]", rule))
-    widths = {len(re.findall("[-=]+", rule)) for rule in crossed}
+    pieces = [re.findall("[-=]+", rule) for rule in crossed]
+    # A stub after the last crossing lies under a spare separator.
+    widths = {len(dashes) - (2 * len(dashes[-1]) < len(dashes[-2])) for dashes in pieces}
     return widths.pop() if len(widths) == 1 else None
-
-
-def _unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_flush: bool) -> Rows:
-    """Bars at the ends are a frame, unless the blanks outside them are the empty cells."""
-    if not rows or any(row[0] for row in rows):
-        return rows
-    if all(len(row) - 1 == sheet.columns for row in rows):  # a bar only beside the labels
-        return [row[1:] for row in rows]
-    if not all(len(row) > 2 and not row[-1] for row in rows):
-        return rows
-    inner = [row[1:-1] for row in rows]
-    width = sheet.columns or ruled_width
-    if _shows_empties(inner) and (sheet.any_size or len(rows[0]) != 3):
-        return inner
-    if width in (len(inner[0]), len(rows[0])):
-        return inner if width == len(inner[0]) else rows
-    if is_flush and len(inner[0]) > 1:
-        return inner
-    is_square = len(inner[0]) in (3, max(3, len(rows)))
-    return inner if is_square and not sheet.any_size else rows
 
 
 def _without_blank_heading(rows: Rows, any_size: bool) -> Rows:
     """A Markdown table must have a heading, which people leave blank."""
     heading, *body = rows
-    is_extra = _shows_empties(body) or (not any_size and len(body) == len(heading))
+    is_extra = frames.shows_empties(body) or (not any_size and len(body) == len(heading))
     return body if not any(heading) and is_extra and (any_size or len(body) > 2) else rows
 
 
@@ -179,11 +167,7 @@ def _as_standard(rows: Rows) -> Rows:
     if len(rows) == 1 and len(rows[0]) == 9:
         return [rows[0][:3], rows[0][3:6], rows[0][6:]]
     filled = [cells for row in rows if (cells := list(filter(None, row)))]
-    if [len(row) for row in filled] == [3, 3, 3] and _shows_empties(filled):
+    if [len(row) for row in filled] == [3, 3, 3] and frames.shows_empties(filled):
         patterns = {tuple(map(bool, row)) for row in rows if any(row)}
         return filled if len(patterns) == 1 else rows
     return rows
-
-
-def _shows_empties(rows: Rows) -> bool:
-    return any(cell.strip().upper() not in ("", "X", "O") for row in rows for cell in row)

@@ -10,6 +10,8 @@ class Sheet:
     """The `lines` that are left, and what was learnt from the text taken off them."""
 
     lines: list[str]
+    width: int | None = None
+    """The width of the shape that the caller expects."""
     ks: set[int] = attrs.Factory(set)
     """Each k that is stated, after a last colon or in words."""
     mentioned: set[int] = attrs.Factory(set)

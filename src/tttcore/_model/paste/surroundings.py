@@ -4,7 +4,7 @@ import itertools
 import re
 
 from tttcore._base.errors import InvalidBoardError, brief
-from tttcore._model.paste import edges, lists
+from tttcore._model.paste import characters, edges, lists
 from tttcore._model.paste.sheet import Sheet
 from tttcore.rules import Mark
 
@@ -13,7 +13,8 @@ _TIMESTAMP = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}\.[0-9]{3}.*")
 _FURNITURE = re.compile(rf"\s*+(?:```|~~~|>>>|\$ |#++ [^.|]|(?:In |Out)\[|{_TIMESTAMP.pattern})")
 _WORD = re.compile(r"[^\W\d_]{2,}|%")
 _CELLS = re.compile(r"(?<![^\s,;])[XOxo._-]++(?![^\s,;])")
-_BEGINS_AS_ROW = re.compile(r"\s*+[XOxo._]{3}")
+_BEGINS_AS_ROW = re.compile(r"\s*+(?:[XOxo._]{3}|[._][XOxo._])")
+_CAPTION = re.compile(r"\s*+(?![XO])[A-Z]?[a-z]++[.:!?]?\s*+|.*:\s*+")
 _NUMBERS = {"three": 3, "four": 4, "five": 5, "six": 6}
 _IN_A_ROW = re.compile(
     rf"(?<![0-9])([0-9]{{1,2}}|{'|'.join(_NUMBERS)})[ -]in[ -]a[ -]row", re.IGNORECASE | re.ASCII
@@ -71,6 +72,12 @@ def take_prose(sheet: Sheet) -> None:
         for part in (runs[: boards[0]], runs[boards[0] + 1 :])
     )
     sheet.lines = runs[boards[0]][1]
+    # What has the outline of the row next to it is a row, however mistyped.
+    neighbours = above.rpartition("\n")[2], below.partition("\n")[0]
+    for line, row in zip(neighbours, (sheet.lines[0], sheet.lines[-1]), strict=True):
+        is_alike = list(map(len, line.split())) == list(map(len, row.split()))
+        if is_alike and not (_FURNITURE.match(line) or _CAPTION.fullmatch(line)):
+            characters.refuse_strays([line])
     prose = f"{above}\n{below}"
     sheet.ks |= _lengths(_RULE, prose)
     sheet.mentioned = _lengths(_IN_A_ROW, prose)
@@ -99,7 +106,7 @@ def _is_prose(line: str) -> bool:
     """Whether the line is words. A row with a slip in it must not pass for that, and vanish."""
     if _FURNITURE.match(line):
         return True
-    if "|" in line or lists.is_part_of_list(line) or edges.column_count(line):
+    if "|" in line or lists.PART_OF_LIST.search(line) or edges.column_count(line):
         return False
     if _IN_A_ROW.search(line):
         return True
