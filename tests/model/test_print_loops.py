@@ -90,6 +90,8 @@ def test_a_common_loop_is_read(style, empty):
         text = printed(rng, board, style, empty)
         if "|" in text or not ("--" in text or "==" in text):
             assert Board.parse(text) == board, text
+        if style[0]:
+            assert Board.parse(f"{text}\n:3") == board, text
 
 
 @pytest.mark.parametrize("k", ["", "\n:3"])

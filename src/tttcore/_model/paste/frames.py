@@ -29,13 +29,17 @@ def placed_cells(lines: list[str]) -> Rows | None:
     return None
 
 
-def is_flush(lines: list[str], rules: set[str]) -> bool:
-    """Whether boxes are drawn with spaces, and there is no room for one outside the bars."""
+def is_closed(lines: list[str], rules: set[str]) -> bool:
+    """Whether bars at both ends enclose a square, or spaced boxes with no room for one outside."""
+    if not all(line.endswith("|") for line in lines):
+        return False
+    if len(lines) > 2 and all(line.count("|") == len(lines) + 1 for line in lines):
+        return True
     left = min((len(rule) - len(rule.lstrip()) for rule in rules), default=0)
-    return all(re.fullmatch(rf"\s{{0,{left}}}\|.* .*\|", line) for line in lines)
+    return " " in "".join(map(str.strip, lines)) and all(line.find("|") <= left for line in lines)
 
 
-def unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_flush: bool) -> Rows:
+def unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_closed: bool) -> Rows:
     """Bars at the ends are a frame, unless the blanks outside them are the empty cells."""
     width = sheet.columns or ruled_width or sheet.width
     if not rows or any(row[0] for row in rows):
@@ -48,7 +52,7 @@ def unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_flush: bool) 
     if len(inner[0]) == (width or (None if sheet.any_size else 3)):
         return inner
     # A loop that prints a bar before each cell seems to frame all but a blank last column.
-    is_frame = shows_empties(inner) or (is_flush and len(inner[0]) not in (1, len(rows) - 1))
+    is_frame = shows_empties(inner) or (is_closed and len(inner[0]) not in (1, len(rows) - 1))
     return inner if is_frame else rows
 
 

@@ -32,7 +32,7 @@ def cells(sheet: Sheet) -> Rows:
     is_ruled = is_boxed and len(lines) == len(bands) > 1
     rows = [_split(line, sheet.any_size or is_ruled) for line in lines]
     if is_boxed:
-        rows = frames.unframed(rows, sheet, width, frames.is_flush(lines, rules))
+        rows = frames.unframed(rows, sheet, width, frames.is_closed(lines, rules))
     elif sheet.columns:  # a spreadsheet may add blank ones
         rows = [row if any(row[sheet.columns :]) else row[: sheet.columns] for row in rows]
     if len(bands) == 2 and len(bands[0]) == 1 < len(bands[1]) and not sheet.columns:
