@@ -1,5 +1,8 @@
 """The project's checks. `nox` runs all but the benchmark."""
 
+import sys
+from pathlib import Path
+
 import nox
 
 nox.options.sessions = ["lint", "types", "tests", "docs"]
@@ -40,6 +43,19 @@ def wheel(session):
     """Build a wheel, install it in a new environment, and play outside the checkout."""
     session.install("-e", ".[dev]")
     session.run("pytest", "-m", "installs")
+
+
+@nox.session(python=False)
+def portable(session):
+    """Files, pipes and processes, with the Python that is named after `--`, on any system.
+
+    That Python needs pytest, Hypothesis and this project's dependencies.
+    """
+    python, *options = session.posargs or [sys.executable]
+    tests = ["tests/portable", "tests/process", *options]
+    # Captured, because Python under Wine starts only if its output is a pipe.
+    source = {"PYTHONPATH": str(Path("src").resolve())}
+    print(session.run(python, "-m", "pytest", "-q", *tests, env=source, silent=True))
 
 
 @nox.session

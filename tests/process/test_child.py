@@ -112,7 +112,7 @@ def test_a_deadline_stretches_only_so_far(monkeypatch, queued, pause, expected):
 
 
 @linux_only
-@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="the kernel does not tell")
+@pytest.mark.skipif(not Path("/proc/self/schedstat").exists(), reason="it is not told")
 def test_the_wait_for_a_processor_is_measured_in_a_thread_behind_a_wrapper():
     spin = (
         "import os, threading; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); "
