@@ -17,24 +17,11 @@ from tttcore import Mark, Shape, Strategy
 from tttcore._base import files
 
 
-class _LookupInFolder(Lookup):
-    """Finds each player's file or program from the folder in which the command was given."""
-
-    def __init__(self, plugins: PluginOptions, folder: StartFolder) -> None:
-        super().__init__(plugins)
-        self._folder = folder
-
-    def player(self, text: str) -> Strategy:
-        _ = self.registry  # loading the plugins may change the folder too
-        with self._folder.entered():
-            return super().player(text)
-
-
 class App:
     def __init__(self, plugins: PluginOptions) -> None:
         self.console = Console()
         self.folder = StartFolder()
-        self.lookup = _LookupInFolder(plugins, self.folder)
+        self.lookup = Lookup(plugins, self.folder)
 
     def warn_of_problems(self) -> None:
         for problem in self.lookup.registry.problems:

@@ -9,6 +9,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from tttcli._lookup import PluginOptions
+from tttcli._start_folder import StartFolder
 from tttcore import Registry
 from tttcore._base import formats, streams
 from tttcore._base.names import HUMAN
@@ -40,7 +41,7 @@ def _registry(ctx: click.Context) -> Registry:
     given = ctx.find_root().params
     choice = PluginOptions(not given.get("no_plugins"), given.get("extra") or ())
     with _silenced(), contextlib.suppress(click.BadParameter):
-        return choice.load()
+        return choice.load(StartFolder())
     return Registry.builtin()
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 import click
 
 import tttcore
+from tttcli._start_folder import StartFolder
 from tttcore import (
     Estimator,
     InvalidBoardError,
@@ -31,34 +32,38 @@ class PluginOptions(NamedTuple):
     installed: bool
     extra: tuple[str, ...]
 
-    def load(self) -> Registry:
+    def load(self, folder: StartFolder) -> Registry:
         registry = Registry.discover() if self.installed else Registry.builtin()
         for location in dict.fromkeys(self.extra):
-            if not location.lower().endswith(".py"):
-                sys.path.append(str(Path.cwd()))  # last, so that nothing is shadowed
-            elif not Path(location).is_file():
-                raise click.BadParameter(f"there is no file {location!r}", param_hint="--plugin")
-            registry = registry.with_plugin(location)
+            with folder.entered():
+                if not location.lower().endswith(".py"):
+                    sys.path.append(str(Path.cwd()))  # last, so that nothing is shadowed
+                elif not Path(location).is_file():
+                    raise click.BadParameter(
+                        f"there is no file {location!r}", param_hint="--plugin"
+                    )
+                registry = registry.with_plugin(location)
         return registry
 
 
 class Lookup:
     """Loads each player once. Set `isolated` first to load files in processes of their own."""
 
-    def __init__(self, plugins: PluginOptions) -> None:
-        self.plugins = plugins
+    def __init__(self, plugins: PluginOptions, folder: StartFolder) -> None:
+        self.plugins, self._folder = plugins, folder
         self.isolated = False
         self._players: dict[str, Strategy] = {}
 
     @functools.cached_property
     def registry(self) -> Registry:
-        return self.plugins.load()
+        return self.plugins.load(self._folder)
 
     def player(self, text: str) -> Strategy:
         """The strategy that `text` describes, with no check of its shape or side."""
         if text not in self._players:
             resolve = functools.partial(self.registry.resolve, isolated=self.isolated)
-            self._players[text] = self._look_up(resolve, text)
+            with self._folder.entered():
+                self._players[text] = self._look_up(resolve, text)
         return self._players[text]
 
     def table(self, text: str) -> "tttcore.export.PolicyTable | None":

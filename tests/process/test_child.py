@@ -24,7 +24,8 @@ for number in (signal.SIGTERM, signal.SIGINT, getattr(signal, "SIGHUP", signal.S
     signal.signal(number, signal.SIG_IGN)
 near = subprocess.Popen({SLEEP})
 far = subprocess.Popen({SLEEP}, start_new_session=True)
-print(os.getpid(), os.getppid() if os.name == "posix" else os.getpid(), near.pid, far.pid, flush=True)
+supervisor = os.getppid() if os.name == "posix" else os.getpid()
+print(os.getpid(), supervisor, near.pid, far.pid, flush=True)
 sum(range(10**11))
 """
 not_on_macos = pytest.mark.skipif(sys.platform == "darwin", reason="a new session escapes there")

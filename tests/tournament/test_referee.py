@@ -196,13 +196,13 @@ def test_a_shape_is_refused_for_a_strategy_but_only_leaves_out_a_file():
     assert "does not support 4x4" in result.failures["file"]
 
 
-def test_what_cannot_be_sent_is_left_out_and_a_missing_engine_loses():
+def test_what_cannot_be_sent_and_a_missing_engine_are_left_out():
     lock = threading.Lock()
     locked = Strategy.exact(lambda board: lock and board.legal_moves, name="locked")
     engine = Registry.builtin().resolve("gone=st3p:./no-such-engine")
     result = tournament([locked, engine, RIVAL], seconds=AMPLE, games=2)
     assert "cannot be pickled" in result.failures["locked"]
-    assert [(one.name, one.games) for one in result.forfeits] == [("gone", 4)]
+    assert "cannot be started" in result.failures["gone"]
 
 
 def test_ctrl_c_ends_the_games_under_way(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from tttcore._base import streams
 
 if sys.platform == "win32":
-    from tttcore._process.windows_job import Job
+    from tttcore._process.windows_job import die_with
 else:
     from tttcore._process.supervisor import die_with_parent
 
@@ -35,15 +35,11 @@ def worker_processes(jobs: int) -> Iterator[Executor]:
     """A pool that is killed on the way out, without waiting for the games in progress."""
     import loky  # type: ignore[import-untyped]  # slow to load
 
-    with contextlib.ExitStack() as stack:
-        job_name = f"tttcore-{os.urandom(8).hex()}"
-        if sys.platform == "win32":
-            stack.callback(Job(job_name).close)
-        pool = loky.ProcessPoolExecutor(
-            jobs, initializer=_start_worker, initargs=(os.getpid(), job_name)
-        )
-        stack.callback(pool.shutdown, kill_workers=True)
+    pool = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
+    try:
         yield _DeafToCtrlC(pool)
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 class _DeafToCtrlC(Executor):
@@ -62,12 +58,12 @@ class _DeafToCtrlC(Executor):
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(owner: int, job_name: str) -> None:
+def _start_worker(owner: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.close(streams.take_output())  # what a strategy prints must not get into a result
     sys.stdout = sys.stderr
     if sys.platform == "win32":
-        Job(job_name).add(os.getpid())  # then only the owner holds the job
+        die_with(owner)
     else:
         die_with_parent()  # on Linux, even if a strategy never lets the thread below run
         threading.Thread(target=_watch, args=(owner,), daemon=True).start()
