@@ -13,7 +13,7 @@ import click
 
 from tttcli._app import App
 from tttcli._lookup import those_supporting
-from tttcore import Mark, PluginError, Shape, Strategy
+from tttcore import Mark, PluginError, Rule, Shape, Strategy
 from tttcore._base.descriptions import Description
 
 
@@ -58,7 +58,7 @@ def _failing(name: str, reason: str) -> Strategy:
     def fail(*_: object) -> NoReturn:
         raise PluginError(reason)
 
-    return Strategy.sampled(fail, name=name, supports=fail)
+    return Strategy.sampled(fail, name=name, supports=fail, rules=Rule)
 
 
 def _distinct(names: list[str], files: list[Path | None]) -> list[str]:

@@ -26,7 +26,7 @@ from tttcore._players.estimator import Estimator
 from tttcore._players.strategy import Strategy
 from tttcore._plugins.registry import Problem, Registry
 from tttcore.hookspecs import hookimpl
-from tttcore.rules import Mark, Outcome, Shape
+from tttcore.rules import Mark, Outcome, Rule, Shape
 
 __all__ = [
     "BadPlayerError",
@@ -53,6 +53,7 @@ __all__ = [
     "Problem",
     "Registry",
     "Remark",
+    "Rule",
     "SearchLimitError",
     "Shape",
     "SideGrade",

@@ -8,15 +8,16 @@ import attrs
 
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief, check_type
 from tttcore._base.json_form import as_json
+from tttcore._base.numbers import as_int
 from tttcore._base.pickling import PublicName
 from tttcore._base.pretty import PrintsAsRepr
 from tttcore._base.text import is_lettered
 from tttcore._model import notation
-from tttcore.rules import Mark, Outcome, Shape
+from tttcore.rules import Mark, Outcome, Rule, Shape
+from tttcore.rules._freestyle import completes_line, fast_forward, referee_of
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
 from tttcore.rules._marks import win_for
 from tttcore.rules._position import Position
-from tttcore.rules._referee import completes_line, fast_forward, judge
 from tttcore.rules._shape import STANDARD, check_shape, index_of
 
 # Looking up an enum member is slow for the hot path.
@@ -49,7 +50,7 @@ class Board(_PrivateSlots):
     turn: Mark = attrs.field(eq=False)
     """The side to move; once the game is over, the side that would have been next."""
     legal_moves: tuple[int, ...] = attrs.field(eq=False)
-    """The free cells, ascending; none once the game is over."""
+    """The cells that the rule allows, ascending; none once the game is over."""
     outcome: Outcome | None = attrs.field(eq=False)
     """How the game ended, or None while it goes on."""
     is_over: bool = attrs.field(eq=False)
@@ -60,11 +61,13 @@ class Board(_PrivateSlots):
         if shape is STANDARD:
             return EMPTY
         grid = grid_of(shape)
+        if not grid.is_freestyle:
+            return _checked(grid, 0, 0)
         return _make(grid, 0, 0, None, tuple(range(1, grid.size + 1)))
 
     @classmethod
     def parse(cls, text: str, *, shape: Shape | None = None) -> "Board":
-        """Read `text` such as `XO./..X/...`, with `:k` after it unless it is 3x3:3.
+        """Read `text` such as `XO./..X/...`, then `:k` unless it is 3x3:3, and any `:rule`.
 
         Drawings, printed lists and most else that people paste are read too. What is unreadable,
         ambiguous or unreachable is an `InvalidBoardError`. With `shape`, no `:k` is needed and any
@@ -82,12 +85,18 @@ class Board(_PrivateSlots):
 
     @classmethod
     def from_cells(
-        cls, cells: Iterable[object], *, x: object = None, o: object = None, k: int | None = None
+        cls,
+        cells: Iterable[object],
+        *,
+        x: object = None,
+        o: object = None,
+        k: int | None = None,
+        rule: Rule = Rule.FREESTYLE,
     ) -> "Board":
         """The position in `cells`: rows, or one flat square, as lists or arrays.
 
         X is `Mark.X`, "x" or 1, O is `Mark.O`, "o" or -1, and empty is None, 0, "", " " or ".".
-        `x` and `o` name other values for the sides. `k` defaults as in `Shape.parse`.
+        `x` and `o` name other values for the sides. `k` and `rule` are as in `Shape.parse`.
 
         >>> Board.from_cells([[1, 0, 0], [0, 2, 0], [0, 0, 1]], x=1, o=2)
         Board.parse('X../.O./..X')
@@ -95,7 +104,7 @@ class Board(_PrivateSlots):
         from tttcore._model.cells import from_cells
 
         shape, x_cells, o_cells = from_cells(cells, x, o, k)
-        return _checked(grid_of(shape), x_cells, o_cells)
+        return _checked(grid_of(attrs.evolve(shape, rule=rule)), x_cells, o_cells)
 
     @classmethod
     def from_moves(cls, moves: Iterable[int], *, shape: Shape = STANDARD) -> "Board":
@@ -123,6 +132,24 @@ class Board(_PrivateSlots):
                 pass
         return self._successor(cell)
 
+    def landing(self, column: int) -> int:
+        """Under gravity, the cell that a mark takes if it is dropped in `column`, from 1.
+
+        >>> Board(Shape.parse("connect4")).landing(4)
+        39
+        """
+        number, width = as_int(column), self.shape.width
+        if self.shape.rule is not Rule.GRAVITY:
+            raise InvalidBoardError(f"marks fall only under gravity, and this is {self.shape}")
+        if number is None or not 1 <= number <= width:
+            raise IllegalMoveError(f"{brief(column)} is not a column: they go from 1 to {width}")
+        if self.is_over:
+            raise IllegalMoveError(f"column {number} cannot be played: the game is over")
+        for cell in self.legal_moves:
+            if cell % width == number % width:
+                return cell
+        raise IllegalMoveError(f"column {number} is full")
+
     def at(self, cell: int) -> Mark | None:
         """The mark in `cell`, or None if it is empty."""
         index = index_of(cell, self._grid.size)
@@ -139,11 +166,12 @@ class Board(_PrivateSlots):
 
     @property
     def winning_lines(self) -> tuple[tuple[int, ...], ...]:
-        """The lines that won the game; one move can complete several."""
+        """The lines that ended the game, which under misère are the loser's; one move can
+        complete several."""
         if not self.is_over:
             return ()
-        winner = self._o if self.turn is Mark.X else self._x
-        return tuple(cells_in(line) for line in self._grid.lines if winner & line == line)
+        grid, _, last_movers = position_of(self)
+        return tuple(map(cells_in, referee_of(grid).lines(last_movers, self.turn.opponent)))
 
     @property
     def base3(self) -> int:
@@ -226,6 +254,12 @@ class Board(_PrivateSlots):
             mover = x = x | 1 << cell - 1
         else:
             mover = o = o | 1 << cell - 1
+        if not grid.is_freestyle:
+            referee, turn = referee_of(grid), self.turn
+            if result := referee.result(mover, turn, cell - 1):
+                return _make(grid, x, o, win_for(turn if result > 0 else turn.opponent), ())
+            moves = cells_in(referee.moves(x ^ o ^ mover, mover, turn.opponent))
+            return _make(grid, x, o, None if moves else _DRAW, moves)
         if completes_line(grid, mover, cell - 1):
             return _make(grid, x, o, win_for(self.turn), ())
         place = free.index(cell)
@@ -240,6 +274,11 @@ class Board(_PrivateSlots):
         name = f"{number} ({self.shape.point(number)})" if is_lettered(self.shape) else number
         if self.is_over:
             raise IllegalMoveError(f"cell {name} cannot be played: the game is over")
+        if not self.at(number):
+            grid, own, other = position_of(self)
+            raise IllegalMoveError(referee_of(grid).why_illegal(own, other, self.turn, number - 1))
+        if self.shape.rule is Rule.GRAVITY:
+            self.landing((number - 1) % self.shape.width + 1)  # raises if the column is full
         raise IllegalMoveError(f"cell {name} is already taken by {self.at(number)}")
 
 
@@ -299,8 +338,7 @@ def _link_successors(board: Board) -> dict[int, Board]:
 
 
 def _checked(grid: Grid, x: int, o: int) -> Board:
-    outcome = judge(grid, x, o)
-    return _make(grid, x, o, outcome, () if outcome else cells_in(grid.all_cells ^ x ^ o))
+    return _make(grid, x, o, *referee_of(grid).judge(x, o))
 
 
 EMPTY = _checked(grid_of(STANDARD), 0, 0)
@@ -324,7 +362,7 @@ def check_board(board: object) -> None:
 def replay(board: Board, moves: Iterable[int]) -> Board:
     """The position after `moves`. An illegal one is named by its place in the list."""
     done, grid = 0, board._grid
-    if not grid.is_standard and not board.is_over and (moves := tuple(moves)):
+    if grid.is_freestyle and not grid.is_standard and not board.is_over and (moves := tuple(moves)):
         x, o, free = fast_forward(grid, board._x, board._o, board.legal_moves, moves)
         done = len(board.legal_moves) - len(free)
         board, moves = _make(grid, x, o, None, free), moves[done:]

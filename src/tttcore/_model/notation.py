@@ -2,13 +2,19 @@
 
 import re
 
+import attrs
+
 from tttcore._base.errors import InvalidBoardError, brief, check_type
 from tttcore._base.numbers import as_int
 from tttcore.rules._grid import Grid
-from tttcore.rules._shape import Shape
+from tttcore.rules._rule import Rule
+from tttcore.rules._shape import Shape, rule_named, rule_suffix
 
 MAX_TEXT = 64 * 1024
 _OWN_FORM = re.compile(r"([XO.][XO./]*+)(?::([0-9]{1,2}))?")
+_RULES = "|".join([*map(str, Rule), "mis\u00e8re"])
+# After the last colon, or in the caption of a drawing.
+_RULE = rf"(?i):\s*+({_RULES})(?=['\")\s]*+\Z)|\brule: ({_RULES})\b"
 _BINARY_DIGITS = str.maketrans("XO.", "100"), str.maketrans("XO.", "010")
 
 
@@ -16,7 +22,7 @@ def to_text(grid: Grid, x: int, o: int) -> str:
     cells = "".join("X" if x >> i & 1 else "O" if o >> i & 1 else "." for i in range(grid.size))
     width = grid.shape.width
     rows = "/".join(cells[start : start + width] for start in range(0, grid.size, width))
-    return rows if grid.is_standard else f"{rows}:{grid.shape.k}"
+    return rows if grid.is_standard else f"{rows}:{grid.shape.k}{rule_suffix(grid.shape)}"
 
 
 def to_base3(grid: Grid, x: int, o: int) -> int:
@@ -46,6 +52,14 @@ def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     check_type(text, str, "a position as a str")
     if len(text) > MAX_TEXT or len(text.encode(errors="replace")) > MAX_TEXT:
         raise InvalidBoardError(f"the text of a position may be at most {MAX_TEXT // 1024} KiB")
+    rule = expected.rule if expected else Rule.FREESTYLE
+    if not _OWN_FORM.fullmatch(text) and (stated := re.search(_RULE, text)):
+        rule, text = rule_named(stated[1] or stated[2]), re.sub(_RULE, "", text)
+    shape, x, o = _without_rule(text, expected)
+    return shape if shape.rule is rule else attrs.evolve(shape, rule=rule), x, o
+
+
+def _without_rule(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     # Pickles hold this form, so it is worth reading without loading the whole reader.
     if found := _OWN_FORM.fullmatch(text):
         rows = found[1].split("/")

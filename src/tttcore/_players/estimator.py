@@ -1,6 +1,6 @@
 """An estimator: something that gives the odds of a position."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import ClassVar, final
 
 from tttcore._base.errors import brief
@@ -8,7 +8,8 @@ from tttcore._model.board import Board, check_board
 from tttcore._model.odds import Odds, certain
 from tttcore._players.context import Context, for_decision
 from tttcore._players.faults import BrokenContractError
-from tttcore._players.plugin_function import PluginFunction, Supports, check_support
+from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
+from tttcore.rules import Rule
 
 
 @final
@@ -29,17 +30,19 @@ class Estimator(PluginFunction):
         name: str,
         summary: str = "",
         supports: Supports | None = None,
+        rules: Iterable[Rule] = USUAL_RULES,
     ) -> "Estimator":
         """An estimator whose `fn(board)` depends on the board alone.
 
         `name` is in lower case, `summary` is a line for lists, and `supports(shape)` says which
         boards it takes: all by default.
+        `rules` lists the rules that it was written for; `rules=Rule` claims them all.
 
         >>> even = Estimator.exact(lambda board: Odds(x=0.4, o=0.4, draw=0.2), name="even")
         >>> even.estimate(Board()).draw
         Fraction(1, 5)
         """
-        return cls(name=name, summary=summary, is_exact=True, fn=fn, supports=supports)
+        return cls(name=name, summary=summary, is_exact=True, fn=fn, supports=supports, rules=rules)
 
     @classmethod
     def sampled(
@@ -49,12 +52,15 @@ class Estimator(PluginFunction):
         name: str,
         summary: str = "",
         supports: Supports | None = None,
+        rules: Iterable[Rule] = USUAL_RULES,
     ) -> "Estimator":
         """An estimator whose `fn(board, context)` may use `context.rng`.
 
-        `name`, `summary` and `supports` are as for `exact`.
+        `name`, `summary`, `supports` and `rules` are as for `exact`.
         """
-        return cls(name=name, summary=summary, is_exact=False, fn=fn, supports=supports)
+        return cls(
+            name=name, summary=summary, is_exact=False, fn=fn, supports=supports, rules=rules
+        )
 
     def estimate(self, board: Board, context: Context | None = None) -> Odds:
         """The odds of `board`, with the randomness and time budget of `context`.

@@ -1,7 +1,7 @@
 """What strategies and estimators have in common: a name, a function, and a guard around it."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, TypeVar
 
 import attrs
@@ -20,14 +20,23 @@ from tttcore._players.faults import (
     place,
 )
 from tttcore._players.origin import Origin, origin_of_function
+from tttcore.rules import Rule
 from tttcore.rules._shape import Shape, check_shape
 
 T = TypeVar("T")
 Supports = Callable[[Shape], bool]
+USUAL_RULES = (Rule.FREESTYLE,)
 
 
 class BadDefinitionError(PluginError, ValueError):
     """The arguments to `exact` or `sampled` are wrong."""
+
+
+def _as_rules(rules: Iterable[Rule]) -> frozenset[Rule]:
+    given = list(rules) if isinstance(rules, Iterable) else [rules]
+    if not given or not all(isinstance(rule, Rule) for rule in given):
+        raise BadDefinitionError(f"rules must be a list such as [Rule.MISERE], not {brief(rules)}")
+    return frozenset(given)
 
 
 @attrs.frozen(repr=False, match_args=False, kw_only=True)
@@ -41,6 +50,7 @@ class PluginFunction(PrintsAsRepr):
     is_exact: bool
     _fn: Callable[..., Any]
     _supports: Supports | None
+    _rules: frozenset[Rule] = attrs.field(converter=_as_rules)
     _options: dict[str, Any] = attrs.field(factory=dict, hash=False)
     """The keyword arguments for `_fn`."""
     _origin: Origin = attrs.field(
@@ -62,6 +72,8 @@ class PluginFunction(PrintsAsRepr):
     def supports(self, shape: Shape) -> bool:
         """Whether it works on boards of this shape."""
         check_shape(shape)
+        if shape.rule not in self._rules:
+            return False
         test = self._supports
         return test is None or self._guarded(shape, lambda: bool(test(shape)))
 
@@ -127,5 +139,12 @@ def definition_place(function: PluginFunction) -> str:
 
 def check_support(function: PluginFunction, shape: Shape) -> None:
     if not function.supports(shape):
-        scope = f" ({function.summary})" if function.summary else ""
-        raise InvalidBoardError(f"{function} does not support {shape}{scope}")
+        raise InvalidBoardError(f"{function} {refusal(function, shape)}")
+
+
+def refusal(function: PluginFunction, shape: Shape) -> str:
+    """That it does not support the shape, and what it is for."""
+    scope = function.summary
+    if shape.rule not in function._rules:
+        scope = f"its rules are {', '.join(str(one) for one in Rule if one in function._rules)}"
+    return f"does not support {shape}" + (f" ({scope})" if scope else "")

@@ -16,7 +16,8 @@ from tttcore._players.context import Context, for_decision
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.options import checked, parameters_of
 from tttcore._players.origin import Origin
-from tttcore._players.plugin_function import PluginFunction, Supports, check_support
+from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
+from tttcore.rules import Rule
 
 _MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a hang
 
@@ -51,17 +52,19 @@ class Strategy(PluginFunction):
         name: str,
         summary: str = "",
         supports: Supports | None = None,
+        rules: Iterable[Rule] = USUAL_RULES,
     ) -> "Strategy":
         """A strategy that can be proved and scored exactly.
 
         `fn(board)` returns every move it would accept, or `{move: weight}`, and the game picks
         among them. Its answer must depend on the board alone. `name` is in lower case, `summary`
         is a line for menus, and `supports(shape)` says which boards it plays: all by default.
+        `rules` lists the rules that it was written for; `rules=Rule` claims them all.
 
         >>> Strategy.exact(lambda board: {1: 1, 5: 3}, name="mine").distribution(Board())
         {1: Fraction(1, 4), 5: Fraction(3, 4)}
         """
-        return cls(name=name, summary=summary, is_exact=True, fn=fn, supports=supports)
+        return cls(name=name, summary=summary, is_exact=True, fn=fn, supports=supports, rules=rules)
 
     @classmethod
     def sampled(
@@ -71,12 +74,15 @@ class Strategy(PluginFunction):
         name: str,
         summary: str = "",
         supports: Supports | None = None,
+        rules: Iterable[Rule] = USUAL_RULES,
     ) -> "Strategy":
         """A strategy whose `fn(board, context)` returns one move, and may use `context.rng`.
 
-        `name`, `summary` and `supports` are as for `exact`.
+        `name`, `summary`, `supports` and `rules` are as for `exact`.
         """
-        return cls(name=name, summary=summary, is_exact=False, fn=fn, supports=supports)
+        return cls(
+            name=name, summary=summary, is_exact=False, fn=fn, supports=supports, rules=rules
+        )
 
     @property
     def options(self) -> Mapping[str, Any]:

@@ -26,7 +26,7 @@ from tttcore._process.child import MEMORY_BYTES, Child, ChildError, LateError
 from tttcore._process.deadline import GRACE_SECONDS, START_SECONDS
 from tttcore._process.player import ProcessPlayer
 from tttcore._process.serialization import Loader
-from tttcore.rules import Shape
+from tttcore.rules import Rule, Shape
 
 _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import main; main()"
 # The same games in every process, and one core for each player.
@@ -44,7 +44,7 @@ def isolate(load: Callable[[], Strategy], *, name: str, fingerprint: str = "") -
     """
     new_player = functools.partial(PythonPlayer, Loader.calling(load))
     origin = FromProcess(is_engine=False, fingerprint=fingerprint, new_player=new_player)
-    return with_origin(Strategy.sampled(new_player(), name=name), origin)
+    return with_origin(Strategy.sampled(new_player(), name=name, rules=Rule), origin)
 
 
 class PythonPlayer(ProcessPlayer):

@@ -17,13 +17,12 @@ import time
 import traceback
 
 from tttcore._base import streams
-from tttcore._model.board import Board, _make
+from tttcore._model.board import Board, _checked
 from tttcore._players.context import Context
 from tttcore._players.faults import fault_in, is_caused_by
-from tttcore._players.plugin_function import definition_place
+from tttcore._players.plugin_function import definition_place, refusal
 from tttcore._players.strategy import Strategy, weights_of
 from tttcore.rules import Shape
-from tttcore.rules._grid import cells_in
 
 HEADER = struct.Struct("<BI")
 MARKER = 0
@@ -106,9 +105,8 @@ class _Player:
         """Returns where the strategy is defined, and why it refuses the shape, if it does."""
         strategy = self._strategy = pickle.loads(loader)()
         self._board = Board(shape := Shape.parse(shape_text))
-        scope = f" ({strategy.summary})" if strategy.summary else ""
-        refusal = "" if strategy.supports(shape) else f"it does not support {shape}{scope}"
-        return definition_place(strategy), refusal
+        why_not = "" if strategy.supports(shape) else f"it {refusal(strategy, shape)}"
+        return definition_place(strategy), why_not
 
     def stream(self, seed: int | None, seconds: float | None, state: _State) -> None:
         self._context = Context(seed=seed, seconds=seconds)
@@ -128,10 +126,10 @@ class _Player:
         return weights_of(self._strategy, self._board_of(x, o))
 
     def _board_of(self, x: int, o: int) -> Board:
-        """Mostly it is one reply on from our last move. The referee has judged it already."""
+        """Mostly it is one reply on from our last move."""
         last = self._board
         if (reply := ((x | o) ^ (last._x | last._o)).bit_length()) in last.legal_moves:
             board = last.play(reply)
             if (board._x, board._o) == (x, o):
                 return board
-        return _make(last._grid, x, o, None, cells_in(last._grid.all_cells ^ x ^ o))
+        return _checked(last._grid, x, o)

@@ -2,8 +2,8 @@
 
 import functools
 
+from tttcore.rules._freestyle import completes_line
 from tttcore.rules._grid import grid_of, indexes
-from tttcore.rules._referee import completes_line
 from tttcore.rules._shape import STANDARD
 
 _GRID = grid_of(STANDARD)

@@ -10,6 +10,7 @@ A set of cells is one integer, in which cell n is bit n - 1, its *index*:
 import functools
 from collections.abc import Iterable
 
+from tttcore.rules._rule import Rule
 from tttcore.rules._shape import STANDARD, Shape, check_shape
 
 
@@ -41,6 +42,7 @@ class Grid:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
         self.is_standard = shape == STANDARD
+        self.is_freestyle = shape.rule is Rule.FREESTYLE
         self.size = shape.width * shape.height
         self.all_cells = (1 << self.size) - 1
         self.lines = [mask_of(line) for line in shape.lines]

@@ -11,11 +11,13 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief, che
 from tttcore._base.json_form import as_json
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
+from tttcore.rules._rule import Rule
 
 T = TypeVar("T")
 MAX_SIDE = 25
 COLUMN_LETTERS = "abcdefghijklmnopqrstuvwxy"
 _LONGEST_DEFAULT_K = 5
+_NAMED = {"connect4": "7x6:4:gravity", "renju": "15x15:5:renju"}
 _CELL = re.compile(r"\s*+([a-zA-Z]?)\s*+([0-9]{1,9})\s*+")
 
 
@@ -29,15 +31,19 @@ def _length(value: int) -> int:
 
 
 @pickled_in("tttcore")
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Shape:
-    """A board of `width` by `height` cells on which `k` or more in a row wins."""
+    """A board of `width` by `height` cells, whose game is about `k` in a row, under a `rule`."""
 
     width: int = attrs.field(default=3, converter=_length)
     height: int = attrs.field(default=3, converter=_length)
     k: int = attrs.field(default=3, converter=_length)
+    rule: Rule = attrs.field(default=Rule.FREESTYLE, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
+        check_type(self.rule, Rule, "a Rule, such as Rule.MISERE")
+        if self.rule is Rule.RENJU and self.k != 5:
+            raise InvalidBoardError(f"renju is five in a row, not {self.k}")
         if self.k > max(self.width, self.height):
             raise InvalidBoardError(f"{self.k} in a row does not fit on {self.width}x{self.height}")
 
@@ -45,17 +51,23 @@ class Shape:
     def parse(cls, text: str) -> "Shape":
         """Read `text` such as `5x4:4`. Without `:k`, k is the shorter side, at most 5.
 
+        A rule may follow, as in `3x3:misere`. The names `connect4` and `renju` are shapes too.
+
         >>> Shape.parse("15x15")
         Shape(width=15, height=15, k=5)
         """
         number = r"\s*+([0-9]{1,9})\s*+"
-        found = re.fullmatch(rf"{number}[xX\u00d7]{number}(?::{number})?", text)
+        check_type(text, str, "a shape as a str, such as '4x4'")
+        pattern = rf"{number}[xX\u00d7]{number}(?::{number})?(?::\s*+([^\W\d]++)\s*+)?"
+        found = re.fullmatch(pattern, _NAMED.get(text.strip().lower(), text))
         if not found:
             raise InvalidBoardError(
-                f"{brief(text)} is not a shape: write WIDTHxHEIGHT or WIDTHxHEIGHT:K, as in 5x4:4"
+                f"{brief(text)} is not a shape: write WIDTHxHEIGHT or WIDTHxHEIGHT:K, as in 5x4:4, "
+                f"with any :RULE after it, or else {' or '.join(_NAMED)}"
             )
         width, height = int(found[1]), int(found[2])
-        return cls(width, height, int(found[3]) if found[3] else default_k(width, height))
+        k = int(found[3]) if found[3] else default_k(width, height)
+        return cls(width, height, k, rule=rule_named(found[4] or "freestyle"))
 
     def cell(self, text: str) -> int:
         """The cell that `text` names: a point such as `h8`, in either case, or a cell's number.
@@ -93,20 +105,38 @@ class Shape:
     def symmetries(self) -> tuple[tuple[int, ...], ...]:
         """The distinct rotations and reflections, the identity first.
 
-        `symmetry[cell - 1]` is where `cell` goes. A square has eight and an oblong four.
+        `symmetry[cell - 1]` is where `cell` goes. A square has eight and an oblong four. Under
+        gravity there are only the identity and the mirror.
 
         >>> Shape().symmetries[1]
         (3, 2, 1, 6, 5, 4, 9, 8, 7)
         """
-        return _symmetries(self.width, self.height)
+        found = _symmetries(self.width, self.height)
+        return found[: min(self.width, 2)] if self.rule is Rule.GRAVITY else found
 
     @property
     def lines(self) -> tuple[tuple[int, ...], ...]:
-        """Every run of `k` cells that wins: rows, then columns, then diagonals."""
+        """Every run of `k` cells: rows, then columns, then diagonals."""
         return _lines(self.width, self.height, self.k)
 
     def __str__(self) -> str:
-        return f"{self.width}x{self.height}:{self.k}"
+        return f"{self.width}x{self.height}:{self.k}{rule_suffix(self)}"
+
+    def __repr__(self) -> str:
+        rule = "" if self.rule is Rule.FREESTYLE else f", rule={self.rule!r}"
+        return f"Shape(width={self.width}, height={self.height}, k={self.k}{rule})"
+
+
+def rule_suffix(shape: Shape) -> str:
+    return "" if shape.rule is Rule.FREESTYLE else f":{shape.rule}"
+
+
+def rule_named(name: str) -> Rule:
+    try:
+        return Rule(name.lower().replace("\u00e8", "e"))
+    except ValueError:
+        rules = ", ".join(map(str, Rule))
+        raise InvalidBoardError(f"{brief(name)} is not a rule: use one of {rules}") from None
 
 
 @functools.lru_cache(maxsize=16)

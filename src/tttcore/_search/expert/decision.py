@@ -2,12 +2,12 @@
 
 import math
 from random import Random
-from typing import NamedTuple
 
 from tttcore._base.limits import Limit
 from tttcore._search.expert.deepening import IterativeDeepening
 from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
 from tttcore._search.expert.move_order import by_open_lines
+from tttcore._search.opinion import Opinion
 from tttcore._search.solver import Solver
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
@@ -16,13 +16,6 @@ _SMALL_BOARD = 36
 _SOLVER_SHARE = 0.6
 _SEARCH_SHARE = 0.96  # of what is left: freeing the tables takes time too
 _MOST_UNFORCED_VALUE = 0.99
-
-
-class Opinion(NamedTuple):
-    """The best move, and its value for the mover: from -1 to 1, and ±1 only if forced."""
-
-    index: int  # type: ignore[assignment]
-    value: float
 
 
 def best_move(position: Position, rng: Random, limit: Limit) -> int:

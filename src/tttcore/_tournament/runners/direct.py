@@ -31,6 +31,7 @@ from tttcore._tournament.runners.runner import Runner
 from tttcore._tournament.runners.tasks import Report, Task
 from tttcore._tournament.runners.worker_pool import worker_processes
 from tttcore._tournament.settings import Pair, PlayedGame
+from tttcore.rules import Rule
 
 # Long enough to be worth sending, and short enough that a killed run loses little.
 _TASK_SECONDS = 0.1
@@ -95,9 +96,9 @@ class DirectRunner(Runner):
                         return Report(failure=(name, str(could_not_run(name, error))))
                     stack.callback(isolated.close)
                     if isinstance(task, Computation):
-                        strategy = Strategy.exact(isolated.weights, name=name)
+                        strategy = Strategy.exact(isolated.weights, name=name, rules=Rule)
                     else:
-                        strategy = Strategy.sampled(isolated, name=name)
+                        strategy = Strategy.sampled(isolated, name=name, rules=Rule)
                 players.append(PortableStrategy(name, strategy))
             return attrs.evolve(task, players=players).run()
 

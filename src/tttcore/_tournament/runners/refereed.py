@@ -26,7 +26,7 @@ from tttcore._tournament.runners.tasks import Report, Task
 from tttcore._tournament.runners.worker_cache import WorkerCache
 from tttcore._tournament.runners.worker_pool import worker_threads
 from tttcore._tournament.settings import Pair, PlayedGame, ScheduledGame
-from tttcore.rules import Mark
+from tttcore.rules import Mark, Rule
 from tttcore.rules._marks import win_for
 
 
@@ -136,7 +136,9 @@ class _Game(_RefereedTask):
             return Report([played], output={name: one.child.log.take() for name, one in named})
 
     def _play(self, pool: PlayerPool, sides: dict[Mark, tuple[str, ProcessPlayer]]) -> PlayedGame:
-        x, o = (Strategy.sampled(player.move, name=name) for name, player in sides.values())
+        x, o = (
+            Strategy.sampled(player.move, name=name, rules=Rule) for name, player in sides.values()
+        )
         start = Game(self.start, self.game.opening)
         match = UnbrokenMatch(x, o, start=start, seed=self.game.seed, seconds=self.seconds)
         starting: Mark | None = None

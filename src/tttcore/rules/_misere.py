@@ -1,0 +1,7 @@
+"""Misère: whoever makes a line loses."""
+
+from tttcore.rules import _freestyle
+
+
+class Referee(_freestyle.Referee):
+    line_result = -1
