@@ -40,14 +40,27 @@ class ShapeLike(Protocol):
     def height(self) -> int: ...
     @property
     def k(self) -> int: ...
+    @property
+    def rule(self) -> object: ...
     def point(self, cell: int) -> str: ...
 
 
 def is_lettered(shape: ShapeLike) -> bool:
-    """Whether cells are shown to people as points, because there are too many for numbers."""
-    return max(shape.width, shape.height) > _LONGEST_NUMBERED_SIDE
+    """Whether cells are shown as points: there are too many for numbers, or it is renju."""
+    return max(shape.width, shape.height) > _LONGEST_NUMBERED_SIDE or str(shape.rule) == "renju"
+
+
+def moves_are_columns(shape: ShapeLike) -> bool:
+    return str(shape.rule) == "gravity"
+
+
+def rule_note(shape: ShapeLike) -> str:
+    """What follows `3 in a row` in a caption or heading, as `Board.parse` reads it."""
+    return "" if str(shape.rule) == "freestyle" else f", rule: {shape.rule}"
 
 
 def cell_name(shape: ShapeLike, cell: int) -> str:
-    """The cell as its board's drawing names it: `5` among boxes, `h8` within lettered edges."""
+    """The move as its board's drawing names it: `5`, `h8`, or under gravity its column."""
+    if moves_are_columns(shape):
+        return str((cell - 1) % shape.width + 1)
     return shape.point(cell) if is_lettered(shape) else str(cell)

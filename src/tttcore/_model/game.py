@@ -38,6 +38,7 @@ class Game:
         """Read the moves in `text`: `h8 i9 j10`, `h8i9j10`, `1,5,9` or `1. h8 i9 2. j10`.
 
         They are played from the board `start`, or else on an empty `shape`, 3x3 by default.
+        Under gravity they are columns, as in `4453`, `4,4,5,3` or `d d e c`.
         A move that is unreadable or forbidden is an `IllegalMoveError` that gives its number.
 
         >>> Game.parse("h8 i9", shape=Shape.parse("15x15")).moves
@@ -50,7 +51,7 @@ class Game:
         check_board(start)
         if shape not in (None, start.shape):
             raise InvalidBoardError(f"the start is {start.shape}, but the shape is {shape}")
-        return cls(start, read_moves(text, start.shape))
+        return cls(start, read_moves(text, start))
 
     def play(self, cell: int) -> "Game":
         """The game after the side to move takes `cell`."""

@@ -1,9 +1,13 @@
-"""A list of moves as people write it: `h8 i9`, `h8i9`, `1,5,9` or `1. h8 i9 2. j10`."""
+"""A list of moves as people write it: `h8 i9`, `h8i9`, `1,5,9`, `1. h8 i9 2. j10` or `4453`."""
 
 import re
+from collections.abc import Iterator
 
-from tttcore._base.errors import IllegalMoveError, check_type
+from tttcore._base.errors import IllegalMoveError, brief, check_type
+from tttcore._base.text import moves_are_columns
+from tttcore._model.board import Board
 from tttcore.rules import Shape
+from tttcore.rules._shape import COLUMN_LETTERS
 
 _BRACKETED = re.compile(r"\[(.*)\]|\((.*)\)", re.DOTALL)
 _SEPARATOR = re.compile(r"\s*+[,;]\s*+|\s++")
@@ -18,21 +22,53 @@ _POINT = re.compile(r"[a-zA-Z][0-9]++")
 _RUN_OF_POINTS = re.compile(rf"{_POINT.pattern}(?:-?{_POINT.pattern})++")
 
 
-def read_moves(text: str, shape: Shape) -> list[int]:
-    """The cells that `text` names, in order. Whether they can be played is not asked."""
+def read_moves(text: str, board: Board) -> list[int]:
+    """The cells that `text` names, in order, when play starts from `board`."""
     check_type(text, str, "moves as a str, such as 'b2 a1'")
     text = text.removeprefix("\ufeff").strip()
     if bracketed := _BRACKETED.fullmatch(text):
         text = _QUOTED.sub(r"\2", bracketed[1] or bracketed[2] or "").strip()
     words = _words(text)
-    _refuse_other_numbers(text, words, shape)
+    _refuse_other_numbers(text, words, board.shape)
+    read = _dropped if moves_are_columns(board.shape) else _named
     cells: list[int] = []
-    for word in words:
-        try:
-            cells.append(shape.cell(word))
-        except IllegalMoveError as error:
-            raise IllegalMoveError(f"move {len(cells) + 1}: {error}") from None
+    try:
+        for cell in read(words, board):
+            cells.append(cell)  # noqa: PERF402 - an error needs the count so far
+    except IllegalMoveError as error:
+        raise IllegalMoveError(f"move {len(cells) + 1}: {error}") from None
     return cells
+
+
+def _named(words: list[str], board: Board) -> Iterator[int]:
+    return map(board.shape.cell, words)
+
+
+def _dropped(words: list[str], board: Board) -> Iterator[int]:
+    """The cells in which marks land. A point such as `d6` is that very cell."""
+    for word in words:
+        if _POINT.fullmatch(word):
+            board = board.play(cell := board.shape.cell(word))
+            yield cell
+            continue
+        for column in _columns(word, board.shape.width):
+            board = board.play(cell := board.landing(column))
+            yield cell
+
+
+def _columns(word: str, width: int) -> list[int]:
+    """Of one column, or a run such as `4453` or `ddec`."""
+    if re.fullmatch(f"[a-{COLUMN_LETTERS[width - 1]}]++", word.lower()):
+        return [COLUMN_LETTERS.index(letter) + 1 for letter in word.lower()]
+    if not re.fullmatch("[0-9]++", word):
+        raise IllegalMoveError(f"{brief(word)} is not a column: they go from 1 to {width}")
+    if width < 10:
+        return [int(digit) for digit in word]
+    if len(word) <= 2:
+        return [int(word)]
+    if any(str(column) in word for column in range(10, width + 1)):
+        raise IllegalMoveError(f"{brief(word)} can be read in two ways: put commas between columns")
+    return [int(digit) for digit in word]
 
 
 def _refuse_other_numbers(text: str, words: list[str], shape: Shape) -> None:
@@ -41,7 +77,7 @@ def _refuse_other_numbers(text: str, words: list[str], shape: Shape) -> None:
         raise IllegalMoveError(
             "move 1: these look like x,y pairs; write points such as b2, or cells' numbers"
         )
-    numbers = [word for word in words if not _POINT.fullmatch(word)]
+    numbers = [word for word in words if not word[:1].isalpha()]
     counted = [str(number) for number in range(1, len(numbers) + 1)]
     if len(numbers) > 1 and numbers == counted and counted in (words[::2], words[::3]):
         raise IllegalMoveError(
