@@ -1,0 +1,1 @@
+"""Searches for the gravity rule, under which having to move can lose."""
