@@ -1,51 +1,61 @@
 """Wins, blocks and forks: the questions a hand-written strategy asks.
 
 Either side can be asked about, whoever is to move. The cells to block are the opponent's
-`winning_moves`. Answers are ascending, and empty once the game is over.
+`winning_moves`. Answers are ascending, and empty once the game is over. They follow the board's
+rule: under misère no move wins, and under gravity only the lowest free cell of a column counts.
 """
 
 from collections import defaultdict
 
 from tttcore._model.board import Board, position_of
+from tttcore._search.endings import ending_moves, gaps
 from tttcore.rules import Mark
-from tttcore.rules._grid import cells_in
+from tttcore.rules._freestyle import Referee, referee_of
+from tttcore.rules._grid import cells_in, indexes
 from tttcore.rules._marks import check_mark
 
 __all__ = ["fork_moves", "winning_moves"]
 
 
 def winning_moves(board: Board, mark: Mark) -> tuple[int, ...]:
-    """The free cells of `board` that would complete a line for `mark`.
+    """The cells of `board` that `mark` may take, and that would win at once.
 
     >>> winning_moves(Board.parse("XX./OO./..."), Mark.O)
     (6,)
     """
-    return cells_in(sum(_gaps(board, mark, 1)))
+    referee, own, other = _sides(board, mark)
+    return () if board.is_over else cells_in(ending_moves(referee, own, other, mark, 1))
 
 
 def fork_moves(board: Board, mark: Mark) -> tuple[int, ...]:
-    """The free cells of `board` that do not win, but leave `mark` two or more cells to win on.
+    """The moves of `mark` on `board` that do not win, but leave it two or more winning moves.
 
     >>> fork_moves(Board.parse("X../.O./..X"), Mark.X)
     (3, 7)
     """
-    wins = set(winning_moves(board, mark))
-    created: defaultdict[int, set[int]] = defaultdict(set)
-    for first, second in map(cells_in, _gaps(board, mark, 2)):
-        created[first].add(second)
-        created[second].add(first)
+    referee, own, other = _sides(board, mark)
+    if board.is_over:
+        return ()
+    if referee.grid.is_freestyle:
+        wins = set(winning_moves(board, mark))
+        made: defaultdict[int, set[int]] = defaultdict(set)
+        for first, second in map(cells_in, gaps(referee.grid, own, other, 2)):
+            made[first].add(second)
+            made[second].add(first)
+        return tuple(
+            cell for cell in board.legal_moves if cell not in wins and len(wins | made[cell]) > 1
+        )
     return tuple(
-        cell for cell in board.legal_moves if cell not in wins and len(wins | created[cell]) > 1
+        index + 1
+        for index in indexes(referee.moves(own, other, mark))
+        if not referee.result(own | 1 << index, mark, index)
+        and ending_moves(referee, own | 1 << index, other, mark, 1).bit_count() > 1
     )
 
 
-def _gaps(board: Board, mark: Mark, size: int) -> set[int]:
-    """The sets of `size` free cells that would complete a line for `mark`."""
+def _sides(board: Board, mark: Mark) -> tuple[Referee, int, int]:
+    """The board's referee, the cells of `mark`, and those of its opponent."""
     check_mark(mark)
-    grid, own, other = position_of(board)
-    if board.is_over:
-        return set()
-    if mark is not board.turn:
-        own, other = other, own
-    gaps = {line & ~own for line in grid.lines if not line & other}
-    return {gap for gap in gaps if gap.bit_count() == size}
+    grid, mine, theirs = position_of(board)
+    own, other = (mine, theirs) if mark is board.turn else (theirs, mine)
+    return referee_of(grid), own, other

@@ -9,6 +9,7 @@ from tttcore._builtin import estimators, levels, rulebook, searching
 from tttcore._players.estimator import Estimator
 from tttcore._players.strategy import Strategy
 from tttcore.hookspecs import hookimpl
+from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
 GIVING_WAY = frozenset({("strategy", "expert")})
@@ -16,13 +17,19 @@ GIVING_WAY = frozenset({("strategy", "expert")})
 
 # The library's own fallbacks, whatever a plugin has named so.
 EXPERT = Strategy.sampled(
-    levels.expert, name="expert", summary="Sees threats; the strongest on large boards"
+    levels.expert, name="expert", summary="Sees threats; the strongest on large boards", rules=Rule
 )
 RANDOM_PLAY = Estimator.exact(
-    estimators.random_play, name="random-play", summary="Exact odds if both sides move at random"
+    estimators.random_play,
+    name="random-play",
+    summary="Exact odds if both sides move at random",
+    rules=Rule,
 )
 MONTE_CARLO = Estimator.sampled(
-    estimators.monte_carlo, name="monte-carlo", summary="Samples random games, on any board"
+    estimators.monte_carlo,
+    name="monte-carlo",
+    summary="Samples random games, on any board",
+    rules=Rule,
 )
 
 
@@ -32,16 +39,22 @@ def is_standard(shape: Shape) -> bool:
 
 @hookimpl
 def ttt_strategies() -> Iterator[Strategy]:
-    yield Strategy.exact(levels.easy, name="easy", summary="Gives you the best chance to win")
-    yield Strategy.exact(levels.medium, name="medium", summary="Plays any legal move")
     yield Strategy.exact(
-        levels.hard, name="hard", summary="Wins, blocks, or takes a strong cell; misses forks"
+        levels.easy, name="easy", summary="Gives you the best chance to win", rules=Rule
+    )
+    yield Strategy.exact(levels.medium, name="medium", summary="Plays any legal move", rules=Rule)
+    yield Strategy.exact(
+        levels.hard,
+        name="hard",
+        summary="Wins, blocks, or takes a strong cell; misses forks",
+        rules=Rule,
     )
     yield Strategy.exact(
         levels.unbeatable,
         name="unbeatable",
         summary="Perfect play; only small boards where that is a draw",
         supports=levels.can_be_unbeatable,
+        rules=Rule,
     )
     yield Strategy.exact(
         rulebook.rulebook,
@@ -56,7 +69,7 @@ def ttt_strategies() -> Iterator[Strategy]:
         supports=is_standard,
     )
     yield Strategy.sampled(
-        searching.mcts, name="mcts", summary="Monte Carlo tree search, for any board"
+        searching.mcts, name="mcts", summary="Monte Carlo tree search, for any board", rules=Rule
     )
     yield EXPERT
 

@@ -16,6 +16,7 @@ from tttcore.rules._position import Position
 
 _MOST_PLAYOUTS = 10_000
 _MOST_PLAYOUT_MOVES = 1_000_000
+_MOST_REFEREED_MOVES = 100_000  # under the other rules, where a move takes longer
 
 
 def random_play(board: Board) -> Odds:
@@ -33,8 +34,10 @@ def _random_play(shape: Shape, mine: int, theirs: int, mover: Mark) -> Odds:
 
 def monte_carlo(board: Board, context: Context) -> Odds:
     """The shares of 10,000 random games; of fewer on a large board, or if time runs out."""
-    games = min(_MOST_PLAYOUTS, _MOST_PLAYOUT_MOVES // len(board.legal_moves))
-    counts = play_out(position_of(board), games, context.rng, Limit(context.seconds_left))
+    position = position_of(board)
+    moves = _MOST_PLAYOUT_MOVES if position.grid.is_freestyle else _MOST_REFEREED_MOVES
+    games = min(_MOST_PLAYOUTS, moves // position.free.bit_count())
+    counts = play_out(position, games, context.rng, Limit(context.seconds_left))
     return _odds(board.turn, *counts, sampled=True)
 
 

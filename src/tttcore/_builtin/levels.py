@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from types import SimpleNamespace
-from typing import Annotated
+from typing import Annotated, Any
 
 from tttcore._analysis.perfect_play import move_scores, solve
 from tttcore._base.limits import Limit
@@ -14,8 +14,10 @@ from tttcore._builtin.estimators import random_play
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 from tttcore._search.cell_weights import cell_weights
+from tttcore._search.endings import ending_moves
 from tttcore._search.minimax import merit
-from tttcore.rules import Outcome, Shape
+from tttcore.rules import Outcome, Rule, Shape
+from tttcore.rules._freestyle import referee_of
 from tttcore.rules._shape import STANDARD
 from tttcore.tactics import winning_moves
 
@@ -26,11 +28,12 @@ CHANCE = SimpleNamespace(ge=0, le=1)
 _CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
 _FULL_LOOK_AHEAD_FROM = 9  # free cells
 _SKILL_NODES = 2000
-_UNBEATABLE_MOST_CELLS = 36
+_UNBEATABLE_MOST_CELLS = {Rule.FREESTYLE: 36, Rule.GRAVITY: 20}
+_UNBEATABLE_MOST_CELLS_OTHERWISE = 12  # for the plain search, which has no shortcuts
 _UNBEATABLE_MOST_LINES = 17
 
 
-def best(moves: Iterable[int], key: Callable[[int], Fraction | float]) -> list[int]:
+def best(moves: Iterable[int], key: Callable[[int], Any]) -> list[int]:
     """All the moves that tie for the highest key."""
     keys = {move: key(move) for move in moves}
     highest = max(keys.values())
@@ -43,14 +46,17 @@ def easy(board: Board) -> Sequence[int]:
     While there are too many free cells for that: the cells that matter least, never a win if
     it can be avoided.
     """
-    if len(board.legal_moves) > _FULL_LOOK_AHEAD_FROM:
-        wins, weights = winning_moves(board, board.turn), cell_weights(position_of(board))
-        harmless = best(board.legal_moves, lambda move: move not in wins)
-        return best(harmless, lambda move: -weights[move - 1])
+    position = position_of(board)
+    if position.free.bit_count() > _FULL_LOOK_AHEAD_FROM:
+        worth = _worth_of_cells(board)
+        harmless = best(board.legal_moves, lambda move: -position.result_of(move - 1))
+        return best(harmless, lambda move: -worth[move - 1])
 
     def opponents_chance(move: int) -> Fraction:
         after = board.play(move)
-        return Fraction(0) if after.is_over else random_play(after).win(after.turn)
+        if after.outcome is not None:
+            return Fraction(after.outcome.winner is after.turn)
+        return random_play(after).win(after.turn)
 
     scores = move_scores(board)
     worst = best(scores, lambda move: -merit(scores[move]))
@@ -71,7 +77,8 @@ def medium(
 
 
 def _best_it_can_find(board: Board) -> Sequence[int]:
-    if len(board.legal_moves) <= _FULL_LOOK_AHEAD_FROM or can_be_unbeatable(board.shape):
+    free = position_of(board).free.bit_count()
+    if free <= _FULL_LOOK_AHEAD_FROM or can_be_unbeatable(board.shape):
         return unbeatable(board)
     # A fixed seed and a count of nodes, so that the answer depends on the board alone.
     return [expert(board, Context(seed=0), nodes=_SKILL_NODES)]
@@ -79,6 +86,8 @@ def _best_it_can_find(board: Board) -> Sequence[int]:
 
 def hard(board: Board) -> Sequence[int]:
     """Win; block; take a strong cell; take any cell."""
+    if not position_of(board).grid.is_freestyle:
+        return winning_moves(board, board.turn) or _careful_moves(board)
     return (
         winning_moves(board, board.turn)
         or winning_moves(board, board.turn.opponent)
@@ -95,6 +104,32 @@ def _strong_cells(board: Board) -> list[int]:
     return best(board.legal_moves, lambda move: weights[move - 1])
 
 
+def _careful_moves(board: Board) -> list[int]:
+    """The moves that lose neither at once nor to the reply, keep safe cells, and are strong."""
+    position, worth = position_of(board), _worth_of_cells(board)
+    grid, mine, theirs = position
+    referee, me, opponent = referee_of(grid), board.turn, board.turn.opponent
+
+    def preference(move: int) -> tuple[int, ...]:
+        own = mine | 1 << move - 1
+        their_wins = ending_moves(referee, theirs, own, opponent, 1)
+        my_losses = ending_moves(referee, own, theirs, me, -1)
+        their_losses = ending_moves(referee, theirs, own, opponent, -1)
+        more_safe_cells = their_losses.bit_count() - my_losses.bit_count()
+        result = position.result_of(move - 1)
+        return result, -their_wins.bit_count(), more_safe_cells, worth[move - 1]
+
+    return best(board.legal_moves, preference)
+
+
+def _worth_of_cells(board: Board) -> Sequence[int]:
+    """By index. Where a line loses, a cell is the worse for each of the mover's lines on it."""
+    position = position_of(board)
+    if referee_of(position.grid).line_result > 0:
+        return cell_weights(position)
+    return [-weight for weight in cell_weights(position, both_sides=False)]
+
+
 def unbeatable(board: Board) -> Sequence[int]:
     """The soonest win, else a draw, else the slowest loss."""
     scores = move_scores(board)
@@ -104,8 +139,9 @@ def unbeatable(board: Board) -> Sequence[int]:
 @functools.lru_cache(maxsize=64)
 def can_be_unbeatable(shape: Shape) -> bool:
     """Whether every position is quick to search, and O as well as X can avoid losing."""
+    most_cells = _UNBEATABLE_MOST_CELLS.get(shape.rule, _UNBEATABLE_MOST_CELLS_OTHERWISE)
     return shape == STANDARD or (
-        shape.width * shape.height <= _UNBEATABLE_MOST_CELLS
+        shape.width * shape.height <= most_cells
         and len(shape.lines) <= _UNBEATABLE_MOST_LINES
         and solve(Board(shape)).outcome is Outcome.DRAW
     )

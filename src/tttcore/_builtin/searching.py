@@ -34,11 +34,16 @@ def mcts(
 
     With neither, the board sets the number of simulations.
     """
-    from tttcore._search.mcts import TreeSearch
+    from tttcore._search import uct
+    from tttcore._search.mcts import RULES, TreeSearch
 
     position = position_of(board)
+    limit = Limit(context.seconds_left)
+    if board.shape.rule not in RULES:
+        if simulations is None and context.seconds is None:
+            simulations = min(3000, 150_000 // position.grid.size)
+        return uct.opinion(position, context.rng, limit, simulations).index + 1
     if simulations is None and context.seconds is None:
         # Few cells need few simulations, and many cells make each one slower.
         simulations = min(3 * len(board.legal_moves) ** 2, 700_000 // position.grid.size)
-    search = TreeSearch(position, context.rng, Limit(context.seconds_left))
-    return search.best_move(simulations) + 1
+    return TreeSearch(position, context.rng, limit).best_move(simulations) + 1

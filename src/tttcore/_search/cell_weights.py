@@ -50,9 +50,9 @@ class WeightMaps:
 weight_maps_of = functools.lru_cache(maxsize=4)(WeightMaps)
 
 
-def cell_weights(position: Position) -> tuple[int, ...]:
-    """Each cell's weight for both sides together, by index."""
+def cell_weights(position: Position, *, both_sides: bool = True) -> tuple[int, ...]:
+    """Each cell's weight for both sides together, or for the mover alone, by index."""
     lines = open_lines_of(position.grid)
     maps = weight_maps_of(lines)
     mine, theirs, _ = lines.state_of(position)
-    return maps.by_index(maps.of(mine) + maps.of(theirs))
+    return maps.by_index(maps.of(mine) + (maps.of(theirs) if both_sides else 0))

@@ -3,6 +3,8 @@
 A simulation walks down by the PUCT rule and adds one node. Its moves are the cells of the
 greatest weight. A random playout says little in a game of threats, so the node is proved by
 tactics if it can be, and otherwise valued by the two sides' open lines.
+
+Under renju only the move itself is checked for being forbidden, not those of the look-ahead.
 """
 
 import heapq
@@ -12,10 +14,15 @@ from random import Random
 
 from tttcore._base.limits import Limit
 from tttcore._search.cell_weights import line_weight, weight_maps_of
+from tttcore._search.exact_lines import exact_lines_of
 from tttcore._search.open_lines import State, open_lines_of
 from tttcore._search.vcf import find_vcf
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
+from tttcore.rules._rule import Rule
+
+RULES = Rule.FREESTYLE, Rule.EXACT, Rule.RENJU
+"""Those in which a line wins and a mark may go nearly anywhere, as this search assumes."""
 
 _MOVES_PER_NODE = 10
 _EXPLORATION = 1.5
@@ -48,8 +55,10 @@ class TreeSearch:
     """One decision in an unfinished position."""
 
     def __init__(self, position: Position, rng: Random, limit: Limit) -> None:
-        self._lines = lines = open_lines_of(position.grid)
+        grid = position.grid
+        self._lines = lines = open_lines_of(grid) if grid.is_freestyle else exact_lines_of(grid)
         self._maps = weight_maps_of(lines)
+        self._legal = position.moves
         self._rng = rng
         self._limit = limit
         self._root = _Node(lines.state_of(position))
@@ -61,9 +70,10 @@ class TreeSearch:
         """The index to play, after `simulations`, or with None when time or memory runs out."""
         lines, root = self._lines, self._root
         mine, theirs, free = root.state
-        if urgent := lines.wins(mine, free) or lines.wins(theirs, free):
+        if urgent := lines.wins(mine, free) or lines.wins(theirs, free) & self._legal:
             return indexes(urgent)[0]
-        if (move := find_vcf(lines, root.state, _ROOT_VCF_POSITIONS)) is not None:
+        move = find_vcf(lines, root.state, _ROOT_VCF_POSITIONS)
+        if move is not None and self._legal >> move & 1:
             return move
 
         root.weights = self._maps.of(mine), self._maps.of(theirs)
@@ -153,7 +163,7 @@ class TreeSearch:
 
     def _list_moves(self, node: _Node, most: int) -> None:
         by_cell = self._maps.by_index(node.weights[0] + node.weights[1])
-        free = node.state[2]
+        free = self._legal if node is self._root else node.state[2]
         is_free = map("1".__eq__, f"{free:b}"[::-1])
         moves = list(itertools.compress(range(len(by_cell)), is_free))
         if node is self._root:

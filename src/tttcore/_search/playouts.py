@@ -1,20 +1,80 @@
 """Uniformly random games, played fast.
 
-Each side has one integer with a small counter for every line. A counter starts k below its top
-bit, so a move is one addition, and a win is any top bit coming on.
+Under freestyle, each side has one integer with a small counter for every line. A counter starts k
+below its top bit, so a move is one addition, and a win is any top bit coming on. Under any other
+rule the referee is asked about each move.
 """
 
 import functools
+from collections import Counter
+from collections.abc import Callable
 from math import floor
 from random import Random
+from typing import TYPE_CHECKING, cast
 
 from tttcore._base.limits import Limit
+from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import Grid, indexes
+from tttcore.rules._marks import Mark
 from tttcore.rules._position import Position
+from tttcore.rules._rule import Rule
+
+if TYPE_CHECKING:
+    from tttcore.rules import _renju
 
 
 def play_out(position: Position, games: int, rng: Random, limit: Limit) -> tuple[int, int, int]:
     """How many games the mover won, lost and drew: `games`, or fewer if time runs out."""
+    if position.grid.is_freestyle:
+        return _play_out_by_counters(position, games, rng, limit)
+    results: Counter[int] = Counter()
+    for _ in range(games):
+        results[random_game(position, rng)] += 1
+        if limit.is_reached():
+            break
+    return results[1], results[-1], results[0]
+
+
+def random_game(position: Position, rng: Random, *, avoids_losing: bool = False) -> int:
+    """1 if the mover wins a game of random legal moves, -1 if it loses, and 0 for a draw.
+
+    With `avoids_losing`, a move that loses at once is played only if there is no other.
+    """
+    grid, own, other = position
+    result_of, allows, random = referee_of(grid).result, _legality_test(grid), rng.random
+    free = indexes(position.free)
+    mark, next_mark, sign = position.mark, position.mark.opponent, 1
+    while True:
+        result = 0
+        # Cells are drawn, and set aside at the end of the list, until one can be played.
+        for left in range(len(free), 0, -1):
+            drawn = floor(random() * left)
+            index = free[drawn]
+            free[drawn], free[left - 1] = free[left - 1], index
+            if allows(own, other, mark, index):
+                result = result_of(own | 1 << index, mark, index)
+                if result >= 0 or not avoids_losing:
+                    del free[left - 1]
+                    break
+        else:
+            return sign * result
+        if result:
+            return sign * result
+        own, other, mark, next_mark, sign = other, own | 1 << index, next_mark, mark, -sign
+
+
+def _legality_test(grid: Grid) -> Callable[[int, int, Mark, int], object]:
+    """A function of (own, other, mark, index) that is true if `mark` may take that free cell."""
+    referee = referee_of(grid)
+    if grid.shape.rule is Rule.RENJU:  # judging one point is far quicker than listing them all
+        foul = cast("_renju.Referee", referee).foul
+        return lambda own, other, mark, index: mark is Mark.O or not foul(own, other, index)
+    return lambda own, other, mark, index: referee.moves(own, other, mark) >> index & 1
+
+
+def _play_out_by_counters(
+    position: Position, games: int, rng: Random, limit: Limit
+) -> tuple[int, int, int]:
     start, top_bits, increments = _counters(position.grid)
     mine = start + sum(increments[index] for index in indexes(position.mine))
     theirs = start + sum(increments[index] for index in indexes(position.theirs))

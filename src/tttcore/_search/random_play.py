@@ -7,10 +7,13 @@ line-free arrangements that is lost between t - 1 and t.
 To count them, each subset of the n free cells gets one bit of a 2**n-bit integer, a *family*.
 For each line-free set of the mover's, one AND leaves the sets that the other side can hold
 beside it, and `bit_count` counts them all at once.
+
+That reasoning needs every free cell to be legal. Under the other rules the positions are walked.
 """
 
 import functools
-from math import factorial
+from collections import defaultdict
+from math import factorial, lcm, prod
 from operator import and_
 
 from tttcore._base.errors import SearchLimitError
@@ -18,16 +21,19 @@ from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
 
 MAX_FREE_CELLS = 16
+MAX_WALKED_POSITIONS = 20_000
 
 
 def count_endings(position: Position) -> tuple[int, int, int]:
-    """In how many orders of filling the free cells the mover wins, loses and draws."""
+    """In how many orders of filling the free cells the mover wins, loses and draws.
+
+    Beyond freestyle, the three numbers are only in proportion to the chances.
+    """
     n = position.free.bit_count()
     if n > MAX_FREE_CELLS:
-        raise SearchLimitError(
-            f"exact odds are limited to {MAX_FREE_CELLS} free cells, and this position has {n}; "
-            "monte-carlo estimates them"
-        )
+        raise _too_large(f"{MAX_FREE_CELLS} free cells, and this position has {n}")
+    if not position.grid.is_freestyle:
+        return _walk(position)
     going = factorial(n)
     wins = [0, 0]
     for ply, count in enumerate(_line_free_arrangements(position)[1:], start=1):
@@ -36,6 +42,35 @@ def count_endings(position: Position) -> tuple[int, int, int]:
         wins[1 - ply % 2] += going - still_going
         going = still_going
     return wins[0], wins[1], going
+
+
+def _walk(start: Position) -> tuple[int, int, int]:
+    """Pass each position's chance on to its successors, one ply at a time."""
+    n = start.free.bit_count()
+    # Every number of legal moves, at every ply, divides this, so that all shares are whole.
+    level = {start: prod(lcm(*range(1, left + 1)) for left in range(1, n + 1))}
+    endings = {1: 0, -1: 0, 0: 0}
+    sign, walked = 1, 0
+    while level:
+        walked += len(level)
+        if walked > MAX_WALKED_POSITIONS:
+            raise _too_large(f"{MAX_WALKED_POSITIONS:,} positions, and this one leads to more")
+        following: defaultdict[Position, int] = defaultdict(int)
+        for position, chance in level.items():
+            moves = indexes(position.moves)
+            if not moves:
+                endings[0] += chance
+            for move in moves:
+                if result := position.result_of(move):
+                    endings[sign * result] += chance // len(moves)
+                else:
+                    following[position.play(move)] += chance // len(moves)
+        level, sign = following, -sign
+    return endings[1], endings[-1], endings[0]
+
+
+def _too_large(limit: str) -> SearchLimitError:
+    return SearchLimitError(f"exact odds are limited to {limit}; monte-carlo estimates them")
 
 
 def _line_free_arrangements(position: Position) -> list[int]:
