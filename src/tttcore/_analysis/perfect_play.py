@@ -17,7 +17,7 @@ from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import win_for
 
 if TYPE_CHECKING:
-    from tttcore._search.solver import Solver
+    from tttcore._search.solvers import Solver
 
 DEFAULT_SECONDS = 30.0
 
@@ -36,7 +36,7 @@ class Solution:
 class MoveValue:
     """A move's `outcome` with perfect play, and the `plies` to the end, counting the move itself.
 
-    The winner hurries and the loser delays. A drawn game runs until the board is full.
+    The winner hurries and the loser delays. A draw counts one ply for each free cell.
     """
 
     outcome: Outcome
@@ -101,9 +101,9 @@ def solver_for(board: Board, limit: Limit) -> "Solver | None":
     grid = position_of(board).grid
     if grid.is_standard:
         return None
-    from tttcore._search.solver import Solver  # not needed at start-up
+    from tttcore._search import solvers  # not needed at start-up
 
-    return Solver(grid, limit)
+    return solvers.solver_for(grid, limit)
 
 
 def solution_of(board: Board, solver: "Solver | None") -> Solution:
@@ -131,7 +131,7 @@ def _proved_scores(board: Board, limit: Limit) -> Iterator[tuple[int, int]]:
 
 
 def _value(score: int, board: Board) -> MoveValue:
-    return MoveValue(_outcome(score, board.turn), abs(score) or len(board.legal_moves))
+    return MoveValue(_outcome(score, board.turn), abs(score) or position_of(board).free.bit_count())
 
 
 def _outcome(score: int, mover: Mark) -> Outcome:

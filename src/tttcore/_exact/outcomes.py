@@ -9,7 +9,7 @@ from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
 from tttcore._exact.walk import MAX_SECONDS, Step, every_move, walk
 from tttcore._model.board import Board
-from tttcore._search.solver import Solver
+from tttcore._search.solvers import Solver
 from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import points
 

@@ -4,10 +4,14 @@ The answer depends on no clock and no tuning of the solver, so a seed gives the 
 every machine. A *gap* is the mask of the cells that a side still needs for one line.
 """
 
+from tttcore._base.limits import Limit
+from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
 
 _MOVES_AHEAD = 3
+_MOST_FREE_CELLS_IF_LINES_LOSE = 16
+"""A side is forced into a line only when it runs out of other cells, so more are not searched."""
 
 
 def is_decided(position: Position) -> bool:
@@ -19,9 +23,27 @@ def is_decided(position: Position) -> bool:
         return _within({line & ~own for line in grid.lines if not line & other}, moves)
 
     my_gaps, their_gaps = gaps(mine, theirs, (free + 1) // 2), gaps(theirs, mine, free // 2)
-    return not (my_gaps or their_gaps) or any(
+    if not (my_gaps or their_gaps):
+        return True
+    if not grid.is_freestyle:
+        return _ends_soon(position)
+    return any(
         _wins(my_gaps, their_gaps, moves) or _loses(my_gaps, their_gaps, moves)
         for moves in range(1, _MOVES_AHEAD + 1)
+    )
+
+
+def _ends_soon(position: Position) -> bool:
+    """Whether a side can force a win in time, by the plain search. The game must not be over."""
+    from tttcore._search.fours import plain_solver_for  # freestyle needs none of it
+
+    grid, free = position.grid, position.free.bit_count()
+    if referee_of(grid).line_result < 0 and free > _MOST_FREE_CELLS_IF_LINES_LOSE:
+        return False
+    reaching = plain_solver_for(grid, Limit()).reaching
+    wins = (max(free + 1 - plies, 1) for plies in range(2, 2 * _MOVES_AHEAD + 1, 2))
+    return any(
+        reaching(position, win) is not None or reaching(position, 1 - win) is None for win in wins
     )
 
 

@@ -1,0 +1,39 @@
+"""What every solver offers, and which one a rule gets. See docs/internals/solver.md."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from tttcore._base.limits import Limit
+from tttcore.rules._grid import Grid
+from tttcore.rules._position import Position
+
+
+class Solver(Protocol):
+    """Solves unfinished positions of one shape, sharing tables and a limit between them.
+
+    A *sign* is 1, 0 or -1 as the mover wins, draws or loses. A *score* is +n for a win n plies
+    away, -n for a loss, and 0 for a draw.
+    """
+
+    def solve(self, position: Position) -> tuple[int, int]:
+        """The sign, and the index of a move that keeps it."""
+
+    def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
+        """As `solve`, or None if that takes more than `nodes`. A later attempt builds on it."""
+
+    def defence(self, position: Position) -> int | None:
+        """If the mover is known to be under threat, a move that has not been refuted so far."""
+
+    def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
+        """Each legal index with its score, the easy ones first."""
+
+
+def solver_for(grid: Grid, limit: Limit) -> Solver:
+    """The fastest solver whose reasoning holds under the grid's rule. Only that one is loaded."""
+    if grid.is_freestyle:
+        from tttcore._search import solver
+
+        return solver.Solver(grid, limit)
+    from tttcore._search.fours import plain_solver_for
+
+    return plain_solver_for(grid, limit)
