@@ -61,5 +61,5 @@ def portable(session):
 @nox.session
 def bench(session):
     """tttcore beside its peers. After `--`, name sections to run only those."""
-    session.install(".[learn,openspiel]", "easyAI", "pgx", "pygame-ce", "sgfmill")
+    session.install(".[learn,openspiel]", "bitbully", "easyAI", "pgx", "pygame-ce", "sgfmill")
     session.run("python", "tests/benchmarks/run.py", *session.posargs)

@@ -6,6 +6,7 @@ from collections import Counter
 
 import peers
 import pyspiel
+from reporting import report
 
 from tttcore import Board, Context, Mark, Registry, Shape
 
@@ -36,9 +37,9 @@ def openspiel_mcts(board, moves, rng, seconds):
     return peers.mcts_bot(game, 10**9, rng.getrandbits(30), seconds).step(state) + 1
 
 
-def match(opponent, shape, seconds, games=20):
-    """mcts's wins, draws and losses with colours alternating, and each side's longest move."""
-    results, longest = Counter(), {"mcts": 0, "opponent": 0}
+def match(strategy, opponent, shape, seconds, games=20):
+    """Our wins, draws and losses with colours alternating, and each side's longest move."""
+    results, longest = Counter(), {"ours": 0, "opponent": 0}
     for number in range(games):
         ours = Mark.O if number % 2 else Mark.X
         board, moves = Board(shape), []
@@ -46,7 +47,7 @@ def match(opponent, shape, seconds, games=20):
         while not board.is_over:
             started = time.perf_counter()
             if board.turn is ours:
-                side, move = "mcts", MCTS.choose(board, context)
+                side, move = "ours", strategy.choose(board, context)
             else:
                 side, move = "opponent", opponent(board, moves, rng, seconds)
             longest[side] = max(longest[side], time.perf_counter() - started)
@@ -54,6 +55,15 @@ def match(opponent, shape, seconds, games=20):
             moves.append(move)
         results[{ours: "won", None: "drawn"}.get(board.outcome.winner, "lost")] += 1
     return results, longest
+
+
+def report_match(work, results, longest, least):
+    score = (results["won"] + results["drawn"] / 2) / results.total()
+    measured = (
+        f"+{results['won']} ={results['drawn']} -{results['lost']}: {score:.1%}; "
+        f"longest move {longest['ours']:.3f} s, theirs {longest['opponent']:.3f} s"
+    )
+    report(work, measured, f"{least:.0%}", score >= least)
 
 
 def disagreements_with_mnk(games_per_shape=200):

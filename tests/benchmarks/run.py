@@ -86,13 +86,8 @@ def strength():
         ("mcts v MCTSBot, 9x9:5, 0.2 s", matches.openspiel_mcts, 9, 0.2, 0.95),
         ("mcts v line count, 15x15:5, 0.5 s", matches.line_counter, 15, 0.5, 0.75),
     ):
-        results, longest = matches.match(opponent, Shape(side, side, 5), seconds)
-        score = (results["won"] + results["drawn"] / 2) / results.total()
-        measured = (
-            f"+{results['won']} ={results['drawn']} -{results['lost']}: {score:.1%}; "
-            f"longest move {longest['mcts']:.3f} s, theirs {longest['opponent']:.3f} s"
-        )
-        report(work, measured, f"{least:.0%}", score >= least)
+        results, longest = matches.match(matches.MCTS, opponent, Shape(side, side, 5), seconds)
+        matches.report_match(work, results, longest, least)
 
 
 def in_module(module, function):
@@ -109,6 +104,8 @@ SECTIONS = {
     "solver": in_module("solving", "solver"),
     "strength": strength,
     "expert": in_module("expert_matches", "expert_strength"),
+    "connect4-solver": in_module("connect_four", "solving"),
+    "connect4-expert": in_module("connect_four", "strength"),
     "records": in_module("game_files", "game_files"),
     "referee": in_module("referee", "referee"),
     "learning": in_module("learning", "learning"),
