@@ -11,6 +11,7 @@ from tttcore._model.board import position_of
 from tttcore._search.gravity.player import opinion
 from tttcore._search.gravity.solver import GravitySolver
 from tttcore._search.solver import budget
+from tttcore._search.solvers import solver_for
 
 SHAPES = ["3x3:3", "4x3:3", "3x4:3", "4x4:4", "5x2:3", "6x1:3", "1x5:3", "3x3:2", "7x6:4", "6x5:5"]
 
@@ -98,13 +99,22 @@ def test_attempts_build_on_each_other():
     assert any(solver.attempt(position, 500) for _ in range(100))
 
 
-def test_the_defence_stops_an_open_three():
-    position = connect4("445")
+def test_the_defence_blocks_a_threat():
+    position = connect4("11223")
+    assert GravitySolver(position.grid, Limit()).defence(position) % 7 + 1 == 4
+
+
+def test_the_defence_avoids_the_moves_that_an_attempt_refuted():
+    position = connect4("556")  # only columns 4 and 7 stop an open three
     solver = GravitySolver(position.grid, Limit())
     assert solver.defence(position) is None
-    assert solver.attempt(position, 100) is None
-    position = connect4("11223")
-    assert solver.defence(position) % 7 + 1 == 4
+    scores = solver.proved_scores(position)
+    assert [next(scores)[1] for _ in range(5)] == [-4] * 5
+    assert solver.defence(position) % 7 + 1 in (4, 7)
+
+
+def test_gravity_has_its_own_solver():
+    assert isinstance(solver_for(connect4("").grid, Limit()), GravitySolver)
 
 
 @pytest.mark.parametrize("shape", ["7x6:4", "25x25:20"])

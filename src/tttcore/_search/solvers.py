@@ -6,6 +6,7 @@ from typing import Protocol
 from tttcore._base.limits import Limit
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
+from tttcore.rules._rule import Rule
 
 
 class Solver(Protocol):
@@ -34,6 +35,10 @@ def solver_for(grid: Grid, limit: Limit) -> Solver:
         from tttcore._search import solver
 
         return solver.Solver(grid, limit)
+    if grid.shape.rule is Rule.GRAVITY:
+        from tttcore._search.gravity.solver import GravitySolver
+
+        return GravitySolver(grid, limit)
     from tttcore._search.fours import plain_solver_for
 
     return plain_solver_for(grid, limit)

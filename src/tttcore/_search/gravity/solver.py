@@ -1,6 +1,6 @@
 """Perfect play under gravity, by null-window searches that share a table of bounds.
 
-Signs and scores are as in `solver.scheduler`. The table holds *values*, which do not depend on
+Signs and scores are as in `solvers.Solver`. The table holds *values*, which do not depend on
 where a search began: a win is worth the number of cells that are free just before the winning
 move, a loss minus that, and a draw 0.
 """
