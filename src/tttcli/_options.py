@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from tttcore import Mark, Shape
+from tttcore import Mark, Rule, Shape
 from tttcore._base import formats
 
 DEFAULT_ESTIMATOR = "random-play"
@@ -44,10 +44,11 @@ output_option = functools.partial(
 )
 shape_option = click.option(
     "--shape",
-    metavar="WxH[:K]",
+    metavar="WxH[:K][:RULE]",
     type=Shape.parse,
     help="A board W wide and H high, where K in a row wins. K defaults to the shorter side, "
-    "at most 5.",
+    f"at most 5. RULE is one of {', '.join(map(str, Rule))}; the first is the default. "
+    "connect4 and renju are shapes too.",
 )
 mark_option = click.option(
     "--mark",

@@ -27,6 +27,10 @@ ODD = [
     ("", "{}", " || ", ""),
     ("", "[{}]", " ", ""),
     ("", "[ {} ]", "", ""),
+    ("|", "{} ", "", "|"),
+    ("|", " {}", "", "|"),
+    ("| ", "{}", "", "|"),
+    ("|", "{}", "", " |"),
 ]
 
 
@@ -100,6 +104,12 @@ def test_spare_bars_are_not_columns(cell, k):
     rows = ["".join(map(cell.format, row)) for row in ("X O", " X ", "   ")]
     with pytest.raises(InvalidBoardError, match=r"write \. for empty"):
         Board.parse("\n-----\n".join(rows) + k)
+
+
+@pytest.mark.parametrize("text", ["|    X |\n|    O |\n|      |", "|   X|\n|   O|\n|    |"])
+def test_an_uneven_frame_is_not_a_middle_column(text):
+    with pytest.raises(InvalidBoardError, match="columns within the frame are unclear"):
+        Board.parse(text)
 
 
 @pytest.mark.parametrize("slip", [".OQZ", ".oqz", "QZ..", "OQZX", ".OQZZ"])

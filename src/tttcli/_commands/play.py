@@ -40,8 +40,9 @@ def play(app: App, **given: Any) -> int:
     """Play a game, against a person or the computer.
 
     A side that --x or --o does not name is played by a human. On your turn, type a cell such as 5
-    or h8, H for a hint, U to undo or Q to quit. If you leave a game unfinished, the command that
-    continues it is printed. `tttcli --help` says how to write a PLAYER.
+    or h8 (under gravity, a column), H for a hint, U to undo or Q to quit. If you leave a game
+    unfinished, the command that continues it is printed. `tttcli --help` says how to write a
+    PLAYER.
     """
     options, console = PlayOptions(**given), app.console
     started = limits.now()

@@ -5,9 +5,9 @@ from typing import Literal
 
 from tttcli._console import BadAnswerError, Console
 from tttcli._render.text import table
-from tttcore import Board, IllegalMoveError, Mark, Strategy
+from tttcore import Board, IllegalMoveError, Mark, Shape, Strategy
 from tttcore._base.names import HUMAN
-from tttcore._base.text import cell_name, plain
+from tttcore._base.text import cell_name, is_lettered, moves_are_columns, plain
 
 
 def ask_players(console: Console, strategies: Sequence[Strategy]) -> dict[Mark, str]:
@@ -22,9 +22,13 @@ def ask_players(console: Console, strategies: Sequence[Strategy]) -> dict[Mark, 
 
 def ask_move(console: Console, board: Board) -> int | Literal["hint", "undo"]:
     shape = board.shape
-    size = shape.width * shape.height
-    span = f"{cell_name(shape, 1)} to {cell_name(shape, size)}"
-    cells = " ".join(map(str, board.legal_moves)) if size <= 9 and span[0] == "1" else span
+    if moves_are_columns(shape):
+        title, read = "Column", _column
+        choices = " ".join(sorted((cell_name(shape, one) for one in board.legal_moves), key=int))
+    else:
+        title, read, choices = "Move", _cell, _span(shape)
+        if shape.width * shape.height <= 9 and not is_lettered(shape):
+            choices = " ".join(map(str, board.legal_moves))
 
     def interpret(answer: str) -> int | Literal["hint", "undo"]:
         if answer in ("h", "hint"):
@@ -32,16 +36,36 @@ def ask_move(console: Console, board: Board) -> int | Literal["hint", "undo"]:
         if answer in ("u", "undo"):
             return "undo"
         try:
-            cell = shape.cell(answer)
-        except IllegalMoveError:
-            raise BadAnswerError(
-                f"{_quoted(answer)} is not a cell: cells go from {span}."
-            ) from None
-        if mark := board.at(cell):
-            raise BadAnswerError(f"Cell {cell_name(shape, cell)} is already taken by {mark}.")
+            board.play(cell := read(board, answer))
+        except IllegalMoveError as error:
+            raise BadAnswerError(f"Not allowed: {error}.") from None
         return cell
 
-    return console.ask("Move", f"{cells}, H = hint, U = undo", interpret)
+    return console.ask(title, f"{choices}, H = hint, U = undo", interpret)
+
+
+def _column(board: Board, answer: str) -> int:
+    """The cell in which a mark lands in that column."""
+    width = board.shape.width
+    if answer not in map(str, range(1, width + 1)):
+        raise BadAnswerError(f"{_quoted(answer)} is not a column: columns go from 1 to {width}.")
+    return board.landing(int(answer))
+
+
+def _cell(board: Board, answer: str) -> int:
+    try:
+        cell = board.shape.cell(answer)
+    except IllegalMoveError:
+        raise BadAnswerError(
+            f"{_quoted(answer)} is not a cell: cells go from {_span(board.shape)}."
+        ) from None
+    if mark := board.at(cell):
+        raise BadAnswerError(f"Cell {cell_name(board.shape, cell)} is already taken by {mark}.")
+    return cell
+
+
+def _span(shape: Shape) -> str:
+    return f"{cell_name(shape, 1)} to {cell_name(shape, shape.width * shape.height)}"
 
 
 def ask_new_game(console: Console) -> bool:

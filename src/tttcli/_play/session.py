@@ -8,7 +8,7 @@ from tttcli._play.menus import ask_move, ask_new_game
 from tttcli._play.saving import GameSaver
 from tttcli._play.tally import GameTally, Turn, game_times, summary
 from tttcli._render.board import draw_board
-from tttcli._render.review import move_list
+from tttcli._render.review import move_list, who_won
 from tttcli._render.text import mark_name, timestamp
 from tttcli._start_folder import StartFolder
 from tttcore import Game, Mark, Match, Outcome
@@ -108,8 +108,7 @@ class Session:
         if board.outcome is Outcome.DRAW:
             say("It is a draw.")
         else:
-            lines = " and ".join(move_list(board.shape, line, "-") for line in board.winning_lines)
-            say(f"{mark_name(board.turn.opponent)} wins! Winning line: {lines}")
+            say(who_won(board))
             self._advice.show_where_it_was_lost(game)
         say(game_times(tally, self._names))
         say(f"Moves: {move_list(board.shape, game.moves)}")

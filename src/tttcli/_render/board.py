@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import click
 
 from tttcli._render.text import mark_name
-from tttcore import Board, MoveValue, Odds
+from tttcore import Board, MoveValue, Odds, Rule
 from tttcore._base import drawing
 from tttcore._base.text import cell_name, percent, result_for
 
@@ -21,10 +21,10 @@ def draw_board(board: Board, last_move: int | None = None) -> str:
 
     def coloured(cell: int, label: str) -> str:
         if (mark := board.at(cell)) is None:
-            return click.style(label, dim=True)
+            return label if label == drawing.FORBIDDEN else click.style(label, dim=True)
         return mark_name(mark, reverse=cell in winning, underline=cell == last_move)
 
-    return drawing.draw(board.shape, board.labels, winning, last_move, coloured)
+    return drawing.draw(board.shape, board.labels, winning, last_move, board.legal_moves, coloured)
 
 
 def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[int, Odds]) -> str:
@@ -32,7 +32,9 @@ def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[i
 
     A search that ran out of time may leave any move out of `values` or `odds`.
     """
-    fits_words = max(board.shape.width, board.shape.height) <= _LONGEST_SIDE_IN_WORDS
+    shape = board.shape
+    is_small = max(shape.width, shape.height) <= _LONGEST_SIDE_IN_WORDS
+    fits_words = is_small and shape.rule not in (Rule.GRAVITY, Rule.RENJU)
     return _in_words(board, values, odds) if fits_words else _in_codes(board, values)
 
 
@@ -59,14 +61,18 @@ def _in_words(board: Board, values: Mapping[int, MoveValue], odds: Mapping[int, 
 def _in_codes(board: Board, values: Mapping[int, MoveValue]) -> str:
     shape = board.shape
     width = 3 if shape.width <= _MOST_WIDE_POINTS else 2
+    forbidden = drawing.forbidden_cells(shape, board.labels, board.legal_moves)
 
     def point(cell: int) -> str:
         if (mark := board.at(cell)) is not None:
             return mark_name(mark)
+        if cell in forbidden:
+            return drawing.FORBIDDEN
         value = values.get(cell)
         return _in_colour(board, value, _code(board, value, width) if value else ".")
 
-    return drawing.lettered(shape, lambda cell: _centred(point(cell), width), width, gap=" ")
+    picture = drawing.dotted(shape, lambda cell: _centred(point(cell), width), width, gap=" ")
+    return picture + drawing.legend(forbidden)
 
 
 def _code(board: Board, value: MoveValue, width: int) -> str:

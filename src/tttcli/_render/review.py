@@ -1,15 +1,31 @@
 """A game and its review as text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import tttcore
 from tttcli._render.text import mark_name, table
-from tttcore import Shape
-from tttcore._base.text import cell_name
+from tttcore import Board, Shape
+from tttcore._base.text import cell_name, moves_are_columns
 
 
 def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
     return separator.join(cell_name(shape, move) for move in moves)
+
+
+def who_won(board: Board) -> str:
+    """The winner of a game that a line ended, and that line."""
+    shape, last = board.shape, board.turn.opponent
+    lines = " and ".join(_line_name(shape, line) for line in board.winning_lines)
+    if board.outcome and board.outcome.winner is last:
+        return f"{mark_name(last)} wins! Winning line: {lines}"
+    return f"{mark_name(board.turn)} wins! {mark_name(last)} made the losing line: {lines}"
+
+
+def _line_name(shape: Shape, line: Sequence[int]) -> str:
+    if not moves_are_columns(shape):
+        return move_list(shape, line, "-")
+    first, last = sorted(int(cell_name(shape, end)) for end in (line[0], line[-1]))
+    return f"in column {first}" if first == last else f"across columns {first} to {last}"
 
 
 def move_by_move(review: "tttcore.Postmortem") -> str:

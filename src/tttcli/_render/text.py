@@ -7,7 +7,7 @@ from datetime import datetime
 import click
 
 from tttcore import Mark, Odds, Shape
-from tttcore._base.text import counted
+from tttcore._base.text import counted, rule_note
 
 
 def timestamp() -> str:
@@ -33,7 +33,7 @@ def margin(odds: Odds) -> str:
 
 
 def shape_name(shape: Shape) -> str:
-    return f"{shape.width}x{shape.height}, {shape.k} in a row"
+    return f"{shape.width}x{shape.height}, {shape.k} in a row{rule_note(shape)}"
 
 
 def mark_name(mark: Mark, *, reverse: bool = False, underline: bool = False) -> str:

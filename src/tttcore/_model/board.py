@@ -210,7 +210,8 @@ class Board(_PrivateSlots):
         """The board drawn in ASCII, which `parse` reads back.
 
         Up to 5x5 it has numbered boxes. A larger one has dots and lettered edges, and shows the
-        cell `last_move` as `(X)` and the rest of a winning line as `[X]`.
+        cell `last_move` as `(X)` and the rest of a winning line as `[X]`. Gravity and renju
+        always have dots: the first with numbered columns, the second with `+` where X may not play.
 
         >>> print(Board.parse("X.O.../.X....:3").to_text(last_move=8))
              a  b  c  d  e  f
@@ -221,7 +222,7 @@ class Board(_PrivateSlots):
         from tttcore._base import drawing
 
         last = None if last_move is None else index_of(last_move, self._grid.size) + 1
-        return drawing.draw(self.shape, self.labels, winning_cells(self), last)
+        return drawing.draw(self.shape, self.labels, winning_cells(self), last, self.legal_moves)
 
     def to_svg(
         self, *, notes: Mapping[int, str] | None = None, fills: Mapping[int, str] | None = None

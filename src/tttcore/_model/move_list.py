@@ -34,7 +34,7 @@ def read_moves(text: str, board: Board) -> list[int]:
     cells: list[int] = []
     try:
         for cell in read(words, board):
-            cells.append(cell)  # noqa: PERF402 - an error needs the count so far
+            cells.append(cell)
     except IllegalMoveError as error:
         raise IllegalMoveError(f"move {len(cells) + 1}: {error}") from None
     return cells

@@ -24,7 +24,9 @@ def placed_cells(lines: list[str]) -> Rows | None:
         places = range(margins // 2, max(lengths), step)[:side]
         if margins in (0, 2) and taken <= set(places):
             return [[inside[place].strip() for place in places] for inside in insides]
-    if len(taken) > 1 and any(" " in inside for inside in insides):
+    # Room for a whole row could be a frame, as well as the middle one of three boxes.
+    is_roomy = max(lengths) >= side and (taken or side > 3)
+    if (len(taken) > 1 or is_roomy) and any(" " in inside for inside in insides):
         raise InvalidBoardError("the columns within the frame are unclear: write . for empty")
     return None
 
