@@ -139,4 +139,9 @@ def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
         return wanted
     scope = f" ({wanted.summary})" if wanted.summary else ""
     names = ", ".join(other.name for other in those_supporting(others, shape, warn=lambda _: None))
-    raise InvalidBoardError(f"{wanted} does not support {shape}{scope}. Use one of: {names}")
+    message = f"{wanted} does not support {shape}{scope}. "
+    rule, freestyle = shape.rule, Shape(shape.width, shape.height, shape.k)
+    if shape != freestyle and wanted.supports(freestyle):
+        message += f"It plays this board, but not under {rule}; "
+        message += f"a plugin claims that rule with rules=[{rule!r}]. "
+    raise InvalidBoardError(f"{message}Use one of: {names}")
