@@ -71,7 +71,7 @@ WON = "; ".join(f"{x},{y},{2 - y}" for x in range(4) for y in (0, 1))
         ("START", "not a size"),
         ("RECTSTART 9", "not a size"),
         ("START 9; START x; BEGIN", "send START"),
-        *[(f"INFO rule {rule}; START 9; BEGIN", "rule .* is not supported") for rule in "1248x"],
+        *[(f"INFO rule {rule}; START 9; BEGIN", "rule .* is not supported") for rule in "2589x"],
         ("START 9; BEGIN; BEGIN", "needs an empty board"),
         ("START 9; BEGIN; TURN 0,0", "already taken"),
         ("START 9; TURN 9,0", "not a point"),
@@ -93,13 +93,13 @@ def test_gomocup_errors_leave_it_ready_for_a_game(bot, commands, complaint):
 
 
 def test_a_refused_move_may_be_tried_again(bot):
-    commands = "START 9; INFO rule 4; TURN 0,0; INFO rule 0; TURN 0,0"
+    commands = "START 9; INFO rule 8; TURN 0,0; INFO rule 0; TURN 0,0"
     assert talk(bot, "gomocup", commands)[0][2:] == ["1,0"]
 
 
 def test_a_refused_rule_is_also_told_to_the_person(bot):
-    _, [complaint] = talk(bot, "gomocup", "START 9; INFO rule 1; BEGIN")
-    assert complaint.startswith("no move: rule '1'")
+    _, [complaint] = talk(bot, "gomocup", "START 9; INFO rule 2; BEGIN")
+    assert complaint.startswith("no move: rule '2'")
 
 
 def test_a_shape_that_the_strategy_cannot_play():

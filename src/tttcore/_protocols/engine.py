@@ -36,7 +36,9 @@ def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> 
         fingerprint=f"{protocol}:{shlex.join(words)}",
         new_player=functools.partial(host, words, folder, GRACE_SECONDS),
     )
-    strategy = Strategy.sampled(engine, name=name, summary=host.summary, supports=engine.supports)
+    strategy = Strategy.sampled(
+        engine, name=name, summary=host.summary, supports=engine.supports, rules=host.rules
+    )
     return with_origin(strategy, origin)
 
 

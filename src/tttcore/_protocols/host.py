@@ -20,7 +20,7 @@ from tttcore._players.faults import BrokenContractError
 from tttcore._process.child import Child, ChildError, LateError
 from tttcore._process.player import ProcessPlayer
 from tttcore._protocols.command import why_not_started
-from tttcore.rules import Shape
+from tttcore.rules import Rule, Shape
 
 T = TypeVar("T")
 
@@ -51,6 +51,8 @@ class BaseHost(ProcessPlayer):
 
     summary: ClassVar[str]
     """Of a strategy that is such an engine. It is shown when a shape is refused."""
+    rules: ClassVar[tuple[Rule, ...]]
+    """Those that the protocol can express."""
     _quit_command: ClassVar[str]
     _line_end: ClassVar[str]
 

@@ -33,7 +33,7 @@ def allot(board: Board, turn: float, match: float) -> tuple[float, float] | tupl
     `turn` is the limit for a move and `match` is what is left of the match; either may be
     infinite. A `turn` of 0 asks for a move at once, which is no limit to be kept.
     """
-    moves = (len(board.legal_moves) + 1) // 2
+    moves = (position_of(board).free.bit_count() + 1) // 2
     spare = max(0.0, match - moves * _RESERVE_SECONDS)
     share = spare / min(moves, _MOVES_PLANNED)
     limit = min(turn or _AT_ONCE_SECONDS, _MOST_SHARES * share, spare)
@@ -75,7 +75,9 @@ class TimedPlayer:
 
 def _fallback_move(board: Board) -> int:
     """A win, else a block, else the cell on the most promising lines."""
-    urgent = winning_moves(board, board.turn) or winning_moves(board, board.turn.opponent)
+    threats = winning_moves(board, board.turn.opponent)
+    blocks = [cell for cell in threats if cell in board.legal_moves]  # renju may forbid one
+    urgent = winning_moves(board, board.turn) or blocks
     weights = cell_weights(position_of(board))
     return max(urgent or board.legal_moves, key=lambda cell: weights[cell - 1])
 

@@ -4,18 +4,19 @@ A brain keeps its own board, and a strategy is only ever shown positions. So the
 the brain's board: one stone more is a `TURN`, and anything else is a fresh start and a `BOARD`.
 """
 
-import itertools
 from collections.abc import Sequence
 
 from tttcore._base.descriptions import quoted
 from tttcore._base.limits import Limit
-from tttcore._model.board import Board
+from tttcore._model.board import Board, position_of
 from tttcore._players.faults import BrokenContractError
 from tttcore._process.child import ChildError, LateError
 from tttcore._process.deadline import START_SECONDS
 from tttcore._protocols.gomocup import notation
 from tttcore._protocols.host import BaseHost, ErrorReplyError, refusal
-from tttcore.rules import Mark, Shape
+from tttcore.rules import Rule, Shape
+from tttcore.rules._grid import cells_in, indexes
+from tttcore.rules._position import Position
 
 _ABOUT_SECONDS = 1.0
 _RESTART_SECONDS = 3.0
@@ -24,6 +25,7 @@ _FIRST_PAUSE_SECONDS = 0.01
 
 class Host(BaseHost):
     summary = "A Gomocup engine; five in a row, on the sizes that it accepts"
+    rules = tuple(notation.RULES)
     _quit_command = "END"
     _line_end = "\r\n"
 
@@ -51,7 +53,9 @@ class Host(BaseHost):
             self._prepare(board.shape)
 
     def _ask(self, board: Board, milliseconds: int) -> int:
-        lines = ["INFO rule 0", "INFO timeout_match 0"] if self._turn_ms is None else []
+        lines = (
+            [_rule_command(board.shape), "INFO timeout_match 0"] if self._turn_ms is None else []
+        )
         if milliseconds != self._turn_ms:
             lines.append(f"INFO timeout_turn {milliseconds}")
         # Without it, brains budget for a match of their own default length.
@@ -77,6 +81,9 @@ class Host(BaseHost):
     def _start_afresh(self, shape: Shape) -> None:
         self._launch()
         self._board = self._about = None
+        if shape.rule is not Rule.FREESTYLE:  # a brain may set itself up for the rule at START
+            self.child.allow(START_SECONDS)
+            self._send(_rule_command(shape))
         command = _start_command(shape)
         try:
             reply = self._reply_to(command, START_SECONDS)
@@ -94,6 +101,8 @@ class Host(BaseHost):
 
     def _reset(self, shape: Shape) -> bool:
         """Empty the running brain's board, if it will: several add a second `BOARD` to it."""
+        if self._board and self._board.shape.rule is not shape.rule:
+            return False
         try:
             self._wait_until_listening()
             if self._knows_restart and self._board and self._board.shape == shape:
@@ -145,6 +154,10 @@ def _start_command(shape: Shape) -> str:
     return f"RECTSTART {shape.width},{shape.height}"
 
 
+def _rule_command(shape: Shape) -> str:
+    return f"INFO rule {notation.RULES[shape.rule]}"
+
+
 def _as_reply(line: str) -> str | None:
     word = notation.split(line)[0]
     return "OK" if word == "OK" else line if word in ("ERROR", "UNKNOWN") else None
@@ -152,8 +165,10 @@ def _as_reply(line: str) -> str | None:
 
 def _added_stone(before: Board, after: Board) -> int | None:
     """The move that leads from one position to the other, if there is one."""
-    taken = set(before.legal_moves).difference(after.legal_moves)
-    return next((cell for cell in taken if len(taken) == 1 and before.play(cell) == after), None)
+    taken = cells_in(position_of(before).free & ~position_of(after).free)
+    if len(taken) == 1 and taken[0] in before.legal_moves and before.play(taken[0]) == after:
+        return taken[0]
+    return None
 
 
 def _question(known: Board, board: Board) -> list[str]:
@@ -162,11 +177,23 @@ def _question(known: Board, board: Board) -> list[str]:
         return ["BEGIN"]
     if cell := _added_stone(known, board):
         return [f"TURN {notation.write_point(board.shape, cell)}"]
-    stones: dict[Mark, list[str]] = {Mark.X: [], Mark.O: []}
-    for cell, mark in enumerate(board.cells, start=1):
-        if mark:
-            whose = notation.OWN if mark is board.turn else notation.OPPONENTS
-            stones[mark].append(f"{notation.write_point(board.shape, cell)},{whose}")
     # In turns, X first: some brains ignore whose a stone is, and go by the order.
-    in_turns = itertools.chain.from_iterable(itertools.zip_longest(*stones.values()))
-    return ["BOARD", *filter(None, in_turns), "DONE"]
+    cells, lines = board.cells, []
+    for index in _moves_to(position_of(board)):
+        whose = notation.OWN if cells[index] is board.turn else notation.OPPONENTS
+        lines.append(f"{notation.write_point(board.shape, index + 1)},{whose}")
+    return ["BOARD", *lines, "DONE"]
+
+
+def _moves_to(position: Position) -> list[int]:
+    """The stones in an order in which they could have been played, as renju brains expect.
+
+    It takes back one stone after another, if possible one whose move was legal.
+    """
+    grid, mine, theirs = position
+    moves = []
+    while stones := indexes(theirs)[::-1]:
+        legal = (one for one in stones if Position(grid, theirs ^ 1 << one, mine).moves >> one & 1)
+        moves.append(next(legal, stones[0]))
+        mine, theirs = theirs ^ 1 << moves[-1], mine
+    return moves[::-1]

@@ -3,10 +3,12 @@
 import re
 
 from tttcore._base.errors import IllegalMoveError, brief
-from tttcore.rules import Shape
+from tttcore.rules import Rule, Shape
 
 K = 5
 """No command carries the length of a line."""
+RULES = {Rule.FREESTYLE: "0", Rule.EXACT: "1", Rule.RENJU: "4"}
+"""The values of `INFO rule`."""
 OWN, OPPONENTS = 1, 2
 """The third field of a stone in `BOARD`. It tells whose the stone is, not its colour."""
 UNLIMITED_MS = 2**31 - 1

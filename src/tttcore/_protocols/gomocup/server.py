@@ -8,6 +8,8 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+import attrs
+
 from tttcore._base import limits
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, TTTError, brief
 from tttcore._model.board import Board
@@ -16,12 +18,13 @@ from tttcore._protocols.gomocup import notation
 from tttcore._protocols.gomocup.notation import OPPONENTS, OWN
 from tttcore._protocols.server import BaseServer, complain, one_line
 from tttcore._protocols.time_control import TimedPlayer
-from tttcore.rules import Shape
+from tttcore.rules import Rule, Shape
 
 Stones = dict[int, int]
 """`OWN` or `OPPONENTS`, by cell. Which of them is X follows from the counts."""
 
 _NUMBER = re.compile("-?[0-9]{1,19}")
+_RULES = {value: rule for rule, value in notation.RULES.items()}
 _MOST_LINES = 1000  # of a BOARD: more than any board has cells
 
 
@@ -32,7 +35,7 @@ class Server(BaseServer):
         self._stones: Stones | None = None
         self._listing: list[str] | None = None  # the lines since BOARD
         self._is_skipping = False  # the lines of a SWAP2BOARD
-        self._rule = "0"
+        self._rule: str | None = None  # as the manager wrote it
         self._clock = _Clock()
         self._commands: dict[str, Callable[[str], list[str]]] = {
             "ABOUT": self._about,
@@ -86,7 +89,11 @@ class Server(BaseServer):
         if not (found := notation.PAIR.fullmatch(sides)):
             raise InvalidBoardError(f"{brief(given)} is not a size")
         shape = Shape(int(found[1]), int(found[2]), notation.K)
-        check_support(self._player.strategy, shape)
+        # Most managers tell the rule only after START, and until then any may come.
+        rules = [_RULES[self._rule]] if self._rule in _RULES else notation.RULES
+        shapes = [attrs.evolve(shape, rule=rule) for rule in rules]
+        if not any(map(self._player.strategy.supports, shapes)):
+            check_support(self._player.strategy, shapes[0])
         self._shape = shape
         return self._restart("")
 
@@ -126,11 +133,8 @@ class Server(BaseServer):
     def _move(self, stones: Stones) -> list[str]:
         started, shape = limits.now(), self._started_shape()
         try:
-            if self._rule != "0":
-                raise InvalidBoardError(
-                    f"rule {brief(self._rule)} is not supported: only 0, five or more in a row"
-                )
-            cell, remark = self._player.move(_as_board(shape, stones), *self._clock.read(), started)
+            board = _as_board(shape, self._told_rule(), stones)
+            cell, remark = self._player.move(board, *self._clock.read(), started)
         except TTTError as error:
             complain(f"no move: {error}")  # c-gomoku-cli shows neither this ERROR nor a MESSAGE
             raise
@@ -139,6 +143,14 @@ class Server(BaseServer):
         self._clock.charge(limits.now() - started)
         self._stones = {**stones, cell: OWN}
         return [f"MESSAGE {one_line(remark)}"] * bool(remark) + [notation.write_point(shape, cell)]
+
+    def _told_rule(self) -> Rule:
+        if self._rule is None:
+            return Rule.FREESTYLE
+        if self._rule not in _RULES:
+            known = ", ".join(f"{value} ({rule})" for value, rule in _RULES.items())
+            raise InvalidBoardError(f"rule {brief(self._rule)} is not supported: only {known}")
+        return _RULES[self._rule]
 
     def _free(self, point: str, stones: Stones) -> int:
         cell = notation.read_point(self._started_shape(), point)
@@ -187,7 +199,7 @@ class _Clock:
         self._left, self._told_left = self.read()[1] - seconds, None
 
 
-def _as_board(shape: Shape, stones: Stones) -> Board:
+def _as_board(shape: Shape, rule: Rule, stones: Stones) -> Board:
     """The position in which the brain is to move."""
     own = sum(whose == OWN for whose in stones.values())
     others = len(stones) - own
@@ -196,4 +208,4 @@ def _as_board(shape: Shape, stones: Stones) -> Board:
     x, o = (OWN, OPPONENTS) if own == others else (OPPONENTS, OWN)
     firsts = range(1, shape.width * shape.height + 1, shape.width)
     rows = [[stones.get(first + column) for column in range(shape.width)] for first in firsts]
-    return Board.from_cells(rows, x=x, o=o, k=shape.k)
+    return Board.from_cells(rows, x=x, o=o, k=shape.k, rule=rule)

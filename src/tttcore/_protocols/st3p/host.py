@@ -6,7 +6,7 @@ from tttcore._model.board import Board
 from tttcore._process.deadline import START_SECONDS
 from tttcore._protocols.host import BaseHost, refusal
 from tttcore._protocols.st3p import notation
-from tttcore.rules import Shape
+from tttcore.rules import Rule, Shape
 
 _IDENTIFYING = ("identify", "name", "author", "version", "url")
 _HANDSHAKE_WORD = re.compile("st3p|version|[0-9]{1,9}|identify|ok")
@@ -15,6 +15,7 @@ _POINT = "[A-Za-z][0-9]+"
 
 class Host(BaseHost):
     summary = "An st3p engine; only n in a row on n by n, unless it speaks version 2"
+    rules = (Rule.FREESTYLE,)
     _quit_command = "quit"
     _line_end = "\n"
     _version = 0

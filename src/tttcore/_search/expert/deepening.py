@@ -7,7 +7,9 @@ from tttcore._search.expert.alpha_beta import DECIDED, PLY, WIN, AlphaBeta, Node
 from tttcore._search.expert.codes import THREATS, Threat
 from tttcore._search.expert.move_order import priors_of
 from tttcore._search.expert.position import encoder_of
+from tttcore._search.expert.renju import renju_encoder_of
 from tttcore._search.expert.vcf import VcfSearch
+from tttcore.rules import Mark, Rule
 from tttcore.rules._position import Position
 
 _WIDTH = 24
@@ -30,6 +32,8 @@ class IterativeDeepening:
         self.moves = moves.copy()
         self.best = moves[0]
         self.score = 0
+        self.is_vcf = False
+        """Whether `best` begins a victory by continuous fours, which leaves the other no choice."""
 
     @property
     def is_decided(self) -> bool:
@@ -38,7 +42,9 @@ class IterativeDeepening:
     def run(self, limit: Limit) -> None:
         grid, mine, theirs = self._position
         limit.spend(0)
-        encoder = encoder_of(grid.shape)
+        x_side = 0 if self._position.mark is Mark.X else 1
+        is_renju = grid.shape.rule is Rule.RENJU
+        encoder = renju_encoder_of(grid, x_side) if is_renju else encoder_of(grid.shape)
         marks = mine | theirs << grid.size
         features = encoder.features_of(marks, limit)
         codes = features.to_bytes(encoder.n_bytes, "little")
@@ -53,7 +59,7 @@ class IterativeDeepening:
         with limit.part(_VCF_SHARE, _VCF_NODES) as part:
             vcf = VcfSearch(encoder, part, Threat.FOUR_AND_MORE, Threat.FOUR)
             if run := vcf.win(marks, features, 0, my_codes.translate(THREATS)):
-                self.best, self.score = run[0], WIN - run[1]
+                self.best, self.score, self.is_vcf = run[0], WIN - run[1], True
                 return
 
         search = AlphaBeta(encoder, limit)

@@ -80,7 +80,7 @@ class MoveOrder:
 
 
 def by_open_lines(position: Position, rng: Random) -> list[int]:
-    """Every free cell, those on the most and fullest open lines first. The seed orders equals."""
+    """The legal moves, those on the most and fullest open lines first. The seed orders equals."""
     grid, mine, theirs = position
     weights = [0] * (grid.size + 1)
     for line, cells in zip(grid.lines, grid.shape.lines, strict=True):
@@ -88,6 +88,6 @@ def by_open_lines(position: Position, rng: Random) -> list[int]:
             weight = 4 ** (line & (mine | theirs)).bit_count()
             for cell in cells:
                 weights[cell] += weight
-    moves = indexes(position.free)
+    moves = indexes(position.moves)
     rng.shuffle(moves)
     return sorted(moves, key=lambda index: -weights[index + 1])

@@ -16,8 +16,9 @@ from collections.abc import Iterator
 from tttcore._base.limits import Limit
 from tttcore._search.expert.codes import CODES
 from tttcore._search.expert.evaluation import STARTING_SUMS, SUMS_BYTES, sums_of
-from tttcore._search.expert.patterns import Pattern, patterns_along
+from tttcore._search.expert.patterns import Overline, Pattern, overlines_along, patterns_along
 from tttcore.rules._grid import indexes
+from tttcore.rules._rule import Rule
 from tttcore.rules._shape import Shape
 
 ONE_WIN = 1 << 10
@@ -37,6 +38,8 @@ class Encoder:
 
     def __init__(self, shape: Shape) -> None:
         self.k = shape.k
+        self.overlines = [Overline.NOTHING if shape.rule is Rule.EXACT else Overline.WIN] * 2
+        """What an overline is to each side."""
         self.size = size = shape.width * shape.height
         self.n_bytes = _HEADER_BYTES + 2 * size
         self.codes_of = slice(_HEADER_BYTES, -size), slice(-size, None)
@@ -83,17 +86,20 @@ class Encoder:
 class Lane(dict[int, int]):
     """A row, column or diagonal: a cache from its marks to what they add to the features."""
 
-    __slots__ = ("_capacity", "_k", "_size", "cells", "mask")
+    __slots__ = ("_capacity", "_k", "_overlines", "_size", "cells", "mask")
 
     def __init__(self, encoder: Encoder, cells: range, capacity: int) -> None:
         self._k, self._size, self._capacity = encoder.k, encoder.size, capacity
+        self._overlines = encoder.overlines
         self.cells = cells
         self.mask = sum(1 << index for index in cells) * (1 | 1 << encoder.size)
 
     def __missing__(self, marks: int) -> int:
         total = 0
         for side, start, length, own in self.segments(marks):
-            codes, sums, wins = _segment(self._k, self.cells.step, length, own)
+            codes, sums, wins = _segment(
+                self._k, self.cells.step, length, own, self._overlines[side]
+            )
             total += (codes << 8 * (_HEADER_BYTES + side * self._size + start)) + sums[side]
             for offset in wins:
                 total += ONE_WIN + start + offset
@@ -115,15 +121,21 @@ class Lane(dict[int, int]):
 
 
 @functools.lru_cache(maxsize=1 << 14)
-def _segment(k: int, step: int, length: int, own: int) -> tuple[int, list[int], list[int]]:
+def _segment(
+    k: int, step: int, length: int, own: int, overline: Overline
+) -> tuple[int, list[int], list[int]]:
     """A segment's codes, its sums if it is side 0's or side 1's, and the cells that win."""
     offsets = range(0, length * step, step)
     marks = [bool(own >> offset & 1) for offset in offsets]
-    patterns = patterns_along(k, marks)
+    patterns = patterns_along(k, marks, overline)
     by_offset = list(zip(offsets, patterns, strict=True))
     moving, waiting = sums_of(k, marks, patterns)
+    codes = [CODES[pattern] for pattern in patterns]
+    if overline is Overline.FORBIDDEN:  # it reads as two fours, so that renju.py looks at the cell
+        for place in overlines_along(k, marks):
+            codes[place] = CODES[Pattern.OPEN_FOUR]
     return (
-        sum(CODES[pattern] << 8 * offset for offset, pattern in by_offset),
+        sum(code << 8 * offset for offset, code in zip(offsets, codes, strict=True)),
         [(moving << 8 * SUMS_AT[side]) + (waiting << 8 * SUMS_AT[1 - side]) for side in (0, 1)],
         [offset for offset, pattern in by_offset if pattern is Pattern.WIN],
     )

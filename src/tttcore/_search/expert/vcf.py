@@ -47,7 +47,9 @@ class VcfSearch:
             return None
         self._limit.spend()
         marks, features = encoder.play(marks, features, side, index)
-        marks, features = encoder.play(marks, features, 1 - side, (features & WINS) - ONE_WIN)
+        if (block := (features & WINS) - ONE_WIN) >= ONE_WIN:  # the block is forbidden
+            return index, 3
+        marks, features = encoder.play(marks, features, 1 - side, block)
         threats = features.to_bytes(encoder.n_bytes, "little")[encoder.codes_of[side]].translate(
             THREATS
         )

@@ -1,0 +1,95 @@
+"""The expert under the rules other than freestyle."""
+
+import random
+
+import pytest
+
+from tttcore import Board, Game, Mark, Shape
+from tttcore._base.limits import Limit
+from tttcore._model.board import position_of
+from tttcore._search.expert import best_move, opinion
+from tttcore._search.expert.codes import NAMES
+from tttcore._search.expert.position import ONE_WIN, WINS, encoder_of
+from tttcore._search.expert.renju import renju_encoder_of
+from tttcore.rules._freestyle import referee_of
+from tttcore.rules._grid import indexes
+
+
+def verdict(shape, moves, nodes=2000):
+    board = Game.parse(moves, shape=Shape.parse(shape)).board
+    index, value = opinion(position_of(board), random.Random(0), Limit(nodes=nodes))
+    assert index + 1 in board.legal_moves
+    return board.shape.point(index + 1), value
+
+
+def test_an_overline_wins_only_where_the_rule_says_so():
+    by_x, by_o = "a8 a1 b8 c1 c8 e1 e8 g1 f8 i1", "o15 a8 a1 b8 c1 c8 e1 e8 g1 f8 i1"
+    assert verdict("15x15", by_x) == verdict("renju", by_o) == ("d8", 1)
+    for shape, moves in ("15x15:exact", by_x), ("15x15:exact", by_o), ("renju", by_x):
+        assert verdict(shape, moves)[1] < 1
+
+
+def test_x_does_not_count_on_two_fours():
+    moves = "e8 d8 f8 h4 g8 a1 h5 a3 h6 o1 h7 o3"
+    assert verdict("15x15:exact", moves)[1] == 1
+    assert verdict("renju", moves)[1] < 1
+
+
+def test_o_wins_by_a_four_that_x_may_not_block():
+    moves = "f8 f6 g8 e5 h9 d4 h10 a15 c3"
+    assert verdict("renju", moves) == ("g7", 1)
+    assert verdict("renju", f"{moves} g7")[1] == -1
+
+
+def test_two_threes_are_not_called_a_proof():
+    moves = "h8 a1 i8 a15 j9 o1 j10 o15"
+    assert verdict("15x15", moves) == ("j8", 1)
+    assert 0.9 < verdict("15x15:exact", moves)[1] < 1
+
+
+@pytest.mark.parametrize("text", ["8x8:renju", "7x7:exact", "7x6:3:exact"])
+def test_the_features_agree_with_the_referee(text):
+    rng = random.Random(0)
+    for _ in range(2):
+        board = Board(Shape.parse(text))
+        grid = position_of(board).grid
+        result = referee_of(grid).result
+        encoder = renju_encoder_of(grid, 0) if "renju" in text else encoder_of(grid.shape)
+        marks, features = 0, encoder.features_of(0, Limit())
+        while not board.is_over:
+            position = position_of(board)
+            side, mark = int(board.turn is Mark.O), board.turn
+            wins = features & WINS
+            if not wins:  # the search reads codes only then, or to block
+                codes = features.to_bytes(encoder.n_bytes, "little")[encoder.codes_of[side]]
+                for index in indexes(position.free):
+                    own, rest = position.mine | 1 << index, indexes(position.free ^ 1 << index)
+                    is_four = any(result(own | 1 << one, mark, one) for one in rest)
+                    is_legal = index + 1 in board.legal_moves
+                    assert ("F" in NAMES[codes[index]]) == (is_four and is_legal)
+            elif wins >= 2 * ONE_WIN:
+                break
+            index = wins - ONE_WIN if wins else rng.choice(board.legal_moves) - 1
+            marks, features = encoder.play(marks, features, side, index)
+            board = board.play(index + 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["8x8:renju", "6x6:renju", "7x7:4:exact", "4x4:3:exact", "5x5:3:misere", "5x4:gravity"]
+)
+def test_it_plays_legal_games_and_a_claimed_end_comes_true(text):
+    for seed in range(3):
+        rng, board, winners = random.Random(seed), Board(Shape.parse(text)), set()
+        for _ in range(3):
+            board = board.play(rng.choice(board.legal_moves))
+        while not board.is_over:
+            index, value = opinion(position_of(board), rng, Limit(nodes=300))
+            if abs(value) == 1:
+                winners.add(board.turn if value > 0 else board.turn.opponent)
+            board = board.play(index + 1)
+        assert winners <= {board.outcome.winner}
+
+
+def test_under_misere_it_neither_completes_nor_blocks_a_line():
+    board = Board.parse("XX./OO./...:misere")
+    assert best_move(position_of(board), random.Random(0), Limit(nodes=1000)) + 1 not in (3, 6)
