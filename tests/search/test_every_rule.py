@@ -39,7 +39,7 @@ def check(board):
     "text",
     [
         *(f"{size}:{rule}" for size in ("3x2:2", "2x2:1") for rule in Rule if rule != Rule.RENJU),
-        *("6x1:3", "7x1:3:exact", "6x1:2:exact", "7x1:3:misere", "3x3:gravity", "6x1:5:renju"),
+        *("6x1:3", "7x1:3:exact", "6x1:2:exact", "7x1:3:misere", "6x1:5:renju", "3x3:gravity"),
     ],
 )
 def test_every_position_of_a_small_shape(text):

@@ -91,9 +91,7 @@ class FoursSolver(PlainSolver):
         return -1, self._defences(position, 0)[0]
 
     def _defences(self, position: Position, refuted: int) -> list[int]:
-        grid, mine, theirs = position
-        gaps = gaps_by_size(grid, theirs, mine), gaps_by_size(grid, mine, theirs)
-        return self._ordered(position.moves & ~refuted, *gaps)
+        return self._by_promise(position, position.moves & ~refuted)
 
     def _narrowed(self, position: Position, moves: int, their_gaps: int, target: int) -> int:
         """A four must be blocked, since no other move can keep its owner from completing it."""

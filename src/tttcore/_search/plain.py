@@ -52,7 +52,7 @@ class PlainSolver:
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
         symmetries = position.symmetries
         images = {}
-        for move in indexes(position.moves):
+        for move in self._by_promise(position, position.moves):
             if result := position.result_of(move):
                 yield move, result
             else:
@@ -109,6 +109,11 @@ class PlainSolver:
     def _narrowed(self, position: Position, moves: int, their_gaps: int, target: int) -> int:
         """The `moves` worth trying, given the opponent's gaps of one cell. A rule may drop some."""
         return moves
+
+    def _by_promise(self, position: Position, moves: int) -> list[int]:
+        grid, mine, theirs = position
+        gaps = gaps_by_size(grid, mine, theirs), gaps_by_size(grid, theirs, mine)
+        return self._ordered(moves, *gaps)
 
     def _ordered(self, moves: int, my_gaps: list[int], their_gaps: list[int]) -> list[int]:
         """Cells of small gaps and on many lines come first, or last if a line loses."""
