@@ -8,10 +8,9 @@ rule: under misère no move wins, and under gravity only the lowest free cell of
 from collections import defaultdict
 
 from tttcore._model.board import Board, position_of
-from tttcore._search.endings import ending_moves, gaps
 from tttcore.rules import Mark
 from tttcore.rules._freestyle import Referee, referee_of
-from tttcore.rules._grid import cells_in, indexes
+from tttcore.rules._grid import Grid, cells_in
 from tttcore.rules._marks import check_mark
 
 __all__ = ["fork_moves", "winning_moves"]
@@ -24,7 +23,13 @@ def winning_moves(board: Board, mark: Mark) -> tuple[int, ...]:
     (6,)
     """
     referee, own, other = _sides(board, mark)
-    return () if board.is_over else cells_in(ending_moves(referee, own, other, mark, 1))
+    if board.is_over:
+        return ()
+    if not referee.grid.is_freestyle:
+        from tttcore._search.endings import ending_moves  # not needed at start-up
+
+        return cells_in(ending_moves(referee, own, other, mark, 1))
+    return cells_in(sum(_gaps(referee.grid, own, other, 1)))
 
 
 def fork_moves(board: Board, mark: Mark) -> tuple[int, ...]:
@@ -36,21 +41,24 @@ def fork_moves(board: Board, mark: Mark) -> tuple[int, ...]:
     referee, own, other = _sides(board, mark)
     if board.is_over:
         return ()
-    if referee.grid.is_freestyle:
-        wins = set(winning_moves(board, mark))
-        made: defaultdict[int, set[int]] = defaultdict(set)
-        for first, second in map(cells_in, gaps(referee.grid, own, other, 2)):
-            made[first].add(second)
-            made[second].add(first)
-        return tuple(
-            cell for cell in board.legal_moves if cell not in wins and len(wins | made[cell]) > 1
-        )
+    if not referee.grid.is_freestyle:
+        from tttcore._search.endings import forking_moves  # not needed at start-up
+
+        return cells_in(forking_moves(referee, own, other, mark))
+    wins = set(winning_moves(board, mark))
+    created: defaultdict[int, set[int]] = defaultdict(set)
+    for first, second in map(cells_in, _gaps(referee.grid, own, other, 2)):
+        created[first].add(second)
+        created[second].add(first)
     return tuple(
-        index + 1
-        for index in indexes(referee.moves(own, other, mark))
-        if not referee.result(own | 1 << index, mark, index)
-        and ending_moves(referee, own | 1 << index, other, mark, 1).bit_count() > 1
+        cell for cell in board.legal_moves if cell not in wins and len(wins | created[cell]) > 1
     )
+
+
+def _gaps(grid: Grid, own: int, other: int, size: int) -> set[int]:
+    """The sets of `size` free cells that would complete a line for `own`."""
+    gaps = {line & ~own for line in grid.lines if not line & other}
+    return {gap for gap in gaps if gap.bit_count() == size}
 
 
 def _sides(board: Board, mark: Mark) -> tuple[Referee, int, int]:

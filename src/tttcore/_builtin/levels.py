@@ -14,7 +14,6 @@ from tttcore._builtin.estimators import random_play
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 from tttcore._search.cell_weights import cell_weights
-from tttcore._search.endings import ending_moves
 from tttcore._search.minimax import merit
 from tttcore.rules import Outcome, Rule, Shape
 from tttcore.rules._freestyle import referee_of
@@ -28,8 +27,10 @@ CHANCE = SimpleNamespace(ge=0, le=1)
 _CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
 _FULL_LOOK_AHEAD_FROM = 9  # free cells
 _SKILL_NODES = 2000
-_UNBEATABLE_MOST_CELLS = {Rule.FREESTYLE: 36, Rule.GRAVITY: 20}
-_UNBEATABLE_MOST_CELLS_OTHERWISE = 12  # for the plain search, which has no shortcuts
+_UNBEATABLE_MOST_CELLS = 36
+_UNBEATABLE_MOST_GRAVITY_CELLS = 20
+_UNBEATABLE_MOST_GRAVITY_COLUMNS = 5
+_UNBEATABLE_MOST_OTHER_CELLS = 12  # the plain search has no shortcuts
 _UNBEATABLE_MOST_LINES = 17
 
 
@@ -106,6 +107,8 @@ def _strong_cells(board: Board) -> list[int]:
 
 def _careful_moves(board: Board) -> list[int]:
     """The moves that lose neither at once nor to the reply, keep safe cells, and are strong."""
+    from tttcore._search.endings import ending_moves  # not needed at start-up
+
     position, worth = position_of(board), _worth_of_cells(board)
     grid, mine, theirs = position
     referee, me, opponent = referee_of(grid), board.turn, board.turn.opponent
@@ -139,7 +142,11 @@ def unbeatable(board: Board) -> Sequence[int]:
 @functools.lru_cache(maxsize=64)
 def can_be_unbeatable(shape: Shape) -> bool:
     """Whether every position is quick to search, and O as well as X can avoid losing."""
-    most_cells = _UNBEATABLE_MOST_CELLS.get(shape.rule, _UNBEATABLE_MOST_CELLS_OTHERWISE)
+    most_cells = _UNBEATABLE_MOST_OTHER_CELLS
+    if shape.rule is Rule.FREESTYLE:
+        most_cells = _UNBEATABLE_MOST_CELLS
+    elif shape.rule is Rule.GRAVITY and shape.width <= _UNBEATABLE_MOST_GRAVITY_COLUMNS:
+        most_cells = _UNBEATABLE_MOST_GRAVITY_CELLS
     return shape == STANDARD or (
         shape.width * shape.height <= most_cells
         and len(shape.lines) <= _UNBEATABLE_MOST_LINES

@@ -8,7 +8,7 @@ import functools
 import struct
 
 from tttcore._search.open_lines import OpenLines, open_lines_of
-from tttcore.rules._grid import indexes
+from tttcore.rules._grid import Grid, indexes
 from tttcore.rules._position import Position
 
 
@@ -50,9 +50,18 @@ class WeightMaps:
 weight_maps_of = functools.lru_cache(maxsize=4)(WeightMaps)
 
 
+def lines_that_count(grid: Grid) -> OpenLines:
+    """The open lines of a shape, without any that its rule would not count."""
+    if grid.is_freestyle:
+        return open_lines_of(grid)
+    from tttcore._search.exact_lines import exact_lines_of  # not needed at start-up
+
+    return exact_lines_of(grid)
+
+
 def cell_weights(position: Position, *, both_sides: bool = True) -> tuple[int, ...]:
     """Each cell's weight for both sides together, or for the mover alone, by index."""
-    lines = open_lines_of(position.grid)
+    lines = lines_that_count(position.grid)
     maps = weight_maps_of(lines)
     mine, theirs, _ = lines.state_of(position)
     return maps.by_index(maps.of(mine) + (maps.of(theirs) if both_sides else 0))

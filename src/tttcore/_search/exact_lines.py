@@ -27,13 +27,17 @@ class ExactLines(OpenLines):
                         closed[end] |= every_band << number
 
     def state_of(self, position: Position) -> State:
-        mine, theirs, free = super().state_of(position)
-        mover = self._mover(free)
-        for index in indexes(position.mine):
-            mine &= ~self._closed[mover][index]
-        for index in indexes(position.theirs):
-            theirs &= ~self._closed[1 - mover][index]
-        return mine, theirs, free
+        def open_for(own: int, other: int, side: int) -> int:
+            lines = self.bands[-1] & ~self.through_any(other)
+            for index in indexes(own):
+                lines &= ~self._closed[side][index]
+                advanced = lines & self.through[index]
+                lines = lines ^ advanced | advanced >> self.band
+            return lines
+
+        _, mine, theirs = position
+        mover = self._mover(position.free)
+        return open_for(mine, theirs, mover), open_for(theirs, mine, 1 - mover), position.free
 
     def play(self, mine: int, theirs: int, free: int, index: int) -> State:
         return super().play(mine & ~self._closed[self._mover(free)][index], theirs, free, index)

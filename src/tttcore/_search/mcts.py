@@ -13,9 +13,8 @@ import math
 from random import Random
 
 from tttcore._base.limits import Limit
-from tttcore._search.cell_weights import line_weight, weight_maps_of
-from tttcore._search.exact_lines import exact_lines_of
-from tttcore._search.open_lines import State, open_lines_of
+from tttcore._search.cell_weights import line_weight, lines_that_count, weight_maps_of
+from tttcore._search.open_lines import State
 from tttcore._search.vcf import find_vcf
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
@@ -55,8 +54,7 @@ class TreeSearch:
     """One decision in an unfinished position."""
 
     def __init__(self, position: Position, rng: Random, limit: Limit) -> None:
-        grid = position.grid
-        self._lines = lines = open_lines_of(grid) if grid.is_freestyle else exact_lines_of(grid)
+        self._lines = lines = lines_that_count(position.grid)
         self._maps = weight_maps_of(lines)
         self._legal = position.moves
         self._rng = rng

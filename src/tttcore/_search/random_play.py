@@ -53,8 +53,6 @@ def _walk(start: Position) -> tuple[int, int, int]:
     sign, walked = 1, 0
     while level:
         walked += len(level)
-        if walked > MAX_WALKED_POSITIONS:
-            raise _too_large(f"{MAX_WALKED_POSITIONS:,} positions, and this one leads to more")
         following: defaultdict[Position, int] = defaultdict(int)
         for position, chance in level.items():
             moves = indexes(position.moves)
@@ -65,6 +63,8 @@ def _walk(start: Position) -> tuple[int, int, int]:
                     endings[sign * result] += chance // len(moves)
                 else:
                     following[position.play(move)] += chance // len(moves)
+            if walked + len(following) > MAX_WALKED_POSITIONS:
+                raise _too_large(f"{MAX_WALKED_POSITIONS:,} positions, and this one leads to more")
         level, sign = following, -sign
     return endings[1], endings[-1], endings[0]
 
