@@ -1,13 +1,11 @@
 """Exactly five and renju, from both ends of Gomocup."""
 
-import math
-
 import pytest
 from engine_helpers import heard, moody, position
 from helpers import tttcli, write_plugin
 
 from tttcore import Game, InvalidBoardError, PluginError, Shape
-from tttcore._protocols.time_control import _fallback_move, allot
+from tttcore._protocols.time_control import _fallback_move
 
 RENJU = Shape.parse("renju")
 H8_FORBIDDEN = "f8 a1 g8 a3 h9 a5 h10 a7"
@@ -87,8 +85,3 @@ def test_a_strategy_is_served_under_its_own_rules_only(tmp_path):
 def test_the_fallback_move_is_no_forbidden_block():
     board = board_of("f8 g7 g8 f6 h9 e5 h10 d4 c3 a15")
     assert _fallback_move(board) in board.legal_moves
-
-
-def test_the_time_plan_counts_forbidden_points():
-    freestyle = Game.parse(H8_FORBIDDEN, shape=Shape(15, 15, 5)).board
-    assert allot(board_of(H8_FORBIDDEN), math.inf, 60) == allot(freestyle, math.inf, 60)

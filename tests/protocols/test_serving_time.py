@@ -3,7 +3,6 @@
 import math
 
 import pytest
-from engine_helpers import position
 from helpers import tttcli, write_plugin
 from hypothesis import given
 from hypothesis import strategies as st
@@ -70,10 +69,8 @@ def test_it_counts_down_for_a_manager_that_does_not(budgets):
 
 @given(st.floats(0.02, 1e6) | st.just(math.inf), st.floats(1.5, 1e6))
 def test_a_whole_game_at_the_cutoff_stays_within_both_limits(turn, match):
-    board = position("15x15")
     for free in range(225, 0, -2):
-        stand_in = type("Board", (), {"legal_moves": board.legal_moves[:free]})
-        budget, cutoff = allot(stand_in, turn, match)
+        budget, cutoff = allot(free, turn, match)
         assert 0 <= budget < cutoff < 0.9 * turn
         match -= cutoff + 0.003
         assert match > 0

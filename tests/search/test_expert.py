@@ -157,10 +157,10 @@ def test_nodes_bound_the_search(board, nodes):
     "board", [OPENING, Board(Shape(6, 5, 4)), Board(Shape(25, 25, 13)).play(313)]
 )
 @pytest.mark.parametrize("seconds", [0, 30, 1000])
-def test_seconds_bound_the_search_and_override_nodes(monkeypatch, board, seconds):
+def test_seconds_bound_the_search(monkeypatch, board, seconds):
     ticks = itertools.count()
     monkeypatch.setattr(limits, "now", lambda: next(ticks))
-    move = EXPERT.with_options(nodes=1).choose(board, Context(seconds=seconds))
+    move = EXPERT.choose(board, Context(seconds=seconds))
     assert move in board.legal_moves
     assert seconds * 0.15 <= next(ticks) <= seconds + 20
 

@@ -27,13 +27,13 @@ _AT_ONCE_SECONDS = 0.5
 _REPEAT_SECONDS = 0.01
 
 
-def allot(board: Board, turn: float, match: float) -> tuple[float, float] | tuple[None, None]:
+def allot(free: int, turn: float, match: float) -> tuple[float, float] | tuple[None, None]:
     """One move's seconds: the budget that the strategy is told, and the cutoff. None is no limit.
 
-    `turn` is the limit for a move and `match` is what is left of the match; either may be
-    infinite. A `turn` of 0 asks for a move at once, which is no limit to be kept.
+    `free` counts the empty cells. `turn` is the limit for a move and `match` is what is left of
+    the match; either may be infinite. A `turn` of 0 asks for a move at once, and is not enforced.
     """
-    moves = (position_of(board).free.bit_count() + 1) // 2
+    moves = (free + 1) // 2
     spare = max(0.0, match - moves * _RESERVE_SECONDS)
     share = spare / min(moves, _MOVES_PLANNED)
     limit = min(turn or _AT_ONCE_SECONDS, _MOST_SHARES * share, spare)
@@ -57,7 +57,7 @@ class TimedPlayer:
         if board.is_over:
             raise InvalidBoardError(f"the game is over: {board.outcome}")
         check_support(self.strategy, board.shape)
-        budget, cutoff = allot(board, turn, match)
+        budget, cutoff = allot(position_of(board).free.bit_count(), turn, match)
         budgets = [
             Limit(seconds, started=started).seconds_left
             for seconds in (budget, self._seconds)
