@@ -37,12 +37,12 @@ def test_a_bad_game_or_file_costs_no_other(tmp_path):
 
 
 def test_notes_are_shown_once(tmp_path):
-    (tmp_path / "a.sgf").write_text("(;GM[4]SZ[15]RU[Renju])" * 3)
+    (tmp_path / "a.sgf").write_text("(;GM[4]SZ[15]RU[Pente])" * 3)
     (tmp_path / "b.jsonl").write_text(records.dumps(WON)[:50])
     result = tttcli("convert", "a.sgf", "b.jsonl", "-o", "c.html")
-    renju, cut = result.stderr.splitlines()
+    rule, cut = result.stderr.splitlines()
     assert result.exit_code == 0
-    assert "a.sgf, game 1 and 2 more: its rule is renju" in renju
+    assert "a.sgf, game 1 and 2 more: its rule is 'Pente'" in rule
     assert "cut short" in cut
 
 
@@ -61,7 +61,7 @@ def test_psq_says_what_it_drops():
     ("sources", "output", "cause"),
     [
         (["./out.sgf"], "out.sgf", "would be lost"),
-        ([UNTIDY / "plays-on-after-six.psq"], "out.sgf", "no game to write"),
+        ([UNTIDY / "plays-on-after-six.psq", "--shape=15x15"], "out.sgf", "no game to write"),
         ([UNTIDY / "two-games-unescaped.sgf"], "out.psq", "exactly one game"),
         ([UNTIDY / "stops-early.psq", "missing.sgf"], "out.sgf", "does not exist"),
         ([UNTIDY / "stops-early.psq"], "out.txt", "must end in"),
@@ -87,9 +87,9 @@ def test_games_that_would_be_overwritten_are_kept(tmp_path):
 def test_a_note_in_many_files_is_shown_once(tmp_path):
     names = [f"{number}.sgf" for number in range(40)]
     for name in names:
-        (tmp_path / name).write_text("(;GM[4]SZ[15]RU[Renju])")
+        (tmp_path / name).write_text("(;GM[4]SZ[15]RU[Pente])")
     [line] = tttcli("convert", *names, "-o", "all.jsonl").stderr.splitlines()
-    assert "0.sgf, game 1 and 39 more: its rule is renju" in line
+    assert "0.sgf, game 1 and 39 more: its rule is 'Pente'" in line
 
 
 def test_a_game_that_is_saved_meanwhile_is_kept(monkeypatch):

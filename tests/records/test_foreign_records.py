@@ -44,7 +44,7 @@ def test_gomocups_lines_are_kept(lines):
 
 def test_our_lines_come_after_the_players():
     written = records.dumps(records.loads(psq("-1|0,Renju|result o_wins")), "psq")
-    assert written == psq("?|?|-1|rule Renju|result o_wins")
+    assert written == psq("?|?|-1|rule Renju|played as freestyle|result o_wins")
 
 
 def test_a_draw_that_may_be_an_open_game_says_so():

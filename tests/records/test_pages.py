@@ -18,6 +18,7 @@ from tttcore import (
     Outcome,
     Postmortem,
     Remark,
+    Shape,
     Strategy,
     records,
     tournament,
@@ -252,3 +253,31 @@ def test_no_cell_of_the_standings_is_a_formula(tmp_path):
     assert {row["rank"] for row in rows} == {"1"}
     assert (float(rows[0]["elo"]), int(rows[0]["wins"])) == (round(best.elo, 1), best.wins)
     assert float(rows[0]["score_low"]) < float(rows[0]["score"]) == round(float(best.score), 4)
+
+
+def test_a_page_marks_the_points_that_renju_forbids_now(visit):
+    page = visit(replay(Game.parse("f8 a1 g8 c1 h6 e1 h7 g1", shape=Shape.parse("renju"))))
+    assert "rule: renju" in page.inner_text("#summary")
+    assert "Forbidden to X: h8" in page.inner_text("#now")
+    assert page.locator(".forbidden").count() == 1
+    page.keyboard.press("ArrowLeft")
+    assert page.locator(".forbidden").count() == 0
+
+
+def test_a_page_names_columns_under_gravity(visit):
+    page = visit(replay(Game(Board(Shape.parse("connect4")), [39, 32, 40])))
+    assert texts(page, ".move") == ["1. 4", "2. 4", "3. 5"]
+    assert "X in column 5" in page.inner_text("#now")
+
+
+def test_a_page_shows_a_misere_line_as_the_losers(visit):
+    page = visit(replay(Game(Board(Shape.parse("3x3:misere")), WON.game.moves)))
+    assert (page.locator(".losing").count(), page.locator(".winning").count()) == (1, 0)
+    assert "X has the line, and loses" in page.inner_text("#now")
+
+
+def test_a_player_with_no_opponent_has_a_row(tmp_path):
+    broken = Strategy.exact(lambda board: [], name="broken")
+    tournament([STRATEGIES["hard"], broken], seconds=30).save(path := tmp_path / "marks.csv")
+    rows = list(csv.reader(path.read_text().splitlines()))[1:]
+    assert [row[:3] for row in rows] == [["", "broken", ""], ["", "hard", ""]]

@@ -44,12 +44,13 @@ def tree(body):
 def test_untidy_files(name):
     for change, alter in CHANGES.items():
         data = alter((UNTIDY / name).read_bytes())
-        if word := EXPECTED[name].get("refused"):
-            with pytest.raises(RecordError, match=f"game 1: move 12 .*{word}"):
-                records.loads(data)
-        else:
-            boards = [str(record.game.board) for record in records.loads(data)]
-            assert boards == EXPECTED[name]["boards"], change
+        boards = [str(record.game.board) for record in records.loads(data)]
+        assert boards == EXPECTED[name]["boards"], change
+
+
+def test_play_after_six_is_refused_under_freestyle():
+    with pytest.raises(RecordError, match=r"game 1: move 12 .*exactly"):
+        records.load(UNTIDY / "plays-on-after-six.psq", GOMOKU)
 
 
 @pytest.mark.parametrize(
@@ -104,7 +105,10 @@ def test_a_detected_encoding_gives_the_name_and_a_note(format, name, encoding):
     text = records.dumps(Record(WON.game, "NAME", "Bob"), format).replace("NAME", name)
     record = one(text.encode(encoding))
     assert record.x == name
-    assert record.notes == (f"some text is in an unknown encoding, and is read as {encoding}",)
+    advice = "if it looks wrong, save the file as UTF-8"
+    assert record.notes == (
+        f"some text is in an unknown encoding, and is read as {encoding}; {advice}",
+    )
 
 
 def test_sgfmill_reads_our_sgf():
@@ -135,8 +139,8 @@ def test_a_name_changed_in_another_editor_wins():
         (tree("B[hh]C[:-) (;W[bb\\]];White[aa]"), (113, 1), None),
         (tree("RU[Freestyle] ; B [ hh ] ; W[a1]"), (113, 1), None),
         (tree("AB[aa]AW[bb]AB[cc];W[hh]"), (113,), None),
-        (tree("RU[Renju];B[hh]"), (113,), "renju"),
-        (tree("RU[1];B[hh]"), (113,), "exactly five"),
+        (tree("RU[Renju];B[hh]"), (113,), None),
+        (tree("RU[1];B[hh]"), (113,), None),
         (tree("RU[Pente];B[hh]"), (113,), "'Pente'"),
         (tree(";B[hh];W[];B[tt]"), (113,), "pass"),
         (tree(";B[hh]\n12 ;W[aa]"), (113, 1), "stray"),
@@ -146,7 +150,7 @@ def test_a_name_changed_in_another_editor_wins():
         ("(;SZ[20];B[tt])", (400,), "Go"),
         ("(;GM[4]SZ[1]RE[W+];B[aa])", (1,), "stated result is 'O wins'"),
         (HEADER + "8;8;0;;\n1 , 1\n", (113, 1), None),
-        (HEADER + "8,8,0\na\nb\n-1\n1,Renju", (113,), "renju"),
+        (HEADER + "8,8,0\na\nb\n-1\n1,Renju", (113,), None),
         (HEADER + "8,8,0\n1,", (113,), "cut short"),
     ],
 )

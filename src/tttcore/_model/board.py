@@ -230,7 +230,8 @@ class Board(_PrivateSlots):
         """The board as an SVG picture, with `notes` (text) and `fills` (CSS colours) by cell."""
         from tttcore._model import svg
 
-        return svg.draw(self.shape, self.labels, winning_cells(self), notes or {}, fills or {})
+        marked = winning_cells(self), forbidden_cells(self)
+        return svg.draw(self.shape, self.labels, *marked, notes or {}, fills or {})
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -354,6 +355,13 @@ def position_of(board: Board) -> Position:
 
 def winning_cells(board: Board) -> set[int]:
     return {cell for line in board.winning_lines for cell in line}
+
+
+def forbidden_cells(board: Board) -> set[int]:
+    """The free points that renju forbids to the side to move."""
+    if board.shape.rule is not Rule.RENJU or board.is_over:
+        return set()
+    return set(cells_in(position_of(board).free)).difference(board.legal_moves)
 
 
 def check_board(board: object) -> None:

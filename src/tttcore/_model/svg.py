@@ -12,6 +12,9 @@ _MARKS = {
     "X": '<path d="M27 27L73 73M73 27L27 73" stroke="#c62828" {pen}/>',
     "O": '<circle cx="50" cy="50" r="25" stroke="#1565c0" {pen}/>',
 }
+_FORBIDDEN = (
+    '<path d="M30 30H70V70H30ZL70 70M70 30L30 70" stroke="#8a5a00" stroke-width="4" fill="none"/>'
+)
 _PEN = 'fill="none" stroke-width="9" stroke-linecap="round"'
 
 
@@ -24,6 +27,7 @@ def draw(
     shape: Shape,
     labels: Sequence[str],
     winning: Collection[int],
+    forbidden: Collection[int],
     notes: Mapping[int, str],
     fills: Mapping[int, str],
     moves: Sequence[int] = (),
@@ -49,6 +53,8 @@ def draw(
         elif not moves or is_lettered(shape):
             name = cell_name(shape, cell)
             parts.append(f'<text x="7" y="20" font-size="16" fill="#607d8b">{name}</text>')
+        if cell in forbidden:
+            parts.append(_FORBIDDEN)
         if cell in order:
             parts.append(
                 f'<text x="4" y="23" font-size="24" font-weight="bold">{order[cell]}</text>'

@@ -16,6 +16,9 @@ from tttcore._tournament.result_rows import Forfeit, Standing, uncompared
 from tttcore.records import Record, save
 from tttcore.rules import Shape
 
+NO_OPPONENT = " has no opponent, so it gets no score"
+"""Follows a player's name in a note."""
+
 
 @pickled_in("tttcore")
 @attrs.frozen
@@ -52,7 +55,9 @@ class Tournament:
     def save(self, path: FilePath) -> None:
         """Write a report (`.html`), the standings (`.csv`) or the games (`.jsonl`, `.sgf`)."""
         if formats.is_named(path, "csv"):
-            write_csv(path, self.ranking, self.failures)
+            notes = (note for note in self.notes if note.endswith(NO_OPPONENT))
+            unscored = [note.removesuffix(NO_OPPONENT) for note in notes]
+            write_csv(path, self.ranking, [*self.failures, *unscored])
         elif formats.is_named(path, "html"):
             from tttcore._tournament.report.page import write_page  # it is slow to import
 

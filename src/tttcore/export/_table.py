@@ -145,6 +145,7 @@ class PolicyTable:
             name=self.strategy if name is None else name,
             summary=f"A table of {self.strategy} as {sides(self)} on {self.shape}",
             supports=functools.partial(operator.eq, self.shape),
+            rules=[self.shape.rule],
         )
         return with_origin(strategy, FromTable(self))
 

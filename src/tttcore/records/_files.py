@@ -29,8 +29,9 @@ Reviews = Iterable[Postmortem | None] | None
 def load(path: FilePath, shape: Shape | None = None) -> Sequence[Record]:
     """The games in a `.jsonl`, `.sgf` or `.psq` file. One that cannot be read is a `RecordError`.
 
-    `shape` gives k, and the size, to games whose file does not. A last line that a crash cut
-    short is left out, with a note on the game before it, or else with a warning.
+    `shape` gives k, and the size, to games whose file does not. Its rule holds for any `.psq` and
+    for another program's SGF. A last line that a crash cut short is left out, with a note on the
+    game before it, or else with a warning.
     """
     if os.stat(path).st_size > MAX_BYTES:  # noqa: PTH116
         raise RecordError(f"{os.fspath(path)}: {_too_large()}; scan() reads a .jsonl of any size")

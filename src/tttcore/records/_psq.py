@@ -1,12 +1,13 @@
 """Piskvork's `.psq`: a header, a line `x,y,ms` for each move, two names and a code."""
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, NamedTuple
 
 from tttcore._base.errors import RecordError, brief
-from tttcore.records import _psq_trailer, _reading
+from tttcore.records import _psq_trailer, _reading, _stated_rule
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
 from tttcore.rules import Shape
@@ -18,6 +19,17 @@ ONE_GAME = "a .psq file holds exactly one game; use .jsonl or .sgf for more"
 _SIZE = re.compile(r"([0-9]+) *[x\u00d7] *([0-9]+)(?:\W+[0-9]+:[0-9]+\W+([01]))?", re.IGNORECASE)
 _NUMBER = r'"?\s*+(-?[0-9]{1,15})\s*+"?'
 _MOVE = re.compile(rf"{_NUMBER}[,;\t]{_NUMBER}(?:[,;\t]{_NUMBER})?")
+
+
+class _Parts(NamedTuple):
+    """A game as its lines give it, before any rule is applied."""
+
+    cells: list[int]
+    times: list[float | None]
+    names: list[str]
+    trailer: list[str]
+    is_closed: bool
+    notes: list[str]
 
 
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
@@ -48,32 +60,41 @@ def _read(data: bytes, wanted: Shape | None) -> Record:
 
     moves = list(itertools.takewhile(bool, map(_MOVE.fullmatch, lines)))
     cells = [_cell(move, number, shape) for number, move in enumerate(moves, start=1) if move]
-    is_forfeit = bool(cells) and cells[-1] in cells[:-1]
-    game = _reading.played(_reading.empty_board(shape), cells[:-1] if is_forfeit else cells)
-    times = [_seconds(move[3]) for move in moves[: len(game.moves)] if move]
-
     trailer = lines[len(moves) :]
-    if len(trailer) > 5 or any((move := _MOVE.fullmatch(line)) and move[3] for line in trailer):
+    if len(trailer) > 6 or any((move := _MOVE.fullmatch(line)) and move[3] for line in trailer):
         raise RecordError(f"move {len(moves) + 1}: {brief(trailer[0])} is not x,y,milliseconds")
     names, rest = _psq_trailer.split(trailer)
-    x, o = names[::-1] if size[3] == "1" else names
-    rule = _psq_trailer.rule(rest)
-    notes += _reading.rule_notes(rule, shape)
     notes += _psq_trailer.stray_notes(rest)
-    if not (game.board.is_over or data.endswith((b"\n", b"\r")) or _psq_trailer.CODES & {*rest}):
+    is_closed = data.endswith((b"\n", b"\r")) or bool(_psq_trailer.CODES & {*rest})
+    times = [_seconds(move[3]) for move in moves if move]
+    parts = _Parts(
+        cells, times, names[::-1] if size[3] == "1" else names, trailer, is_closed, notes
+    )
+    rule = wanted.rule if wanted else _psq_trailer.settled_rule(trailer)
+    record_on = functools.partial(_record, parts)
+    return _stated_rule.read(record_on, shape, _psq_trailer.rule(rest), rule)
+
+
+def _record(parts: _Parts, shape: Shape) -> Record:
+    cells, notes = parts.cells, [*parts.notes]
+    is_forfeit = bool(cells) and cells[-1] in cells[:-1]
+    game, foul = _reading.played(_reading.empty_board(shape), cells[:-1] if is_forfeit else cells)
+    if not (game.board.is_over or parts.is_closed):
         notes.append("it has no closing code, so it may have been cut short")
     if is_forfeit:
         notes.append("its last move is on a taken point, and is left out")
-    if is_forfeit and not game.board.is_over:
+    if foul or (is_forfeit and not game.board.is_over):
         outcome, ending = _psq_trailer.forfeit(game.board, "error")
     else:
-        outcome, ending = _psq_trailer.result(game.board, trailer, notes)
+        outcome, ending = _psq_trailer.result(game.board, parts.trailer, notes)
+    times = parts.times[: len(game.moves)]
+    rule = _psq_trailer.rule(_psq_trailer.split(parts.trailer)[1])
     return Record(
         game,
-        x,
-        o,
+        *parts.names,
         outcome=outcome,
         ending=ending,
+        reason=foul,
         times=times if any(times) else (),
         tags={"rule": rule} if rule else {},
         notes=dict.fromkeys(notes),
@@ -102,7 +123,7 @@ def _cell(move: re.Match[str], number: int, shape: Shape) -> int:
 def write(record: Record) -> str:
     game, shape = record.game, record.game.start.shape
     size = f"{shape.width}x{shape.height}"
-    if shape != Shape.parse(size):
+    if shape.k != Shape.parse(size).k:
         raise RecordError(f"a .psq file cannot hold the k of {shape}; use .jsonl or .sgf")
     if game.start != _reading.empty_board(shape):
         raise RecordError("a .psq file cannot hold a start position; use .jsonl or .sgf")

@@ -7,7 +7,8 @@ from tttcore._base.errors import brief
 from tttcore._base.json_form import as_json
 from tttcore._model.board import Board
 from tttcore.records._record import Ending, Record
-from tttcore.rules import Outcome
+from tttcore.records._stated_rule import rule_of
+from tttcore.rules import Outcome, Rule
 from tttcore.rules._marks import win_for
 
 NO_NAME = "?"
@@ -17,8 +18,9 @@ CODES = {"0", "-1", *_FORFEITS}
 _CODE = re.compile(r"-?[0-9]{1,9}")
 _GOMOCUP = re.compile(r"(?P<number>-?[0-9]{1,9}) *[,;\t] *(?P<rule>[^\W\d].*)")
 _PROGRAM = re.compile(r".+\.(zip|exe)", re.IGNORECASE)
-# These two are ours, for what the format cannot say. Other readers stop before them.
+# These three are ours, for what the format cannot say. Other readers stop before them.
 _RULE = re.compile(r"rule (?P<rule>.+)", re.IGNORECASE)
+_PLAYED = re.compile(rf"played as (?P<rule>{'|'.join(map(str, Rule))})", re.IGNORECASE)
 _RESULT = re.compile(r"result (x_wins|o_wins|draw)(?: (time|error|resigned))?", re.IGNORECASE)
 
 _Result = tuple[Outcome | None, Ending | None]
@@ -37,8 +39,21 @@ def rule(lines: list[str]) -> str:
     return found["rule"] if found else ""
 
 
+def settled_rule(trailer: list[str]) -> Rule | None:
+    """The rule of a game that we wrote, where it holds whatever rule the other lines name."""
+    names, lines = split(trailer)
+    if played := _first(_PLAYED, lines):
+        return Rule(played["rule"].lower())
+    # Our first release played only freestyle, and ended with 0 and any name that it had read.
+    gomocup = len(lines) > 1 and _GOMOCUP.fullmatch(lines[1])
+    if not gomocup or int(gomocup["number"]):
+        return None
+    is_gomocups_draw = lines[0] == "-1" and any(names) and not _first(_RESULT, lines)
+    return None if is_gomocups_draw else Rule.FREESTYLE
+
+
 def stray_notes(lines: list[str]) -> list[str]:
-    known = (_CODE, _GOMOCUP, _RULE, _RESULT)
+    known = (_CODE, _GOMOCUP, _RULE, _PLAYED, _RESULT)
     strays = [line for line in lines if not any(kind.fullmatch(line) for kind in known)]
     return [f"the line {brief(line)} is no move, and is left out" for line in strays[:1]]
 
@@ -77,9 +92,12 @@ def write(record: Record, names: list[str]) -> list[str]:
         number = {Outcome.DRAW: 0, win_for(board.turn.opponent): 1, None: None}.get(outcome)
         line = f"{number},{name}"
         lines.append(line if number is not None and _GOMOCUP.fullmatch(line) else f"rule {name}")
+    named = len(lines)
     doubts: list[str] = []
     if outcome and not board.is_over and (result(board, lines, doubts) != stated or doubts):
         lines.append(f"result {as_json(outcome)} {record.ending or ''}".rstrip())
+    if (settled_rule(lines) or rule_of(name) or Rule.FREESTYLE) is not board.shape.rule:
+        lines.insert(named, f"played as {board.shape.rule}")
     # Piskvork takes two lines after the moves for the players, so only a lone code may do without.
     return lines[2:] if lines[:-1] == [NO_NAME, NO_NAME] else lines
 

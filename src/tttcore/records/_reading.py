@@ -3,25 +3,17 @@
 import contextlib
 import functools
 import os
-import re
 from collections.abc import Sequence
 from typing import IO, NamedTuple
 
 from tttcore._base import files
-from tttcore._base.errors import IllegalMoveError, InvalidBoardError, RecordError, brief
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, RecordError
 from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore.records._record import Record
-from tttcore.rules import Shape
+from tttcore.rules import Rule, Shape
 
 MAX_FOREIGN_BYTES = 64 * 2**20
-
-_OUR_RULE = re.compile(r"0|(free\W?(style)?\W*)?(gomoku)?\W*[0-9_]*|fastgame[0-9_]*")
-_OTHER_RULES = {
-    "renju": re.compile(r"[24]$|.*renju"),
-    "exactly five": re.compile(r"1$|.*(standard|exact)"),
-    "caro": re.compile(r"[89]$|.*caro"),
-}
 
 
 class Entry(NamedTuple):
@@ -59,42 +51,41 @@ def shape_for(size: str, k: str | None, wanted: Shape | None) -> Shape:
     return wanted
 
 
-def played(start: Board, moves: Sequence[int]) -> Game:
-    """The game, or a refusal that names the move and says what rule may explain it."""
+def played(start: Board, moves: Sequence[int]) -> tuple[Game, str]:
+    """The game, and why its last move is left out, if renju forbids it: X has then lost.
+
+    Any other illegal move is refused, with what may explain it.
+    """
     with contextlib.suppress(IllegalMoveError):
-        return Game(start, moves)
+        return Game(start, moves), ""
     game = Game(start)
-    with contextlib.suppress(IllegalMoveError):
-        for move in moves:
+    for number, move in enumerate(moves, start=1):
+        try:
             game = game.play(move)
-    number = len(game.moves) + 1
-    point = start.shape.point(moves[number - 1])
-    raise RecordError(f"move {number} ({point}): {_why_forbidden(game.board)}")
+        except IllegalMoveError as error:
+            why = _why_unplayable(game.board, move)
+            if not why and start.shape.rule is Rule.RENJU and number == len(moves):
+                return game, f"move {number}: {error}"
+            raise RecordError(
+                f"move {number} ({start.shape.point(move)}): {why or error}"
+            ) from None
+    return game, ""
 
 
-def _why_forbidden(board: Board) -> str:
+def _why_unplayable(board: Board, move: int) -> str:
+    """Empty if the point is free and the game is open, so that only the rule forbids it."""
     if not (board.outcome and board.outcome.winner):
-        return "that point is already taken"
+        return "that point is already taken" if board.at(move) else ""
     k, lines = board.shape.k, board.winning_lines
     won = f"play goes on after {board.outcome.winner} has won"
+    if board.shape.rule is not Rule.FREESTYLE:
+        return f"{won} on {board.shape}"
     if k > 1 and any(one[1:] == other[:-1] for one in lines for other in lines):
         return (
-            f"{won} with more than {k} in a row; that wins here, "
-            f"so a game in which only exactly {k} counts cannot be read"
+            f"{won} with more than {k} in a row; if only exactly {k} counts, "
+            f"give the shape {board.shape}:exact"
         )
     return f"{won} with {k} in a row; if the game needs a longer line, give its shape"
-
-
-def rule_notes(rule: str, shape: Shape) -> list[str]:
-    """A warning, unless a file's name for its rule means the one that we play."""
-    name = rule.strip().lower()
-    known = next((other for other, names in _OTHER_RULES.items() if names.match(name)), None)
-    if not known and _OUR_RULE.fullmatch(name[:80]):
-        return []
-    return [
-        f"its rule is {known or brief(rule)}, which tttcore does not play: "
-        f"here any {shape.k} or more in a row wins"
-    ]
 
 
 def decoded(data: bytes, notes: list[str], declared: str | None = None) -> str:
@@ -107,4 +98,7 @@ def decoded(data: bytes, notes: list[str], declared: str | None = None) -> str:
 def encoding_notes(encoding: str, declared: str | None = None) -> list[str]:
     if encoding in ("utf-8", declared):
         return []
-    return [f"some text is in an unknown encoding, and is read as {encoding}"]
+    return [
+        f"some text is in an unknown encoding, and is read as {encoding}; "
+        "if it looks wrong, save the file as UTF-8"
+    ]

@@ -11,9 +11,10 @@ from tttcore._base.files import FilePath
 from tttcore._base.numbers import score
 from tttcore._model.odds import Odds
 from tttcore._tournament.result_rows import Standing, with_ranks
-from tttcore.records._page.data import game_data
+from tttcore.records._page.data import game_data, rule_text
 from tttcore.records._page.templates import template
 from tttcore.records._record import Record
+from tttcore.rules import Shape
 
 Results = Mapping[tuple[str, str], Odds]
 
@@ -23,6 +24,7 @@ def write_page(
     ranking: Sequence[Standing],
     results: Results,
     records: Sequence[Record],
+    shape: Shape | None,
     **other_fields: object,
 ) -> None:
     """Write the page from a `Tournament`'s fields. The template uses `other_fields` as they are."""
@@ -30,6 +32,8 @@ def write_page(
     labels = records.store.labels() if hasattr(records, "store") else itertools.count(1)
     page = template("tttcore._tournament.report", "report.html").generate(
         other_fields,
+        shape=shape,
+        rule=shape and rule_text(shape),
         ranked=with_ranks(ranking),
         names=[standing.name for standing in ranking],
         score_against=functools.partial(_score_against, results),

@@ -3,7 +3,7 @@
 
 const opponent = (mark) => (mark === "X" ? "O" : "X");
 const mover = (game, number) => (number % 2 ? game.first : opponent(game.first));
-const letter = (column) => String.fromCharCode(97 + column);
+const columnName = (game, column) => (game.byColumn ? `${column + 1}` : String.fromCharCode(97 + column));
 
 function place(game, cell) {
   return [(cell - 1) % game.shape[0], Math.floor((cell - 1) / game.shape[0])];
@@ -11,7 +11,7 @@ function place(game, cell) {
 
 function point(game, cell) {
   const [column, row] = place(game, cell);
-  return letter(column) + (row + 1);
+  return columnName(game, column) + (game.byColumn ? "" : row + 1);
 }
 
 function drawBoard(svg, game, played) {
@@ -58,21 +58,25 @@ function drawBoard(svg, game, played) {
   const label = { "font-size": edge * 0.55 };
   let grid = "";
   for (let column = 0; column < width; column++) {
-    add("text", "edge", { x: column + 0.5, y: -edge / 2, ...label }, letter(column));
+    add("text", "edge", { x: column + 0.5, y: -edge / 2, ...label }, columnName(game, column));
     grid += `M${column} 0v${height}`;
   }
   for (let row = 0; row < height; row++) {
-    add("text", "edge", { x: -edge / 2, y: row + 0.5, ...label }, row + 1);
+    if (!game.byColumn) add("text", "edge", { x: -edge / 2, y: row + 0.5, ...label }, row + 1);
     grid += `M0 ${row}h${width}`;
   }
   add("path", "grid", { d: `${grid}M${width} 0v${height}H0` });
 
   if (isWon) {
     const d = game.lines.map(([from, to]) => `M${centre(from)}L${centre(to)}`).join("");
-    add("path", "winning", { d, "stroke-width": isSmall ? 0.7 : 1.2 });
+    add("path", game.linesLose ? "losing" : "winning", { d, "stroke-width": isSmall ? 0.7 : 1.2 });
   }
   for (const [cell, mark] of Object.entries(game.start ?? {})) stone(cell, mark);
   game.moves.slice(0, played).forEach((cell, at) => stone(cell, mover(game, at + 1), at + 1));
+  for (const cell of game.forbidden?.[played] ?? []) {
+    const [x, y] = centre(cell);
+    add("path", "forbidden", { d: `M${x - 0.2} ${y - 0.2}l.4 .4m0 -.4l-.4 .4M${x - 0.3} ${y - 0.3}h.6v.6h-.6z` });
+  }
   const better = game.review?.remarks[played]?.better;
   if (better) {
     const [cx, cy] = centre(better);

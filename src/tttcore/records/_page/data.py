@@ -1,13 +1,19 @@
 """What a page's script is told about a game. The rules are applied here, never there."""
 
 import functools
+import itertools
 from typing import Any
 
 from tttcore._analysis.postmortem import Postmortem, postmortem
 from tttcore._analysis.remark import Remark, remark_text
+from tttcore._model.board import position_of
 from tttcore._model.game import Game
 from tttcore.records._record import Record
-from tttcore.rules import Shape
+from tttcore.rules import Rule, Shape
+from tttcore.rules._freestyle import referee_of
+from tttcore.rules._grid import cells_in, grid_of
+from tttcore.rules._marks import win_for
+from tttcore.rules._position import Position
 from tttcore.rules._shape import STANDARD
 
 _ENDINGS = {"time": " on time", "error": " by forfeit", "resigned": " by resignation"}
@@ -21,6 +27,9 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
         review = _instant_review(game)
     data = {
         "shape": [shape.width, shape.height, shape.k],
+        "rule": rule_text(shape),
+        "byColumn": shape.rule is Rule.GRAVITY,
+        "forbidden": shape.rule is Rule.RENJU and _forbidden(game),
         "start": any(stones) and {cell: str(mark) for cell, mark in enumerate(stones, 1) if mark},
         "first": str(game.start.turn),
         "moves": game.moves,
@@ -30,6 +39,7 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
         "result": outcome and f"{outcome}{_ENDINGS.get(record.ending or '', '')}",
         "lines": record.ending == "line"
         and [(one[0], one[-1]) for one in game.board.winning_lines],
+        "linesLose": record.ending == "line" and outcome is win_for(game.board.turn),
         "reason": record.reason,
         "ms": [None if one is None else round(min(one, 1e9) * 1000) for one in record.times],
         "comments": dict(record.comments),
@@ -38,6 +48,24 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
         "review": review and _review_data(review),
     }
     return {key: value for key, value in data.items() if value}
+
+
+def rule_text(shape: Shape) -> str:
+    """What follows "5 in a row" in a caption."""
+    if shape.rule is Rule.FREESTYLE:
+        return ""
+    loses = referee_of(grid_of(shape)).line_result < 0
+    return f"{' loses' if loses else ''}, rule: {shape.rule}"
+
+
+def _forbidden(game: Game) -> dict[int, tuple[int, ...]]:
+    """The forbidden points by the number of moves played, where there are any."""
+    indexes = [cell - 1 for cell in game.moves]
+    # Positions are much quicker to make than boards.
+    positions = list(itertools.accumulate(indexes, Position.play, initial=position_of(game.start)))
+    still_open = positions[:-1] if game.board.is_over else positions
+    masks = enumerate(one.free ^ one.moves for one in still_open)
+    return {played: cells_in(mask) for played, mask in masks if mask}
 
 
 @functools.lru_cache(maxsize=1024)
@@ -57,6 +85,8 @@ def _review_data(review: Postmortem) -> dict[str, Any]:
 def _remark_data(remark: Remark, shape: Shape) -> dict[str, Any]:
     # The page's board is labelled with points, even where the console's has numbers.
     better = shape.point(remark.better) if remark.better else None
+    if remark.better and shape.rule is Rule.GRAVITY:
+        better = f"column {(remark.better - 1) % shape.width + 1}"
     is_opinion = remark.kind == "doubtful"
     return {
         "text": remark_text(remark, better),

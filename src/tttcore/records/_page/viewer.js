@@ -26,7 +26,7 @@ const viewer = (() => {
   const result = (one) => (one.result ?? "unfinished").replace(/^./, (c) => c.toUpperCase());
   const badge = (basis) => make("span", `badge ${basis.split(" ")[0]}`, basis);
   const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-  const moveName = (number) => `${mover(game, number)} at ${point(game, game.moves[number - 1])}`;
+  const moveName = (number) => `${mover(game, number)} ${game.byColumn ? "in column" : "at"} ${point(game, game.moves[number - 1])}`;
 
   // `describeGame` may give an element to lead each game's row with.
   function list(chosen, describeGame = () => null) {
@@ -77,7 +77,7 @@ const viewer = (() => {
     const [width, height, k] = game.shape;
     fill("summary", [
       make("h3", "", result(game)),
-      make("p", "muted", `${width}\u00d7${height}, ${k} in a row`),
+      make("p", "muted", `${width}\u00d7${height}, ${k} in a row${game.rule ?? ""}`),
       game.reason && make("p", "text", game.reason),
       game.comments?.[0] && make("p", "text comment", game.comments[0]),
       ...(game.notes ?? []).map((note) => make("p", "text note", `Note: ${note}`)),
@@ -121,8 +121,11 @@ const viewer = (() => {
     const ms = game.ms?.[played - 1];
     const time = ms == null ? "" : ms < 1000 ? ` \u00b7 ${ms || "<1"} ms` : ` \u00b7 ${(ms / 1000).toFixed(1)} s`;
     const remark = game.review?.remarks[played];
+    const forbidden = game.forbidden?.[played]?.map((cell) => point(game, cell));
     fill("now", [
       make("p", "", make("b", "", played ? moveName(played) : "The start"), make("span", "muted", time)),
+      forbidden && make("p", "muted", `Forbidden to X: ${forbidden.join(", ")}`),
+      played === total && game.linesLose && make("p", "muted", `${opponent(game.winner)} has the line, and loses`),
       remark && make("p", "", badge(remark.basis), ` ${remark.text}`),
       played && game.comments?.[played] && make("p", "text comment", game.comments[played]),
     ]);

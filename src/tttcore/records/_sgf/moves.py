@@ -37,8 +37,8 @@ def _player(node: Node) -> Mark | None:
     return _PLAYERS.get(node.get("PL", "").strip("[] \t\r\n").upper()[:1])
 
 
-def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, list[int]]:
-    """The game, and for each node how many moves have been played once it is reached."""
+def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, str, list[int]]:
+    """What `_reading.played` gives, and for each node the number of moves up to it."""
     setup = _setup_nodes(nodes)
     start = _start(nodes[:setup], shape)
     colours = "BW" if start.turn is Mark.X else "WB"
@@ -67,7 +67,7 @@ def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, 
         numbers.append(len(moves))
     if has_passed:
         notes.append("a pass after its last move is left out")
-    return _reading.played(start, moves), numbers
+    return *_reading.played(start, moves), numbers
 
 
 def resigner(node: Node) -> Mark | None:
@@ -114,7 +114,7 @@ def _start(nodes: list[Node], shape: Shape) -> Board:
     lefts = range(1, shape.width * shape.height + 1, shape.width)
     rows = ("".join(str(stones.get(at + x) or ".") for x in range(shape.width)) for at in lefts)
     try:
-        start = Board.parse(f"{'/'.join(rows)}:{shape.k}")
+        start = Board.parse(f"{'/'.join(rows)}:{shape.k}", shape=shape)
     except InvalidBoardError as error:
         raise StartError(f"the start, with Black as X: {error}") from None
     stated = list(filter(None, map(_player, nodes)))

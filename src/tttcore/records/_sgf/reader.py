@@ -9,13 +9,13 @@ from typing import IO, Any
 from tttcore._base.errors import RecordError, brief
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore.records import _reading
+from tttcore.records import _reading, _stated_rule
 from tttcore.records._reading import Entry
 from tttcore.records._record import Record
 from tttcore.records._sgf import decoding, values
 from tttcore.records._sgf.moves import StartError, exchanged, read_game, resigner
 from tttcore.records._sgf.syntax import Node, Tree
-from tttcore.rules import Outcome, Shape
+from tttcore.rules import Outcome, Rule, Shape
 from tttcore.rules._marks import win_for
 
 _KEPT_ANYWHERE = {"B", "W", "AB", "AW", "AE", "PL", "C", "XC", "XT"}
@@ -23,7 +23,13 @@ _KEPT_ONCE = {
     *("FF", "GM", "CA", "AP", "SZ", "PB", "PW", "RE", "GC", *values.TAGS),
     *("XK", "XB", "XW", "XE", "XG", "XN", "XR", "XS"),
 }
-_WIN = re.compile(r"([BW])(?:LACK|HITE)?\b[\s+]*+(?:([RTF])(?:\b|ESIGN|IME|ORFEIT))?.*")
+_WIN = re.compile(
+    r"([BW])(?:LACK|HITE)?\b(?=\s*+(?:$|[+0-9(]|WINS?\b|WON\b|BY\b|[RTF]$))"
+    r"[\s+]*+(?:([RTF])(?:\b|ESIGN|IME|ORFEIT))?.*"
+)
+_LOSS = re.compile(
+    r"([BW])(?:LACK|HITE)?\s++(?:HAS )?(?=RESIGN[SE]|FORFEIT[SE]|TIME[SD]|LOS[ET]).*"
+)
 _CHINESE_RESULTS = {
     **dict.fromkeys(("\u9ed1\u80dc", "\u9ed1\u52dd"), "B+"),
     **dict.fromkeys(("\u767d\u80dc", "\u767d\u52dd"), "W+"),
@@ -35,7 +41,7 @@ _MILLISECONDS = re.compile(r"\[([0-9]{1,12})ms\]", re.IGNORECASE)
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
     for start, end, tree in decoding.trees(_reading.contents(file)):
         try:
-            yield Entry(start, end, _Reader(tree).record(shape), _has_more(tree))
+            yield Entry(start, end, _Reader(tree).read(shape), _has_more(tree))
         except RecordError as error:
             yield Entry(start, end, error)
 
@@ -58,25 +64,33 @@ class _Reader:
     def __init__(self, tree: Tree) -> None:
         if tree.fault or not tree.nodes:
             raise RecordError(tree.fault or "there is nothing between its brackets")
-        self.tree, self.nodes, self.notes = tree, tree.nodes, tree.notes
+        self.tree, self.nodes, self.notes = tree, tree.nodes, [*tree.notes]
         self.root = _root(self.nodes)
         self.is_exchanged = False
 
-    def record(self, wanted: Shape | None) -> Record:
-        shape = self._shape(wanted)
-        game, numbers = self._game(shape)
+    def read(self, wanted: Shape | None) -> Record:
+        shape, name, writer = self._shape(wanted), self._text("RU"), self._text("AP").lower()
+        rule = wanted.rule if wanted and writer != values.RULED_WRITER else None
+        if writer == values.FREESTYLE_WRITER:
+            rule = Rule.FREESTYLE
+        self.tree.notes = self.notes
+        # Reading changes a reader, so each rule that is tried gets a new one.
+        return _stated_rule.read(lambda one: _Reader(self.tree).record(one), shape, name, rule)
+
+    def record(self, shape: Shape) -> Record:
+        game, foul, numbers = self._game(shape)
+        self.tree.has_more |= bool(foul)
         tags = self._tags()
-        self.notes += _reading.rule_notes(tags.get("rule", ""), shape)
         self.notes += self.tree.encoding_notes
-        times, comments = self._times_and_comments(numbers)
+        times, comments = self._times_and_comments(numbers, len(game.moves))
         # TE should mark a good move with a number; one referee puts why the game ended there.
         mark = self._text("TE", self.nodes[0])
-        reason = self._private("XR") or ("" if mark.isdigit() else mark)
+        reason = foul or self._private("XR") or ("" if mark.isdigit() else mark)
         return Record(
             game,
             self._text("PB"),
             self._text("PW"),
-            **self._result(game.board, tags),
+            **self._result(game.board, tags, foul),
             reason=reason,
             times=times,
             seed=self._number("XS", int, self.root),
@@ -85,7 +99,7 @@ class _Reader:
             notes=dict.fromkeys([*map(values.unquoted, self._list("XN")), *self.notes]),
         )
 
-    def _game(self, shape: Shape) -> tuple[Game, list[int]]:
+    def _game(self, shape: Shape) -> tuple[Game, str, list[int]]:
         try:
             return read_game(self.nodes, shape, self.notes)
         except StartError as error:
@@ -118,35 +132,46 @@ class _Reader:
 
     def _tags(self) -> dict[str, str]:
         tags = {tag: text for name, tag in values.TAGS.items() if (text := self._text(name))}
+        if self._text("AP").lower() == values.RULED_WRITER:
+            tags.pop("rule", None)
         for pair in self._list("XG"):
             key, _, text = pair.partition(":")
             tags.setdefault(values.unquoted(key), values.unquoted(text))
         return tags
 
-    def _result(self, board: Board, tags: dict[str, str]) -> dict[str, Any]:
-        """The outcome and ending. A result that is not understood is added to `tags`."""
+    def _result(self, board: Board, tags: dict[str, str], foul: str) -> dict[str, Any]:
+        """The outcome and ending. What the moves decide holds, whatever the file states."""
+        outcome, how = self._stated_result(tags)
+        decided = win_for(board.turn.opponent) if foul else board.outcome
+        if not decided:
+            return {"outcome": outcome, "ending": values.ENDINGS.get(how)}
+        if outcome not in (None, decided):
+            self.notes.append(f"its stated result is '{outcome}', but here it is '{decided}'")
+        return {"outcome": decided, "ending": "error"} if foul else {}
+
+    def _stated_result(self, tags: dict[str, str]) -> tuple[Outcome | None, str]:
+        """The outcome, and its letter in `ENDINGS`. One that is unknown is added to `tags`."""
         stated = self._text("RE").strip()
         stated = _CHINESE_RESULTS.get(stated, stated)
-        how: str | None
+        x_colour = "W" if self.is_exchanged else "B"
         if loser := resigner(self.nodes[-1]):
-            outcome, how = win_for(loser.opponent), "R"
-        elif won := _WIN.fullmatch(stated.upper()):
-            x_colour = "W" if self.is_exchanged else "B"
-            outcome, how = Outcome.X_WINS if won[1] == x_colour else Outcome.O_WINS, won[2]
-        elif stated.lower() in ("0", "d", "draw", "jigo"):
-            outcome, how = Outcome.DRAW, self._text("XE").upper()
-        else:
-            if stated.lower() not in ("", "?", "void"):
-                tags.setdefault("result", stated)
-                self.notes.append(f"its result {brief(stated)} is unknown, and is kept as a tag")
-            return {}
-        if not board.outcome:
-            return {"outcome": outcome, "ending": values.ENDINGS.get(how)}
-        if outcome is not board.outcome:
-            self.notes.append(f"its stated result is '{outcome}', but here it is '{board.outcome}'")
-        return {}
+            return win_for(loser.opponent), "R"
+        if won := _WIN.fullmatch(stated.upper()):
+            return Outcome.X_WINS if won[1] == x_colour else Outcome.O_WINS, won[2] or ""
+        if lost := _LOSS.fullmatch(stated.upper()):
+            how = next((word[0] for word in ("TIME", "RESIGN", "FORFEIT") if word in lost[0]), "")
+            return Outcome.O_WINS if lost[1] == x_colour else Outcome.X_WINS, how
+        if stated.lower() in ("0", "d", "draw", "jigo"):
+            return Outcome.DRAW, self._text("XE").upper()
+        if stated.lower() not in ("", "?", "void"):
+            tags.setdefault("result", stated)
+            self.notes.append(f"its result {brief(stated)} is unknown, and is kept as a tag")
+        return None, ""
 
-    def _times_and_comments(self, numbers: list[int]) -> tuple[list[Any], dict[int, str]]:
+    def _times_and_comments(
+        self, numbers: list[int], moves: int
+    ) -> tuple[list[Any], dict[int, str]]:
+        """A comment on a forbidden move, which is left out, goes to the move before it."""
         times: list[float | None] = [None] * (numbers[-1] + 1)
         texts = {0: [self._text("GC")]}
         is_ours = "tttcore" in self.root.get("AP", "").lower()
@@ -158,8 +183,9 @@ class _Reader:
             if number and not is_ours and (took := _MILLISECONDS.fullmatch(node["C"])):
                 times[number] = int(took[1]) / 1000
             else:
-                texts.setdefault(number, []).append(self._text("C", node))
-        return times[1:], {number: "\n".join(filter(None, one)) for number, one in texts.items()}
+                texts.setdefault(min(number, moves), []).append(self._text("C", node))
+        comments = {number: "\n".join(filter(None, one)) for number, one in texts.items()}
+        return times[1 : moves + 1], comments
 
     def _number(self, name: str, kind: type, node: Node) -> Any:
         """None if there is none: another program may use the property for something else."""

@@ -22,6 +22,12 @@ TAGS = {
 EXACT = {"PB": "XB", "PW": "XW", "C": "XC"}
 """Where text that SGF would alter, such as a tab, is kept as it was."""
 
+FREESTYLE_WRITER = "tttcore:1"
+"""The `AP` of our freestyle games. Their `RU` is only the tag "rule", carried along."""
+
+RULED_WRITER = "tttcore:2"
+"""The `AP` of our other games. Their `RU` is the rule, and any tag "rule" is in `XG`."""
+
 ENDINGS = {"R": "resigned", "T": "time", "F": "error"}
 
 

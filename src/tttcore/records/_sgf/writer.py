@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from tttcore._base.errors import RecordError
+from tttcore.records import _stated_rule
 from tttcore.records._record import Record
 from tttcore.records._sgf import decoding, values
-from tttcore.rules import Mark
+from tttcore.rules import Mark, Rule
 
 _COLOURS = {Mark.X: "B", Mark.O: "W"}
 _MOVES_A_LINE = 10
@@ -16,7 +17,7 @@ def write(record: Record) -> str:
     root = "".join(itertools.chain(_board(record), _information(record)))
     nodes = list(_moves(record))
     lines = ("".join(nodes[at : at + _MOVES_A_LINE]) for at in range(0, len(nodes), _MOVES_A_LINE))
-    return "\n".join([f"(;FF[4]GM[4]CA[UTF-8]AP[tttcore:1]{root}", *lines]) + ")\n"
+    return "\n".join([f"(;FF[4]GM[4]CA[UTF-8]{root}", *lines]) + ")\n"
 
 
 def ready_to_append(data: bytes) -> bytes:
@@ -31,6 +32,8 @@ def ready_to_append(data: bytes) -> bytes:
 def _board(record: Record) -> Iterator[str]:
     start = record.game.start
     width, height = start.shape.width, start.shape.height
+    is_freestyle = start.shape.rule is Rule.FREESTYLE
+    yield f"AP[{values.FREESTYLE_WRITER if is_freestyle else values.RULED_WRITER}]"
     yield f"SZ[{width}]" if width == height else f"SZ[{width}:{height}]"
     yield f"XK[{start.shape.k}]"
     stones = list(zip(values.points(start.shape), start.cells, strict=True))
@@ -43,8 +46,13 @@ def _board(record: Record) -> Iterator[str]:
 def _information(record: Record) -> Iterator[str]:
     yield _text("PB", record.x) + _text("PW", record.o) + _result(record)
     others = dict(record.tags)
+    rule = record.game.start.shape.rule
     for name, tag in values.TAGS.items():
-        if (text := others.get(tag)) and text == values.plain(text, keeps_lines=False):
+        if tag == "rule" and rule is not Rule.FREESTYLE:
+            fits = _stated_rule.rule_of(spelling := others.get(tag, "")) is rule
+            spelling = spelling if fits and spelling.isprintable() else _stated_rule.name_of(rule)
+            yield _property(name, [spelling])
+        elif (text := others.get(tag)) and text == values.plain(text, keeps_lines=False):
             yield _property(name, [others.pop(tag)])
     yield _property("XG", (":".join(map(values.quoted, pair)) for pair in others.items()))
     yield _property("XR", [values.quoted(record.reason)] if record.reason else [])
