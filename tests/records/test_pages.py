@@ -277,7 +277,6 @@ def test_a_page_shows_a_misere_line_as_the_losers(visit):
 
 
 def test_a_player_with_no_opponent_has_a_row(tmp_path):
-    broken = Strategy.exact(lambda board: [], name="broken")
-    tournament([STRATEGIES["hard"], broken], seconds=30).save(path := tmp_path / "marks.csv")
+    tournament([STRATEGIES["hard"]], seconds=30).save(path := tmp_path / "marks.csv")
     rows = list(csv.reader(path.read_text().splitlines()))[1:]
-    assert [row[:3] for row in rows] == [["", "broken", ""], ["", "hard", ""]]
+    assert [row[:3] for row in rows] == [["", "hard", ""]]

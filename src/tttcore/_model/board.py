@@ -230,7 +230,7 @@ class Board(_PrivateSlots):
         """The board as an SVG picture, with `notes` (text) and `fills` (CSS colours) by cell."""
         from tttcore._model import svg
 
-        marked = winning_cells(self), forbidden_cells(self)
+        marked = winning_cells(self), self.legal_moves
         return svg.draw(self.shape, self.labels, *marked, notes or {}, fills or {})
 
     def _repr_svg_(self) -> str:
@@ -355,13 +355,6 @@ def position_of(board: Board) -> Position:
 
 def winning_cells(board: Board) -> set[int]:
     return {cell for line in board.winning_lines for cell in line}
-
-
-def forbidden_cells(board: Board) -> set[int]:
-    """The free points that renju forbids to the side to move."""
-    if board.shape.rule is not Rule.RENJU or board.is_over:
-        return set()
-    return set(cells_in(position_of(board).free)).difference(board.legal_moves)
 
 
 def check_board(board: object) -> None:

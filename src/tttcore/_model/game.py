@@ -8,7 +8,7 @@ import attrs
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
-from tttcore._model.board import EMPTY, Board, check_board, forbidden_cells, replay, winning_cells
+from tttcore._model.board import EMPTY, Board, check_board, replay, winning_cells
 from tttcore.rules import Shape
 
 
@@ -80,7 +80,7 @@ class Game:
         from tttcore._model import svg
 
         board = self.board
-        marked = winning_cells(board), forbidden_cells(board)
+        marked = winning_cells(board), board.legal_moves
         return svg.draw(board.shape, board.labels, *marked, {}, {}, self.moves)
 
     def _fill(self, start: Board, moves: tuple[int, ...], board: Board) -> None:

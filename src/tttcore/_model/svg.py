@@ -3,6 +3,7 @@
 import html
 from collections.abc import Collection, Mapping, Sequence
 
+from tttcore._base.drawing import forbidden_cells
 from tttcore._base.text import cell_name, is_lettered
 from tttcore.rules import Shape
 
@@ -27,13 +28,14 @@ def draw(
     shape: Shape,
     labels: Sequence[str],
     winning: Collection[int],
-    forbidden: Collection[int],
+    legal: Collection[int],
     notes: Mapping[int, str],
     fills: Mapping[int, str],
     moves: Sequence[int] = (),
 ) -> str:
     """The cells in `moves` are numbered in that order, and no other cell then shows a number."""
     order = {cell: number for number, cell in enumerate(moves, start=1)}
+    forbidden = forbidden_cells(shape, labels, legal)
     width, height = shape.width * _BOX, shape.height * _BOX
     scale = min(1, _LARGEST_SIDE / max(width, height))
     parts = [

@@ -6,6 +6,7 @@ from typing import Any
 
 from tttcore._analysis.postmortem import Postmortem, postmortem
 from tttcore._analysis.remark import Remark, remark_text
+from tttcore._base.text import cell_name, moves_are_columns, rule_note
 from tttcore._model.board import position_of
 from tttcore._model.game import Game
 from tttcore.records._record import Record
@@ -28,7 +29,7 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
     data = {
         "shape": [shape.width, shape.height, shape.k],
         "rule": rule_text(shape),
-        "byColumn": shape.rule is Rule.GRAVITY,
+        "byColumn": moves_are_columns(shape),
         "forbidden": shape.rule is Rule.RENJU and _forbidden(game),
         "start": any(stones) and {cell: str(mark) for cell, mark in enumerate(stones, 1) if mark},
         "first": str(game.start.turn),
@@ -52,10 +53,8 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
 
 def rule_text(shape: Shape) -> str:
     """What follows "5 in a row" in a caption."""
-    if shape.rule is Rule.FREESTYLE:
-        return ""
     loses = referee_of(grid_of(shape)).line_result < 0
-    return f"{' loses' if loses else ''}, rule: {shape.rule}"
+    return f"{' loses' if loses else ''}{rule_note(shape)}"
 
 
 def _forbidden(game: Game) -> dict[int, tuple[int, ...]]:
@@ -85,8 +84,8 @@ def _review_data(review: Postmortem) -> dict[str, Any]:
 def _remark_data(remark: Remark, shape: Shape) -> dict[str, Any]:
     # The page's board is labelled with points, even where the console's has numbers.
     better = shape.point(remark.better) if remark.better else None
-    if remark.better and shape.rule is Rule.GRAVITY:
-        better = f"column {(remark.better - 1) % shape.width + 1}"
+    if remark.better and moves_are_columns(shape):
+        better = f"column {cell_name(shape, remark.better)}"
     is_opinion = remark.kind == "doubtful"
     return {
         "text": remark_text(remark, better),
