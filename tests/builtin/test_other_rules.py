@@ -153,6 +153,12 @@ def test_play_goes_on_after_a_row_that_is_too_long(player):
     assert STRATEGIES[player].choose(board, Context(seed=1)) in board.legal_moves
 
 
+def test_random_games_leave_out_forbidden_points():
+    board = next(one for one in boards("6x6:5:renju", 2, 150) if len(one.legal_moves) == 1)
+    odds = ESTIMATORS["monte-carlo"].estimate(board, Context(seed=1))
+    assert (odds.x, odds.o) == (chance(board, Outcome.X_WINS), chance(board, Outcome.O_WINS))
+
+
 def test_mcts_leaves_a_forbidden_fork():
     exact, renju = (
         Board.from_moves(TWO_THREES, shape=Shape.parse(name)) for name in ("15x15:exact", "renju")
