@@ -104,13 +104,13 @@ def test_the_defence_blocks_a_threat():
     assert GravitySolver(position.grid, Limit()).defence(position) % 7 + 1 == 4
 
 
-def test_the_defence_avoids_the_moves_that_an_attempt_refuted():
-    position = connect4("556")  # only columns 4 and 7 stop an open three
-    solver = GravitySolver(position.grid, Limit())
+def test_the_defence_avoids_the_moves_that_were_refuted():
+    position = connect4("223")  # only columns 1, 4 and 5 stop an open three
+    solver = GravitySolver(position.grid, Limit(nodes=10_000))
     assert solver.defence(position) is None
     scores = solver.proved_scores(position)
-    assert [next(scores)[1] for _ in range(5)] == [-4] * 5
-    assert solver.defence(position) % 7 + 1 in (4, 7)
+    assert [next(scores)[1] for _ in range(4)] == [-4] * 4
+    assert solver.defence(position) % 7 + 1 in (1, 4, 5)
 
 
 def test_gravity_has_its_own_solver():
