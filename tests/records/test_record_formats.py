@@ -186,6 +186,7 @@ def test_a_resignation_written_as_a_move(last, outcome):
         (tree(";B[hh]);W[aa]"), "moves follow"),
         ("(;GM[3]SZ[8])", "kind '3'"),
         ("(;GM[4]SZ[26])", "from 1 to 25"),
+        ("(;GM[4]AP[tttcore:1]SZ[5]XK[4x];B[aa])", "XK is '4x'"),
         ("(;GM[4]SZ[2]XK[1];B[aa];W[bb])", "move 2 .*after X has won"),
         (tree("(;" * 10_001 + ")" * 10_001), "10,000 deep"),
         (tree("()" * 250_001), "500,000 properties"),

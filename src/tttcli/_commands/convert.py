@@ -74,6 +74,7 @@ class _Reader:
             except (RecordError, OSError) as error:
                 self._skip(f"{source}: {error.strerror}" if isinstance(error, OSError) else error)
             if self.faults > faults and _is_same(source, output):
+                self._warn()
                 raise RecordError(
                     f"{output} is left as it is, since what cannot be read in it would be lost; "
                     "write to another file"

@@ -102,9 +102,8 @@ def _within(seconds: float, call: Callable[[], int]) -> int | None:
         if not late.is_set() and callable(previous):  # not ours, but a real Ctrl-C
             previous(number, frame)
         in_call = is_armed and frame is not None and frame.f_code is not _within.__code__
-        if (
-            late.is_set() and in_call and not isinstance(sys.exception(), _CutOff)
-        ):  # let it clean up
+        is_cleaning_up = isinstance(sys.exception(), _CutOff)
+        if late.is_set() and in_call and not is_cleaning_up:
             raise _CutOff
 
     def watch() -> None:

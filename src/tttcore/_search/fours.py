@@ -6,7 +6,7 @@ Every reply in such a run is forced, so the proof needs no assumption about extr
 from functools import partial
 
 from tttcore._base.limits import Limit
-from tttcore._search.gaps import ending_cells, gaps_by_size
+from tttcore._search.endings import ending_cells, gaps_by_size
 from tttcore._search.plain import ENTRY_BYTES, FIRST_TURN, PlainSolver
 from tttcore._search.solver.budget import Budget
 from tttcore.rules import Rule

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tttcore._base.limits import Limit
-from tttcore._search.gaps import ending_cells, gaps_by_size
+from tttcore._search.endings import ending_cells, gaps_by_size
 from tttcore._search.solver.budget import Budget
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import Grid, indexes

@@ -7,20 +7,13 @@ rule the referee is asked about each move.
 
 import functools
 from collections import Counter
-from collections.abc import Callable
 from math import floor
 from random import Random
-from typing import TYPE_CHECKING, cast
 
 from tttcore._base.limits import Limit
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import Grid, indexes
-from tttcore.rules._marks import Mark
 from tttcore.rules._position import Position
-from tttcore.rules._rule import Rule
-
-if TYPE_CHECKING:
-    from tttcore.rules import _renju
 
 
 def play_out(position: Position, games: int, rng: Random, limit: Limit) -> tuple[int, int, int]:
@@ -41,7 +34,8 @@ def random_game(position: Position, rng: Random, *, avoids_losing: bool = False)
     With `avoids_losing`, a move that loses at once is played only if there is no other.
     """
     grid, own, other = position
-    result_of, allows, random = referee_of(grid).result, _legality_test(grid), rng.random
+    referee = referee_of(grid)
+    result_of, allows, random = referee.result, referee.allows, rng.random
     free = indexes(position.free)
     mark, next_mark, sign = position.mark, position.mark.opponent, 1
     while True:
@@ -61,15 +55,6 @@ def random_game(position: Position, rng: Random, *, avoids_losing: bool = False)
         if result:
             return sign * result
         own, other, mark, next_mark, sign = other, own | 1 << index, next_mark, mark, -sign
-
-
-def _legality_test(grid: Grid) -> Callable[[int, int, Mark, int], object]:
-    """A function of (own, other, mark, index) that is true if `mark` may take that free cell."""
-    referee = referee_of(grid)
-    if grid.shape.rule is Rule.RENJU:  # judging one point is far quicker than listing them all
-        foul = cast("_renju.Referee", referee).foul
-        return lambda own, other, mark, index: mark is Mark.O or not foul(own, other, index)
-    return lambda own, other, mark, index: referee.moves(own, other, mark) >> index & 1
 
 
 def _play_out_by_counters(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from tttcore._exact.matchup import sampled_odds
 from tttcore._model.odds import Odds
 from tttcore._tournament.game_store import GameStore
-from tttcore._tournament.result import Tournament
+from tttcore._tournament.result import NO_OPPONENT, Tournament
 from tttcore._tournament.runners.runner import Runner
 from tttcore._tournament.save_file import SaveFile
 from tttcore._tournament.schedule import Progress, Schedule
@@ -59,7 +59,7 @@ class RoundRobin:
         notes = list(self._notes(has_games=bool(outcomes) or not is_complete))
         if is_complete:
             unscored = (name for name in self._names() if name not in scored)
-            notes += [f"{name} has no opponent, so it gets no score" for name in unscored]
+            notes += [name + NO_OPPONENT for name in unscored]
         forfeits = self._store.forfeits(results)
         return Tournament(
             results,

@@ -54,6 +54,9 @@ class Referee(_exact.Referee):
         suspects = indexes(self._suspects(own, other) & free)
         return free ^ sum(1 << index for index in suspects if self.foul(own, other, index))
 
+    def allows(self, own: int, other: int, mark: Mark, index: int) -> bool:
+        return mark is Mark.O or not self.foul(own, other, index)  # far quicker than listing all
+
     def why_illegal(self, own: int, other: int, mark: Mark, index: int) -> str:
         point = self.grid.shape.point(index + 1)
         return f"{point} makes {self.foul(own, other, index)}, which renju forbids to X"

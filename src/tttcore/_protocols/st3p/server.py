@@ -55,7 +55,7 @@ class Server(BaseServer):
         if side.upper() != str(board.turn):
             raise InvalidBoardError(f"{board.turn} is to move on {position}, not {brief(side)}")
         turn, match = (
-            _seconds(notation.value_after(key, words, "ms:.*"))
+            _seconds(notation.value_after(key, words, "ms:.*|time.*|win-length"))
             for key in ("time", "time-remaining")
         )
         cell, remark = self._player.move(board, turn, match, started)

@@ -124,6 +124,8 @@ class _Reader:
             self.notes += [] if wanted else [f"it gives no size, and is read as {size}x{size}"]
         size = size.replace(":", "x") if re.search("[:xX]", size) else f"{size}x{size}"
         k = self._number("XK", int, self.root)
+        if k is None and self._text("AP").lower().startswith("tttcore") and "XK" in self.root:
+            raise RecordError(f"XK is {brief(self._text('XK'))}, not the length of a line")
         shape = _reading.shape_for(size, None if k is None else str(k), wanted)
         if kind != "4":
             label = "is labelled as Go" if kind else "has no GM label, which would mean Go"
