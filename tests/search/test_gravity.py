@@ -69,7 +69,9 @@ def test_the_solver_agrees_with_a_plain_search(shape):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_player_is_exact_near_the_end(shape):
+@pytest.mark.parametrize("search_share", [1e-9, 0.5])
+def test_the_player_is_exact_near_the_end(shape, search_share, monkeypatch):
+    monkeypatch.setattr("tttcore._search.gravity.player._SEARCH_SHARE", search_share)
     for board in late_boards(shape):
         scores = plain_scores(board)
         index, value = opinion(position_of(board), Random(0), Limit())
