@@ -7,7 +7,7 @@ import naive_rules
 import pytest
 from naive import text_of
 
-from tttcore import Board, IllegalMoveError, InvalidBoardError, Rule, Shape, Strategy
+from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Rule, Shape, Strategy
 
 CONNECT4, RENJU = Shape.parse("connect4"), Shape.parse("renju")
 # The moves, and the points then forbidden to X: engine-labelled by Rapfi.
@@ -129,3 +129,19 @@ def test_a_plugin_plays_only_the_rules_that_it_names(claim, played):
         else:
             with pytest.raises(ValueError, match=f"does not support {board.shape}"):
                 last.choose(board)
+
+
+def test_an_overline_is_excused_only_by_a_five_that_crosses_it():
+    rows = ["XXXXXX.", ".......", "XXXXX..", "OO.OO.O", ".......", "OO.OO.O", "......."]
+    with pytest.raises(InvalidBoardError, match="six or more"):
+        Board.parse("/".join(rows) + ":5:renju")
+
+
+def test_a_caption_with_an_unknown_rule_is_refused():
+    with pytest.raises(InvalidBoardError, match="'caro' is not a rule"):
+        Board.parse("X..\n...\n...\n3 in a row, rule: caro")
+
+
+def test_cells_do_not_pass_for_pairs_of_columns():
+    with pytest.raises(IllegalMoveError, match="36 could be a cell or two columns"):
+        Game.parse("36,37", shape=Shape.parse("connect4"))

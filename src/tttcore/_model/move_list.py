@@ -46,6 +46,9 @@ def _named(words: list[str], board: Board) -> Iterator[int]:
 
 def _dropped(words: list[str], board: Board) -> Iterator[int]:
     """The cells in which marks land. A point such as `d6` is that very cell."""
+    first = words[0] if len(words) > 1 else ""
+    if first in map(str, board.legal_moves) and int(first) > max(board.shape.width, 9):
+        raise IllegalMoveError(f"{first} could be a cell or two columns: write one column a word")
     for word in words:
         if _POINT.fullmatch(word):
             board = board.play(cell := board.shape.cell(word))

@@ -14,7 +14,7 @@ MAX_TEXT = 64 * 1024
 _OWN_FORM = re.compile(r"([XO.][XO./]*+)(?::([0-9]{1,2}))?")
 _RULES = "|".join([*map(str, Rule), "mis\u00e8re"])
 # After the last colon, or in the caption of a drawing.
-_RULE = rf"(?i):\s*+({_RULES})(?=['\")\s]*+\Z)|\brule: ({_RULES})\b"
+_RULE = rf"(?i):\s*+({_RULES})(?=['\")\s]*+\Z)|(?<=in a row, )rule: (\w+)|\brule: ({_RULES})\b"
 _BINARY_DIGITS = str.maketrans("XO.", "100"), str.maketrans("XO.", "010")
 
 
@@ -54,7 +54,7 @@ def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
         raise InvalidBoardError(f"the text of a position may be at most {MAX_TEXT // 1024} KiB")
     rule = expected.rule if expected else Rule.FREESTYLE
     if not _OWN_FORM.fullmatch(text) and (stated := re.search(_RULE, text)):
-        rule, text = rule_named(stated[1] or stated[2]), re.sub(_RULE, "", text)
+        rule, text = rule_named(stated[stated.lastindex or 0]), re.sub(_RULE, "", text)
     shape, x, o = _without_rule(text, expected)
     return shape if shape.rule is rule else attrs.evolve(shape, rule=rule), x, o
 

@@ -147,5 +147,4 @@ def refusal(function: PluginFunction, shape: Shape) -> str:
     scope = function.summary
     if shape.rule not in function._rules:
         scope = f"its rules are {', '.join(str(one) for one in Rule if one in function._rules)}"
-        scope += f"; a plugin claims another with rules=[{shape.rule!r}]"
     return f"does not support {shape}" + (f" ({scope})" if scope else "")

@@ -79,7 +79,8 @@ def _fallback_move(board: Board) -> int:
     blocks = [cell for cell in threats if cell in board.legal_moves]  # renju may forbid one
     urgent = winning_moves(board, board.turn) or blocks
     weights = cell_weights(position_of(board))
-    return max(urgent or board.legal_moves, key=lambda cell: weights[cell - 1])
+    result_of = position_of(board).result_of
+    return max(urgent or board.legal_moves, key=lambda one: (result_of(one - 1), weights[one - 1]))
 
 
 class _CutOff(KeyboardInterrupt):

@@ -12,9 +12,10 @@ from tttcore.rules import Rule, Shape
 _OWN_NAMES = {str(rule): rule for rule in Rule}
 # The first that fits holds. Numbers are Gomocup's, and people's names are renju's opening rules.
 _SPELLINGS = {
-    r".*caro.*": None,
+    r".*(caro|\bno[nt]\b).*": None,
     r"[24]|.*(renju|\brif\b|soosyrv|yamaguchi|taraguchi|tarannikov|sakata|jonsson).*": Rule.RENJU,
     r"1|.*(standard|exact).*": Rule.EXACT,
+    r"connect\W?(four|4)": Rule.GRAVITY,
     r"mis[e\u00e8]re": Rule.MISERE,
     r"0|(gomoku\W*)?(free\W?(style)?|gomoku|fastgame)\W*(gomoku)?\W*[0-9_]*": Rule.FREESTYLE,
 }

@@ -65,8 +65,12 @@ class Referee(_exact.Referee):
         return mark is Mark.O or super().counts(line, own, mark)
 
     def check_reachable(self, x: int, o: int, last_moves: int) -> None:
-        has_five = bool(self.lines(x, Mark.X))  # a move that makes five may make six too
-        if not has_five and any(x & line == line for line in self.grid.lines):
+        # The move that makes five may make six too.
+        winning = last_moves if self.lines(x, Mark.X) else 0
+        sixes = [
+            line | ends & x for line, ends in self.ends.items() if x & line == line and x & ends
+        ]
+        if sixes and not any(row & winning for row in sixes):
             raise _freestyle.unreachable("X has six or more in a row, which renju forbids")
 
     def foul(self, x: int, o: int, index: int) -> str | None:

@@ -30,7 +30,8 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
         "shape": [shape.width, shape.height, shape.k],
         "rule": rule_text(shape),
         "byColumn": moves_are_columns(shape),
-        "forbidden": shape.rule is Rule.RENJU and _forbidden(game),
+        "forbidden": not (shape.rule is Rule.FREESTYLE or moves_are_columns(shape))
+        and _forbidden(game),
         "start": any(stones) and {cell: str(mark) for cell, mark in enumerate(stones, 1) if mark},
         "first": str(game.start.turn),
         "moves": game.moves,

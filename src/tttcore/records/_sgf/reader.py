@@ -72,7 +72,7 @@ class _Reader:
         shape, name, writer = self._shape(wanted), self._text("RU"), self._text("AP").lower()
         rule = wanted.rule if wanted and writer != values.RULED_WRITER else None
         if writer == values.FREESTYLE_WRITER:
-            rule = Rule.FREESTYLE
+            rule = rule or Rule.FREESTYLE
         self.tree.notes = self.notes
         # Reading changes a reader, so each rule that is tried gets a new one.
         return _stated_rule.read(lambda one: _Reader(self.tree).record(one), shape, name, rule)
