@@ -121,10 +121,9 @@ def test_bots_that_are_made_for_one_side(make, seed):
     ("text", "message"),
     [
         ("gomoku(wrap=True)", "wrap=True"),
-        ("gomoku(anti=True)", "anti=True"),
         ("gomoku(size=5,dims=3)", "dims=3"),
         ("misere(game=tic_tac_toe())", "not tttcore's game"),
-        ("connect_four", "not tttcore's game"),
+        ("othello", "not tttcore's game"),
         ("mnk(m=30,n=30)", "from 1 to 25"),
     ],
 )

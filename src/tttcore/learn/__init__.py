@@ -1,7 +1,8 @@
 """For training a player: positions as arrays, many games at once, and other libraries' interfaces.
 
-An action is `cell - 1`. An observation is int8, (height, width, 2): the mover's marks, then the
-opponent's. Importing this needs numpy; any other library loads when its function is called.
+An action is `cell - 1`, or under gravity a column from 0. An observation is int8,
+(height, width, 2): the mover's marks, then the opponent's. Importing this needs numpy; any other
+library loads when its function is called.
 """
 
 from tttcore._base.extras import needs_extra

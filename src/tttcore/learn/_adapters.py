@@ -49,8 +49,8 @@ def openspiel_bot(
 ) -> Any:
     """`strategy` as a `pyspiel.Bot` for either side of `game`.
 
-    `game` is OpenSpiel's `tic_tac_toe`, `mnk` or `gomoku`, loaded or as text. `seed` makes the
-    bot's choices repeatable, and `seconds` is its budget for each move.
+    `game` is OpenSpiel's `tic_tac_toe`, `mnk`, `gomoku` or `connect_four`, loaded or as text.
+    `seed` makes the bot's choices repeatable, and `seconds` is its budget for each move.
     """
     with needs_extra("openspiel", "pyspiel"):
         import pyspiel  # noqa: F401

@@ -6,10 +6,11 @@ from numpy.typing import NDArray
 from tttcore._base.errors import IllegalMoveError, brief
 from tttcore._base.numbers import as_int
 from tttcore._model.board import Board, position_of
-from tttcore.rules import Mark
+from tttcore.rules import Mark, Rule, Shape
 
 Observations = NDArray[np.int8]
 Flags = NDArray[np.bool_]
+_GRAVITY = Rule.GRAVITY  # looking up an enum member is slow for the hot path
 
 
 def encode(board: Board) -> Observations:
@@ -29,19 +30,38 @@ def seen_by(mark: Mark, board: Board) -> Observations:
     return observation if mark is board.turn else observation[..., ::-1].copy()
 
 
-def free_cells(board: Board) -> NDArray[np.int8]:
-    """1 for the action of each empty cell. Gymnasium's spaces take a mask only as int8."""
+def action_count(shape: Shape) -> int:
+    """There is an action for each cell, or under gravity for each column."""
+    return shape.width if shape.rule is _GRAVITY else shape.width * shape.height
+
+
+def actions_of(board: Board) -> dict[int, int]:
+    """The action of each legal move."""
+    count = action_count(board.shape)
+    return {move: (move - 1) % count for move in board.legal_moves}
+
+
+def action_mask(board: Board) -> NDArray[np.int8]:
+    """1 for each action that the rule allows. Gymnasium's spaces take a mask only as int8."""
     position = position_of(board)
-    return _bits(position.free, position.grid.size)
+    grid = position.grid
+    if grid.is_freestyle:
+        return _bits(position.free, grid.size)
+    allowed = _bits(position.moves, grid.size).reshape(-1, action_count(board.shape))
+    return np.asarray(allowed.any(axis=0), np.int8)
 
 
 def cell_of(action: object, board: Board) -> int:
-    """The cell that an action names, which may be a taken one."""
-    count = board.shape.width * board.shape.height
+    """The cell that an action names, which may be illegal. A full column names its top cell."""
+    count = action_count(board.shape)
     is_wrapped = isinstance(action, np.ndarray) and action.size == 1  # as predictions come
     number = as_int(np.asarray(action).item() if is_wrapped else action)
     if number is None or not 0 <= number < count:
         raise IllegalMoveError(not_an_action(action, count))
+    if board.shape.rule is _GRAVITY:
+        return next(
+            (move for move in board.legal_moves if (move - 1) % count == number), number + 1
+        )
     return number + 1
 
 

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from tttcore._base.errors import IllegalMoveError, brief
 from tttcore._base.numbers import as_int, positive
 from tttcore._model.board import Board
-from tttcore.learn._arrays import Flags, Observations, not_an_action
-from tttcore.learn._games import Indexes, LineGames, TableGames
+from tttcore.learn._arrays import Flags, Observations, action_count, not_an_action
+from tttcore.learn._games import Indexes, new_games
+from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape, check_shape
 
 
@@ -19,7 +20,7 @@ class Batch:
     """`size` games on one `shape`, which start empty and are all played a move at a time.
 
     A batch is mutable. The first axis of every array is the game, and every array that it returns
-    is a copy.
+    is a copy. A shape under renju is an `InvalidBoardError`.
 
     >>> batch = Batch(2)
     >>> for actions in [0, 0], [3, 3], [1, 1], [4, 4], [2, 8]:
@@ -31,8 +32,8 @@ class Batch:
     def __init__(self, size: int, shape: Shape = STANDARD) -> None:
         check_shape(shape)
         self._size, self._shape = positive(size, "size"), shape
-        self._cells = shape.width * shape.height
-        self._games = TableGames(self._size) if shape == STANDARD else LineGames(self._size, shape)
+        self._actions = action_count(shape)
+        self._games = new_games(self._size, shape)
 
     @property
     def shape(self) -> Shape:
@@ -46,7 +47,7 @@ class Batch:
 
     @property
     def masks(self) -> Flags:
-        """The legal actions, in a bool array of (size, cells). A finished game has none."""
+        """The legal actions, in a bool array of (size, actions). A finished game has none."""
         return self._games.masks()
 
     @property
@@ -55,10 +56,10 @@ class Batch:
         return self._games.is_over()
 
     def step(self, actions: ArrayLike) -> NDArray[np.float32]:
-        """Play one of `actions` in each game. The reward is 1 to a mover who has just won, else 0.
+        """Play one of `actions` in each game. A mover who makes a line gets 1, any other 0.
 
-        A finished game ignores its action. An illegal one is an `IllegalMoveError` that names the
-        game, and then no game changes.
+        Under misère the line gets -1. A finished game ignores its action. An illegal one is an
+        `IllegalMoveError` that names the game, and then no game changes.
         """
         given = np.asarray(actions)
         if given.shape != (self._size,):
@@ -68,14 +69,14 @@ class Batch:
         if given.dtype.kind not in "iu":
             raise IllegalMoveError(f"actions are whole numbers, not {given.dtype.name} values")
         chosen = given.astype(np.intp, copy=False)
-        if chosen.view(np.uintp).max() >= self._cells:  # seen so, a negative number is huge
+        if chosen.view(np.uintp).max() >= self._actions:  # seen so, a negative number is huge
             chosen = np.where(self.is_over, 0, chosen)
-            if chosen.view(np.uintp).max() >= self._cells:
+            if chosen.view(np.uintp).max() >= self._actions:
                 self._raise_illegal_action(given)
-        wins = self._games.step(chosen)
-        if wins is None:
+        rewards = self._games.step(chosen)
+        if rewards is None:
             self._raise_illegal_action(given)
-        return wins.astype(np.float32)
+        return rewards.astype(np.float32)
 
     def reset(self, where: ArrayLike | None = None) -> None:
         """Restart every game, or those that `where` picks: a bool for each, or their numbers."""
@@ -85,7 +86,7 @@ class Batch:
         """The position in game `i`, counting from 0."""
         mine, theirs = np.moveaxis(self._games.observation(self._number(i)), -1, 0)
         x_minus_o = mine - theirs if mine.sum() == theirs.sum() else theirs - mine
-        return Board.from_cells(x_minus_o, k=self._shape.k)
+        return Board.from_cells(x_minus_o, k=self._shape.k, rule=self._shape.rule)
 
     def __copy__(self) -> "Batch":
         # A shallow copy would share the games, and so be no copy at all.
@@ -122,11 +123,15 @@ class Batch:
         )
 
     def _raise_illegal_action(self, actions: NDArray[Any]) -> NoReturn:
-        is_legal = (actions[:, np.newaxis] == np.arange(self._cells)) & self.masks
+        is_legal = (actions[:, np.newaxis] == np.arange(self._actions)) & self.masks
         game = int(np.argmin(is_legal.any(axis=1) | self.is_over))
         action = int(actions[game])
-        if not 0 <= action < self._cells:
-            raise IllegalMoveError(f"game {game}: {not_an_action(action, self._cells)}")
+        if not 0 <= action < self._actions:
+            raise IllegalMoveError(f"game {game}: {not_an_action(action, self._actions)}")
+        if self._shape.rule is Rule.GRAVITY:
+            raise IllegalMoveError(
+                f"game {game}: action {action} is column {action + 1}, which is full"
+            )
         raise IllegalMoveError(
             f"game {game}: action {action} is cell {action + 1}, "
             f"which is already taken by {self.board(game).at(action + 1)}"

@@ -1,7 +1,7 @@
 """The state of a Batch's games: lookup tables for 3x3, and bit masks of lines for other shapes.
 
-Batch checks that the actions are on the board. Each `step` returns which games were just won. If
-an unfinished game's cell is taken, it changes nothing and returns None.
+Batch checks that the actions are on the board. Each `step` returns the movers' rewards. If
+an unfinished game's action is illegal, it changes nothing and returns None.
 """
 
 import functools
@@ -10,11 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tttcore._base.errors import InvalidBoardError
 from tttcore._model.reachable import positions
 from tttcore.learn._arrays import Flags, Observations, encode
-from tttcore.rules import Outcome, Shape
+from tttcore.rules import Outcome, Rule, Shape
+from tttcore.rules._shape import STANDARD
 
 Indexes = NDArray[np.intp]
+Rewards = NDArray[np.bool_ | np.int8]
 _CELLS, _ILLEGAL = 9, -1
 
 
@@ -62,7 +65,7 @@ class TableGames:
     def is_over(self) -> Flags:
         return _tables().is_over.take(self._rows)
 
-    def step(self, actions: Indexes) -> Flags | None:
+    def step(self, actions: Indexes) -> Rewards | None:
         moves = self._rows * _CELLS + actions
         rows = _tables().successors.take(moves)
         if rows.min() == _ILLEGAL:
@@ -75,7 +78,7 @@ class TableGames:
 
 
 class LineGames:
-    """Games on any shape.
+    """Freestyle games on any shape.
 
     A side's marks on each whole row, column and diagonal are the bits of one word, so a move
     sets a bit in four words, and wins if one of them then has k bits in a run.
@@ -107,7 +110,7 @@ class LineGames:
     def is_over(self) -> Flags:
         return self._is_over.copy()
 
-    def step(self, actions: Indexes) -> Flags | None:
+    def step(self, actions: Indexes) -> Rewards | None:
         size, cells = self._masks.shape
         games = (~self._is_over).nonzero()[0]
         actions = actions[games]
@@ -121,13 +124,13 @@ class LineGames:
 
         plies = self._plies[games]
         self._plies[games] = plies + 1
-        has_won = self._mark_words(2 * games + (plies & 1), actions)
-        ended = games[has_won | (plies + 1 == cells)]
+        has_line = self._mark_words(2 * games + (plies & 1), actions)
+        ended = games[has_line | (plies + 1 == cells)]
         self._is_over[ended] = True
         self._masks[ended] = False
         self._seen_next[ended] = self._seen[ended]  # so that later swaps leave it as it is
         wins = np.zeros(size, np.bool_)
-        wins[games] = has_won
+        wins[games] = has_line
         return wins
 
     def reset(self, games: Indexes) -> None:
@@ -142,7 +145,50 @@ class LineGames:
         self._words.reshape(-1)[places] = runs
         for _ in range(self._shape.k - 1):
             runs &= runs >> 1  # every run gets one shorter
-        return np.bitwise_or.reduce(runs) != 0  # type: ignore[no-any-return]
+        return np.bitwise_or.reduce(self._counted(runs)) != 0  # type: ignore[no-any-return]
+
+    def _counted(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        """Of the bits at which k in a row start, those that end the game."""
+        return starts
+
+
+class ExactGames(LineGames):
+    def _counted(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        one = np.uint32(1)
+        return starts & ~(starts << one | starts >> one)  # a longer row has neighbouring starts
+
+
+class MisereGames(LineGames):
+    def step(self, actions: Indexes) -> Rewards | None:
+        has_line = super().step(actions)
+        return None if has_line is None else -has_line.astype(np.int8)
+
+
+class GravityGames(LineGames):
+    def masks(self) -> Flags:
+        return self._masks[:, : self._shape.width].copy()  # the top row
+
+    def step(self, actions: Indexes) -> Rewards | None:
+        size, width = len(actions), self._shape.width
+        free = self._masks.reshape(size, -1, width)[np.arange(size), :, actions].sum(axis=1)
+        # A full column names its top cell, which is refused as taken.
+        return super().step(np.maximum(free - 1, 0) * width + actions)
+
+
+_GAMES_BY_RULE = {
+    Rule.FREESTYLE: LineGames,
+    Rule.EXACT: ExactGames,
+    Rule.MISERE: MisereGames,
+    Rule.GRAVITY: GravityGames,
+}
+
+
+def new_games(size: int, shape: Shape) -> TableGames | LineGames:
+    if shape.rule not in _GAMES_BY_RULE:
+        raise InvalidBoardError(
+            f"a Batch cannot play {shape.rule}: use pettingzoo_env or gymnasium_env"
+        )
+    return TableGames(size) if shape == STANDARD else _GAMES_BY_RULE[shape.rule](size, shape)
 
 
 def _words_through(shape: Shape) -> tuple[Indexes, NDArray[np.uint32]]:

@@ -11,7 +11,7 @@ from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.learn import _rendering
-from tttcore.learn._arrays import Flags, Observations, cell_of, free_cells, seen_by
+from tttcore.learn._arrays import Flags, Observations, action_count, action_mask, cell_of, seen_by
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import check_mark, points
 
@@ -33,7 +33,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         _rendering.check_render_mode(render_mode)
         self.opponent, self.render_mode = opponent, render_mode
         self.board, self.mark = Board(shape), mark or Mark.X
-        self.action_space = gymnasium.spaces.Discrete(shape.width * shape.height)
+        self.action_space = gymnasium.spaces.Discrete(action_count(shape))
         self.observation_space = gymnasium.spaces.Box(0, 1, (shape.height, shape.width, 2), np.int8)
         # With this, Gymnasium can make more of them, as `make_vec` and `check_env` do.
         self.spec = EnvSpec(
@@ -56,7 +56,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         return self._observe()
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, Info]:
-        """The reward is 1 for a win, -1 for a loss or for naming a taken cell, and otherwise 0."""
+        """The reward is 1 for a win, -1 for a loss or an illegal action, and otherwise 0."""
         if self._context is None:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
         cell, reward = cell_of(action, self.board), 0
@@ -72,8 +72,8 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         return observation, float(reward), self._has_ended, False, info
 
     def action_masks(self) -> Flags:
-        """True for the action of each empty cell. MaskablePPO looks for this method."""
-        return free_cells(self.board).view(np.bool_)
+        """True for each action that the rule allows. MaskablePPO looks for this method."""
+        return action_mask(self.board).view(np.bool_)
 
     def render(self) -> Any:
         """The board as text, returned or printed as `render_mode` says."""
@@ -87,4 +87,4 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
     def _observe(self) -> tuple[Observations, Info]:
         if self.render_mode == "human":
             self.render()
-        return seen_by(self.mark, self.board), {"action_mask": free_cells(self.board)}
+        return seen_by(self.mark, self.board), {"action_mask": action_mask(self.board)}

@@ -13,9 +13,12 @@ from tttcore._players.context import Context
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, check_exact, check_is_strategy, weights_of
-from tttcore.rules import Mark, Shape
+from tttcore.learn._arrays import actions_of, cell_of
+from tttcore.learn._history import actions_to
+from tttcore.rules import Rule, Shape
+from tttcore.rules._shape import rule_suffix
 
-_OUR_GOMOKU = {"dims": 2, "wrap": False, "anti": False}
+_OUR_GOMOKU = {"dims": 2, "wrap": False}
 _STONES_AS_MARKS = str.maketrans("bw", "xo")
 
 
@@ -30,19 +33,15 @@ class _Game:
     def board(self, state: Any) -> Board:
         # From its picture, since a state that was set up, and not played, has no history.
         rows = str(state).split()[-self.shape.height :]
-        board = _parsed(f"{'/'.join(rows)}:{self.shape.k}")
+        board = _parsed(f"{'/'.join(rows)}:{self.shape.k}{rule_suffix(self.shape)}")
         if board.shape != self.shape:
             raise InvalidBoardError(f"this is not a state of {self.loaded}")
         return board
 
     def state(self, board: Board) -> Any:
-        """An unfinished board, reached by each side playing its cells in ascending order."""
-        cells = list(enumerate(board.cells))
-        actions = [0] * (len(cells) - len(board.legal_moves))
-        actions[0::2] = [action for action, mark in cells if mark is Mark.X]
-        actions[1::2] = [action for action, mark in cells if mark is Mark.O]
+        """An unfinished board as a state."""
         state = self.loaded.new_initial_state()
-        for action in actions:
+        for action in actions_to(board):
             state.apply_action(action)
         return state
 
@@ -59,21 +58,26 @@ def _shape_of(game: Any) -> Shape:
         return Shape()
     if name == "mnk":
         return Shape(given["m"], given["n"], given["k"])
+    if name == "connect_four":
+        return Shape(given["columns"], given["rows"], given["x_in_row"], rule=Rule.GRAVITY)
     if name != "gomoku":
-        raise InvalidBoardError(f"{game} is not tttcore's game: use tic_tac_toe, mnk or gomoku")
+        raise InvalidBoardError(
+            f"{game} is not tttcore's game: use tic_tac_toe, mnk, gomoku or connect_four"
+        )
     for key, ours in _OUR_GOMOKU.items():
         if given[key] != ours:
             raise InvalidBoardError(
                 f"gomoku with {key}={given[key]} has other rules than tttcore's: use {key}={ours}"
             )
-    return Shape(given["size"], given["size"], given["connect"])
+    rule = Rule.MISERE if given["anti"] else Rule.FREESTYLE
+    return Shape(given["size"], given["size"], given["connect"], rule=rule)
 
 
 def _chances(strategy: Strategy, board: Board) -> dict[int, float]:
     """The chance of every legal action, even if it is 0, as OpenSpiel expects."""
     weights = weights_of(strategy, board)
     total = sum(weights.values())
-    return {move - 1: weights.get(move, 0) / total for move in board.legal_moves}
+    return {action: weights.get(move, 0) / total for move, action in actions_of(board).items()}
 
 
 class StrategyBot(pyspiel.Bot):  # type: ignore[misc]
@@ -86,7 +90,8 @@ class StrategyBot(pyspiel.Bot):  # type: ignore[misc]
         check_support(strategy, self._game.shape)
 
     def step(self, state: Any) -> int:
-        return self._strategy.choose(self._game.board(state), self._context) - 1
+        board = self._game.board(state)
+        return actions_of(board)[self._strategy.choose(board, self._context)]
 
     def restart_at(self, state: Any) -> None:
         """Do nothing, where OpenSpiel's default would raise."""
@@ -116,7 +121,11 @@ class StrategyPolicy(Policy):  # type: ignore[misc]
 
 def strategy_from(player: Any, game: Any, name: str) -> Strategy:
     ours = _Game(game)
-    about: dict[str, Any] = {"name": name, "supports": functools.partial(operator.eq, ours.shape)}
+    about: dict[str, Any] = {
+        "name": name,
+        "supports": functools.partial(operator.eq, ours.shape),
+        "rules": [ours.shape.rule],
+    }
     if hasattr(player, "action_probabilities"):
         weights = functools.partial(_policy_weights, player, ours)
         return Strategy.exact(weights, summary=f"An OpenSpiel policy for {ours.shape}", **about)
@@ -129,7 +138,7 @@ def strategy_from(player: Any, game: Any, name: str) -> Strategy:
 
 def _policy_weights(policy: Any, game: _Game, board: Board) -> dict[int, float]:
     chances = policy.action_probabilities(game.state(board))
-    return {action + 1: chance for action, chance in chances.items() if chance != 0}
+    return {_cell(action, board): chance for action, chance in chances.items() if chance != 0}
 
 
 def _bot_move(bots: tuple[Any, ...], game: _Game, board: Board, _context: Context) -> int:
@@ -142,4 +151,9 @@ def _bot_move(bots: tuple[Any, ...], game: _Game, board: Board, _context: Contex
         raise BrokenContractError(
             f"the bot has no move as {board.turn}; give from_openspiel a pair, one for each side"
         )
-    return int(action) + 1
+    return _cell(action, board)
+
+
+def _cell(action: int, board: Board) -> int:
+    # An illegal cell is left for the strategy's own check to report.
+    return cell_of(action, board) if board.shape.rule is Rule.GRAVITY else int(action) + 1

@@ -9,7 +9,7 @@ from pettingzoo.utils.env_logger import EnvLogger
 
 from tttcore._model.board import Board
 from tttcore.learn import _rendering
-from tttcore.learn._arrays import Flags, Observations, cell_of, free_cells, seen_by
+from tttcore.learn._arrays import Flags, Observations, action_count, action_mask, cell_of, seen_by
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import points
 
@@ -35,13 +35,13 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
         _rendering.check_render_mode(render_mode)
         self.board, self.render_mode = Board(shape), render_mode
         self.possible_agents = list(_MARKS)
-        cells = shape.width * shape.height
+        actions = action_count(shape)
         self.action_spaces: dict[str, spaces.Space[Any]] = {}
         self.observation_spaces: dict[str, spaces.Space[Any]] = {}
         for agent in _MARKS:
-            self.action_spaces[agent] = spaces.Discrete(cells)
+            self.action_spaces[agent] = spaces.Discrete(actions)
             planes = spaces.Box(0, 1, (shape.height, shape.width, 2), np.int8)
-            mask = spaces.Box(0, 1, (cells,), np.int8)
+            mask = spaces.Box(0, 1, (actions,), np.int8)
             self.observation_spaces[agent] = spaces.Dict(observation=planes, action_mask=mask)
         self.reset()
 
@@ -64,17 +64,17 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Observations]:
         """The board with the agent's marks first, and a mask that is all 0 out of its turn."""
-        mask = free_cells(self.board)
+        mask = action_mask(self.board)
         if agent != self.agent_selection:
             mask[:] = 0
         return {"observation": seen_by(_MARKS[agent], self.board), "action_mask": mask}
 
     def action_masks(self) -> Flags:
-        """True for the action of each empty cell. MaskablePPO looks for this method."""
-        return free_cells(self.board).view(np.bool_)
+        """True for each action that the rule allows. MaskablePPO looks for this method."""
+        return action_mask(self.board).view(np.bool_)
 
     def step(self, action: Any) -> None:
-        """Play for the selected agent. Naming a taken cell ends the game, with -1 for it alone."""
+        """Play for the selected agent. An illegal action ends the game, with -1 for it alone."""
         mover = self.agent_selection
         if not self.agents:
             EnvLogger.warn_step_after_terminated_truncated()

@@ -13,7 +13,8 @@ from tttcore._base.errors import brief
 from tttcore._model.board import Board
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.strategy import Strategy
-from tttcore.learn._arrays import Observations, encode
+from tttcore.learn._arrays import Observations, action_count, actions_of, encode
+from tttcore.rules import Rule
 from tttcore.rules._shape import Shape, check_shape
 
 Policy = Callable[[Observations], ArrayLike]
@@ -30,9 +31,10 @@ def as_strategy(
     """An exact strategy called `name`, which can be played, graded, proved and exported.
 
     `policy(observations)` takes (positions, height, width, 2) and returns a row of weights for
-    each position, one for each action. Those of taken cells are ignored. The others are relative
-    chances; or, if `greedy`, any scores, and it plays the highest, ties included. With `shape`,
-    the strategy supports only that one. `summary` describes it in lists.
+    each position, one for each action. Those of illegal actions are ignored. The others are
+    relative chances; or, if `greedy`, any scores, and it plays the highest, ties included. With
+    `shape`, the strategy supports only that one, and its rule; without, any shape under
+    `Rule.FREESTYLE`. `summary` describes it in lists.
 
     >>> leftmost = as_strategy(lambda seen: [[2, 0, 0, 1, 0, 0, 1, 0, 0]], name="leftmost")
     >>> leftmost.distribution(Board.parse("X../.../..."))
@@ -47,6 +49,7 @@ def as_strategy(
         name=name,
         summary=summary,
         supports=None if shape is None else functools.partial(operator.eq, shape),
+        rules=[Rule.FREESTYLE if shape is None else shape.rule],
     )
 
 
@@ -61,8 +64,9 @@ def _weighted(policy: Policy, board: Board) -> dict[int, float]:
     for move, weight in weights.items():
         if not 0 <= weight < math.inf:
             raise BrokenContractError(
-                f"its policy gave action {move - 1} the weight {weight!s}, but a weight is "
-                "finite and not negative; for values or logits, pass greedy=True or take a softmax"
+                f"its policy gave action {actions_of(board)[move]} the weight {weight!s}, "
+                "but a weight is finite and not negative; "
+                "for values or logits, pass greedy=True or take a softmax"
             )
     if not any(weights.values()):
         raise BrokenContractError(
@@ -75,7 +79,7 @@ def _weighted(policy: Policy, board: Board) -> dict[int, float]:
 def _scores(policy: Policy, board: Board) -> dict[int, Any]:
     """What the policy makes of each legal move, as Python's own numbers."""
     answer: Any = policy(encode(board)[np.newaxis])
-    rows, due = _as_array(answer), (1, board.shape.width * board.shape.height)
+    rows, due = _as_array(answer), (1, action_count(board.shape))
     if rows.shape != due:
         given = f"the shape {rows.shape}" if rows.ndim else brief(answer)
         raise BrokenContractError(
@@ -86,10 +90,11 @@ def _scores(policy: Policy, board: Board) -> dict[int, Any]:
         raise BrokenContractError(f"its policy returned {rows.dtype.name} values, not real numbers")
     # A float32 stays one, to count as it is written: as a Python float, 0.1 would be 0.10000000149.
     row = rows[0] if rows.dtype == np.float32 or rows.dtype == np.float16 else rows[0].tolist()
-    scores = {move: row[move - 1] for move in board.legal_moves}
+    count = len(row)
+    scores = {move: row[(move - 1) % count] for move in board.legal_moves}
     for move, score in scores.items():
         if score != score:
-            raise BrokenContractError(f"its policy gave action {move - 1} the weight NaN")
+            raise BrokenContractError(f"its policy gave action {(move - 1) % count} the weight NaN")
     return scores
 
 
