@@ -34,7 +34,8 @@ def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[i
     """
     shape = board.shape
     is_small = max(shape.width, shape.height) <= _LONGEST_SIDE_IN_WORDS
-    fits_words = is_small and shape.rule not in (Rule.GRAVITY, Rule.RENJU)
+    has_all_moves = len(board.legal_moves) in (0, board.cells.count(None))
+    fits_words = is_small and has_all_moves and shape.rule not in (Rule.GRAVITY, Rule.RENJU)
     return _in_words(board, values, odds) if fits_words else _in_codes(board, values)
 
 
