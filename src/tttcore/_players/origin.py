@@ -12,6 +12,10 @@ class FromFile(NamedTuple):
     """A function in a plugin file that this process has imported."""
 
     file: "PluginFile"
+    samples: int | None = None
+    """How often `verify` and `grade` ask it in a position, if the caller does not say."""
+    check: Callable[[], object] | None = None
+    """For an adapted file, raises AssertionError where the rest of the file is wrong."""
 
 
 class FromTable(NamedTuple):

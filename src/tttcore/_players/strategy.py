@@ -15,7 +15,7 @@ from tttcore._model.board import Board, check_board
 from tttcore._players.context import Context, for_decision
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.options import checked, parameters_of
-from tttcore._players.origin import Origin
+from tttcore._players.origin import FromFile, Origin
 from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
 from tttcore.rules import Rule
 
@@ -137,6 +137,14 @@ def origin_of(strategy: Strategy) -> Origin:
 
 def with_origin(strategy: Strategy, origin: Origin) -> Strategy:
     return attrs.evolve(strategy, origin=origin)
+
+
+def usual_samples(strategy: Strategy) -> int | None:
+    return strategy._origin.samples if isinstance(strategy._origin, FromFile) else None
+
+
+def file_check(strategy: Strategy) -> Callable[[], object] | None:
+    return strategy._origin.check if isinstance(strategy._origin, FromFile) else None
 
 
 def remaker_of(strategy: Strategy) -> Callable[[], Strategy] | None:
