@@ -1,11 +1,12 @@
 """Hypothesis generators and contract checks, for tests written against tttcore."""
 
+import contextlib
 import functools
 import itertools
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
-from tttcore._base.errors import SearchLimitError, TTTError, check_type
+from tttcore._base.errors import InvalidBoardError, SearchLimitError, TTTError, check_type
 from tttcore._base.extras import needs_extra
 from tttcore._model.board import Board
 from tttcore._model.game import Game
@@ -13,8 +14,9 @@ from tttcore._model.random_games import random_moves
 from tttcore._model.reachable import positions
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
-from tttcore._players.plugin_function import PluginFunction, check_support
+from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, check_support
 from tttcore._players.strategy import Strategy, check_is_strategy
+from tttcore.rules import Rule
 from tttcore.rules._shape import MAX_SIDE, STANDARD, Shape, check_shape
 
 with needs_extra("testing", "hypothesis", ImportError):
@@ -23,17 +25,41 @@ with needs_extra("testing", "hypothesis", ImportError):
 __all__ = ["boards", "check_estimator", "check_strategy", "games", "shapes"]
 
 _SHAPES_TRIED = (STANDARD, Shape(4, 3, 3), Shape(4, 4, 4), Shape(5, 5, 4))
+# Under each other rule, only the first that is supported. On 3x3 no row can be too long.
+_OTHER_SIZES = ((4, 3, 3), (3, 3, 3), (4, 4, 4), (5, 5, 4), (7, 6, 4), (6, 6, 5), (15, 15, 5))
 _POSITIONS_TRIED = 40
+_POSITIONS_PER_FURTHER_RULE = 4  # few, since players are slower under the other rules
 
 
-def shapes(*, max_side: int = 6) -> st.SearchStrategy[Shape]:
-    """Generate shapes with sides up to `max_side`, even single rows and k = 1. They shrink."""
+def shapes(*, max_side: int = 6, rules: Iterable[Rule] = USUAL_RULES) -> st.SearchStrategy[Shape]:
+    """Generate shapes with sides up to `max_side`, even single rows and k = 1. They shrink.
+
+    Each has one of the `rules`, and `rules=Rule` allows them all. Renju needs a side of 5.
+    """
     if max_side not in range(1, MAX_SIDE + 1):
         raise ValueError(f"max_side must be from 1 to {MAX_SIDE}, not {max_side!r}")
+    check_type(rules, Iterable, "rules as a list, such as [Rule.MISERE]")
     side = st.integers(1, max_side)
-    return st.tuples(side, side).flatmap(
-        lambda sides: st.integers(1, max(sides)).map(lambda k: Shape(*sides, k))
-    )
+
+    def under(rule: Rule) -> st.SearchStrategy[Shape]:
+        each_k = st.builds(_with_each_k, side, side, st.just(rule))
+        return each_k.filter(bool).flatmap(st.sampled_from)
+
+    possible = [under(rule) for rule in rules if _with_each_k(max_side, max_side, rule)]
+    if not possible:
+        raise ValueError(f"no shape with sides up to {max_side} has one of the rules {rules!r}")
+    return st.one_of(possible)
+
+
+def _with_each_k(width: int, height: int, rule: Rule) -> list[Shape]:
+    return list(_allowed(((width, height, k) for k in range(1, max(width, height) + 1)), rule))
+
+
+def _allowed(sizes: Iterable[tuple[int, int, int]], rule: Rule) -> Iterator[Shape]:
+    """The shapes of those widths, heights and k that `rule` can be played on."""
+    for size in sizes:
+        with contextlib.suppress(InvalidBoardError):
+            yield Shape(*size, rule=rule)
 
 
 def games(
@@ -51,11 +77,14 @@ def games(
     def game(draw: st.DrawFn) -> Game:
         board = start = Board(shape if isinstance(shape, Shape) else draw(shape))
         moves: list[int] = []
-        # Taken cells are skipped, not replaced, so that shrinking can drop any one move.
-        for cell in [*_draw_cells(draw, start.shape, over), *(start.legal_moves if over else ())]:
+        # Illegal cells are skipped, not replaced, so that shrinking can drop any one move.
+        for cell in _draw_cells(draw, start.shape, over):
             if cell in board.legal_moves and not (over is False and board.play(cell).is_over):
                 board = board.play(cell)
                 moves.append(cell)
+        while over and not board.is_over:
+            moves.append(board.legal_moves[0])
+            board = board.play(moves[-1])
         return Game(start, moves)
 
     return game()
@@ -94,7 +123,7 @@ def check_strategy(strategy: Strategy, *, shape: Shape | None = None) -> None:
 
     It must offer only legal moves, never raise, and repeat itself: always if it is exact, and for
     the same seed if it is sampled. It may refuse positions with `SearchLimitError`, but not all.
-    It is tried on `shape`, or else on a few small shapes that it supports.
+    It is tried on `shape`, or else on a few small shapes that it supports, with each of its rules.
 
     >>> from tttcore import Strategy
     >>> check_strategy(Strategy.exact(lambda board: board.legal_moves, name="any"))
@@ -137,14 +166,16 @@ def _check(plugin: PluginFunction, shape: Shape | None, answer: Callable[[Board]
 
     if shape is not None:
         check_support(plugin, shape)
-    tried = [shape] if shape else [one for one in _SHAPES_TRIED if plugin.supports(one)]
+    tried = [shape] if shape else _usual_shapes(plugin)
     if not tried:
         raise ValueError(f"{plugin} supports none of the usual shapes: pass one as shape=")
     for one in tried:
         if one == STANDARD and plugin.is_exact:
             board = next(filter(violation, positions()), None)
         else:
-            board = _sample_and_shrink(violation, one)
+            is_main = one == tried[0] or one.rule is Rule.FREESTYLE
+            count = _POSITIONS_TRIED if is_main else _POSITIONS_PER_FURTHER_RULE
+            board = _sample_and_shrink(violation, one, count)
         if board is not None:
             raise AssertionError(f"{board!r} breaks the contract: {violation(board)}")
     # Giving up on the larger shapes is proper, but the first is the smallest.
@@ -152,18 +183,28 @@ def _check(plugin: PluginFunction, shape: Shape | None, answer: Callable[[Board]
         raise AssertionError(f"{plugin} refused every position on {tried[0]}: nothing was checked")
 
 
-def _sample_and_shrink(fails: Callable[[Board], object], shape: Shape) -> Board | None:
+def _usual_shapes(plugin: PluginFunction) -> list[Shape]:
+    found = list(filter(plugin.supports, _SHAPES_TRIED))
+    for rule in Rule:
+        if rule is not Rule.FREESTYLE:
+            found += itertools.islice(filter(plugin.supports, _allowed(_OTHER_SIZES, rule)), 1)
+    return found
+
+
+def _sample_and_shrink(fails: Callable[[Board], object], shape: Shape, count: int) -> Board | None:
     # Not through Hypothesis, which cannot be nested: a check may run inside a user's @given.
-    rng, cells = random.Random(0), Board(shape).legal_moves
+    rng, cells = random.Random(0), range(1, shape.width * shape.height + 1)
 
     def board_after(moves: list[int]) -> Board:
-        """Passes over any move that would end the game."""
+        """Passes over any move that would end the game. An illegal one stands for a legal one."""
         board = Board(shape)
-        for move in moves:
+        for cell in moves:
+            legal = board.legal_moves
+            move = cell if cell in legal else legal[cell % len(legal)]
             board = board if board.play(move).is_over else board.play(move)
         return board
 
-    lengths = (number * len(cells) // _POSITIONS_TRIED for number in range(_POSITIONS_TRIED))
+    lengths = (number * len(cells) // count for number in range(count))
     candidates: Iterable[list[int]] = (rng.sample(cells, length) for length in lengths)
     smallest = None
     while (moves := next((m for m in candidates if fails(board_after(m))), None)) is not None:

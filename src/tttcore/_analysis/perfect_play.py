@@ -1,5 +1,6 @@
 """What perfect play makes of a position, of each move in it, and of a whole game."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
@@ -14,12 +15,13 @@ from tttcore._model.board import Board, position_of
 from tttcore._model.game import Game
 from tttcore._search import minimax
 from tttcore.rules import Mark, Outcome
-from tttcore.rules._marks import win_for
+from tttcore.rules._marks import points, win_for
 
 if TYPE_CHECKING:
     from tttcore._search.solvers import Solver
 
 DEFAULT_SECONDS = 30.0
+_MOST_CELLS_REMEMBERED = 9
 
 
 @pickled_in("tttcore")
@@ -86,7 +88,23 @@ def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mist
 
 def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[int, int]:
     """By legal move, ascending: +n if it wins in n plies, -n if it loses in n, 0 for a draw."""
-    return dict(sorted(_proved_scores(board, Limit(seconds))))
+    limit, grid = Limit(seconds), position_of(board).grid
+    if grid.size <= _MOST_CELLS_REMEMBERED and not grid.is_freestyle:
+        return dict(_remembered_scores(board))
+    return dict(sorted(_proved_scores(board, limit)))
+
+
+@functools.lru_cache(maxsize=2**14)
+def _remembered_scores(board: Board) -> dict[int, int]:
+    """`move_scores` by minimax. Walks ask about every position, and a solver each is slow."""
+    scores = {}
+    for move in board.legal_moves:
+        if (after := board.play(move)).outcome is not None:
+            scores[move] = points(after.outcome, board.turn)
+        else:
+            reply = max(_remembered_scores(after).values(), key=minimax.merit)
+            scores[move] = -reply - (reply > 0) + (reply < 0)
+    return scores
 
 
 def proved_values(board: Board, limit: Limit) -> Iterator[tuple[int, MoveValue]]:

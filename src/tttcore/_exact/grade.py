@@ -12,7 +12,7 @@ from tttcore._exact.best_reply import ROUNDED_DENOMINATOR, BestReply, best_reply
 from tttcore._exact.grade_result import Grade, GradedMistake, SideGrade
 from tttcore._exact.outcomes import Outcomes
 from tttcore._exact.walk import MAX_SECONDS, REPEATED_QUESTIONS, AnswerCache
-from tttcore._model.board import EMPTY, Board, check_board
+from tttcore._model.board import EMPTY, Board, check_board, position_of
 from tttcore._players.faults import NoEntryError
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, Weights, check_exact
@@ -100,7 +100,7 @@ def _mistake(
     costs = {move: weights[move] * loss for move, loss in losses.items()}
     worst = max(costs, key=costs.__getitem__)
     return GradedMistake(
-        number=len(start.legal_moves) - len(board.legal_moves) + 1,
+        number=(position_of(start).free ^ position_of(board).free).bit_count() + 1,
         board=board,
         move=worst,
         better=outcomes.best_move(board),

@@ -65,7 +65,7 @@ class Outcomes:
             later, scores = scores, {}
             for board, _, following in steps:
                 if board.outcome is not None:
-                    scores[board] = 0 if board.outcome is Outcome.DRAW else win_score
+                    scores[board] = -points(board.outcome, board.turn) * win_score
                     self._solutions[board] = Solution(board.outcome, None)
                     continue
                 options = [later[after] for after in following]

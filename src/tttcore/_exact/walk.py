@@ -72,11 +72,12 @@ def _too_large(start: Board, limit: str) -> SearchLimitError:
     return SearchLimitError(f"the games on {start.shape} are heading past the limit of {limit}")
 
 
-def _projected_positions(sizes: list[int], free: int) -> float:
+def _projected_positions(sizes: list[int], moves: int) -> float:
     """The likely number of positions in the next two plies, from the growth over the last two."""
     if len(sizes) < 3:
         return 0
-    growth = min(sizes[-1] / sizes[-3], free**2 / 4)
+    # By the legal moves, not the free cells, of which gravity allows only a few.
+    growth = min(sizes[-1] / sizes[-3], moves**2 / 4)
     return (sizes[-2] + sizes[-1]) * growth
 
 

@@ -3,8 +3,9 @@
 import itertools
 import random
 
-from tttcore._model.board import Board
-from tttcore.rules import Shape
+from tttcore._model.board import Board, position_of
+from tttcore.rules import Rule, Shape
+from tttcore.rules._grid import indexes
 
 _DRAW_SHARE = 0.2  # of the finished games
 _LAST_CELL_WIN_SHARE = 1 / 3  # of the wins
@@ -21,8 +22,9 @@ def random_moves(shape: Shape, rng: random.Random, *, over: bool) -> list[int]:
         plan = [None] * size
     else:
         plan = _planned_win(shape, rng)
+    play = _filled_in if shape.rule is Rule.FREESTYLE else _of_planned_length
     for _ in range(max(1, _MOVES_TRIED // size)):
-        if len(moves := _filled_in(plan, shape, rng)) == len(plan):
+        if len(moves := play(plan, shape, rng)) >= len(plan):
             break
     return moves
 
@@ -39,6 +41,21 @@ def _planned_win(shape: Shape, rng: random.Random) -> list[int | None]:
     turns = rng.sample(range(length - 3, -1, -2), len(earlier))
     moves = dict(zip(turns, earlier, strict=True)) | {length - 1: last}
     return [moves.get(turn) for turn in range(length)]
+
+
+def _of_planned_length(plan: list[int | None], shape: Shape, rng: random.Random) -> list[int]:
+    """Legal moves that avoid a line until the plan has one. A rule may forbid the planned cells."""
+    position, ends_in_line = position_of(Board(shape)), any(plan)
+    moves: list[int] = []
+    while (legal := indexes(position.moves)) and (ends_in_line or len(moves) < len(plan)):
+        wants_line = ends_in_line and len(moves) + 1 >= len(plan)
+        fitting = [index for index in legal if bool(position.result_of(index)) == wants_line]
+        index = rng.choice(fitting or legal)
+        moves.append(index + 1)
+        if position.result_of(index):
+            break
+        position = position.play(index)
+    return moves
 
 
 def _filled_in(plan: list[int | None], shape: Shape, rng: random.Random) -> list[int]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError
 from tttcore._base.numbers import positive
+from tttcore._base.text import moves_are_columns
 from tttcore._model.board import EMPTY, Board, check_board, position_of
 from tttcore._model.game import Game
 from tttcore._search.short_wins import is_decided
@@ -33,7 +34,7 @@ def read_openings(path: files.FilePath, start: Board = EMPTY) -> tuple[Game, ...
 
     A line is what `Game.parse` reads, and `#` starts a comment. Numbers are offsets from the
     centre, `dx,dy, dx,dy`, if any line is spaced like that or has a zero or a sign. A line of
-    numbers that reads as cells is then refused.
+    numbers that reads as cells is then refused. Under gravity, numbers are always columns.
     """
     check_board(start)
     text = files.decode(files.read_bytes(path, _MAX_BYTES))
@@ -44,6 +45,8 @@ def read_openings(path: files.FilePath, start: Board = EMPTY) -> tuple[Game, ...
             f"{os.fspath(path)} has {len(lines):,} openings, but needs 1 to {MAX_OPENINGS:,}"
         )
     offsets_at = next((number for number, line in lines.items() if _shows_offsets(line)), None)
+    if moves_are_columns(start.shape):
+        offsets_at = None
     games = []
     for number, line in lines.items():
         try:
@@ -134,15 +137,17 @@ def _undecided(layers: Iterator[list[Game]], shape: Shape) -> Iterator[Game]:
 def _layers(start: Board, most: int, rng: random.Random) -> Iterator[list[Game]]:
     """Unfinished games of one move, then two, and so on: all that differ, or `most` of them."""
     layer, central = [Game(start)], _central_cells(start)
+    is_freestyle = position_of(start).grid.is_freestyle
     while layer:
         following: dict[tuple[int, int], Game] = {}
-        orders = [rng.sample(central, len(central)) for _ in layer]
+        # Under other rules, a move can change which of the other cells are legal.
+        choices = (central if is_freestyle else _central_cells(game.board) for game in layer)
+        orders = [rng.sample(cells, len(cells)) for cells in choices]
         # One move for every game before a second for any, so that few share their beginning.
-        tries = (
-            pair for cells in zip(*orders, strict=True) for pair in zip(layer, cells, strict=True)
-        )
+        rounds = itertools.zip_longest(*orders)
+        tries = (pair for cells in rounds for pair in zip(layer, cells, strict=True))
         for game, cell in tries:
-            if cell not in game.moves and not (longer := game.play(cell)).board.is_over:
+            if cell and cell not in game.moves and not (longer := game.play(cell)).board.is_over:
                 following.setdefault(_up_to_symmetry(longer.board), longer)
                 if len(following) == most:
                     break

@@ -1,0 +1,46 @@
+"""The generators and contract checks under the other rules."""
+
+import pytest
+from hypothesis import given, settings
+
+from tttcore import Outcome, Rule, Shape, Strategy, testing
+
+
+def drawn(strategy, count):
+    found = []
+    settings(max_examples=count, derandomize=True, deadline=None)(
+        given(strategy)(lambda one: found.append(one))
+    )()
+    return found
+
+
+def test_shapes_have_only_the_rules_asked_for():
+    assert {shape.rule for shape in drawn(testing.shapes(), 30)} == {Rule.FREESTYLE}
+    assert {shape.rule for shape in drawn(testing.shapes(rules=Rule), 100)} == set(Rule)
+    with pytest.raises(ValueError, match="RENJU"):
+        testing.shapes(max_side=4, rules=[Rule.RENJU])
+
+
+@pytest.mark.parametrize("shape", ["3x3:misere", "5x4:3:exact", "connect4", "6x6:renju"])
+def test_finished_games_reach_every_outcome(shape):
+    boards = drawn(testing.boards(shape=Shape.parse(shape), over=True), 100)
+    assert {board.outcome for board in boards} == set(Outcome)
+
+
+@pytest.mark.parametrize("over", [True, False])
+def test_over_holds_under_every_rule(over):
+    boards = drawn(testing.boards(shape=testing.shapes(rules=Rule), over=over), 60)
+    assert {board.is_over for board in boards} == {over}
+
+
+@pytest.mark.parametrize("rule", list(Rule)[1:])
+def test_each_claimed_rule_is_checked(rule):
+    def move(board, context):
+        is_late = board.cells.count(None) < len(board.cells) - 4
+        return 0 if is_late and board.shape.rule is rule else board.legal_moves[0]
+
+    with pytest.raises(AssertionError, match=str(rule)):
+        testing.check_strategy(Strategy.sampled(move, name="bot", rules=Rule))
+    testing.check_strategy(
+        Strategy.exact(lambda board: board.legal_moves, name="any", rules=[rule])
+    )
