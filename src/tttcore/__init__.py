@@ -37,6 +37,7 @@ __all__ = [
     "Forfeit",
     "Game",
     "Grade",
+    "Gradebook",
     "GradedMistake",
     "Hint",
     "IllegalMoveError",
@@ -69,6 +70,7 @@ __all__ = [
     "estimate",
     "explain",
     "grade",
+    "grade_all",
     "hint",
     "hookimpl",
     "hookspecs",
@@ -95,6 +97,8 @@ _ON_DEMAND = {
     "_exact.grade": ("grade",),
     "_exact.grade_result": ("Grade", "GradedMistake", "SideGrade"),
     "_exact.matchup": ("matchup",),
+    "_grading.api": ("grade_all",),
+    "_grading.gradebook": ("Gradebook",),
     "_tournament.api": ("tournament",),
     "_tournament.result": ("Tournament",),
     "_tournament.result_rows": ("Forfeit", "Standing"),
@@ -118,6 +122,8 @@ if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
     from tttcore._exact.grade_result import Grade, GradedMistake, SideGrade
     from tttcore._exact.matchup import matchup
     from tttcore._exact.verify import Verdict, verify
+    from tttcore._grading.api import grade_all
+    from tttcore._grading.gradebook import Gradebook
     from tttcore._protocols.serve import serve
     from tttcore._tournament.api import tournament
     from tttcore._tournament.result import Tournament

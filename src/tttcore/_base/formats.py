@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from tttcore._base.files import FilePath
 
-Contents = Literal["table", "games", "standings"]
+Contents = Literal["table", "games", "standings", "marks"]
 
 
 class Format(NamedTuple):
@@ -24,8 +24,8 @@ FORMATS = (
     Format("jsonl", (".jsonl",), ("games",), True),
     Format("sgf", (".sgf",), ("games",), True),
     Format("psq", (".psq",), ("games",), True),
-    Format("html", (".html", ".htm"), ("games", "standings"), False),
-    Format("csv", (".csv",), ("standings",), False),
+    Format("html", (".html", ".htm"), ("games", "standings", "marks"), False),
+    Format("csv", (".csv",), ("standings", "marks"), False),
 )
 
 

@@ -1,0 +1,24 @@
+"""One submission's marks."""
+
+import attrs
+
+from tttcore._base.pickling import PublicName
+from tttcore._exact.grade_result import Grade
+from tttcore._exact.verify import Verdict
+
+
+@attrs.frozen
+class Row:
+    """What was found about the submission called `name`.
+
+    `grade` and `verdict` are None if a fault kept them from being found. `problems` has a line
+    of text for each fault, and for each of the file's other functions that is wrong.
+    """
+
+    name: str
+    grade: Grade | None = None
+    verdict: Verdict | None = None
+    problems: tuple[str, ...] = ()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return PublicName("tttcore:Gradebook._Row"), attrs.astuple(self, recurse=False)
