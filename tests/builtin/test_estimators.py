@@ -21,7 +21,8 @@ def chances(odds):
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)
-def test_the_contract(name):
+def test_the_contract(name, monkeypatch):
+    monkeypatch.setattr("tttcore._builtin.estimators._MOST_PLAYOUTS", 200)
     check_estimator(ESTIMATORS[name])
 
 

@@ -47,9 +47,11 @@ def ask_move(console: Console, board: Board) -> int | Literal["hint", "undo"]:
 def _column(board: Board, answer: str) -> int:
     """The cell in which a mark lands in that column."""
     width = board.shape.width
-    if answer not in map(str, range(1, width + 1)):
+    numbers = {str(n): n for n in range(1, width + 1)}
+    columns = numbers | {board.shape.point(n)[0]: n for n in numbers.values()}
+    if answer not in columns:
         raise BadAnswerError(f"{_quoted(answer)} is not a column: columns go from 1 to {width}.")
-    return board.landing(int(answer))
+    return board.landing(columns[answer])
 
 
 def _cell(board: Board, answer: str) -> int:
