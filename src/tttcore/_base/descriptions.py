@@ -11,6 +11,7 @@ from tttcore._base.protocols import PROTOCOLS
 from tttcore._base.text import plain
 
 _LONGEST_QUOTE = 1000
+_DRIVE = r"[A-Za-z]:[/\\]"
 
 
 class Description(NamedTuple):
@@ -20,6 +21,10 @@ class Description(NamedTuple):
     target: str
     details: str
     """The command of an engine, or else options."""
+    adapter: str | None = None
+    """As in `cs50:tictactoe.py`, whose target is the file."""
+    function: str | None = None
+    """As in `bot.py:choose`."""
 
     @classmethod
     def parse(cls, text: str) -> "Description":
@@ -29,9 +34,14 @@ class Description(NamedTuple):
             name, text = found[1].strip().lower(), found[2].strip()
             if fault := name_fault(name):
                 raise BadPlayerError(fault)
+        adapter, text = _split_adapter(text)
         end = _end_of_target(text)
-        target = text[:end]
-        return cls(name, target if _exists(target) else target.strip(), text[end + 1 :])
+        target, details, function = text[:end], text[end + 1 :], None
+        target = target if _exists(target) else target.strip()
+        is_plain_file = formats.is_named(target, "python") and not adapter
+        if is_plain_file and (found := re.match(r"\s*([\w-]+)\s*([:,]|$)", details)):
+            function, details = found[1], details[found.end() :]
+        return cls(name, target, details, adapter, function)
 
     @property
     def file(self) -> Path | None:
@@ -56,9 +66,22 @@ def quoted(text: str) -> str:
     return f"'{plain(text[:_LONGEST_QUOTE])}{'...' * (len(text) > _LONGEST_QUOTE)}'"
 
 
+def _split_adapter(text: str) -> tuple[str | None, str]:
+    """The adapter before a Python file, if there is one, and the rest of the text."""
+    first, _, rest = text.partition(":")
+    adapter, path = first.strip().lower(), rest[: _end_of_target(rest)]
+    if name_fault(adapter) or adapter in PROTOCOLS or re.match(_DRIVE, text):
+        return None, text
+    is_option = "=" in path and not _exists(path)
+    is_one_path = _exists(f"{first}:{path}")
+    if is_option or is_one_path or not formats.is_named(path.strip(), "python"):
+        return None, text
+    return adapter, rest
+
+
 def _end_of_target(text: str) -> int:
     """The place of the colon before the details, or else the end. A path may hold colons too."""
-    after_drive = 2 if re.match(r"[A-Za-z]:[/\\]", text) else 0
+    after_drive = 2 if re.match(_DRIVE, text) else 0
     colons = [found.start() for found in re.finditer(":", text[:4096])]
     for end in (len(text), *colons):
         if _exists(text[:end]):

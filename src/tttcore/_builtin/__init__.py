@@ -1,18 +1,19 @@
-"""The stock strategies and estimators.
+"""The stock strategies, estimators and adapters.
 
 They register through the same hooks as any plugin, but reach into the private searches for speed.
 """
 
 from collections.abc import Iterator
 
-from tttcore._builtin import estimators, levels, rulebook, searching
+from tttcore._builtin import adapters, estimators, levels, rulebook, searching
+from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
 from tttcore._players.strategy import Strategy
 from tttcore.hookspecs import hookimpl
 from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
-GIVING_WAY = frozenset({("strategy", "expert")})
+GIVING_WAY = frozenset({("strategy", "expert"), ("adapter", "cs50"), ("adapter", "kaggle")})
 """Built-ins newer than the first release. A plugin of the same name worked before, so it wins."""
 
 # The library's own fallbacks, whatever a plugin has named so.
@@ -84,3 +85,9 @@ def ttt_estimators() -> Iterator[Estimator]:
         supports=is_standard,
     )
     yield MONTE_CARLO
+
+
+@hookimpl
+def ttt_adapters() -> Iterator[Adapter]:
+    yield adapters.CS50
+    yield adapters.KAGGLE

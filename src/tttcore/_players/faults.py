@@ -1,6 +1,8 @@
 """What goes wrong in a plugin's code, and how to tell its author."""
 
 import sys
+from collections.abc import Collection, Iterable
+from types import FrameType
 from typing import NamedTuple
 
 from tttcore._base.errors import PluginError, TTTError
@@ -48,23 +50,35 @@ def place(file: str, line: int | str | None) -> str:
     return f"{file}, line {line}"
 
 
-def describe_fault(error: BaseException) -> Fault:
-    """The error, with the last line of the author's own code that it passed through."""
+def describe_fault(error: BaseException, authors: Collection[str] = ()) -> Fault:
+    """The error, with the last line of the author's own code that it passed through.
+
+    `authors` names the author's top-level modules, if they are known.
+    """
     import traceback
 
     if isinstance(error, SyntaxError) and error.filename:
         return Fault(f"{type(error).__name__}: {error.msg}", place(error.filename, error.lineno))
-    where, author = "", None
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        package = str(frame.f_globals.get("__name__")).partition(".")[0]
-        if package not in ("tttcore", "pluggy") and package not in sys.stdlib_module_names:
-            author = author or package
-            if package == author:
-                where = place(frame.f_code.co_filename, line)
+    where = _authors_line(traceback.walk_tb(error.__traceback__), authors)
     # This copes even with an exception whose __str__ raises.
     text = "".join(traceback.format_exception_only(error))
     text = " ".join(text.removeprefix(f"{type(error).__module__}.").split())
     return Fault(text if len(text) <= 500 else f"{text[:500]}...", where)
+
+
+def _authors_line(frames: Iterable[tuple[FrameType, int]], authors: Collection[str]) -> str:
+    """The innermost line in `authors`, or else in any plugin file, or else in the first package."""
+    lines, in_files = [], set()
+    for frame, line in frames:
+        package = str(frame.f_globals.get("__name__")).partition(".")[0]
+        if package not in ("tttcore", "pluggy") and package not in sys.stdlib_module_names:
+            lines.append((package, place(frame.f_code.co_filename, line)))
+        if file := frame.f_globals.get("__plugin_file__"):
+            in_files.update(file.module_names)
+    for packages in (authors, in_files, [package for package, _ in lines[:1]]):
+        if places := [where for package, where in lines if package in packages]:
+            return places[-1]
+    return ""
 
 
 def blame(culprit: str, lead: str, fault: Fault, kind: type[TTTError] = PluginError) -> TTTError:

@@ -38,6 +38,8 @@ class PluginFile:
     """By the name that is imported: the files of that module or package, by relative path."""
     late_imports: frozenset[str]
     """What it or a neighbour imports inside a function."""
+    imports_random: bool
+    """Whether it or a neighbour imports the `random` module."""
 
     @classmethod
     def read(cls, location: FilePath) -> "PluginFile":
@@ -47,7 +49,10 @@ class PluginFile:
         neighbours = _neighbours(source, full_path.parent)
         beside = (full_path.parent / name for one in neighbours.values() for name in one)
         files.sources_in_use.update(map(os.path.realpath, (full_path, *beside)))
-        return cls(str(path), str(full_path), source, neighbours, _late_imports(source, neighbours))
+        sources = [source, *(text for one in neighbours.values() for text in one.values())]
+        trees = [_parsed(text) for text in sources]
+        has_random = any("random" in _imports(tree) for tree in trees)
+        return cls(str(path), str(full_path), source, neighbours, _late_imports(trees), has_random)
 
     @classmethod
     def of(cls, module_name: object) -> "PluginFile | None":
@@ -60,6 +65,11 @@ class PluginFile:
     def module_name(self) -> str:
         """A name of its own, so that `random.py` replaces no other module."""
         return _PREFIX + re.sub("[^a-zA-Z0-9]", lambda one: f"_{ord(one[0]):x}_", self.full_path)
+
+    @property
+    def module_names(self) -> list[str]:
+        """Its own, and its neighbours'."""
+        return [self.module_name, *self.neighbours]
 
     @property
     def digest(self) -> str:
@@ -123,9 +133,8 @@ def check_can_share_a_process(plugins: Iterable[PluginFile]) -> None:
                 )
 
 
-def _late_imports(source: bytes, neighbours: dict[str, dict[str, bytes]]) -> frozenset[str]:
-    sources = [source, *(text for one in neighbours.values() for text in one.values())]
-    nodes = (node for text in sources for node in ast.walk(_parsed(text)))
+def _late_imports(trees: list[ast.AST]) -> frozenset[str]:
+    nodes = (node for tree in trees for node in ast.walk(tree))
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
     return frozenset(name for function in functions for name in _imports(function))
 

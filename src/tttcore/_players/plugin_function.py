@@ -19,7 +19,7 @@ from tttcore._players.faults import (
     is_plugin_fault,
     place,
 )
-from tttcore._players.origin import Origin, origin_of_function
+from tttcore._players.origin import FromFile, Origin, origin_of_function
 from tttcore.rules import Rule
 from tttcore.rules._shape import Shape, check_shape
 
@@ -64,9 +64,9 @@ class PluginFunction(PrintsAsRepr):
         if not isinstance(self.summary, str):
             raise BadDefinitionError(f"{self}: summary must be a str, not {brief(self.summary)}")
         parameters = ("board",) if self.is_exact else ("board", "context")
-        if not _accepts(self._fn, parameters):
+        if not accepts(self._fn, parameters):
             raise BadDefinitionError(f"{self}: fn must be a function of ({', '.join(parameters)})")
-        if not (self._supports is None or _accepts(self._supports, ("shape",))):
+        if not (self._supports is None or accepts(self._supports, ("shape",))):
             raise BadDefinitionError(f"{self}: supports must be a function of a Shape, or None")
 
     def supports(self, shape: Shape) -> bool:
@@ -96,10 +96,16 @@ class PluginFunction(PrintsAsRepr):
         except BaseException as error:
             if not is_plugin_fault(error):
                 raise
-            raise fault(self, subject, describe_fault(error)) from error
+            raise fault(self, subject, describe_fault(error, self._authors())) from error
+
+    def _authors(self) -> list[str]:
+        """The modules and packages that its author wrote, unlike an adapter or a decorator."""
+        if isinstance(self._origin, FromFile):
+            return self._origin.file.module_names
+        return [str(getattr(self._fn, "__module__", "")).partition(".")[0]]
 
 
-def _accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
+def accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
     try:
         inspect.signature(fn, follow_wrapped=not inspect.isfunction(fn)).bind(*arguments)
     except TypeError:
@@ -125,8 +131,12 @@ def check_name(name: str) -> None:
         raise BadDefinitionError(why)
 
 
-def has_same_function(one: PluginFunction, other: object) -> bool:
-    return isinstance(other, PluginFunction) and one._fn is other._fn
+def has_same_function(one: object, other: object) -> bool:
+    return (
+        isinstance(one, PluginFunction)
+        and isinstance(other, PluginFunction)
+        and one._fn is other._fn
+    )
 
 
 def definition_place(function: PluginFunction) -> str:
@@ -134,6 +144,9 @@ def definition_place(function: PluginFunction) -> str:
     fn = inspect.unwrap(function._fn)
     fn = getattr(fn, "func", fn)  # of a partial
     code = getattr(fn, "__code__", None) or getattr(type(fn).__call__, "__code__", None)
+    origin = function._origin
+    if isinstance(origin, FromFile) and origin.samples and not hasattr(function._fn, "__wrapped__"):
+        return origin.file.path  # the function is its adapter's
     return place(code.co_filename, code.co_firstlineno) if code else ""
 
 

@@ -17,6 +17,7 @@ from tttcore._players.faults import BrokenContractError
 from tttcore._players.options import checked, parameters_of
 from tttcore._players.origin import FromFile, Origin
 from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
+from tttcore._players.random_module import seeded_from
 from tttcore.rules import Rule
 
 _MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a hang
@@ -114,15 +115,22 @@ class Strategy(PluginFunction):
         context = for_decision(context)
         if not self.is_exact:
             _check_playable(self, board)
-            return self._guarded(
-                board, lambda: _legal(self._fn(board, context, **self._options), board)
-            )
+            origin = self._origin
+            if isinstance(origin, FromFile) and origin.file.imports_random:
+                with seeded_from(context.rng):
+                    return self._sample(board, context)
+            return self._sample(board, context)
         weights = weights_of(self, board)
         # Of Random's methods, only random() is promised to be the same in every Python.
         # It has 53 bits, so this is its exact product with the total, rounded down.
         ticket = int(context.rng.random() * 2**53) * sum(weights.values()) >> 53
         bounds = zip(weights, itertools.accumulate(weights.values()), strict=True)
         return next(move for move, bound in bounds if ticket < bound)
+
+    def _sample(self, board: Board, context: Context) -> int:
+        return self._guarded(
+            board, lambda: _legal(self._fn(board, context, **self._options), board)
+        )
 
     def distribution(self, board: Board) -> Mapping[int, Fraction]:
         """The chance of each move that it might play on `board`, in ascending order of move."""

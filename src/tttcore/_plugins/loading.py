@@ -15,21 +15,28 @@ import pluggy
 from tttcore import hookspecs
 from tttcore._base import formats
 from tttcore._base.errors import brief
+from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
 from tttcore._players.faults import BrokenContractError, describe_fault
 from tttcore._players.plugin_function import PluginFunction
 from tttcore._players.strategy import Strategy
 
 _GROUP = "tttcore"
-_MARKER = f"{_GROUP}_impl"  # the attribute that `hookimpl` sets
-_HOOKS = {"ttt_strategies": Strategy, "ttt_estimators": Estimator}
+MARKER = f"{_GROUP}_impl"  # the attribute that `hookimpl` sets
+_HOOKS: dict[str, type[Any]] = {
+    "ttt_strategies": Strategy,
+    "ttt_estimators": Estimator,
+    "ttt_adapters": Adapter,
+}
 _MOST_FUNCTIONS = 10_000  # so that an endless generator is a problem, not a hang
+
+Offering = PluginFunction | Adapter
 
 
 class Offer(NamedTuple):
     """What a plugin's hooks gave, and the hooks that it defines but forgot to mark."""
 
-    functions: list[PluginFunction]
+    functions: list[Offering]
     unmarked: list[str]
 
 
@@ -79,12 +86,12 @@ def offer_of(plugin: object) -> Offer:
         # pluggy overlooks a marked hook that is no plain function, such as one with a cache.
         found = inspect.getattr_static(plugin, name, None)
         is_other = callable(found) and not isinstance(found, types.FunctionType | type)
-        is_marked = is_other and isinstance(inspect.getattr_static(found, _MARKER, 0), dict)
+        is_marked = is_other and isinstance(inspect.getattr_static(found, MARKER, 0), dict)
         if is_marked and manager.parse_hookimpl_opts(plugin, name) is None:
             manager.register(_as_plain_function(name, getattr(plugin, name)), name=f"hook {name}")
     for hook, caller in vars(manager.hook).items():
         if hook not in _HOOKS and not all(impl.optionalhook for impl in caller.get_hookimpls()):
-            raise BrokenContractError(f"{hook} is not a hook; the hooks are {' and '.join(_HOOKS)}")
+            raise BrokenContractError(f"{hook} is not a hook; the hooks are {', '.join(_HOOKS)}")
     unmarked = [
         hook
         for hook in _HOOKS
@@ -103,7 +110,7 @@ def remember_how_to_reload(function: PluginFunction, load: Callable[[], object])
     object.__setattr__(function, "_reload", reload)  # in place: it stays the plugin's own object
 
 
-def _offered_again(load: Callable[[], object], kind: str, name: str) -> PluginFunction:
+def _offered_again(load: Callable[[], object], kind: str, name: str) -> Offering:
     return next(one for one in offer_of(load()).functions if (one._kind, one.name) == (kind, name))
 
 
@@ -120,7 +127,7 @@ def _as_plain_function(hook: str, marked: Any) -> object:
     def call() -> object:
         return marked()
 
-    setattr(call, _MARKER, getattr(marked, _MARKER))
+    setattr(call, MARKER, getattr(marked, MARKER))
     return types.SimpleNamespace(**{hook: call})
 
 
@@ -141,7 +148,7 @@ def _is_wrapper(hook: pluggy.HookImpl) -> bool:
     return hook.wrapper or hook.hookwrapper
 
 
-def _call(caller: pluggy.HookCaller) -> Iterator[PluginFunction]:
+def _call(caller: pluggy.HookCaller) -> Iterator[Offering]:
     hook, expected = caller.name, _HOOKS[caller.name]
     wrappers = [_is_wrapper(impl) for impl in caller.get_hookimpls()]
     results = caller()

@@ -1,4 +1,4 @@
-"""The strategies and estimators on offer, by name."""
+"""The strategies, estimators and adapters on offer, by name."""
 
 import enum
 import functools
@@ -16,6 +16,7 @@ from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
 from tttcore._base.pretty import PrintsAsRepr
+from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
 from tttcore._players.faults import BrokenContractError, is_plugin_fault
 from tttcore._players.plugin_function import PluginFunction, has_same_function
@@ -23,9 +24,9 @@ from tttcore._players.strategy import Strategy
 from tttcore._plugins import loading
 from tttcore._plugins.resolving import resolve
 
-T = TypeVar("T", bound=PluginFunction)
-_Owned = tuple[tuple[PluginFunction, str], ...]
-"""Each strategy and estimator, with the name of its plugin."""
+T = TypeVar("T", bound=loading.Offering)
+_Owned = tuple[tuple[loading.Offering, str], ...]
+"""Each strategy, estimator and adapter, with the name of its plugin."""
 
 _BUILTIN = "builtin"
 
@@ -86,7 +87,7 @@ class Registry(PrintsAsRepr):
 
     @classmethod
     def builtin(cls) -> "Registry":
-        """The stock strategies and estimators alone."""
+        """The stock strategies, estimators and adapters alone."""
         return cls().with_plugin(_builtin, name=_BUILTIN)
 
     @classmethod
@@ -124,10 +125,16 @@ class Registry(PrintsAsRepr):
         """By name, in any letter case. A missing name raises `UnknownNameError`."""
         return _ByName(Estimator, self._owned)
 
+    @property
+    def adapters(self) -> Mapping[str, Adapter]:
+        """By name, in any letter case. A missing name raises `UnknownNameError`."""
+        return _ByName(Adapter, self._owned)
+
     def resolve(self, text: str, *, trusted: bool = True, isolated: bool = False) -> Strategy:
         """The player that `text` describes, as on the command line.
 
-        That is a name, a saved table, a plugin file, or `gomocup:COMMAND` or `st3p:COMMAND`.
+        That is a name, a saved table, a plugin file, `FILE.py:FUNCTION`, `ADAPTER:FILE.py`,
+        `gomocup:COMMAND` or `st3p:COMMAND`.
         `:OPTION=VALUE,...` may follow a name or file, and `NAME=` may lead any of them.
 
         Files and commands run code. For text from a stranger pass `trusted=False`, which takes
@@ -138,10 +145,10 @@ class Registry(PrintsAsRepr):
         >>> quick.name, quick.options
         ('quick', {'simulations': 200})
         """
-        return resolve(text, self.strategies, trusted=trusted, isolated=isolated)
+        return resolve(text, self.strategies, self.adapters, trusted=trusted, isolated=isolated)
 
-    def plugin_of(self, offering: Strategy | Estimator) -> str:
-        """The name of the plugin that offered this strategy or estimator."""
+    def plugin_of(self, offering: Strategy | Estimator | Adapter) -> str:
+        """The name of the plugin that offered this strategy, estimator or adapter."""
         for known, plugin in self._owned:
             if known == offering:
                 return plugin
@@ -177,7 +184,7 @@ class Registry(PrintsAsRepr):
             key = function._kind, function.name
             if key not in owned or (owned[key][1] == _BUILTIN and key in _builtin.GIVING_WAY):
                 owned[key] = function, plugin
-                if reloads:
+                if reloads and isinstance(function, PluginFunction):
                     loading.remember_how_to_reload(function, load)
             else:
                 clashes.append(key)
@@ -222,6 +229,10 @@ def _registry_as_json(registry: Registry) -> dict[str, object]:
             entry(one) | {"options": options(one)} for one in registry.strategies.values()
         ],
         "estimators": [entry(one) for one in registry.estimators.values()],
+        "adapters": [
+            {"name": one.name, "summary": one.summary, "plugin": registry.plugin_of(one)}
+            for one in registry.adapters.values()
+        ],
         "problems": as_json(registry.problems),
     }
 
@@ -236,5 +247,5 @@ def _plain(value: object) -> object:
     return value if is_finite or isinstance(value, str | int | None) else brief(value)
 
 
-for _kind in (Strategy, Estimator):
+for _kind in (Strategy, Estimator, Adapter):
     as_json.register(_kind, lambda function: function.name)

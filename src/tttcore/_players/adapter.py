@@ -1,0 +1,45 @@
+"""An adapter: what makes a strategy of a file that was written to somebody else's interface."""
+
+from collections.abc import Callable
+from types import ModuleType
+from typing import ClassVar, final
+
+import attrs
+
+from tttcore._base.errors import brief
+from tttcore._base.pretty import PrintsAsRepr
+from tttcore._players.plugin_function import BadDefinitionError, accepts, check_name
+from tttcore._players.strategy import Strategy
+
+
+@final
+@attrs.frozen(repr=False, match_args=False)
+class Adapter(PrintsAsRepr):
+    """Lets a Python file that was written to somebody else's interface play, as `NAME:FILE.py`.
+
+    `fn(module)` is given the imported file, and returns a `Strategy`. `check(module)`, if there is
+    one, raises `AssertionError` where the rest of that file is wrong, with one problem to a line.
+    `name` is in lower case, and `summary` is a line for menus.
+    """
+
+    _kind: ClassVar[str] = "adapter"
+
+    _fn: Callable[[ModuleType], Strategy]
+    name: str = attrs.field(kw_only=True)
+    summary: str = attrs.field(default="", kw_only=True)
+    _check: Callable[[ModuleType], object] | None = attrs.field(default=None, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        check_name(self.name)
+        if not isinstance(self.summary, str):
+            raise BadDefinitionError(f"{self}: summary must be a str, not {brief(self.summary)}")
+        if not accepts(self._fn, ("module",)):
+            raise BadDefinitionError(f"{self}: fn must be a function of (module)")
+        if not (self._check is None or accepts(self._check, ("module",))):
+            raise BadDefinitionError(f"{self}: check must be a function of (module), or None")
+
+    def __str__(self) -> str:
+        return f"{self._kind} {self.name!r}"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"

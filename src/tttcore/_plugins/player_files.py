@@ -1,0 +1,134 @@
+"""The strategy in a Python file: by its hooks, by a function's name, or through an adapter."""
+
+import functools
+import inspect
+import io
+import sys
+from collections.abc import Callable, Mapping
+from types import ModuleType
+from typing import NoReturn
+
+import attrs
+
+from tttcore._base.errors import brief
+from tttcore._model.board import Board
+from tttcore._players.adapter import Adapter
+from tttcore._players.context import Context
+from tttcore._players.faults import BrokenContractError, is_plugin_fault, with_culprit
+from tttcore._players.origin import FromFile
+from tttcore._players.plugin_file import PluginFile
+from tttcore._players.plugin_function import accepts
+from tttcore._players.strategy import Strategy, with_origin
+from tttcore._plugins import loading
+from tttcore.rules import Rule
+
+_SAMPLES = 20
+
+
+class KeyboardUse(BaseException):
+    """Not an Exception, which a loop that asks again after bad input would catch for ever."""
+
+
+def _refuse_input(*_: object) -> NoReturn:
+    raise KeyboardUse("it waits for input(), but a bot has no keyboard")
+
+
+class _NoKeyboard(io.StringIO):
+    read = readline = _refuse_input
+
+
+def strategy_in(
+    file: PluginFile, way: Adapter | str | None, name: str, options: Mapping[str, object]
+) -> Strategy:
+    """Import `file`. `way` is its adapter, the name of its function, or None to use its hooks."""
+    try:
+        strategy = _loaded(file, way)
+    except BaseException as error:
+        if not is_plugin_fault(error):
+            raise
+        why = loading.reason_for(error)
+        if isinstance(error, KeyboardUse | SystemExit):
+            why += '; put the code that runs a game under `if __name__ == "__main__":`'
+        raise with_culprit(name, f"{file.path} did not load: {why}") from error
+    reload = functools.partial(_loaded, file, way)
+    return attrs.evolve(strategy, reload=reload)._with_options(name, options)
+
+
+def _loaded(file: PluginFile, way: Adapter | str | None) -> Strategy:
+    keyboard, sys.stdin = sys.stdin, _NoKeyboard()
+    try:
+        module = file.run()
+    finally:
+        sys.stdin = keyboard
+    if way is None:
+        return _only_strategy(module, file)
+    strategy = _named(module, file, way) if isinstance(way, str) else _adapted(module, file, way)
+    vars(module).setdefault("input", _refuse_input)  # nor may it wait during a move
+    return strategy
+
+
+def _adapted(module: ModuleType, file: PluginFile, adapter: Adapter) -> Strategy:
+    strategy: object = adapter._fn(module)
+    if not isinstance(strategy, Strategy):
+        raise BrokenContractError(f"{adapter} returned {brief(strategy)}, not a Strategy")
+    check = functools.partial(adapter._check, module) if adapter._check else None
+    return with_origin(strategy, FromFile(file, None if strategy.is_exact else _SAMPLES, check))
+
+
+def _named(module: ModuleType, file: PluginFile, name: str) -> Strategy:
+    found = getattr(module, name, None)
+    if isinstance(found, Strategy):
+        return found
+    if not callable(found):
+        offered = {one.name: one for one in _offered(module)} if _has_hooks(module) else {}
+        if name not in offered:
+            names = ", ".join([*_player_names(module), *offered]) or "none"
+            raise BrokenContractError(f"it has no function or strategy {name}; it has {names}")
+        return offered[name]
+    if not accepts(found, ("board",)):
+        raise BrokenContractError(f"{name} must take one argument, the board")
+    return with_origin(_from_function(found), FromFile(file, _SAMPLES))
+
+
+def _from_function(function: Callable[..., int]) -> Strategy:
+    @functools.wraps(function)  # so that its options and its line are found
+    def choose(board: Board, _: Context, /, **options: object) -> int:
+        return function(board, **options)
+
+    return Strategy.sampled(choose, name="function", rules=Rule)
+
+
+def _only_strategy(module: ModuleType, file: PluginFile) -> Strategy:
+    if not _has_hooks(module) and (names := _player_names(module)):
+        raise BrokenContractError(
+            f"it offers nothing through a hook; name its function, as in {file.path}:{names[-1]}, "
+            f"or its adapter, as in {'cs50' if 'minimax' in names else 'kaggle'}:{file.path}"
+        )
+    found = _offered(module)
+    if len(found) != 1:
+        names = [one.name for one in found]
+        advice = f" ({', '.join(names)}); name one, as in {file.path}:{names[0]}" if names else ""
+        raise BrokenContractError(f"it offers {len(found)} strategies, not one{advice}")
+    return found[0]
+
+
+def _offered(module: ModuleType) -> list[Strategy]:
+    return [one for one in loading.offer_of(module).functions if isinstance(one, Strategy)]
+
+
+def _has_hooks(module: ModuleType) -> bool:
+    """Whether it has any, even one that is misspelt or unmarked."""
+    return any(
+        name.startswith("ttt_") or inspect.getattr_static(value, loading.MARKER, None)
+        for name, value in vars(module).items()
+    )
+
+
+def _player_names(module: ModuleType) -> list[str]:
+    """The names of its strategies, and of the functions that it defines itself."""
+    return [
+        name
+        for name, value in vars(module).items()
+        if isinstance(value, Strategy)
+        or (inspect.isfunction(value) and value.__module__ == module.__name__)
+    ]
