@@ -322,7 +322,7 @@ def test_the_command_prints_the_grades_json():
     printed = json.loads(tttcli("grade", "hard", "--json").stdout)
     assert printed == {"strategy": "hard", "shape": "3x3:3", **tttcore.as_json(graded("hard"))}
     assert list(printed)[2:] == [
-        *("exploitability", "optimal_share", "sides", "mistake_count", "mistakes")
+        *("exploitability", "optimal_share", "sides", "mistake_count", "mistakes", "samples")
     ]
     assert [(side["mark"], side["positions"]) for side in printed["sides"]] == [
         ("X", 2423),

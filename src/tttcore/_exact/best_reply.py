@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tttcore._base.numbers import is_printable
-from tttcore._exact.walk import AnswerCache, Step, every_move, walk
+from tttcore._exact.answers import Answers
+from tttcore._exact.walk import Step, every_move, walk
 from tttcore._model.board import Board
 from tttcore._players.strategy import Weights
 from tttcore.rules import Mark
@@ -32,7 +33,7 @@ def printable(value: Fraction) -> Fraction:
     return Fraction(top * ROUNDED_DENOMINATOR // bottom, ROUNDED_DENOMINATOR)
 
 
-def best_reply(answers: AnswerCache, mark: Mark, start: Board, to_the_end: bool) -> BestReply:
+def best_reply(answers: Answers, mark: Mark, start: Board, to_the_end: bool) -> BestReply:
     """Follow the strategy, as `mark`, against every reply that could be the best.
 
     Unless `to_the_end`, stop as `verify` does, once a loss is certain.
@@ -45,7 +46,7 @@ def best_reply(answers: AnswerCache, mark: Mark, start: Board, to_the_end: bool)
         return {wins[0]: 1} if wins else every_move(board)
 
     layers: list[list[Step]] = []
-    for steps in walk(start, moves):
+    for steps in walk(start, moves, is_timed=answers.is_timed):
         layers.append(steps)
         ends = (step.board.outcome for step in steps if step.board.outcome)
         may_stop = not to_the_end and any(end.winner is mark.opponent for end in ends)

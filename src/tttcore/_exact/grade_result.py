@@ -74,6 +74,8 @@ class Grade:
     mistakes: tuple[GradedMistake, ...] = attrs.field(repr=_count)
     """One for each position in which it may go wrong, the costliest first."""
     sides: Mapping[Mark, SideGrade] = attrs.field(converter=_frozen, repr=False)
+    samples: int | None = None
+    """The most that a sampled strategy was asked in one position. None if it is exact."""
 
 
 @as_json.register
@@ -94,4 +96,5 @@ def _grade_as_json(grade: Grade) -> dict[str, object]:
         "sides": [{"mark": str(mark), **as_json(side)} for mark, side in grade.sides.items()],
         "mistake_count": len(grade.mistakes),
         "mistakes": as_json(grade.mistakes[:_MISTAKES_IN_JSON]),
+        "samples": grade.samples,
     }

@@ -26,10 +26,12 @@ class Step(NamedTuple):
     following: list[Board]
 
 
-def walk(start: Board, moves: Callable[[Board], Weights], advice: str = "") -> Iterator[list[Step]]:
+def walk(
+    start: Board, moves: Callable[[Board], Weights], advice: str = "", *, is_timed: bool = True
+) -> Iterator[list[Step]]:
     """For each ply, every position that `moves` can lead to, in a repeatable order."""
     # The standard board is always walked to the end, however slow a strategy is.
-    forecast = None if start.shape == STANDARD else _TimeForecast()
+    forecast = _TimeForecast() if is_timed and start.shape != STANDARD else None
     done = 0
     layer, sizes = [start], [1]
     while layer:
@@ -88,14 +90,18 @@ def every_move(board: Board) -> Weights:
 class AnswerCache:
     """An exact strategy's answers: remembered, and checked to depend on the board alone."""
 
-    def __init__(self, strategy: Strategy) -> None:
-        self._strategy = strategy
+    def __init__(
+        self,
+        strategy: Strategy,
+        ask: Callable[[Strategy, Board, Answer | None], Answer] = answer_of,
+    ) -> None:
+        self._strategy, self._ask = strategy, ask
         self._known: dict[Board, Weights] = {}
         self._unchecked: list[tuple[Board, Answer]] = []
 
     def __call__(self, board: Board) -> Weights:
         if (weights := self._known.get(board)) is None:
-            answer = answer_of(self._strategy, board)
+            answer = self._ask(self._strategy, board, None)
             weights = self._known[board] = answer.weights
             self._unchecked.append((board, answer))
         return weights
@@ -104,7 +110,7 @@ class AnswerCache:
         """Raise unless each new answer is repeated, asking again `at_least` times in all."""
         asked, self._unchecked = self._unchecked[::-1], []
         for board, first in asked * (1 + at_least // (len(asked) + 1)):
-            again = answer_of(self._strategy, board, first).weights
+            again = self._ask(self._strategy, board, first).weights
             if again != first.weights:
                 raise fault(
                     self._strategy,

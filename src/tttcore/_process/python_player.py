@@ -17,7 +17,7 @@ from typing import Any
 from tttcore._base.errors import InvalidBoardError
 from tttcore._model.board import Board
 from tttcore._players.context import Context
-from tttcore._players.faults import BrokenContractError, Fault, place
+from tttcore._players.faults import BrokenContractError, Fault, NoEntryError, place
 from tttcore._players.origin import FromProcess
 from tttcore._players.plugin_file import own_path
 from tttcore._players.strategy import Strategy, Weights, with_origin
@@ -50,6 +50,10 @@ def isolate(load: Callable[[], Strategy], *, name: str, fingerprint: str = "") -
 class PythonPlayer(ProcessPlayer):
     """Asks the strategy that `loader` gives. Any fault ends its process."""
 
+    # Both are known once it is prepared.
+    is_exact: bool
+    usual_samples: int | None
+
     def __init__(self, loader: Loader, memory: int | None = MEMORY_BYTES) -> None:
         self._loader, self._memory = loader, memory
         self._shape: Shape | None = None
@@ -77,8 +81,7 @@ class PythonPlayer(ProcessPlayer):
             state = worker.state_of(context.rng)
             self._ask(START_SECONDS, "stream", context.seed, context.seconds, state)
             self._stream = context.rng
-        allowed = None if context.seconds is None else context.seconds + GRACE_SECONDS
-        return int(self._ask(allowed, "move", board._x, board._o))
+        return int(self._ask(_with_grace(context.seconds), "move", board._x, board._o))
 
     def __call__(self, board: Board, context: Context) -> int:
         """As `move`, for any thread, and leaving `context.rng` as the strategy left it."""
@@ -88,10 +91,19 @@ class PythonPlayer(ProcessPlayer):
             worker.set_state(context.rng, self._ask(START_SECONDS, "state"))
             return cell
 
-    def weights(self, board: Board) -> Weights:
+    def weights(self, board: Board, *, seconds: float | None = None) -> Weights:
         """The answer of an exact strategy."""
         self._load(board.shape)
-        return dict(self._ask(None, "weights", board._x, board._o))
+        answer = self._ask(_with_grace(seconds), "weights", board._x, board._o)
+        if isinstance(answer, str):
+            raise NoEntryError(answer)
+        return dict(answer)
+
+    def check_file(self, shape: Shape, seconds: float | None) -> str | None:
+        """What the strategy's `file_check` finds wrong, if anything."""
+        self._load(shape)
+        problems: str | None = self._ask(seconds, "check_file")
+        return problems
 
     def close(self) -> None:
         self._shape = self._stream = None
@@ -110,7 +122,8 @@ class PythonPlayer(ProcessPlayer):
         except (OSError, ChildError) as error:
             raise BrokenContractError(f"it cannot be started: {error}") from error
         loader = pickle.dumps(self._loader)
-        self._definition, refusal = self._ask(START_SECONDS, "load", loader, str(shape))
+        loaded = self._ask(START_SECONDS, "load", loader, str(shape))
+        self._definition, refusal, self.is_exact, self.usual_samples = loaded
         if refusal:
             self.close()
             raise InvalidBoardError(refusal)
@@ -131,8 +144,9 @@ class PythonPlayer(ProcessPlayer):
             what = f"it did not start within {START_SECONDS:g} s" if is_starting else str(error)
             frames = self._crash_frames() + (frames if isinstance(error, LateError) else [])
             raise BrokenContractError(Fault(what, self._authors_place(frames))) from error
-        except BaseException:  # such as Ctrl-C: the answer still to come would go to another board
-            self.close()
+        except BaseException as error:
+            self.close()  # after Ctrl-C, the answer still to come would go to another board
+            vars(error)["_place"] = self._authors_place(frames)
             raise
         if kind == "fault":
             self.close()
@@ -160,6 +174,10 @@ class PythonPlayer(ProcessPlayer):
             if not path.startswith(_NOT_THE_AUTHORS) and "-packages" + os.sep not in path:
                 return place(path, line)
         return self._definition
+
+
+def _with_grace(seconds: float | None) -> float | None:
+    return None if seconds is None else seconds + GRACE_SECONDS
 
 
 def _unescaped(found: re.Match[str]) -> str:

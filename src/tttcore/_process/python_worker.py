@@ -17,11 +17,12 @@ import time
 import traceback
 
 from tttcore._base import streams
+from tttcore._base.errors import PluginError
 from tttcore._model.board import Board, _checked
 from tttcore._players.context import Context
-from tttcore._players.faults import fault_in, is_caused_by
+from tttcore._players.faults import NoEntryError, fault_in, is_caused_by
 from tttcore._players.plugin_function import definition_place, refusal
-from tttcore._players.strategy import Strategy, weights_of
+from tttcore._players.strategy import Strategy, file_check, usual_samples, weights_of
 from tttcore.rules import Shape
 
 HEADER = struct.Struct("<BI")
@@ -101,12 +102,12 @@ class _Player:
     _board: Board
     _context: Context
 
-    def load(self, loader: bytes, shape_text: str) -> tuple[str, str]:
-        """Returns where the strategy is defined, and why it refuses the shape, if it does."""
+    def load(self, loader: bytes, shape_text: str) -> tuple[str, str, bool, int | None]:
+        """Returns its place, any refusal of the shape, whether it is exact, and its samples."""
         strategy = self._strategy = pickle.loads(loader)()
         self._board = Board(shape := Shape.parse(shape_text))
         why_not = "" if strategy.supports(shape) else f"it {refusal(strategy, shape)}"
-        return definition_place(strategy), why_not
+        return definition_place(strategy), why_not, strategy.is_exact, usual_samples(strategy)
 
     def stream(self, seed: int | None, seconds: float | None, state: _State) -> None:
         self._context = Context(seed=seed, seconds=seconds)
@@ -122,8 +123,22 @@ class _Player:
         self._board = board.play(cell)
         return cell
 
-    def weights(self, x: int, o: int) -> dict[int, int]:
-        return weights_of(self._strategy, self._board_of(x, o))
+    def weights(self, x: int, o: int) -> dict[int, int] | str:
+        """Text says why a table has no entry, which need not end the process."""
+        try:
+            return weights_of(self._strategy, self._board_of(x, o))
+        except PluginError as error:
+            if isinstance(error.__cause__, NoEntryError):
+                return str(error.__cause__)
+            raise
+
+    def check_file(self) -> str | None:
+        try:
+            if check := file_check(self._strategy):
+                check()
+        except AssertionError as error:
+            return str(error)
+        return None
 
     def _board_of(self, x: int, o: int) -> Board:
         """Mostly it is one reply on from our last move."""

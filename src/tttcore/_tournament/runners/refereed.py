@@ -1,7 +1,6 @@
 """The runner with a referee. Each player has a process of its own, and a fault loses one game."""
 
 import contextlib
-import functools
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 
@@ -18,8 +17,7 @@ from tttcore._process import player_pool
 from tttcore._process.child import LateError
 from tttcore._process.player import ProcessPlayer
 from tttcore._process.player_pool import NewPlayer, PlayerPool
-from tttcore._process.python_player import PythonPlayer
-from tttcore._process.serialization import Loader
+from tttcore._process.stand_in import new_player_for
 from tttcore._tournament import schedule
 from tttcore._tournament.runners.runner import Runner
 from tttcore._tournament.runners.tasks import Report, Task
@@ -37,7 +35,7 @@ class RefereedRunner(Runner):
         self._new_players: dict[str, NewPlayer] = {}
         for name, strategy in self.players.items():
             try:
-                self._new_players[name] = _new_player(strategy)
+                self._new_players[name] = new_player_for(strategy)
             except BrokenContractError as error:
                 self.failures[name] = str(could_not_run(name, error))
         starts = (_Start(*self._task_fields((name, name))) for name in self._new_players)
@@ -90,12 +88,6 @@ class RefereedRunner(Runner):
             self._player_pool,
             self.settings.start,
         )
-
-
-def _new_player(strategy: Strategy) -> NewPlayer:
-    if isinstance(origin := origin_of(strategy), FromProcess):
-        return origin.new_player
-    return functools.partial(PythonPlayer, Loader.of(strategy))
 
 
 @attrs.frozen

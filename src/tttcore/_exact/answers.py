@@ -1,0 +1,157 @@
+"""What a strategy plays in each position: as an exact one says, or as a sampled one is seen to."""
+
+import abc
+import contextlib
+import functools
+import hashlib
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from tttcore._base.errors import PluginError, SearchLimitError
+from tttcore._exact.questions import Questions
+from tttcore._exact.walk import REPEATED_QUESTIONS, AnswerCache, every_move, walk
+from tttcore._model.board import Board, position_of
+from tttcore._players.context import Context
+from tttcore._players.strategy import Answer, Strategy, Weights, answer_of
+from tttcore.rules import Mark
+
+T = TypeVar("T")
+
+_FIRST_SAMPLES = 2
+# Asked twice in so many positions, a bot hides one odd move in 200 about once in 20,000 runs.
+_FEWEST_POSITIONS = 1000
+_MOST_POSITIONS_LISTED = 6000
+
+
+class Answers(abc.ABC):
+    """One set of a strategy's answers in the games from `start`, which many walks may share.
+
+    `is_timed` says whether a walk's time limit applies.
+    """
+
+    def __init__(self, questions: Questions, start: Board, is_timed: bool) -> None:
+        self._questions, self.start, self.is_timed = questions, start, is_timed
+
+    @abc.abstractmethod
+    def __call__(self, board: Board) -> Weights: ...
+
+    @abc.abstractmethod
+    def settled(self, work: Callable[[], T]) -> T:
+        """The result of `work`, which reads answers, once those have been asked often enough."""
+
+    @abc.abstractmethod
+    def look_for_variation(self, mark: Mark) -> None:
+        """Ask in further positions, if this side's own games are too few to show a rare move."""
+
+    @property
+    def samples(self) -> int | None:
+        """The most that a sampled strategy has been asked in one position."""
+        return None
+
+    def expect(self, boards: Iterable[Board]) -> None:
+        """Count these positions as work to come."""
+        for board in boards:
+            self._questions.plan(board, self._times_to_ask(board))
+
+    def _times_to_ask(self, board: Board) -> int:
+        return _FIRST_SAMPLES
+
+
+class ExactAnswers(Answers):
+    def __init__(self, questions: Questions, start: Board, is_timed: bool) -> None:
+        super().__init__(questions, start, is_timed)
+        self._cache = AnswerCache(questions.strategy, self._ask)
+
+    def __call__(self, board: Board) -> Weights:
+        return self._cache(board)
+
+    def settled(self, work: Callable[[], T]) -> T:
+        result = work()
+        self._cache.check(at_least=REPEATED_QUESTIONS)
+        return result
+
+    def look_for_variation(self, mark: Mark) -> None:
+        """There is no need: `settled` repeats the same questions instead."""
+
+    def _ask(self, strategy: Strategy, board: Board, earlier: Answer | None) -> Answer:
+        return self._questions.ask(board, lambda: answer_of(strategy, board, earlier))
+
+
+class SampledAnswers(Answers):
+    """Counts the moves that it plays: twice in each position, or `most` times if it varies.
+
+    Variation in a side's first move raises the count at that ply, and any other everywhere.
+    """
+
+    def __init__(
+        self,
+        questions: Questions,
+        start: Board,
+        *,
+        most: int,
+        seconds: float | None,
+        seed: int | None,
+    ) -> None:
+        super().__init__(questions, start, is_timed=seconds is None)
+        self._most, self._seconds, self._seed = most, seconds, seed or 0
+        self._seen = defaultdict[Board, Counter[int]](Counter)
+        self._varied_plies: set[int] = set()
+
+    def __call__(self, board: Board) -> Weights:
+        seen = self._seen[board]
+        while (count := seen.total()) < self._times_to_ask(board):
+            choose = functools.partial(
+                self._questions.strategy.choose, board, self._context(board, count)
+            )
+            seen[self._questions.ask(board, choose)] += 1
+            if len(seen) > 1:
+                self._varied_plies.add(self._ply(board))
+        return dict(sorted(seen.items()))
+
+    def settled(self, work: Callable[[], T]) -> T:
+        while True:
+            varied_before = len(self._varied_plies)
+            result = work()
+            if len(self._varied_plies) == varied_before:
+                return result
+
+    def look_for_variation(self, mark: Mark) -> None:
+        if sum(board.turn is mark for board in self._questions.asked) >= _FEWEST_POSITIONS:
+            return
+        steps = itertools.chain.from_iterable(walk(self.start, every_move))
+        boards = []
+        with contextlib.suppress(SearchLimitError):
+            for step in itertools.islice(steps, _MOST_POSITIONS_LISTED):
+                if step.weights and step.board.turn is mark:
+                    boards.append(step.board)
+        latest = boards[-_FEWEST_POSITIONS:]  # in which a search is quickest
+        self.expect(latest)
+        # Its own games never come here, so it need not have an answer.
+        with contextlib.suppress(PluginError, SearchLimitError):
+            for board in latest:
+                if self._varies_everywhere or self._most < _FIRST_SAMPLES:
+                    break
+                self(board)
+
+    @property
+    def samples(self) -> int:
+        return max(self._questions.asked.values(), default=0)
+
+    @property
+    def _varies_everywhere(self) -> bool:
+        return max(self._varied_plies, default=0) > 1
+
+    def _times_to_ask(self, board: Board) -> int:
+        varies = self._varies_everywhere or self._ply(board) in self._varied_plies
+        return self._most if varies else min(self._most, _FIRST_SAMPLES)
+
+    def _ply(self, board: Board) -> int:
+        """0 or 1 for a side's first move, and 2 for any later one."""
+        return min(2, (position_of(self.start).free ^ position_of(board).free).bit_count())
+
+    def _context(self, board: Board, count: int) -> Context:
+        """Each question has its own seed, so that the order of asking does not matter."""
+        digest = hashlib.blake2b(f"{self._seed} {board} {count}".encode(), digest_size=8).digest()
+        return Context(seed=int.from_bytes(digest), seconds=self._seconds)
