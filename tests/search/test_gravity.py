@@ -8,6 +8,8 @@ import pytest
 from tttcore import Board, SearchLimitError, Shape
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
+from tttcore._search.gravity.alpha_beta import WIN, AlphaBeta
+from tttcore._search.gravity.bitboard import Bitboard
 from tttcore._search.gravity.player import opinion
 from tttcore._search.gravity.solver import GravitySolver
 from tttcore._search.solver import budget
@@ -142,3 +144,37 @@ def test_the_player_blocks_with_no_time():
 
 def test_the_player_opens_in_the_centre():
     assert opinion(connect4(""), Random(0), Limit()).index % 7 + 1 == 4
+
+
+def plain_negamax(search, board, state, depth):
+    mine, taken, their_threats = state
+    moves = board.safe_moves(taken, their_threats)
+    depth -= moves.bit_count() > 1
+    if not moves or depth < 0:
+        return search.score(state, 0, -2 * WIN, 2 * WIN)
+    children = board.children(mine, taken, moves)
+    return max(-plain_negamax(search, board, child, depth) for _, child in children)
+
+
+@pytest.mark.parametrize("columns", ["", "4453", "223", "44443352", "1234567"])
+def test_pruning_and_the_table_change_no_score(columns):
+    position = connect4(columns)
+    board = Bitboard(position.grid)
+    search, state = AlphaBeta(position.grid, board, Limit()), board.state_of(position)
+    for depth in range(5):
+        expected = plain_negamax(search, board, state, depth)
+        assert search.score(state, depth, expected + 5, expected + 6) >= expected
+        assert search.score(state, depth, expected - 6, expected - 5) <= expected
+        assert search.score(state, depth, -2 * WIN, 2 * WIN) == expected
+
+
+@pytest.mark.parametrize(("o_row", "counts"), [(1, False), (3, True)])
+def test_a_threat_on_an_own_row_counts_only_below_the_opponents(o_row, counts, monkeypatch):
+    grid = connect4("").grid
+    board = Bitboard(grid)
+    x = sum(1 << 7 * column + 2 for column in (0, 1, 2))  # both threaten in the centre column
+    o = sum(1 << 7 * column + o_row for column in (4, 5, 6))
+    search = AlphaBeta(grid, board, Limit())
+    worth = search._worth(x, x | o, 0)
+    monkeypatch.setattr("tttcore._search.gravity.alpha_beta._LOWEST_THREAT_ON_OWN_ROW", (0, 0))
+    assert (worth > search._worth(x, x | o, 0)) == counts

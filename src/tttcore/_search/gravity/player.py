@@ -11,8 +11,9 @@ from tttcore._search.opinion import Opinion
 from tttcore.rules._position import Position
 
 _DEFAULT_NODES = 10_000
-_SEARCH_SHARE = 0.5
-_SOLVER_SHARE = 0.92  # of what is left: freeing the table takes time too
+_MOST_FREE_CELLS_TO_SOLVE = 30  # with more, the solver seldom finishes
+_SEARCH_SHARE = 0.5  # if the solver follows
+_LAST_SHARE = 0.92  # of what is left: freeing the table takes time too
 _MOST_UNFORCED_VALUE = 0.99
 _SCORE_SCALE = 80
 
@@ -27,9 +28,11 @@ def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
         sign, index = GravitySolver(position.grid, limit).solve(position)  # needs no search
         return Opinion(index, float(sign))
 
-    answer = _searched(position, board, rng, limit)
+    if position.free.bit_count() > _MOST_FREE_CELLS_TO_SOLVE:
+        return _searched(position, board, rng, limit.part(_LAST_SHARE))
+    answer = _searched(position, board, rng, limit.part(_SEARCH_SHARE))
     if abs(answer.value) < 1:
-        with limit.part(_SOLVER_SHARE) as part:
+        with limit.part(_LAST_SHARE) as part:
             solver = GravitySolver(position.grid, part)
             sign, index = solver.solve(position)
             searched, answer = answer.index, Opinion(index, float(sign))
@@ -41,13 +44,13 @@ def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
 
 
 def _searched(position: Position, board: Bitboard, rng: Random, limit: Limit) -> Opinion:
-    """The result of the deepest search that fits in its share of the limit."""
+    """The result of the deepest search that fits in the limit."""
     mine, taken, their_threats = board.state_of(position)
     children = board.children(mine, taken, board.safe_moves(taken, their_threats))
     rng.shuffle(children)
     score = 0
-    with limit.part(_SEARCH_SHARE) as part:
-        search = AlphaBeta(position.grid, board, part)
+    with limit:
+        search = AlphaBeta(position.grid, board, limit)
         for depth in range(position.free.bit_count()):
             best = -2 * WIN
             for place, (_, child) in enumerate(children.copy()):
