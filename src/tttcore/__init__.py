@@ -21,6 +21,7 @@ from tttcore._model.game import Game
 from tttcore._model.odds import Odds
 from tttcore._model.reachable import positions
 from tttcore._play.match import Match, play_game
+from tttcore._players.adapter import Adapter
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
 from tttcore._players.strategy import Strategy
@@ -29,6 +30,7 @@ from tttcore.hookspecs import hookimpl
 from tttcore.rules import Mark, Outcome, Rule, Shape
 
 __all__ = [
+    "Adapter",
     "BadPlayerError",
     "Board",
     "Context",

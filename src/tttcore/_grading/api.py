@@ -1,16 +1,24 @@
-"""`grade_all`, which marks each submission."""
+"""`grade_all`, which checks its arguments and shares the submissions among threads."""
 
+import contextlib
+import functools
 from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
-from tttcore._base.errors import TTTError
-from tttcore._exact.grade import grade
-from tttcore._exact.verify import verify
+from tttcore._base.errors import check_has_processes
+from tttcore._base.numbers import as_seconds, positive
 from tttcore._grading.gradebook import Gradebook
+from tttcore._grading.marking import Marking
 from tttcore._grading.row import Row
-from tttcore._model.board import EMPTY, Board
+from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._players.strategy import Strategy
+from tttcore._process.player_pool import PlayerPool
 from tttcore._tournament.settings import checked_players
 from tttcore.rules import Mark
+from tttcore.rules._marks import check_mark
+
+_WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
+_STOPPED = ("not graded: the run was stopped",)
 
 
 def grade_all(
@@ -24,14 +32,46 @@ def grade_all(
     progress: Callable[[int, int], object] | None = None,
     seed: int | None = None,
 ) -> Gradebook:
-    """Verify and grade each of `strategies`, and give one row for each."""
-    rows = []
-    for one in (players := checked_players(strategies)):
-        try:
-            found = grade(one, mark=mark, start=start), verify(one, mark=mark, start=start)
-            rows.append(Row(one.name, *found))
-        except TTTError as error:
-            rows.append(Row(one.name, problems=(str(error),)))
-        if progress:
-            progress(len(rows), len(players))
-    return Gradebook(tuple(rows))
+    """Verify and grade each of `strategies`, and run its adapter's check of the rest of its file.
+
+    Each runs in a process of its own, `jobs` at once but no more than there are cores. One that
+    does not load, crashes or hangs gets a row that says why and where, with whatever else could be
+    found: its check is still run, and a loss as either side is kept.
+
+    `start`, `mark`, `samples`, `seconds` and `seed` are as for `verify`. A file's check also has
+    `seconds`; without them, a hang lasts for ever. `progress(done, total)` counts the strategies.
+
+    After Ctrl-C, the `KeyboardInterrupt` has the `result` so far. It is empty if no strategy was
+    finished, and otherwise the rows of the unfinished ones say so.
+
+    >>> first = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
+    >>> (row,) = grade_all([first], start=Board().play(5)).rows
+    >>> row.name, row.verdict.unbeatable, row.problems
+    ('first', False, ())
+    """
+    players = checked_players(strategies)
+    check_board(start)
+    if mark is not None:
+        check_mark(mark)
+    samples = None if samples is None else positive(samples, "samples")
+    check_has_processes("grade_all")
+    marking = functools.partial(
+        Marking, start=start, mark=mark, samples=samples, seconds=as_seconds(seconds), seed=seed
+    )
+    rows: dict[str, Row] = {}
+    try:
+        with (
+            ThreadPoolExecutor(positive(jobs, "jobs")) as threads,
+            contextlib.closing(PlayerPool()) as pool,  # closed first, which frees the threads
+        ):
+            waiting = {threads.submit(marking(one).run, pool) for one in players}
+            while waiting:
+                finished, waiting = wait(waiting, _WAKE_SECONDS, FIRST_COMPLETED)
+                rows |= {one.result().name: one.result() for one in finished}
+                if progress:
+                    progress(len(rows), len(players))
+    except KeyboardInterrupt as interrupt:
+        so_far = (rows.get(one.name, Row(one.name, problems=_STOPPED)) for one in players)
+        vars(interrupt)["result"] = Gradebook(tuple(so_far) if rows else ())
+        raise
+    return Gradebook(tuple(rows[one.name] for one in players))
