@@ -20,7 +20,13 @@ def minimax(board):
 if __name__ == "__main__":
     input()
 """
-RANDOM = "from random import choice\ndef choose(board):\n    return choice(board.legal_moves)\n"
+RANDOM = """\
+from random import choice
+from tttcore import Strategy
+def choose(board):
+    return choice(board.legal_moves)
+bot = Strategy.sampled(lambda board, _: choose(board), name="bot")
+"""
 TEACHER = """\
 import tttcore
 from tttcore._players.adapter import Adapter
@@ -102,8 +108,9 @@ def test_a_function_takes_options_and_a_file_says_how_to_name_it():
         player("bot.py:chose", source)
 
 
-def test_a_seed_reaches_the_random_module_and_leaves_the_programs_stream():
-    here, apart = (player("bot.py:choose", RANDOM, isolated=one) for one in (False, True))
+@pytest.mark.parametrize("text", ["bot.py:choose", "bot.py:bot"])
+def test_a_seed_reaches_the_random_module_and_leaves_the_programs_stream(text):
+    here, apart = (player(text, RANDOM, isolated=one) for one in (False, True))
     state = random.getstate()
     games = [tttcore.play_game(here, here, seed=seed) for seed in range(4)]
     assert random.getstate() == state

@@ -7,17 +7,25 @@ from collections.abc import Iterator
 
 @contextlib.contextmanager
 def seeded_from(rng: random.Random) -> Iterator[None]:
-    """Seed the module from `rng`, and afterwards give the program its own stream back.
-
-    `rng` moves on only if the module was used, so a bot that merely imports it plays as before.
-    """
-    programs, before = random.getstate(), rng.getstate()
+    """Seed the module with a draw from `rng`, and afterwards give the program its stream back."""
+    programs = random.getstate()
     random.seed(int(rng.random() * 2**53))
-    rng.setstate(before)
-    seeded = random.getstate()
     try:
         yield
     finally:
+        random.setstate(programs)
+
+
+@contextlib.contextmanager
+def seeded_if_used(rng: random.Random) -> Iterator[None]:
+    """The same, but slower: `rng` moves on only if the module is used.
+
+    This keeps the seeded games of a bot that imports the module but draws from `rng`.
+    """
+    before = rng.getstate()
+    with seeded_from(rng):
+        rng.setstate(before)
+        seeded = random.getstate()
+        yield
         if random.getstate() != seeded:
             rng.random()
-        random.setstate(programs)

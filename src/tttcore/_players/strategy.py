@@ -17,7 +17,7 @@ from tttcore._players.faults import BrokenContractError
 from tttcore._players.options import checked, parameters_of
 from tttcore._players.origin import FromFile, Origin
 from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
-from tttcore._players.random_module import seeded_from
+from tttcore._players.random_module import seeded_from, seeded_if_used
 from tttcore.rules import Rule
 
 _MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a hang
@@ -117,7 +117,9 @@ class Strategy(PluginFunction):
             _check_playable(self, board)
             origin = self._origin
             if isinstance(origin, FromFile) and origin.file.imports_random:
-                with seeded_from(context.rng):
+                # An adapted file or a plain function has samples, and never sees `context.rng`.
+                seeded = seeded_from if origin.samples else seeded_if_used
+                with seeded(context.rng):
                     return self._sample(board, context)
             return self._sample(board, context)
         weights = weights_of(self, board)
