@@ -69,7 +69,7 @@ def test_the_walk_has_no_time_limit_when_each_answer_has(monkeypatch):
     with pytest.raises(tttcore.SearchLimitError):
         verify(FIRST, start=start)
     assert not verify(FIRST, start=start, seconds=30)
-    assert grade(FIRST, start=start, seconds=30).optimal_share is not None
+    assert grade(FIRST, start=start, seconds=30).mistakes
     assert not verify(ANY, start=start, samples=2, seconds=30)
 
 
