@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from tttcore._base.errors import InvalidBoardError, SearchLimitError, TTTError, check_type
 from tttcore._base.extras import needs_extra
+from tttcore._exact.rule_check import check_rules
 from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore._model.random_games import random_moves
@@ -22,7 +23,7 @@ from tttcore.rules._shape import MAX_SIDE, STANDARD, Shape, check_shape
 with needs_extra("testing", "hypothesis", ImportError):
     from hypothesis import strategies as st
 
-__all__ = ["boards", "check_estimator", "check_strategy", "games", "shapes"]
+__all__ = ["boards", "check_estimator", "check_rules", "check_strategy", "games", "shapes"]
 
 _SHAPES_TRIED = (STANDARD, Shape(4, 3, 3), Shape(4, 4, 4), Shape(5, 5, 4))
 # Under each other rule, only the first that is supported. On 3x3 no row can be too long.
