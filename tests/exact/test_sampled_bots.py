@@ -76,9 +76,10 @@ def test_one_blunder_in_200_moves_is_found_and_real(seed):
 
 
 def test_variation_outside_its_own_games_raises_the_count():
-    bot, _ = counted(lambda b, rng: anywhere(b, rng) if str(b).startswith("O") else best(b))
+    bot, calls = counted(lambda b, rng: anywhere(b, rng) if str(b).startswith("O") else best(b))
     assert best(Board()) == 1
     assert verify(bot, mark=Mark.X, samples=5).samples == 5
+    assert calls[Board()] == 5
 
 
 def test_a_crash_outside_its_own_games_does_not_spoil_a_verdict():
