@@ -154,3 +154,9 @@ def test_a_large_board_is_filled_with_a_draw_and_with_a_win(shape):
     outcomes = {Board.from_moves(moves, shape=shape).outcome for moves in full}
     assert Outcome.DRAW in outcomes
     assert len(outcomes) == 2
+
+
+@pytest.mark.parametrize("run", [(14, 15, 16, 17, 18), (15, 1, 2, 3, 4)])
+def test_a_wrapped_row_is_filled_where_random_play_would_miss_it(run):
+    games = seeded_games(Shape(15, 15, 5), 0)
+    assert any(set(moves[-1::-2]) == set(run) for moves in games)
