@@ -34,7 +34,7 @@ class Verdict:
     counterexample: Game | None
     games: int
     positions: int
-    samples: int | None = None
+    samples: int | None = attrs.field(default=None, kw_only=True)
 
     @property
     def unbeatable(self) -> bool:
