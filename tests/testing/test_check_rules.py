@@ -1,10 +1,11 @@
 import itertools
+import random
 
 import pytest
 
 from tttcore import Board, Mark, Outcome, Shape
 from tttcore._exact import rule_check
-from tttcore._exact.rule_games import every_move, seeded_games
+from tttcore._exact.rule_games import _game_taking, every_move, seeded_games
 from tttcore.testing import check_rules
 
 CONNECT4 = Shape.parse("connect4")
@@ -160,3 +161,8 @@ def test_a_large_board_is_filled_with_a_draw_and_with_a_win(shape):
 def test_a_wrapped_row_is_filled_where_random_play_would_miss_it(run):
     games = seeded_games(Shape(15, 15, 5), 0)
     assert any(set(moves[-1::-2]) == set(run) for moves in games)
+
+
+def test_a_game_stops_at_a_cell_that_renju_forbids():
+    overline = tuple(range(1, 7))
+    assert len(_game_taking(overline, Mark.X, Shape.parse("renju"), random.Random(0))) <= 10

@@ -85,6 +85,8 @@ def _next_move(board: Board, wanted: set[int], mark: Mark, rng: random.Random) -
     if moves_are_columns(board.shape):
         columns = {cell % width for cell in wanted}
         supporting = [cell for cell in legal if cell % width in columns]
+    elif board.turn is mark and not taking:  # renju forbids the rest, and waiting seldom helps
+        return None
     rng.shuffle(taking)
     rng.shuffle(supporting)
     offset = rng.randrange(len(legal) or 1)  # far cheaper than shuffling a large board
