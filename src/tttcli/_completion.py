@@ -1,6 +1,7 @@
-"""Shell completion for players and estimators."""
+"""Shell completion for players, estimators and adapters."""
 
 import contextlib
+import glob
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -16,9 +17,13 @@ from tttcore._base.names import HUMAN
 
 
 def players(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    """Names, tables and plugin files; or, if no name fits, the shell's own list of files."""
+    """Names, adapters, tables and Python files; or, if no name fits, the shell's own files."""
     human = [HUMAN] if parameter.name in ("x", "o") else []
-    if not (names := _starting_with(typed, [*human, *_registry(ctx).strategies])):
+    registry = _registry(ctx)
+    prefixes = [f"{adapter}:" for adapter in registry.adapters]
+    for prefix in filter(typed.startswith, prefixes):
+        return [CompletionItem(prefix + path) for path in _python_paths(typed.removeprefix(prefix))]
+    if not (names := _starting_with(typed, [*human, *registry.strategies, *prefixes])):
         return [CompletionItem(typed, type="file")]
     # A shell drops the names if it is also asked for files, so these are listed here.
     paths = (
@@ -31,6 +36,19 @@ def players(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[
 
 def estimators(ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[CompletionItem]:
     return _starting_with(typed, _registry(ctx).estimators)
+
+
+def adapters(ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    return _starting_with(typed, _registry(ctx).adapters)
+
+
+def _python_paths(typed: str) -> Iterator[str]:
+    """The folders and Python files that start with `typed`."""
+    for path in sorted(glob.glob(glob.escape(typed) + "*")):  # noqa: PTH207 - kept as typed
+        if Path(path).is_dir():
+            yield path + os.sep
+        elif formats.is_named(path, "python"):
+            yield path
 
 
 def _starting_with(typed: str, words: Iterable[str]) -> list[CompletionItem]:

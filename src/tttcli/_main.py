@@ -14,6 +14,7 @@ from tttcli._console import Console, discard_output
 from tttcli._lookup import PluginOptions
 from tttcore import PluginError, SearchLimitError, TTTError
 from tttcore._base.streams import is_closed_pipe
+from tttcore._base.text import plain
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
@@ -63,7 +64,10 @@ class _Commands(click.Group):
 def _exit_statuses() -> Iterator[None]:
     try:
         yield
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
+        with contextlib.suppress(OSError):
+            for note in getattr(interrupt, "__notes__", ()):  # where a player was
+                Console().say_to_stderr(plain(note))
         raise click.exceptions.Exit(INTERRUPTED) from None
     except OSError as error:
         if is_closed_pipe(error):
@@ -121,6 +125,8 @@ def main(ctx: click.Context, extra: tuple[str, ...], no_plugins: bool) -> None:
     Wherever a command takes a PLAYER, that is one of these:
       hard                    a strategy that `tttcli plugins` lists
       bot.py                  a plugin file
+      bot.py:choose           a function in a file, from a Board to a move
+      cs50:tictactoe.py       a file, through an adapter that `tttcli plugins` lists
       table.json              a table that `tttcli export` saved
       gomocup:COMMAND         an engine; st3p:COMMAND is the other protocol
       mcts:simulations=200    a strategy or plugin file, with options

@@ -28,6 +28,15 @@ def _seconds(_ctx: click.Context, _option: click.Parameter, value: float | None)
     return value
 
 
+def _ending_in(name: str) -> Callable[..., Path | None]:
+    def check(_ctx: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+        if path and not formats.is_named(path, name):
+            raise click.BadParameter(f"the file's name must end in .{name}")
+        return path
+
+    return check
+
+
 def _complete(kind: str) -> Callable[..., Any]:
     # Imported only for Tab, since every other start would pay for it.
     return lambda *given: getattr(importlib.import_module("tttcli._completion"), kind)(*given)
@@ -41,6 +50,18 @@ player_option = functools.partial(
 )
 output_option = functools.partial(
     click.option, type=click.Path(dir_okay=False, readable=False, path_type=Path), metavar="FILE"
+)
+csv_option = functools.partial(output_option, "--csv", callback=_ending_in("csv"))
+html_option = functools.partial(output_option, "--html", callback=_ending_in("html"))
+adapter_option = click.option(
+    "--as",
+    "adapter",
+    metavar="ADAPTER",
+    shell_complete=_complete("adapters"),
+    help="Read each Python file through this adapter, such as cs50. `tttcli plugins` lists them.",
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 61), default=1, metavar="N", help="Use N cores."
 )
 shape_option = click.option(
     "--shape",
@@ -68,3 +89,16 @@ estimator_option = click.option(
     show_default=True,
     help="The estimator that gives the odds. `tttcli plugins` lists them.",
 )
+
+
+def walk_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that `verify` and `grade` share."""
+    samples = click.option(
+        "--samples",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="Ask a sampled player up to N times in each position. "
+        "For a plain function or an adapted file, N defaults to 20.",
+    )
+    seconds = seconds_option(help="Run the player in its own process, with S seconds a move.")
+    return mark_option(shape_option(samples(seconds(seed_option(command)))))

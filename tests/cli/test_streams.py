@@ -140,6 +140,9 @@ def test_sigterm_ends_a_game_like_ctrl_c():
         ("--plugin bot.py export bo", ["plain,bot", "plain,bot.py"]),
         ("--plugin b", ["file,b"]),
         ("verify subs/", ["file,subs/"]),
+        ("verify cs", ["plain,cs50:"]),
+        ("verify cs50:b", ["plain,cs50:bot.py"]),
+        ("grade --as k", ["plain,kaggle"]),
     ],
 )
 def test_tab_offers_names_and_files(tmp_path, line, offered):

@@ -1,107 +1,126 @@
 """`tttcli grade`."""
 
-from collections.abc import Iterable
-from fractions import Fraction
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
 import tttcore
 from tttcli._app import App, with_app
-from tttcli._options import json_option, mark_option, player_argument, shape_option
-from tttcli._render.board import draw_board
-from tttcli._render.text import mark_name, shape_name, table
-from tttcore import Board, Grade, GradedMistake, Mark, Shape, SideGrade
-from tttcore._base.text import cell_name, counted, percent, result_for
-
-_MISTAKES_SHOWN = 3
-_LONGEST_DENOMINATOR_SHOWN = 10**6
+from tttcli._entrants import entrants
+from tttcli._few_prints import few_prints
+from tttcli._options import (
+    adapter_option,
+    csv_option,
+    html_option,
+    jobs_option,
+    json_option,
+    player_argument,
+    walk_options,
+)
+from tttcli._render.grade import grade_report
+from tttcli._render.gradebook import gradebook_report, row_report
+from tttcli._render.text import shape_name
+from tttcore import Board, Gradebook, Mark, Shape
 
 
 @click.command()
-@player_argument("player")
-@mark_option
-@shape_option
+@player_argument("players", metavar="PLAYER...", nargs=-1, required=True)
+@adapter_option
+@walk_options
+@jobs_option
+@csv_option(help="Write a row for each player as CSV.")
+@html_option(help="Write a page with each player's lost game, mistakes and problems.")
 @json_option
 @with_app
-def grade(app: App, player: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> None:
-    """Measure how good a player is, and show its mistakes.
+def grade(
+    app: App,
+    players: Sequence[str],
+    adapter: str | None,
+    mark: Mark | None,
+    shape: Shape | None,
+    jobs: int,
+    csv: Path | None,
+    html: Path | None,
+    as_json: bool,
+    **asking: Any,
+) -> None:
+    """Measure how good players are, and show their mistakes.
 
     Exploitability is what the best reply gains over the game's value, with a win as 1 and a loss
     as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
     mistake's cost is the points that it drops, times the chance that an opponent can lead it there.
-    `tttcli --help` says how to write a PLAYER.
+
+    With several players, --as, --csv or --html, each gets a row that also has its verdict and its
+    problems, such as a crash. `tttcli --help` says how to write a PLAYER.
     """
+    app.lookup.isolated = len(players) > 1 or asking["seconds"] is not None
+    outputs = [path for path in (csv, html) if path]
+    with few_prints():
+        if len(players) == 1 and not (adapter or outputs):
+            _grade_one(app, players[0], mark, shape, as_json, asking)
+        else:
+            players = app.lookup.adapted(players, adapter)
+            _grade_all(app, players, mark, shape, as_json, outputs, {**asking, "jobs": jobs})
+
+
+def _grade_one(
+    app: App,
+    player: str,
+    mark: Mark | None,
+    shape: Shape | None,
+    as_json: bool,
+    asking: dict[str, Any],
+) -> None:
     strategy, shape, marks = app.load_player(player, shape, mark)
-    result = tttcore.grade(strategy, mark=marks[0] if len(marks) == 1 else None, start=Board(shape))
+    mark = marks[0] if len(marks) == 1 else None
+    with app.console.progress("Grading") as progress:
+        result = tttcore.grade(strategy, mark=mark, start=Board(shape), progress=progress, **asking)
     if as_json:
         app.console.json(
             {"strategy": strategy.name, "shape": str(shape), **tttcore.as_json(result)}
         )
     else:
-        parts = [f"{strategy.name} on {shape_name(shape)}", _measures(result)]
-        if result.optimal_share is None:
-            cause = "the table lacks some" if app.lookup.table(player) else "there are too many"
-            parts.append(f"The optimal share needs every position, and {cause}.")
-        app.console.say("\n\n".join([*parts, *_mistakes(result)]))
+        report = grade_report(result, is_table=app.lookup.table(player) is not None)
+        app.console.say(f"{strategy.name} on {shape_name(shape)}\n\n{report}")
 
 
-def _measures(result: Grade) -> str:
-    rows = [["", "Exploitability", "Optimal share", "Perfect play"]]
-    for mark, side in result.sides.items():
-        rows.append([f"As {mark_name(mark)}", *_figures(side), result_for(mark, side.outcome)])
-    if len(result.sides) > 1:
-        rows.append(["Both", *_figures(result), ""])
-    return table(rows, "llll")
+def _grade_all(
+    app: App,
+    players: Sequence[str],
+    mark: Mark | None,
+    shape: Shape | None,
+    as_json: bool,
+    outputs: list[Path],
+    asking: dict[str, Any],
+) -> None:
+    app.warn_of_problems()
+    start = Board(app.lookup.shape(shape, players))
+    strategies, _ = entrants(app, players, start.shape)
+    for path in outputs:  # only now are the players' own files known
+        app.check_output(path)
 
+    def publish(book: Gradebook) -> None:
+        try:
+            if as_json:
+                app.console.json(tttcore.as_json(book))
+            elif len(players) == 1:
+                app.console.say(row_report(book.rows[0], start.shape, [mark] if mark else [*Mark]))
+            else:
+                app.console.say(gradebook_report(book, start.shape))
+        finally:  # also when `| head` has stopped reading
+            for path in outputs:
+                book.save(app.folder.locate(path))
 
-def _figures(result: Grade | SideGrade) -> list[str]:
-    gain, share = result.exploitability, result.optimal_share
-    return [
-        f"{_points(gain)}{_as_fraction(gain)}",
-        "unknown" if share is None else f"{percent(share)}{_as_fraction(share)}",
-    ]
-
-
-def _points(gain: Fraction) -> str:
-    """To four digits. Only what is exactly 0, 1 or 2 is shown as that."""
-    text = f"{float(gain):.4g}"
-    if text.isdigit() and gain != int(text):
-        return f"just {'over' if gain > int(text) else 'under'} {text}"
-    return text
-
-
-def _as_fraction(value: Fraction) -> str:
-    return f" ({value})" if 1 < value.denominator < _LONGEST_DENOMINATOR_SHOWN else ""
-
-
-def _mistakes(result: Grade) -> list[str]:
-    examined = counted(sum(side.positions for side in result.sides.values()), "position")
-    if not result.mistakes:
-        return [f"It makes no mistake in the {examined} examined."]
-    parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
-    for rank, mistake in enumerate(_without_symmetries(result.mistakes), start=1):
-        parts += [f"{rank}. {_described(mistake)}", draw_board(mistake.board)]
-    return parts
-
-
-def _described(mistake: GradedMistake) -> str:
-    board = mistake.board
-    move, better = (cell_name(board.shape, cell) for cell in (mistake.move, mistake.better))
-    before, after = (result_for(board.turn, one) for one in (mistake.before, mistake.after))
-    often = (
-        "every time" if mistake.chance == 1 else f"{percent(Fraction(mistake.chance))} of the time"
-    )
-    return (
-        f"{mark_name(board.turn)} at {move} turns a {before} into a {after}; {better} is better.\n"
-        f"   On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}."
-    )
-
-
-def _without_symmetries(mistakes: Iterable[GradedMistake]) -> list[GradedMistake]:
-    """The first few, without rotations and reflections of each other."""
-    found: dict[Board, GradedMistake] = {}
-    for mistake in mistakes:
-        found.setdefault(mistake.board.canonical(), mistake)
-        if len(found) == _MISTAKES_SHOWN:
-            break
-    return list(found.values())
+    try:
+        with app.console.progress("Grading") as progress:
+            book = tttcore.grade_all(
+                strategies, mark=mark, start=start, progress=progress, **asking
+            )
+    except KeyboardInterrupt as interrupt:
+        so_far = getattr(interrupt, "result", None)
+        if so_far and so_far.rows:  # an empty result must not replace a report
+            publish(so_far)
+        raise
+    publish(book)

@@ -1,5 +1,7 @@
 """`tttcli plugins`."""
 
+from typing import Any
+
 import click
 
 import tttcore
@@ -13,7 +15,7 @@ from tttcore._base.text import plain
 @json_option
 @with_app
 def plugins(app: App, as_json: bool) -> None:
-    """List the strategies, estimators and plugins that failed.
+    """List the strategies, estimators, adapters and plugins that failed.
 
     Each entry is marked as exact or sampled, and shows its options. An exact strategy states the
     chance of each of its moves, and a sampled one picks a move.
@@ -28,13 +30,14 @@ def plugins(app: App, as_json: bool) -> None:
     for kind in ("strategies", "estimators"):
         rows = []
         for one in listing[kind]:
-            origin = "" if one["plugin"] == "builtin" else f" [from {one['plugin']}]"
             method = "exact" if one["exact"] else "sampled"
-            rows.append([one["name"], method, plain(one["summary"] + origin)])
+            rows.append([one["name"], method, _summary(one)])
             if options := one.get("options"):
                 shown = ", ".join(f"{name}={value}" for name, value in options.items())
                 rows.append(["", "", plain(f"Options: {shown}")])
         sections[kind] = table(rows, "lll")
+    adapters = [[one["name"], _summary(one)] for one in listing["adapters"]]
+    sections["adapters"] = table(adapters, "ll")
     if registry.problems:
         sections["problems"] = table([[plain(str(one))] for one in registry.problems], "l")
     app.console.say(
@@ -42,3 +45,8 @@ def plugins(app: App, as_json: bool) -> None:
             f"{click.style(kind.title(), bold=True)}\n{text}" for kind, text in sections.items()
         )
     )
+
+
+def _summary(entry: dict[str, Any]) -> str:
+    origin = "" if entry["plugin"] == "builtin" else f" [from {entry['plugin']}]"
+    return plain(entry["summary"] + origin)

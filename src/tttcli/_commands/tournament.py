@@ -1,7 +1,7 @@
 """`tttcli tournament`."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,10 @@ import click
 import tttcore
 from tttcli._app import App, with_app
 from tttcli._options import (
+    adapter_option,
+    csv_option,
+    html_option,
+    jobs_option,
     json_option,
     output_option,
     player_argument,
@@ -19,9 +23,8 @@ from tttcli._options import (
     shape_option,
 )
 from tttcli._render.tournament import player_output, report
-from tttcli._tournament_players import tournament_players
+from tttcli._entrants import entrants
 from tttcore import Board, Shape, Tournament
-from tttcore._base import formats
 from tttcore._base.extras import needs_extra
 
 _MOST_OPENINGS = 10_000
@@ -36,17 +39,9 @@ def _openings(text: str) -> Path | int:
     return int(text)
 
 
-def _ending_in(name: str) -> Callable[..., Path | None]:
-    def check(_ctx: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
-        if path and not formats.is_named(path, name):
-            raise click.BadParameter(f"the file's name must end in .{name}")
-        return path
-
-    return check
-
-
 @click.command()
 @player_argument("descriptions", metavar="[PLAYER]...", nargs=-1)
+@adapter_option
 @click.option(
     "--games",
     type=click.IntRange(1, 10**9),
@@ -61,18 +56,19 @@ def _ending_in(name: str) -> Callable[..., Path | None]:
     help="Begin the games with a file's openings, or N made up. Each is played with both colours.",
 )
 @seed_option
-@click.option("--jobs", type=click.IntRange(1, 61), default=1, metavar="N", help="Use N cores.")
+@jobs_option
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
 @output_option("--save", help="Add each game, as it ends, to a new .jsonl file.")
 @click.option("--resume", is_flag=True, help="Play only the games that --save's file lacks.")
-@output_option("--html", callback=_ending_in("html"), help="Write a report with games to replay.")
-@output_option("--csv", callback=_ending_in("csv"), help="Write the standings as CSV.")
+@html_option(help="Write a report with games to replay.")
+@csv_option(help="Write the standings as CSV.")
 @shape_option
 @json_option
 @with_app
 def tournament(
     app: App,
     descriptions: tuple[str, ...],
+    adapter: str | None,
     games: int | None,
     seconds: float | None,
     openings: Path | int | None,
@@ -98,8 +94,9 @@ def tournament(
         raise click.UsageError("--jobs does not go with --scheduler, whose workers do the work")
     app.warn_of_problems()
     app.lookup.isolated = seconds is not None
+    descriptions = app.lookup.adapted(descriptions, adapter)
     shape = app.lookup.shape(shape, descriptions)
-    players, absent = tournament_players(app, descriptions, shape)
+    players, absent = entrants(app, descriptions, shape)
     # Only now are the players' own files known.
     inputs = [openings] if isinstance(openings, Path) else []
     for path in filter(None, (save, html, csv)):

@@ -1,65 +1,87 @@
 """`tttcli verify`."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import click
 
 import tttcore
 from tttcli._app import App, with_app
-from tttcli._options import json_option, mark_option, player_argument, shape_option
-from tttcli._render.board import draw_board
-from tttcli._render.review import move_list, where_it_was_lost
-from tttcli._render.text import mark_name, shape_name
-from tttcore import Board, Mark, Shape, Verdict
-from tttcore._base.limits import LOSS_REVIEW_SECONDS
-from tttcore._base.text import counted
+from tttcli._entrants import entrants
+from tttcli._few_prints import few_prints
+from tttcli._options import json_option, player_argument, walk_options
+from tttcli._render.gradebook import row_report
+from tttcli._render.text import shape_name
+from tttcli._render.verdict import verdict_report
+from tttcore import Board, Mark, Shape, Strategy, Verdict
 
 
 @click.command()
 @player_argument("player")
-@mark_option
-@shape_option
+@walk_options
 @json_option
 @with_app
-def verify(app: App, player: str, mark: Mark | None, shape: Shape | None, as_json: bool) -> int:
+def verify(
+    app: App, player: str, mark: Mark | None, shape: Shape | None, as_json: bool, **asking: Any
+) -> int:
     """Prove that a strategy never loses, or show how it does.
 
     Every move that PLAYER might make is tried against every reply. If it can be beaten, such a
-    game is shown and the exit status is 1. `tttcli --help` says how to write a PLAYER.
+    game is shown and the exit status is 1. To find no loss of a sampled player is not a proof. A
+    file that is read through an adapter is also graded and checked, and a problem in it gives
+    status 1 too. `tttcli --help` says how to write a PLAYER.
     """
-    strategy, shape, marks = app.load_player(player, shape, mark)
-    verdicts = {side: tttcore.verify(strategy, mark=side, start=Board(shape)) for side in marks}
-    unbeatable = all(verdict.unbeatable for verdict in verdicts.values())
+    app.lookup.isolated = asking["seconds"] is not None
+    with few_prints():
+        if app.lookup.is_adapted(player):
+            return _verify_submission(app, player, mark, shape or Shape(), as_json, asking)
+        strategy, shape, marks = app.load_player(player, shape, mark)
+        verdicts = {side: _verify_side(app, strategy, side, shape, asking) for side in marks}
     if as_json:
-        app.console.json(
-            {
-                "strategy": strategy.name,
-                "shape": str(shape),
-                "unbeatable": unbeatable,
-                "sides": [
-                    {"mark": str(side), **tttcore.as_json(verdict)}
-                    for side, verdict in verdicts.items()
-                ],
-            }
-        )
+        app.console.json(_as_json(strategy, shape, verdicts))
     else:
-        reports = [_report(side, verdict) for side, verdict in verdicts.items()]
+        reports = [verdict_report(verdict, [side]) for side, verdict in verdicts.items()]
         app.console.say("\n\n".join([f"{strategy.name} on {shape_name(shape)}", *reports]))
-    return 0 if unbeatable else 1
+    return 0 if all(verdicts.values()) else 1
 
 
-def _report(mark: Mark, verdict: Verdict) -> str:
-    game = verdict.counterexample
-    if game is None:
-        return (
-            f"As {mark_name(mark)} it {click.style('never loses', fg='green')}: proved over "
-            f"{counted(verdict.games, 'game')} and {counted(verdict.positions, 'position')}."
+def _verify_submission(
+    app: App, player: str, mark: Mark | None, shape: Shape, as_json: bool, asking: dict[str, Any]
+) -> int:
+    """Give a student the row that `grade` gives their teacher."""
+    app.warn_of_problems()
+    [strategy], _ = entrants(app, [player], shape)
+    with app.console.progress("Verifying") as progress:
+        book = tttcore.grade_all(
+            [strategy], mark=mark, start=Board(shape), progress=progress, **asking
         )
-    parts = [
-        f"As {mark_name(mark)} it {click.style('can be beaten', fg='red')} in "
-        f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
-        draw_board(game.board, *game.moves[-1:]),
-    ]
-    review = tttcore.postmortem(game, seconds=LOSS_REVIEW_SECONDS)
-    parts.append(where_it_was_lost(review))
-    if review.mistakes:
-        parts += ["Just before it:", draw_board(review.mistakes[-1].board)]
-    return "\n\n".join(parts)
+    [row] = book.rows
+    marks = [mark] if mark else list(Mark)
+    if as_json:
+        # A row has one verdict for both sides, and `sides` needs one for each.
+        sides = marks if row.grade else []
+        verdicts = {side: _verify_side(app, strategy, side, shape, asking) for side in sides}
+        document = _as_json(strategy, shape, verdicts)
+        document["unbeatable"] &= bool(row.verdict)
+        app.console.json({**document, **tttcore.as_json(row)})
+        return 0 if document["unbeatable"] and not row.problems else 1
+    app.console.say(row_report(row, shape, marks))
+    return 0 if row.verdict and not row.problems else 1
+
+
+def _verify_side(
+    app: App, strategy: Strategy, mark: Mark, shape: Shape, asking: dict[str, Any]
+) -> Verdict:
+    with app.console.progress(f"Verifying as {mark}") as progress:
+        return tttcore.verify(strategy, mark=mark, start=Board(shape), progress=progress, **asking)
+
+
+def _as_json(strategy: Strategy, shape: Shape, verdicts: Mapping[Mark, Verdict]) -> dict[str, Any]:
+    return {
+        "strategy": strategy.name,
+        "shape": str(shape),
+        "unbeatable": all(verdicts.values()),
+        "sides": [
+            {"mark": str(side), **tttcore.as_json(verdict)} for side, verdict in verdicts.items()
+        ],
+    }

@@ -1,4 +1,4 @@
-"""The players of a tournament, from what was typed, each with a name of its own."""
+"""The players of a tournament or a gradebook, from what was typed, each with a name of its own."""
 
 import contextlib
 import itertools
@@ -17,7 +17,7 @@ from tttcore import Mark, PluginError, Rule, Shape, Strategy
 from tttcore._base.descriptions import Description
 
 
-def tournament_players(
+def entrants(
     app: App, descriptions: Sequence[str], shape: Shape
 ) -> tuple[list[Strategy], dict[str, str]]:
     """Return the players, and a map from the name of each file that failed to the reason."""

@@ -1,0 +1,120 @@
+"""`verify` and `grade` on files that were written to someone else's interface."""
+
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import manual
+import pytest
+from helpers import ROOT, tttcli
+
+import tttcore
+
+RIGHT = manual.blocks(ROOT / "docs/guides/marking.md", "python")[0]
+LOWEST = "def choose(board):\n    return board.legal_moves[0]\n"
+SMALL = ("--shape", "3x2:2")
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text)
+    return name
+
+
+def test_no_loss_of_a_sampled_player_is_not_called_a_proof():
+    result = tttcli("verify", "cs50:" + write("ann.py", RIGHT), "--samples", 3, "--mark", "x")
+    assert result.exit_code == 0
+    assert "not a proof: it was asked up to 3 times" in result.stdout
+    assert "Exploitability" in result.stdout
+    assert "proved" not in result.stdout
+
+
+def test_a_wrong_rule_function_fails_an_unbeaten_file():
+    write("ann.py", RIGHT.replace("if action not in actions(board)", "if False"))
+    result = tttcli("verify", "cs50:ann.py", "--samples", 2, "--mark", "x", "--json")
+    document = json.loads(result.stdout)
+    assert (result.exit_code, document["unbeatable"]) == (1, True)
+    assert [(side["mark"], side["samples"]) for side in document["sides"]] == [("X", 2)]
+    assert "result" in document["problems"][0]
+
+
+@pytest.mark.parametrize("options", [[], ["--seconds", 30]])
+def test_a_file_that_does_not_load_is_not_unbeatable(options):
+    result = tttcli("verify", "cs50:" + write("ann.py", "def minimax(board)"), "--json", *options)
+    document = json.loads(result.stdout)
+    assert (result.exit_code, document["unbeatable"], document["sides"]) == (1, False, [])
+    assert "SyntaxError" in document["problems"][0]
+
+
+def test_each_submission_gets_a_row_and_runs_elsewhere():
+    files = [
+        write("ann/bot.py", "def agent(obs):\n    return obs.board.index(0)\n"),
+        write("bob/bot.py", "import os\nos._exit(0)\n"),
+        write("cy/bot.py", "def agent(obs)"),
+    ]
+    result = tttcli("grade", "--as", "kaggle", *files, "easy", *SMALL, "--csv", "m.csv", "--json")
+    rows = json.loads(result.stdout)["rows"]
+    assert [row["name"] for row in rows] == ["ann-bot", "bob-bot", "cy-bot", "easy"]
+    assert [bool(row["problems"]) for row in rows] == [False, True, True, False]
+    assert len(list(csv.reader(Path("m.csv").read_text("utf-8-sig").splitlines()))) == 5
+
+
+def test_as_keeps_a_given_name_and_refuses_an_unknown_adapter():
+    write("bot.py", "def agent(obs):\n    return obs.board.index(0)\n")
+    players = ["one=bot.py", "kaggle:bot.py"]
+    result = tttcli("tournament", "--as", "kaggle", *players, "--games", 2, "--json")
+    assert {one["name"] for one in json.loads(result.stdout)["ranking"]} == {"one", "bot"}
+    result = tttcli("grade", "--as", "cs5", "bot.py")
+    assert result.exit_code == 2
+    assert "cs50" in result.stderr
+
+
+def test_prints_do_not_flood_the_report():
+    write("bot.py", LOWEST.replace("return", "return print('noise') or"))
+    result = tttcli("grade", "bot.py:choose")
+    assert result.stderr.count("noise") == 20
+    assert "not shown" in result.stderr
+    assert "noise" not in result.stdout
+
+
+def test_a_hang_ends_after_its_seconds():
+    write("bot.py", "def choose(board):\n    while True: pass\n")
+    result = tttcli("verify", "bot.py:choose", "--seconds", 0.1)
+    assert result.exit_code == 1
+    assert "bot.py" in result.stderr
+
+
+def test_ctrl_c_says_where_the_player_was():
+    write("bot.py", "import signal\ndef choose(board):\n    signal.raise_signal(signal.SIGINT)\n")
+    command = [sys.executable, "-m", "tttcli", "--no-plugins", "verify", "bot.py:choose"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 130
+    assert ".../.../..." in result.stderr
+    assert "bot.py" in result.stderr
+
+
+def test_ctrl_c_keeps_the_finished_rows(monkeypatch):
+    grade_all = tttcore.grade_all
+
+    def interrupted(strategies, **options):
+        interrupt = KeyboardInterrupt()
+        interrupt.result = grade_all(strategies[:1], **options)
+        raise interrupt
+
+    monkeypatch.setattr(tttcore, "grade_all", interrupted)
+    result = tttcli("grade", "easy", "hard", *SMALL, "--csv", "m.csv")
+    assert result.exit_code == 130
+    assert "easy" in result.stdout
+    assert "easy" in Path("m.csv").read_text("utf-8-sig")
+
+
+def test_plugins_lists_the_adapters():
+    assert "cs50" in tttcli("plugins").stdout.partition("Adapters")[2]
