@@ -66,6 +66,18 @@ class Lookup:
                 self._players[text] = self._look_up(resolve, text)
         return self._players[text]
 
+    def is_adapted(self, text: str) -> bool:
+        with self._folder.entered():
+            return Description.parse(text).adapter is not None
+
+    def adapted(self, texts: Iterable[str], adapter: str | None) -> tuple[str, ...]:
+        """The descriptions, with `adapter` before each Python file that names no other way in."""
+        if adapter is None:
+            return tuple(texts)
+        adapter = self.registry.adapters[adapter].name
+        with self._folder.entered():
+            return tuple(_through(adapter, text) for text in texts)
+
     def table(self, text: str) -> "tttcore.export.PolicyTable | None":
         """The saved table, if `text` is the path of one."""
         if not formats.format_of(text, "table", reading=True):
@@ -117,6 +129,15 @@ class Lookup:
                     "rename one, or skip the installed plugins with --no-plugins"
                 )
         return found
+
+
+def _through(adapter: str, text: str) -> str:
+    given = Description.parse(text)
+    if given.adapter or given.function or not formats.is_named(given.target, "python"):
+        return text
+    name = f"{given.name}=" if given.name else ""
+    options = f":{given.details}" if given.details else ""
+    return f"{name}{adapter}:{given.target}{options}"
 
 
 def those_supporting(

@@ -20,7 +20,7 @@ from tttcli._options import (
     walk_options,
 )
 from tttcli._render.grade import grade_report
-from tttcli._render.gradebook import gradebook_report, row_report
+from tttcli._render.gradebook import gradebook_report, only_row_report
 from tttcli._render.text import shape_name
 from tttcore import Board, Gradebook, Mark, Shape
 
@@ -106,7 +106,7 @@ def _grade_all(
             if as_json:
                 app.console.json(tttcore.as_json(book))
             elif len(players) == 1:
-                app.console.say(row_report(book.rows[0], start.shape, [mark] if mark else [*Mark]))
+                app.console.say(only_row_report(book, start.shape, mark))
             else:
                 app.console.say(gradebook_report(book, start.shape))
         finally:  # also when `| head` has stopped reading

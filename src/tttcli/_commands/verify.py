@@ -10,7 +10,7 @@ from tttcli._app import App, with_app
 from tttcli._entrants import entrants
 from tttcli._few_prints import few_prints
 from tttcli._options import json_option, player_argument, walk_options
-from tttcli._render.gradebook import row_report
+from tttcli._render.gradebook import only_row_report
 from tttcli._render.text import shape_name
 from tttcli._render.verdict import verdict_report
 from tttcore import Board, Mark, Shape, Strategy, Verdict
@@ -56,17 +56,17 @@ def _verify_submission(
             [strategy], mark=mark, start=Board(shape), progress=progress, **asking
         )
     [row] = book.rows
-    marks = [mark] if mark else list(Mark)
+    is_unbeaten = bool(row.verdict)
     if as_json:
         # A row has one verdict for both sides, and `sides` needs one for each.
-        sides = marks if row.grade else []
-        verdicts = {side: _verify_side(app, strategy, side, shape, asking) for side in sides}
-        document = _as_json(strategy, shape, verdicts)
-        document["unbeatable"] &= bool(row.verdict)
-        app.console.json({**document, **tttcore.as_json(row)})
-        return 0 if document["unbeatable"] and not row.problems else 1
-    app.console.say(row_report(row, shape, marks))
-    return 0 if row.verdict and not row.problems else 1
+        marks = [side for side in Mark if row.verdict is not None and mark in (side, None)]
+        verdicts = {side: _verify_side(app, strategy, side, shape, asking) for side in marks}
+        is_unbeaten &= all(verdicts.values())
+        released = _as_json(strategy, shape, verdicts)
+        app.console.json({**released, "unbeatable": is_unbeaten, **tttcore.as_json(row)})
+    else:
+        app.console.say(only_row_report(book, shape, mark))
+    return 0 if is_unbeaten and not row.problems else 1
 
 
 def _verify_side(

@@ -1,7 +1,6 @@
 """A gradebook as text: a table of all its rows, or one row in full."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from tttcli._render.grade import grade_report, points
 from tttcli._render.review import move_list
@@ -32,10 +31,11 @@ def gradebook_report(book: Gradebook, shape: Shape) -> str:
     return "\n\n".join([*parts, *details])
 
 
-def row_report(row: Any, shape: Shape, marks: Sequence[Mark]) -> str:
+def only_row_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
+    [row] = book.rows
     parts = [f"{row.name} on {shape_name(shape)}"]
     if row.verdict is not None:
-        parts.append(verdict_report(row.verdict, marks))
+        parts.append(verdict_report(row.verdict, [mark] if mark else list(Mark)))
     if row.grade:
         parts.append(grade_report(row.grade))
     if row.problems:
