@@ -91,6 +91,8 @@ class Console:
                 )
                 cleanup.enter_context(bar)
             if bar is not None:
+                bar.length = total  # a walk finds more positions as it goes
+                bar.finished = False
                 bar.update(done - bar.pos)
 
         with contextlib.ExitStack() as cleanup:

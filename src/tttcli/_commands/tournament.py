@@ -10,6 +10,7 @@ import click
 
 import tttcore
 from tttcli._app import App, with_app
+from tttcli._entrants import entrants
 from tttcli._options import (
     adapter_option,
     csv_option,
@@ -23,7 +24,6 @@ from tttcli._options import (
     shape_option,
 )
 from tttcli._render.tournament import player_output, report
-from tttcli._entrants import entrants
 from tttcore import Board, Shape, Tournament
 from tttcore._base.extras import needs_extra
 

@@ -8,7 +8,7 @@ import tttcore
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_list, where_it_was_lost
 from tttcli._render.text import mark_name
-from tttcore import Game, Mark, Verdict
+from tttcore import Game, Mark, Outcome, Verdict
 from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.text import counted
 
@@ -29,9 +29,9 @@ def verdict_report(verdict: Verdict, marks: Sequence[Mark]) -> str:
 
 
 def _loss(game: Game) -> str:
-    assert game.board.winner is not None
+    loser = Mark.X if game.board.outcome is Outcome.O_WINS else Mark.O
     parts = [
-        f"As {mark_name(game.board.winner.opponent)} it "
+        f"As {mark_name(loser)} it "
         f"{click.style('can be beaten', fg='red')} in "
         f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
         draw_board(game.board, *game.moves[-1:]),
