@@ -173,7 +173,7 @@ def test_verify_proves():
         "strategy": "rulebook",
         "shape": "3x3:3",
         "unbeatable": True,
-        "sides": [side],
+        "sides": [{**side, "samples": None}],
     }
 
 

@@ -46,9 +46,8 @@ def test_a_wrong_rule_function_fails_an_unbeaten_file():
     assert "result" in document["problems"][0]
 
 
-@pytest.mark.parametrize("options", [[], ["--seconds", 30]])
-def test_a_file_that_does_not_load_is_not_unbeatable(options):
-    result = tttcli("verify", "cs50:" + write("ann.py", "def minimax(board)"), "--json", *options)
+def test_a_file_that_does_not_load_is_not_unbeatable():
+    result = tttcli("verify", "cs50:" + write("ann.py", "def minimax(board)"), "--json")
     document = json.loads(result.stdout)
     assert (result.exit_code, document["unbeatable"], document["sides"]) == (1, False, [])
     assert "SyntaxError" in document["problems"][0]

@@ -55,14 +55,12 @@ def grade(
     With several players, --as, --csv or --html, each gets a row that also has its verdict and its
     problems, such as a crash. `tttcli --help` says how to write a PLAYER.
     """
-    app.lookup.isolated = len(players) > 1 or asking["seconds"] is not None
     outputs = [path for path in (csv, html) if path]
-    with few_prints():
-        if len(players) == 1 and not (adapter or outputs):
-            _grade_one(app, players[0], mark, shape, as_json, asking)
-        else:
-            players = app.lookup.adapted(players, adapter)
-            _grade_all(app, players, mark, shape, as_json, outputs, {**asking, "jobs": jobs})
+    if len(players) == 1 and not (adapter or outputs):
+        _grade_one(app, players[0], mark, shape, as_json, asking)
+    else:
+        players = app.lookup.adapted(players, adapter)
+        _grade_all(app, players, mark, shape, as_json, outputs, {**asking, "jobs": jobs})
 
 
 def _grade_one(
@@ -73,9 +71,10 @@ def _grade_one(
     as_json: bool,
     asking: dict[str, Any],
 ) -> None:
-    strategy, shape, marks = app.load_player(player, shape, mark)
-    mark = marks[0] if len(marks) == 1 else None
-    with app.console.progress("Grading") as progress:
+    app.lookup.isolated = asking["seconds"] is not None
+    with few_prints(), app.console.progress("Grading") as progress:
+        strategy, shape, marks = app.load_player(player, shape, mark)
+        mark = marks[0] if len(marks) == 1 else None
         result = tttcore.grade(strategy, mark=mark, start=Board(shape), progress=progress, **asking)
     if as_json:
         app.console.json(
@@ -96,6 +95,7 @@ def _grade_all(
     asking: dict[str, Any],
 ) -> None:
     app.warn_of_problems()
+    app.lookup.isolated = True
     start = Board(app.lookup.shape(shape, players))
     strategies, _ = entrants(app, players, start.shape)
     for path in outputs:  # only now are the players' own files known

@@ -7,7 +7,6 @@ import click
 
 import tttcore
 from tttcli._app import App, with_app
-from tttcli._entrants import entrants
 from tttcli._few_prints import few_prints
 from tttcli._options import json_option, player_argument, walk_options
 from tttcli._render.gradebook import only_row_report
@@ -31,10 +30,10 @@ def verify(
     file that is read through an adapter is also graded and checked, and a problem in it gives
     status 1 too. `tttcli --help` says how to write a PLAYER.
     """
+    if app.lookup.is_adapted(player):
+        return _verify_submission(app, player, mark, shape or Shape(), as_json, asking)
     app.lookup.isolated = asking["seconds"] is not None
     with few_prints():
-        if app.lookup.is_adapted(player):
-            return _verify_submission(app, player, mark, shape or Shape(), as_json, asking)
         strategy, shape, marks = app.load_player(player, shape, mark)
         verdicts = {side: _verify_side(app, strategy, side, shape, asking) for side in marks}
     if as_json:
@@ -50,7 +49,8 @@ def _verify_submission(
 ) -> int:
     """Give a student the row that `grade` gives their teacher."""
     app.warn_of_problems()
-    [strategy], _ = entrants(app, [player], shape)
+    app.lookup.isolated = True
+    strategy = app.lookup.player(player)
     with app.console.progress("Verifying") as progress:
         book = tttcore.grade_all(
             [strategy], mark=mark, start=Board(shape), progress=progress, **asking
@@ -59,7 +59,7 @@ def _verify_submission(
     is_unbeaten = bool(row.verdict)
     if as_json:
         # A row has one verdict for both sides, and `sides` needs one for each.
-        marks = [side for side in Mark if row.verdict is not None and mark in (side, None)]
+        marks = [side for side in Mark if row.grade and mark in (side, None)]
         verdicts = {side: _verify_side(app, strategy, side, shape, asking) for side in marks}
         is_unbeaten &= all(verdicts.values())
         released = _as_json(strategy, shape, verdicts)
