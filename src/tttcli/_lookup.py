@@ -16,6 +16,7 @@ from tttcore import (
     Mark,
     PluginError,
     Registry,
+    Rule,
     Shape,
     Strategy,
     UnknownNameError,
@@ -161,8 +162,8 @@ def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
     scope = f" ({wanted.summary})" if wanted.summary else ""
     names = ", ".join(other.name for other in those_supporting(others, shape, warn=lambda _: None))
     message = f"{wanted} does not support {shape}{scope}. "
-    rule, freestyle = shape.rule, Shape(shape.width, shape.height, shape.k)
-    if shape != freestyle and wanted.supports(freestyle):
-        message += f"It plays this board, but not under {rule}; "
-        message += f"a plugin claims that rule with rules=[{rule!r}]. "
+    if shape.rule not in wanted._rules:
+        rules = ", ".join(str(rule) for rule in Rule if rule in wanted._rules)
+        message += f"It plays {rules}, but not under {shape.rule}; "
+        message += f"a plugin claims that rule with rules=[{shape.rule!r}]. "
     raise InvalidBoardError(f"{message}Use one of: {names}")

@@ -1,10 +1,12 @@
 """`grade_all`, and the files that a gradebook writes."""
 
+import _thread
 import csv
 import os
 import pickle
 import random
 import re
+import threading
 import time
 
 import attrs
@@ -76,6 +78,32 @@ def test_ctrl_c_ends_every_process_and_keeps_the_rows_so_far():
     assert set(psutil.Process().children(recursive=True)) <= before
 
 
+def test_ctrl_c_says_where_a_submission_was(tmp_path):
+    asked, file = tmp_path / "asked", tmp_path / "stuck.py"
+    file.write_text(
+        f"import time\ndef choose(board):\n open({str(asked)!r}, 'w'); time.sleep(600)", "utf-8"
+    )
+
+    def ctrl_c():
+        while not asked.exists():
+            time.sleep(0.05)
+        _thread.interrupt_main()
+
+    threading.Thread(target=ctrl_c, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt) as caught:
+        grade_all([Registry.builtin().resolve(f"{file}:choose", isolated=True)], start=START)
+    (note,) = caught.value.__notes__
+    assert f"choosing a move on {START}" in note
+    assert "stuck.py, line" in note
+
+
+def test_progress_moves_while_a_single_submission_is_graded():
+    steps = []
+    grade_all([FIRST], start=START, progress=lambda *step: steps.append(step))
+    assert len(steps) > 10
+    assert steps[-1][0] == steps[-1][1]
+
+
 def saved_csv(book, path):
     book.save(path)
     with path.open(encoding="utf-8-sig", newline="") as file:
@@ -84,7 +112,12 @@ def saved_csv(book, path):
 
 def test_the_csv_has_plain_numbers(book, tmp_path):
     rows = saved_csv(book, tmp_path / "marks.CSV")
-    assert [row["verdict"] for row in rows] == ["beaten", "unknown", "unbeatable", "no loss found"]
+    assert [row["verdict"] for row in rows] == [
+        "can be beaten",
+        "not graded",
+        "never loses",
+        "no loss found",
+    ]
     assert [row["samples"] for row in rows] == ["", "", "", "5"]
     assert [row["optimal_share"] for row in rows[1:3]] == ["", "1.000000"]
     assert rows[2]["exploitability"] == "0.000000"

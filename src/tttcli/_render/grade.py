@@ -1,14 +1,13 @@
 """A grade as text: its measures and its costliest mistakes."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 
 from tttcli._render.board import draw_board
 from tttcli._render.text import mark_name, table
-from tttcore import Board, Grade, GradedMistake, SideGrade
+from tttcore import Grade, GradedMistake, SideGrade
 from tttcore._base.text import cell_name, counted, percent, result_for
+from tttcore._exact.grade_result import costliest
 
-_MISTAKES_SHOWN = 3
 _LONGEST_DENOMINATOR_SHOWN = 10**6
 
 
@@ -60,7 +59,7 @@ def _mistakes(result: Grade) -> list[str]:
         makes = "made" if result.samples else "makes"
         return [f"It {makes} no mistake in the {examined} examined."]
     parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
-    for rank, mistake in enumerate(_without_symmetries(result.mistakes), start=1):
+    for rank, mistake in enumerate(costliest(result), start=1):
         parts += [f"{rank}. {_described(mistake)}", draw_board(mistake.board)]
     return parts
 
@@ -76,13 +75,3 @@ def _described(mistake: GradedMistake) -> str:
         f"{mark_name(board.turn)} at {move} turns a {before} into a {after}; {better} is better.\n"
         f"   On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}."
     )
-
-
-def _without_symmetries(mistakes: Iterable[GradedMistake]) -> list[GradedMistake]:
-    """The first few, without rotations and reflections of each other."""
-    found: dict[Board, GradedMistake] = {}
-    for mistake in mistakes:
-        found.setdefault(mistake.board.canonical(), mistake)
-        if len(found) == _MISTAKES_SHOWN:
-            break
-    return list(found.values())

@@ -8,6 +8,7 @@ from tttcli._render.text import shape_name, table
 from tttcli._render.verdict import verdict_report
 from tttcore import Gradebook, Mark, Shape, Verdict
 from tttcore._base.text import counted, percent, plain
+from tttcore._grading.row import verdict_text
 
 
 def gradebook_report(book: Gradebook, shape: Shape) -> str:
@@ -18,7 +19,7 @@ def gradebook_report(book: Gradebook, shape: Shape) -> str:
         if grade := row.grade:
             gain = points(grade.exploitability)
             share = "unknown" if grade.optimal_share is None else percent(grade.optimal_share)
-        lines.append([row.name, _in_short(row.verdict), gain, share, str(len(row.problems))])
+        lines.append([row.name, verdict_text(row), gain, share, str(len(row.problems))])
         if notes := [*_shortest_loss(row.verdict), *row.problems]:
             details.append(_listed(row.name, notes))
     parts = [f"{counted(len(book.rows), 'player')} on {shape_name(shape)}", table(lines, "lllll")]
@@ -41,14 +42,6 @@ def only_row_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
     if row.problems:
         parts.append(_listed("Problems", row.problems))
     return "\n\n".join(parts)
-
-
-def _in_short(verdict: Verdict | None) -> str:
-    if verdict is None:
-        return "not graded"
-    if not verdict.unbeatable:
-        return "can be beaten"
-    return "never loses" if verdict.samples is None else "no loss found"
 
 
 def _shortest_loss(verdict: Verdict | None) -> list[str]:

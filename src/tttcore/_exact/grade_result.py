@@ -9,6 +9,7 @@ from tttcore._analysis.perfect_play import Mistake
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
+from tttcore._model.board import Board
 from tttcore.rules import Mark, Outcome
 
 _MISTAKES_IN_JSON = 100
@@ -79,6 +80,16 @@ class Grade:
 
 
 @as_json.register
+def costliest(grade: Grade, count: int = 3) -> list[GradedMistake]:
+    """The first few mistakes, without rotations and reflections of each other."""
+    found: dict[Board, GradedMistake] = {}
+    for mistake in grade.mistakes:
+        found.setdefault(mistake.board.canonical(), mistake)
+        if len(found) == count:
+            break
+    return list(found.values())
+
+
 def _mistake_as_json(mistake: GradedMistake) -> dict[str, object]:
     return {**as_json.dispatch(Mistake)(mistake), **fields_as_json(mistake, "chance", "cost")}
 

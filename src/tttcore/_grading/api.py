@@ -1,9 +1,8 @@
 """`grade_all`, which checks its arguments and shares the submissions among threads."""
 
 import contextlib
-import functools
-from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from tttcore._base.errors import check_has_processes
 from tttcore._base.numbers import as_seconds, positive
@@ -39,7 +38,8 @@ def grade_all(
     found: its check is still run, and a loss as either side is kept.
 
     `start`, `mark`, `samples`, `seconds` and `seed` are as for `verify`. A file's check also has
-    `seconds`; without them, a hang lasts for ever. `progress(done, total)` counts the strategies.
+    `seconds`; without them, a hang lasts for ever. `progress(done, total)` counts the strategies,
+    or the questions put to a single one.
 
     After Ctrl-C, the `KeyboardInterrupt` has the `result` so far. It is empty if no strategy was
     finished, and otherwise the rows of the unfinished ones say so.
@@ -55,23 +55,36 @@ def grade_all(
         check_mark(mark)
     samples = None if samples is None else positive(samples, "samples")
     check_has_processes("grade_all")
-    marking = functools.partial(
-        Marking, start=start, mark=mark, samples=samples, seconds=as_seconds(seconds), seed=seed
-    )
+    jobs, seconds = positive(jobs, "jobs"), as_seconds(seconds)
+    is_alone = len(players) == 1
+    markings = [
+        Marking(one, start, mark, samples, seconds, seed, progress if is_alone else None)
+        for one in players
+    ]
     rows: dict[str, Row] = {}
     try:
         with (
-            ThreadPoolExecutor(positive(jobs, "jobs")) as threads,
+            ThreadPoolExecutor(jobs) as threads,
             contextlib.closing(PlayerPool()) as pool,  # closed first, which frees the threads
         ):
-            waiting = {threads.submit(marking(one).run, pool) for one in players}
-            while waiting:
-                finished, waiting = wait(waiting, _WAKE_SECONDS, FIRST_COMPLETED)
-                rows |= {one.result().name: one.result() for one in finished}
-                if progress:
+            # Ctrl-C reaches only this thread, so only here can it say where a player was.
+            batches = (
+                ([one.run(pool)] for one in markings)
+                if jobs == 1 or is_alone
+                else _as_they_finish({threads.submit(one.run, pool) for one in markings})
+            )
+            for finished in batches:
+                rows |= {row.name: row for row in finished}
+                if progress and not is_alone:
                     progress(len(rows), len(players))
     except KeyboardInterrupt as interrupt:
         so_far = (rows.get(one.name, Row(one.name, problems=_STOPPED)) for one in players)
         vars(interrupt)["result"] = Gradebook(tuple(so_far) if rows else ())
         raise
     return Gradebook(tuple(rows[one.name] for one in players))
+
+
+def _as_they_finish(waiting: set[Future[Row]]) -> Iterator[list[Row]]:
+    while waiting:
+        finished, waiting = wait(waiting, _WAKE_SECONDS, FIRST_COMPLETED)
+        yield [one.result() for one in finished]

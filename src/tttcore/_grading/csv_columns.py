@@ -6,7 +6,7 @@ from fractions import Fraction
 from tttcore._base.csv_file import text_cell, write_rows
 from tttcore._base.files import FilePath
 from tttcore._base.text import cell_name, plain
-from tttcore._grading.row import Row
+from tttcore._grading.row import Row, verdict_text
 from tttcore._model.game import Game
 
 _HEADER = (
@@ -24,14 +24,6 @@ _HEADER = (
 
 def write_csv(path: FilePath, rows: Iterable[Row]) -> None:
     write_rows(path, [_HEADER, *map(_cells, rows)])
-
-
-def verdict_text(row: Row) -> str:
-    if row.verdict is None:
-        return "unknown"
-    if not row.verdict.unbeatable:
-        return "beaten"
-    return "unbeatable" if row.verdict.samples is None else "no loss found"
 
 
 def moves_text(game: Game) -> str:

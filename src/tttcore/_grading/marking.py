@@ -10,6 +10,7 @@ from tttcore._exact.answers import Answers
 from tttcore._exact.asking import asking
 from tttcore._exact.grade import grade_of
 from tttcore._exact.grade_result import Grade
+from tttcore._exact.questions import Progress
 from tttcore._exact.verify import Verdict, verdict_of
 from tttcore._grading.row import Row
 from tttcore._model.board import Board
@@ -31,6 +32,7 @@ class Marking:
     _samples: int | None
     _seconds: float | None
     _seed: int | None
+    _progress: Progress | None
     _grade: Grade | None = attrs.field(init=False, default=None)
     _verdict: Verdict | None = attrs.field(init=False, default=None)
     _problems: list[str] = attrs.field(init=False, factory=list)
@@ -45,6 +47,7 @@ class Marking:
                     samples=self._samples,
                     seconds=self._seconds,
                     seed=self._seed,
+                    progress=self._progress,
                     child=child,
                 ) as answers,
             ):

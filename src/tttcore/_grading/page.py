@@ -6,13 +6,10 @@ from urllib.parse import quote
 from tttcore._base import files
 from tttcore._base.files import FilePath
 from tttcore._base.text import cell_name, plain, result_for
-from tttcore._exact.grade_result import Grade, GradedMistake
-from tttcore._grading.csv_columns import moves_text, verdict_text
-from tttcore._grading.row import Row
-from tttcore._model.board import Board
+from tttcore._exact.grade_result import GradedMistake, costliest
+from tttcore._grading.csv_columns import moves_text
+from tttcore._grading.row import Row, verdict_text
 from tttcore.records._page.templates import template
-
-_MISTAKES_SHOWN = 3
 
 
 def write_page(path: FilePath, rows: Sequence[Row]) -> None:
@@ -20,7 +17,7 @@ def write_page(path: FilePath, rows: Sequence[Row]) -> None:
         rows=rows,
         anchor=_anchor,
         cell_name=cell_name,
-        costliest=_costliest,
+        costliest=costliest,
         drawn=_drawn,
         moves_text=moves_text,
         plain=plain,
@@ -33,16 +30,6 @@ def write_page(path: FilePath, rows: Sequence[Row]) -> None:
 def _anchor(row: Row) -> str:
     """It comes from the name, so that a link still holds after a late submission is added."""
     return "of-" + quote(row.name, errors="replace")
-
-
-def _costliest(grade: Grade) -> list[GradedMistake]:
-    """The first few mistakes, without rotations and reflections of each other."""
-    found: dict[Board, GradedMistake] = {}
-    for mistake in grade.mistakes:
-        found.setdefault(mistake.board.canonical(), mistake)
-        if len(found) == _MISTAKES_SHOWN:
-            break
-    return list(found.values())
 
 
 def _drawn(mistake: GradedMistake) -> str:

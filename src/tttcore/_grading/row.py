@@ -22,3 +22,11 @@ class Row:
 
     def __reduce__(self) -> tuple[object, ...]:
         return PublicName("tttcore:Gradebook._Row"), attrs.astuple(self, recurse=False)
+
+
+def verdict_text(row: Row) -> str:
+    if row.verdict is None:
+        return "not graded"
+    if not row.verdict.unbeatable:
+        return "can be beaten"
+    return "never loses" if row.verdict.samples is None else "no loss found"

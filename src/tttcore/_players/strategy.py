@@ -205,7 +205,10 @@ def _check_playable(strategy: Strategy, board: Board) -> None:
 def _legal(move: object, board: Board) -> int:
     cell = as_int(move)
     if cell is None or cell not in board.legal_moves:
-        raise BrokenContractError(f"it offered {brief(move)}, which is not a legal move")
+        why = f"it offered {brief(move)}, which is not a legal move"
+        if board.shape.rule is Rule.GRAVITY:
+            why += "; a move is a cell, and board.landing(column) gives a column's"
+        raise BrokenContractError(why)
     return cell
 
 
