@@ -46,6 +46,14 @@ def test_a_wrong_rule_function_fails_an_unbeaten_file():
     assert "result" in document["problems"][0]
 
 
+def test_grade_checks_one_adapted_file_for_longer_than_a_move_may_take():
+    wrong = RIGHT.replace("if action not in actions(board)", "if False")
+    slow = "first = initial_state\ninitial_state = lambda: time.sleep(pauses.pop()) or first()"
+    write("ann.py", f"{wrong}\nimport time\npauses = [0] * 10**5 + [3]\n{slow}")
+    result = tttcli("grade", "cs50:ann.py", "--samples", 1, "--mark", "x", "--seconds", 2.5)
+    assert "Problems:\n  result(" in result.stdout
+
+
 def test_a_file_that_does_not_load_is_not_unbeatable():
     result = tttcli("verify", "cs50:" + write("ann.py", "def minimax(board)"), "--json")
     document = json.loads(result.stdout)

@@ -13,7 +13,19 @@ import attrs
 import psutil
 import pytest
 
-from tttcore import Board, Gradebook, Mark, Registry, Strategy, as_json, grade, grade_all, verify
+from tttcore import (
+    Board,
+    Gradebook,
+    Mark,
+    Registry,
+    Rule,
+    Shape,
+    Strategy,
+    as_json,
+    grade,
+    grade_all,
+    verify,
+)
 
 START = Board().play(5).play(1)
 FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
@@ -147,3 +159,10 @@ def test_each_part_of_the_page_has_a_link_and_only_a_proof_is_called_one(book, t
 def test_another_ending_is_refused(book, tmp_path):
     with pytest.raises(ValueError, match=r"\.html, \.htm, \.csv"):
         book.save(tmp_path / "marks.xlsx")
+
+
+def test_a_board_too_large_to_solve_gets_a_verdict_and_no_grade(monkeypatch):
+    monkeypatch.setattr("tttcore._grading.marking._SOLVING_SECONDS", 0.01)
+    first = Strategy.exact(lambda board: board.legal_moves[:1], name="first", rules=Rule)
+    (row,) = grade_all([first], start=Board(Shape.parse("connect4")), mark=Mark.O).rows
+    assert (row.verdict.unbeatable, row.grade, row.problems) == (False, None, ())

@@ -44,7 +44,7 @@ def grade(
     csv: Path | None,
     html: Path | None,
     as_json: bool,
-    **asking: Any,
+    **options: Any,
 ) -> None:
     """Measure how good players are, and show their mistakes.
 
@@ -52,15 +52,16 @@ def grade(
     as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
     mistake's cost is the points that it drops, times the chance that an opponent can lead it there.
 
-    With several players, --as, --csv or --html, each gets a row that also has its verdict and its
-    problems, such as a crash. `tttcli --help` says how to write a PLAYER.
+    With several players, an adapter, --csv or --html, each gets a row that also has its verdict and
+    its problems, such as a crash. `tttcli --help` says how to write a PLAYER.
     """
     outputs = [path for path in (csv, html) if path]
-    if len(players) == 1 and not (adapter or outputs):
-        _grade_one(app, players[0], mark, shape, as_json, asking)
+    is_checked = app.lookup.is_adapted(players[0]) and not as_json  # one player's JSON is a grade
+    if len(players) == 1 and not (adapter or outputs or is_checked):
+        _grade_one(app, players[0], mark, shape, as_json, options)
     else:
         players = app.lookup.adapted(players, adapter)
-        _grade_all(app, players, mark, shape, as_json, outputs, {**asking, "jobs": jobs})
+        _grade_all(app, players, mark, shape, as_json, outputs, {**options, "jobs": jobs})
 
 
 def _grade_one(
@@ -69,13 +70,15 @@ def _grade_one(
     mark: Mark | None,
     shape: Shape | None,
     as_json: bool,
-    asking: dict[str, Any],
+    options: dict[str, Any],
 ) -> None:
-    app.lookup.isolated = asking["seconds"] is not None
+    app.lookup.isolated = options["seconds"] is not None
     with few_prints(), app.console.progress("Grading") as progress:
         strategy, shape, marks = app.load_player(player, shape, mark)
         mark = marks[0] if len(marks) == 1 else None
-        result = tttcore.grade(strategy, mark=mark, start=Board(shape), progress=progress, **asking)
+        result = tttcore.grade(
+            strategy, mark=mark, start=Board(shape), progress=progress, **options
+        )
     if as_json:
         app.console.json(
             {"strategy": strategy.name, "shape": str(shape), **tttcore.as_json(result)}
@@ -92,7 +95,7 @@ def _grade_all(
     shape: Shape | None,
     as_json: bool,
     outputs: list[Path],
-    asking: dict[str, Any],
+    options: dict[str, Any],
 ) -> None:
     app.warn_of_problems()
     app.lookup.isolated = True
@@ -116,7 +119,7 @@ def _grade_all(
     try:
         with app.console.progress("Grading") as progress:
             book = tttcore.grade_all(
-                strategies, mark=mark, start=start, progress=progress, **asking
+                strategies, mark=mark, start=start, progress=progress, **options
             )
     except KeyboardInterrupt as interrupt:
         so_far = getattr(interrupt, "result", None)

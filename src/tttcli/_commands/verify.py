@@ -21,7 +21,7 @@ from tttcore import Board, Mark, Shape, Strategy, Verdict
 @json_option
 @with_app
 def verify(
-    app: App, player: str, mark: Mark | None, shape: Shape | None, as_json: bool, **asking: Any
+    app: App, player: str, mark: Mark | None, shape: Shape | None, as_json: bool, **options: Any
 ) -> int:
     """Prove that a strategy never loses, or show how it does.
 
@@ -31,11 +31,11 @@ def verify(
     status 1 too. `tttcli --help` says how to write a PLAYER.
     """
     if app.lookup.is_adapted(player):
-        return _verify_submission(app, player, mark, shape or Shape(), as_json, asking)
-    app.lookup.isolated = asking["seconds"] is not None
+        return _verify_submission(app, player, mark, shape or Shape(), as_json, options)
+    app.lookup.isolated = options["seconds"] is not None
     with few_prints():
         strategy, shape, marks = app.load_player(player, shape, mark)
-        verdicts = {side: _verify_side(app, strategy, side, shape, asking) for side in marks}
+        verdicts = {side: _verify_side(app, strategy, side, shape, options) for side in marks}
     if as_json:
         app.console.json(_as_json(strategy, shape, verdicts))
     else:
@@ -45,7 +45,7 @@ def verify(
 
 
 def _verify_submission(
-    app: App, player: str, mark: Mark | None, shape: Shape, as_json: bool, asking: dict[str, Any]
+    app: App, player: str, mark: Mark | None, shape: Shape, as_json: bool, options: dict[str, Any]
 ) -> int:
     """Give a student the row that `grade` gives their teacher."""
     app.warn_of_problems()
@@ -53,14 +53,14 @@ def _verify_submission(
     strategy = app.lookup.player(player)
     with app.console.progress("Verifying") as progress:
         book = tttcore.grade_all(
-            [strategy], mark=mark, start=Board(shape), progress=progress, **asking
+            [strategy], mark=mark, start=Board(shape), progress=progress, **options
         )
     [row] = book.rows
     is_unbeaten = bool(row.verdict)
     if as_json:
         # A row has one verdict for both sides, and `sides` needs one for each.
         marks = [side for side in Mark if row.grade and mark in (side, None)]
-        verdicts = {side: _verify_side(app, strategy, side, shape, asking) for side in marks}
+        verdicts = {side: _verify_side(app, strategy, side, shape, options) for side in marks}
         is_unbeaten &= all(verdicts.values())
         released = _as_json(strategy, shape, verdicts)
         app.console.json({**released, "unbeatable": is_unbeaten, **tttcore.as_json(row)})
@@ -70,10 +70,10 @@ def _verify_submission(
 
 
 def _verify_side(
-    app: App, strategy: Strategy, mark: Mark, shape: Shape, asking: dict[str, Any]
+    app: App, strategy: Strategy, mark: Mark, shape: Shape, options: dict[str, Any]
 ) -> Verdict:
     with app.console.progress(f"Verifying as {mark}") as progress:
-        return tttcore.verify(strategy, mark=mark, start=Board(shape), progress=progress, **asking)
+        return tttcore.verify(strategy, mark=mark, start=Board(shape), progress=progress, **options)
 
 
 def _as_json(strategy: Strategy, shape: Shape, verdicts: Mapping[Mark, Verdict]) -> dict[str, Any]:

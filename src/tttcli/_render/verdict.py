@@ -24,7 +24,7 @@ def verdict_report(verdict: Verdict, marks: Sequence[Mark]) -> str:
     return (
         f"As {sides} {click.style('no loss was found', fg='green')} in {extent}.\n"
         f"That is not a proof: it was asked up to {counted(verdict.samples, 'time')} "
-        "in each position."
+        "in a position."
     )
 
 

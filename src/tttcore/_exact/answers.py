@@ -20,6 +20,7 @@ from tttcore.rules import Mark
 T = TypeVar("T")
 
 _FIRST_SAMPLES = 2
+_LATER_MOVES = 2  # the stage after each side has made its first move
 # Asked twice in so many positions, a bot hides one odd move in 200 about once in 20,000 runs.
 _FEWEST_POSITIONS = 1000
 _MOST_POSITIONS_LISTED = 6000
@@ -82,7 +83,7 @@ class ExactAnswers(Answers):
 class SampledAnswers(Answers):
     """Counts the moves that it plays: twice in each position, or `most` times if it varies.
 
-    Variation in a side's first move raises the count at that ply, and any other everywhere.
+    Variation in a side's first move raises the count for that move, and any other everywhere.
     """
 
     def __init__(
@@ -97,7 +98,7 @@ class SampledAnswers(Answers):
         super().__init__(questions, start, is_timed=seconds is None)
         self._most, self._seconds, self._seed = most, seconds, seed or 0
         self._seen = defaultdict[Board, Counter[int]](Counter)
-        self._varied_plies: set[int] = set()
+        self._varied_stages: set[int] = set()
 
     def __call__(self, board: Board) -> Weights:
         seen = self._seen[board]
@@ -107,14 +108,14 @@ class SampledAnswers(Answers):
             )
             seen[self._questions.ask(board, choose)] += 1
             if len(seen) > 1:
-                self._varied_plies.add(self._ply(board))
+                self._varied_stages.add(self._stage(board))
         return dict(sorted(seen.items()))
 
     def settled(self, work: Callable[[], T]) -> T:
         while True:
-            varied_before = len(self._varied_plies)
+            varied_before = len(self._varied_stages)
             result = work()
-            if len(self._varied_plies) == varied_before:
+            if len(self._varied_stages) == varied_before:
                 return result
 
     def look_for_variation(self, mark: Mark) -> None:
@@ -141,15 +142,17 @@ class SampledAnswers(Answers):
 
     @property
     def _varies_everywhere(self) -> bool:
-        return max(self._varied_plies, default=0) > 1
+        return _LATER_MOVES in self._varied_stages
 
     def _times_to_ask(self, board: Board) -> int:
-        varies = self._varies_everywhere or self._ply(board) in self._varied_plies
+        varies = self._varies_everywhere or self._stage(board) in self._varied_stages
         return self._most if varies else min(self._most, _FIRST_SAMPLES)
 
-    def _ply(self, board: Board) -> int:
-        """0 or 1 for a side's first move, and 2 for any later one."""
-        return min(2, (position_of(self.start).free ^ position_of(board).free).bit_count())
+    def _stage(self, board: Board) -> int:
+        """0 or 1 for a side's first move, and `_LATER_MOVES` for any other."""
+        return min(
+            _LATER_MOVES, (position_of(self.start).free ^ position_of(board).free).bit_count()
+        )
 
     def _context(self, board: Board, count: int) -> Context:
         """Each question has its own seed, so that the order of asking does not matter."""

@@ -34,7 +34,7 @@ def asking(
     child: "StandIn | None" = None,
     advice: str = "",
 ) -> Iterator[Answers]:
-    """The answers for `grade_of` and `verdict_of`. To get both, grade first: it asks more widely.
+    """The answers for `grade_of` and `verdict_of`.
 
     The options are those of `verify`. `child` is a stand-in that is already running, and `advice`
     ends the message that refuses a sampled strategy.

@@ -38,8 +38,10 @@ def grade_all(
     found: its check is still run, and a loss as either side is kept.
 
     `start`, `mark`, `samples`, `seconds` and `seed` are as for `verify`. A file's check also has
-    `seconds`; without them, a hang lasts for ever. `progress(done, total)` counts the strategies,
-    or the questions put to a single one.
+    `seconds`, or 30 if that is more; without them, a hang lasts for ever. If `start` cannot be
+    solved in 5 seconds, the rows have verdicts and no grades.
+
+    `progress(done, total)` counts the strategies, or the questions put to a single one.
 
     After Ctrl-C, the `KeyboardInterrupt` has the `result` so far. It is empty if no strategy was
     finished, and otherwise the rows of the unfinished ones say so.

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 import attrs
 
-from tttcore._base.errors import TTTError
+from tttcore._analysis.perfect_play import solve
+from tttcore._base.errors import SearchLimitError, TTTError
 from tttcore._exact.answers import Answers
 from tttcore._exact.asking import asking
 from tttcore._exact.grade import grade_of
@@ -15,11 +16,13 @@ from tttcore._exact.verify import Verdict, verdict_of
 from tttcore._grading.row import Row
 from tttcore._model.board import Board
 from tttcore._players.faults import BrokenContractError, NoEntryError, is_caused_by
-from tttcore._players.origin import FromProcess
-from tttcore._players.strategy import Strategy, with_origin
+from tttcore._players.strategy import Strategy
 from tttcore._process.player_pool import PlayerPool
 from tttcore._process.stand_in import StandIn, new_player_for, stand_in
 from tttcore.rules import Mark
+
+_SOLVING_SECONDS = 5
+_LEAST_CHECK_SECONDS = 30  # a check makes thousands of calls, so one move's time is too little
 
 
 @attrs.define
@@ -53,7 +56,7 @@ class Marking:
             ):
                 self._measure(answers)
             try:
-                child.check_file(self._seconds)
+                child.check_file(self._seconds and max(self._seconds, _LEAST_CHECK_SECONDS))
             except AssertionError as error:
                 self._problems += str(error).splitlines() or ["it fails its adapter's check"]
         return Row(self._strategy.name, self._grade, self._verdict, tuple(self._problems))
@@ -61,16 +64,20 @@ class Marking:
     @contextlib.contextmanager
     def _child(self, pool: PlayerPool) -> Iterator[StandIn]:
         """The process is borrowed from `pool`, which can end it at any time, even as it loads."""
-        with pool.lend({self._strategy.name: new_player_for(self._strategy)}) as (player,):
-            origin = FromProcess(is_engine=False, fingerprint="", new_player=lambda: player)
-            borrowed = with_origin(self._strategy, origin)
-            with stand_in(borrowed, self._start.shape, self._seconds) as child:
-                yield child
+        with (
+            pool.lend({self._strategy.name: new_player_for(self._strategy)}) as (player,),
+            stand_in(self._strategy, self._start.shape, self._seconds, player) as child,
+        ):
+            yield child
 
     def _measure(self, answers: Answers) -> None:
         """Verify before grading, which may crash in a position that no game reaches."""
         mark = self._verify_each_side(answers)
         self._verdict = verdict_of(answers, mark)
+        try:
+            solve(self._start, seconds=_SOLVING_SECONDS)
+        except SearchLimitError:
+            return  # a grade is measured against perfect play, which is out of reach here
         self._grade = grade_of(answers, mark)
         self._verdict = verdict_of(answers, mark)  # grading may have shown more of its moves
 

@@ -11,8 +11,9 @@ from tttcore._exact.verify import Verdict
 class Row:
     """What was found about the submission called `name`.
 
-    `grade` and `verdict` are None if a fault kept them from being found. `problems` has a line
-    of text for each fault, and for each of the file's other functions that is wrong.
+    `grade` and `verdict` are None if a fault, or the size of the board, kept them from being
+    found. `problems` has a line of text for each fault, and for each of the file's other functions
+    that is wrong.
     """
 
     name: str

@@ -47,14 +47,17 @@ def new_player_for(strategy: Strategy) -> NewPlayer:
 
 
 @contextlib.contextmanager
-def stand_in(strategy: Strategy, shape: Shape, seconds: float | None) -> Iterator[StandIn]:
+def stand_in(
+    strategy: Strategy, shape: Shape, seconds: float | None, player: ProcessPlayer | None = None
+) -> Iterator[StandIn]:
     """Start `strategy` in a child process, which ends with the block and restarts after a fault.
 
     An exact one has `seconds` for each answer, and a sampled one the seconds of its context.
+    `player` is the process to use, if the caller has made one.
     """
     with contextlib.ExitStack() as stack:
         try:
-            player = new_player_for(strategy)()
+            player = player or new_player_for(strategy)()
             stack.callback(player.close)
             player.prepare(shape)
         except BrokenContractError as error:
@@ -63,8 +66,8 @@ def stand_in(strategy: Strategy, shape: Shape, seconds: float | None) -> Iterato
             raise InvalidBoardError(f"{strategy}: {error}") from error
         if isinstance(player, PythonPlayer) and player.is_exact:
             weights = functools.partial(player.weights, seconds=seconds)
-            asking = Strategy.exact(weights, name=strategy.name, rules=Rule)
+            proxy = Strategy.exact(weights, name=strategy.name, rules=Rule)
         else:
-            asking = Strategy.sampled(player.move, name=strategy.name, rules=Rule)
+            proxy = Strategy.sampled(player.move, name=strategy.name, rules=Rule)
         samples = player.usual_samples if isinstance(player, PythonPlayer) else None
-        yield StandIn(asking, samples, player, shape)
+        yield StandIn(proxy, samples, player, shape)
