@@ -47,9 +47,8 @@ def test_a_wrong_rule_function_fails_an_unbeaten_file():
 
 
 def test_grade_checks_one_adapted_file_for_longer_than_a_move_may_take():
-    wrong = RIGHT.replace("if action not in actions(board)", "if False")
-    slow = "first = initial_state\ninitial_state = lambda: time.sleep(pauses.pop()) or first()"
-    write("ann.py", f"{wrong}\nimport time\npauses = [0] * 10**5 + [3]\n{slow}")
+    slow = RIGHT.replace("if action not in actions(board)", "if action == (-1, 0) and sleep(3)")
+    write("ann.py", f"from time import sleep\n{slow}")
     result = tttcli("grade", "cs50:ann.py", "--samples", 1, "--mark", "x", "--seconds", 2.5)
     assert "Problems:\n  result(" in result.stdout
 
