@@ -60,7 +60,7 @@ def test_the_seven_points_in_a_real_terminal(tmp_path):
     game.expect_exact("X's turn")
     game.expect_exact("If both sides play at random: win 58.5%, draw 12.7%, lose 28.8%")
     game.expect(rf"\(random-play, took {DURATION}\)")
-    game.expect_exact("[1 2 3 4 5 6 7 8 9, H = hint, U = undo, Q = quit]: ")
+    game.expect_exact("[1 2 3 4 5 6 7 8 9, H = hint, U = undo, ? = help, Q = quit]: ")
     for move, reply in [(1, 5), (2, 3), (4, 7)]:
         game.sendline(str(move))
         game.expect_exact(f"O (unbeatable) played {reply}.")
@@ -70,7 +70,7 @@ def test_the_seven_points_in_a_real_terminal(tmp_path):
     for row in ["Turn 1: X at 1", "Turn 6: O at 7", "Total for X", "Total for O", "Game time"]:
         game.expect(rf"{row}[^\n]* {DURATION}")
     game.expect_exact("Moves: 1,5,2,3,4,7")
-    game.expect_exact("New game? [Y = yes, N = no, Q = quit]: ")
+    game.expect_exact("New game? [Y = yes, N = no, S = swap sides, Q = quit]: ")
     game.sendline("y")
     game.expect_exact("Q = quit]: ")
     game.sendline("Q")
@@ -121,7 +121,7 @@ def test_quitting_at_every_prompt(before, word):
 )
 def test_a_bad_move_costs_one_short_line(line):
     result = humans(b"5\n" + line + b"\n1\n")
-    prompt = re.escape("Move [1 2 3 4 6 7 8 9, H = hint, U = undo, Q = quit]: \n")
+    prompt = re.escape("Move [1 2 3 4 6 7 8 9, H = hint, U = undo, ? = help, Q = quit]: \n")
     assert re.search(f"{prompt}[ -~]{{10,70}}\n{prompt}", result.stdout)
     assert boards_in(result.stdout) == boards_in(humans("5\n1\n").stdout)
 
@@ -138,7 +138,7 @@ def test_answers_as_people_type_them():
 def test_times_never_carry_over(monkeypatch):
     ticks = itertools.count()
     clock = SimpleNamespace(now=lambda: next(ticks))
-    for module in ("_commands.play", "_play.session", "_play.advice"):
+    for module in ("_commands.play", "_play.series", "_play.advice"):
         monkeypatch.setattr(f"tttcli.{module}.limits", clock)
     output = humans(X_WINS + "y\n" + X_WINS + "q\n").stdout
     assert re.findall(r"Total for X \(human\) +(.*)", output) == ["3.00 s", "3.00 s", "6.00 s"]
@@ -166,11 +166,59 @@ def test_only_certainty_is_shown_as_certain():
 
 
 def test_hint_and_undo():
-    output = humans("u\n1\n4\n2\n5\nh\nundo\n3\n5\n2\n").stdout
+    output = humans("u\n1\n4\n2\n5\nh\nundo\nU\n3\n5\n2\n").stdout
     assert "You have no move to undo." in output
     assert "Hint: play 3. It wins" in output
-    assert "Took back 2 and 5." in output
+    assert re.findall("Took back (.*)", output) == ["5.", "2."]
     assert "Moves: 1,4,3,5,2\n" in output
+
+
+def test_undo_takes_back_the_computers_reply_too():
+    output = tttcli("play", "--x", "rulebook", typed="u\n1\nu\n").stdout
+    assert "You have no move to undo." in output
+    assert re.search(r"Took back 1 and \d\.", output)
+
+
+def test_help_and_no_odds():
+    output = humans("?\n5\n", "--no-odds").stdout
+    assert "R  Resign this game." in output
+    assert "random" not in output
+    assert "tttcli --no-plugins play --no-odds --x human" in output
+
+
+@pytest.mark.parametrize("ending", ["jsonl", "sgf"])
+def test_resigning_loses_the_game(tmp_path, ending):
+    path = tmp_path / f"games.{ending}"
+    output = humans("5\n2\n1\nr\n", "--save", path).stdout
+    assert "X wins! O resigned.\nLost at move 2" in output
+    assert "X won 100.0%" in output
+    assert "To continue" not in output
+    (record,) = tttcore.records.load(path)
+    assert (record.outcome, record.ending) == (tttcore.Outcome.X_WINS, "resigned")
+
+
+def test_resigning_a_won_game_blames_no_move():
+    assert "Lost" not in humans("5\n2\nresign\n").stdout
+
+
+def test_swapping_sides_keeps_the_score_and_the_file(tmp_path):
+    path = tmp_path / "games.jsonl"
+    output = tttcli("play", "--o", "hard", "--save", path, typed="r\ns\nr\ns\n5\n").stdout
+    assert "Game 2: X (hard) against O (human)" in output
+    assert "Score: human 0, hard 2, draws 0" in output
+    assert [one.x for one in tttcore.records.load(path)] == ["human", "hard", "human"]
+
+
+def test_a_table_of_one_side_is_not_offered_a_swap():
+    table = ROOT / "tests/compat/tables/version-1.json"
+    assert "'s' is not Y, N or Q." in tttcli("play", "--x", table, typed="r\ns\n").stdout
+
+
+def test_the_menu_sets_the_levels_apart():
+    output = tttcli("play", typed="2\n").stdout
+    assert re.search(
+        r"easiest:\n +1 +easy.* 4 +unbeatable[^\n]*\nOther players:\n +5", output, re.S
+    )
 
 
 def test_a_hint_on_a_large_board_is_an_opinion(monkeypatch):

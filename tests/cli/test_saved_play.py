@@ -52,7 +52,7 @@ def test_one_game_killed_resumed_finished_and_converted(tmp_path, quick):
 @pytest.mark.parametrize("name", ["g.jsonl", "g.sgf"])
 def test_saving_adds_games_and_follows_undo(name):
     records.save([Record(LOST, "a", "b")], name)
-    typed = "1\n4\n2\n5\n3\ny\n9\n8\n7\nu\n"
+    typed = "1\n4\n2\n5\n3\ny\n9\n8\n7\nu\nu\n"
     result = tttcli("play", "--x", "human", "--save", name, typed=typed)
     assert [one.game.moves for one in records.load(name)] == [LOST.moves, (1, 4, 2, 5, 3), (9,)]
     assert f"--resume {name}" in result.stdout

@@ -16,7 +16,7 @@ SIDES = (1, 2, 3, 4, 5, 6, 7, 9, 19, 20, 25)
 ABOVE = "O's turn (hard).\nO (hard) played 5.\n\n2026-12-25 14:03:07.123\n"
 BELOW = (
     "\n\n{}'s turn (human).\nChance to win 58.5%, draw 12.7%, lose 28.8% (took 1.2 ms)\n"
-    "Move [1 2 3 4 6 7 8 9, H = hint, U = undo, Q = quit]: "
+    "Move [1 2 3 4 6 7 8 9, H = hint, U = undo, ? = help, Q = quit]: "
 )
 
 

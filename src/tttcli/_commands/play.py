@@ -16,9 +16,11 @@ from tttcli._options import (
     shape_option,
 )
 from tttcli._play.advice import AdvicePrinter
+from tttcli._play.line_game import LineGame
 from tttcli._play.menus import ask_players
-from tttcli._play.session import Session
+from tttcli._play.series import Series
 from tttcli._play.setup import GameSetup, PlayOptions
+from tttcli._play.tally import summary
 from tttcli._render.text import shape_name, timestamp
 from tttcore import Context, PluginError, SearchLimitError, TTTError
 from tttcore._base import limits
@@ -32,6 +34,7 @@ from tttcore._base import limits
 @output_option("--save", help="Add the games to this file, saving after every move.")
 @output_option("--resume", help="Carry on the last game in this file, and keep saving there.")
 @estimator_option
+@click.option("--odds/--no-odds", default=True, help="Whether to show the odds on your turn.")
 @seed_option
 @shape_option
 @seconds_option(help="Time for each move of a sampled strategy, such as expert.")
@@ -40,9 +43,8 @@ def play(app: App, **given: Any) -> int:
     """Play a game, against a person or the computer.
 
     A side that --x or --o does not name is played by a human. On your turn, type a cell such as 5
-    or h8 (under gravity, a column), H for a hint, U to undo or Q to quit. If you leave a game
-    unfinished, the command that continues it is printed. `tttcli --help` says how to write a
-    PLAYER.
+    or h8 (under gravity, a column), or ? for help. If you leave a game unfinished, the command
+    that continues it is printed. `tttcli --help` says how to write a PLAYER.
     """
     options, console = PlayOptions(**given), app.console
     started = limits.now()
@@ -52,17 +54,9 @@ def play(app: App, **given: Any) -> int:
         app.warn_of_problems()  # one of them may be why a name is missing
         raise
 
-    context = Context(seed=options.seed, seconds=options.seconds)
-    session = Session(console, AdvicePrinter(console, setup.estimator, context), app.folder)
-    saver, status = None, 0
+    series, status = Series(console.warn), 0
     try:
-        console.say(f"{timestamp()}  Tic-tac-toe on {shape_name(setup.shape)}")
-        app.warn_of_problems()
-        if not setup.players:
-            levels = those_supporting(app.lookup.registry.strategies, setup.shape, console.warn)
-            setup.players = ask_players(console, levels)
-        match, saver = setup.start()
-        session.play(match, setup.names(), saver)
+        _play_by_lines(app, options, setup, series)
     except QuitError:
         pass
     except KeyboardInterrupt:
@@ -71,8 +65,21 @@ def play(app: App, **given: Any) -> int:
     except (PluginError, SearchLimitError) as error:
         console.error(error)
         status = 1
-    if saver:
-        with app.folder.entered():
-            saver.say_how_to_continue()
-    session.show_summary(started)
+    series.leave()
+    if command := series.how_to_continue():
+        console.say(f"\nTo continue this game:\n  {command}")
+    console.say(f"\n{summary(series.games, limits.now() - started)}\n{timestamp()}")
     return status
+
+
+def _play_by_lines(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> None:
+    console = app.console
+    console.say(f"{timestamp()}  Tic-tac-toe on {shape_name(setup.shape)}")
+    app.warn_of_problems()
+    if not setup.players:
+        levels = those_supporting(app.lookup.registry.strategies, setup.shape, console.warn)
+        setup.players = ask_players(console, levels)
+    series.begin(setup)
+    context = Context(seed=options.seed, seconds=options.seconds)
+    advice = AdvicePrinter(console, setup.estimator if options.odds else None, context)
+    LineGame(console, advice, series).run()

@@ -3,9 +3,9 @@
 import tttcore
 from tttcli._console import Console
 from tttcli._options import DEFAULT_ESTIMATOR
-from tttcli._render.review import where_it_was_lost
-from tttcli._render.text import duration, fallback_notice, margin
-from tttcore import Board, Context, Estimator, Game, PluginError
+from tttcli._render.review import where_it_was_lost, who_won
+from tttcli._render.text import duration, fallback_notice, margin, mark_name
+from tttcore import Board, Context, Estimator, Game, Outcome, PluginError
 from tttcore._base import limits
 from tttcore._base.text import cell_name, percent, result_for
 
@@ -19,13 +19,17 @@ _HINTS = {
 
 
 class AdvicePrinter:
-    def __init__(self, console: Console, estimator: Estimator, context: Context) -> None:
+    """Prints advice for the line game. With no `estimator`, it gives no odds."""
+
+    def __init__(self, console: Console, estimator: Estimator | None, context: Context) -> None:
         self._console = console
-        self._estimator: Estimator | None = estimator
+        self._estimator, self._gives_odds = estimator, estimator is not None
         self._context = context
         self._has_fallen_back = False
 
     def show_odds(self, board: Board) -> None:
+        if not self._gives_odds:
+            return
         started = limits.now()
         try:
             odds, used = tttcore.estimate(board, self._estimator, self._context)
@@ -47,11 +51,28 @@ class AdvicePrinter:
         self._console.say(f"{lead} {chances}\n({', '.join(source)}, took {took})")
 
     def show_hint(self, board: Board) -> None:
-        hint = tttcore.hint(board, seconds=_SEARCH_SECONDS, seed=self._context.seed)
-        why = "That is expert's opinion; there was no time to prove it."
-        if hint.outcome is not None:
-            why = _HINTS[result_for(board.turn, hint.outcome)]
-        self._console.say(f"Hint: play {cell_name(board.shape, hint.move)}. {why}")
+        self._console.say(hint_for(board, self._context.seed)[1])
 
-    def show_where_it_was_lost(self, game: Game) -> None:
-        self._console.say(where_it_was_lost(tttcore.postmortem(game, seconds=_SEARCH_SECONDS)))
+    def show_where_it_was_lost(self, game: Game, outcome: Outcome | None) -> None:
+        review = tttcore.postmortem(game, seconds=_SEARCH_SECONDS)
+        # The side that resigned may not have been losing.
+        if game.board.is_over or (review.lost_at and review.lost_at.after is outcome):
+            self._console.say(where_it_was_lost(review))
+
+
+def hint_for(board: Board, seed: int | None) -> tuple[int, str]:
+    """A suggested move, and the sentences that give it."""
+    hint = tttcore.hint(board, seconds=_SEARCH_SECONDS, seed=seed)
+    why = "That is expert's opinion; there was no time to prove it."
+    if hint.outcome is not None:
+        why = _HINTS[result_for(board.turn, hint.outcome)]
+    return hint.move, f"Hint: play {cell_name(board.shape, hint.move)}. {why}"
+
+
+def result_text(board: Board, outcome: Outcome | None) -> str:
+    """How a game ended. One with a winner and an unfinished board was resigned."""
+    if not (winner := outcome and outcome.winner):
+        return "It is a draw."
+    if board.is_over:
+        return who_won(board)
+    return f"{mark_name(winner)} wins! {mark_name(winner.opponent)} resigned."

@@ -1,7 +1,6 @@
 """The questions that `play` asks."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from tttcli._console import BadAnswerError, Console
 from tttcli._render.text import table
@@ -9,18 +8,31 @@ from tttcore import Board, IllegalMoveError, Mark, Shape, Strategy
 from tttcore._base.names import HUMAN
 from tttcore._base.text import cell_name, is_lettered, moves_are_columns, plain
 
+LEVELS = "easy", "medium", "hard", "unbeatable"
+HELP = """\
+Type a cell's number or its point, such as b2; under gravity, type a column.
+  H  Hint: show the best move.
+  U  Undo: take back the last human move, and any computer's reply to it.
+  R  Resign this game.
+  Q  Quit, with a summary and the command that continues the game."""
+_COMMANDS = {"h": "hint", "u": "undo", "r": "resign", "?": "help"}
+
 
 def ask_players(console: Console, strategies: Sequence[Strategy]) -> dict[Mark, str]:
     """Who plays each side, by name."""
     opponents = {HUMAN: "Another person at this keyboard", "computer": "A strategy you choose"}
     if _menu(console, "Opponent", opponents) == HUMAN:
         return dict.fromkeys(Mark, HUMAN)
-    level = _menu(console, "Level", {one.name: plain(one.summary) for one in strategies})
+    summaries = {one.name: plain(one.summary) for one in strategies}
+    others = [name for name in summaries if name not in LEVELS]
+    headings = {LEVELS[0]: "Levels, from the easiest"} | dict.fromkeys(others[:1], "Other players")
+    level = _menu(console, "Level", summaries, headings)
     side = Mark(_menu(console, "Your side", {"X": "Moves first", "O": "Moves second"}))
     return {side: HUMAN, side.opponent: level}
 
 
-def ask_move(console: Console, board: Board) -> int | Literal["hint", "undo"]:
+def ask_move(console: Console, board: Board) -> int | str:
+    """A legal cell, or the full name of a command."""
     shape = board.shape
     if moves_are_columns(shape):
         title, read = "Column", _column
@@ -30,18 +42,16 @@ def ask_move(console: Console, board: Board) -> int | Literal["hint", "undo"]:
         if shape.width * shape.height <= 9 and not is_lettered(shape):
             choices = " ".join(map(str, board.legal_moves))
 
-    def interpret(answer: str) -> int | Literal["hint", "undo"]:
-        if answer in ("h", "hint"):
-            return "hint"
-        if answer in ("u", "undo"):
-            return "undo"
+    def interpret(answer: str) -> int | str:
+        if answer in _COMMANDS or answer in _COMMANDS.values():
+            return _COMMANDS.get(answer, answer)
         try:
             board.play(cell := read(board, answer))
         except IllegalMoveError as error:
             raise BadAnswerError(f"Not allowed: {error}.") from None
         return cell
 
-    return console.ask(title, f"{choices}, H = hint, U = undo", interpret)
+    return console.ask(title, f"{choices}, H = hint, U = undo, ? = help", interpret)
 
 
 def _column(board: Board, answer: str) -> int:
@@ -70,20 +80,29 @@ def _span(shape: Shape) -> str:
     return f"{cell_name(shape, 1)} to {cell_name(shape, shape.width * shape.height)}"
 
 
-def ask_new_game(console: Console) -> bool:
-    def interpret(answer: str) -> bool:
-        if answer not in ("y", "yes", "n", "no"):
-            raise BadAnswerError(f"{_quoted(answer)} is not Y, N or Q.")
-        return answer.startswith("y")
+def ask_new_game(console: Console, *, can_swap: bool) -> str:
+    """The answer is "yes", "no" or "swap"."""
+    words = {"Y": "yes", "N": "no"} | ({"S": "swap"} if can_swap else {})
 
-    return console.ask("New game?", "Y = yes, N = no", interpret)
+    def interpret(answer: str) -> str:
+        if (word := words.get(answer.upper(), answer)) not in words.values():
+            raise BadAnswerError(f"{_quoted(answer)} is not {', '.join(words)} or Q.")
+        return word
+
+    inputs = "Y = yes, N = no, S = swap sides" if can_swap else "Y = yes, N = no"
+    return console.ask("New game?", inputs, interpret)
 
 
-def _menu(console: Console, title: str, summaries: Mapping[str, str]) -> str:
+def _menu(
+    console: Console, title: str, summaries: Mapping[str, str], headings: Mapping[str, str] = {}
+) -> str:
+    """`headings` has the text to put above some of the entries."""
     numbered = {str(number): name for number, name in enumerate(summaries, start=1)}
     accepted = {name.lower(): name for name in summaries} | numbered
     console.say()
-    console.say(table([[n, name, summaries[name]] for n, name in numbered.items()], "rll"))
+    lines = table([[n, name, summaries[name]] for n, name in numbered.items()], "rll").splitlines()
+    for name, line in zip(summaries, lines, strict=True):
+        console.say(f"{headings[name]}:\n{line}" if name in headings else line)
 
     def interpret(answer: str) -> str:
         if answer not in accepted:

@@ -1,4 +1,4 @@
-"""Saving a game as it is played, and printing the command that continues it."""
+"""Saving a game as it is played, and the command that continues it."""
 
 import re
 import shlex
@@ -9,9 +9,9 @@ from pathlib import Path
 import attrs
 
 import tttcore
-from tttcli._console import Console
 from tttcli._render.review import move_list
-from tttcore import Board, Mark, Match, Shape, TTTError
+from tttcli._start_folder import StartFolder
+from tttcore import Board, Mark, Match, Outcome, Shape, TTTError
 from tttcore._base import files
 from tttcore._base.text import plain
 
@@ -24,7 +24,7 @@ class GameSaver:
     a game that is in the file already.
     """
 
-    _console: Console
+    _folder: StartFolder
     _match: Match
     _names: Mapping[Mark, str]
     _command: Sequence[str]
@@ -32,29 +32,32 @@ class GameSaver:
     _autosave: "tttcore.records.Autosave | None"
     _is_saved: bool = attrs.field(init=False, default=True)
 
-    def save(self) -> None:
-        """Store the game as it stands. A failure costs a warning, and the game goes on."""
+    def save(self, outcome: Outcome | None) -> str | None:
+        """Store the game, which was resigned if only `outcome` ends it. Returns any new problem."""
         if self._path is None:
-            return
+            return None
+        was_saved, self._is_saved = self._is_saved, False
         try:
             record = attrs.evolve(self._match.record, x=self._names[Mark.X], o=self._names[Mark.O])
-            self._autosave = self._autosave or tttcore.records.Autosave(self._path, record)
-            self._autosave.update(record)
+            if outcome and not record.outcome:
+                record = attrs.evolve(record, outcome=outcome, ending="resigned")
+            with self._folder.entered():
+                self._autosave = self._autosave or tttcore.records.Autosave(self._path, record)
+                self._autosave.update(record)
             self._is_saved = True
         except (OSError, TTTError) as error:
-            if self._is_saved:
-                self._console.warn(
-                    f"the game is not being saved in {self._path}: {files.reason(error)}"
-                )
-            self._is_saved = False
+            if was_saved:
+                return f"the game is not being saved in {self._path}: {files.reason(error)}"
+        return None
 
     def next_game(self) -> None:
         self._autosave = None
 
-    def say_how_to_continue(self) -> None:
+    def command(self) -> str | None:
+        """The command line that continues the game, unless its board is empty."""
         game = self._match.game
-        if game.board.is_over or game.board == Board(game.board.shape):
-            return
+        if game.board == Board(game.board.shape):
+            return None
         if self._can_be_resumed():
             words = ["--resume", str(self._path)]
         else:
@@ -65,8 +68,7 @@ class GameSaver:
                 words += ["--moves", move_list(game.start.shape, game.moves)]
             if self._path and self._is_saved:
                 words += ["--save", str(self._path)]
-        command = plain(" ".join(map(_shell_word, [*self._command, *words])))
-        self._console.say(f"\nTo continue this game:\n  {command}")
+        return plain(" ".join(map(_shell_word, [*self._command, *words])))
 
     def _can_be_resumed(self) -> bool:
         """Whether the file ends with this game: another may have been added meanwhile."""
@@ -74,7 +76,8 @@ class GameSaver:
             return False
         ours = self._autosave.record
         try:
-            last = tttcore.records.Autosave.resume(self._path, ours.game.start.shape).record
+            with self._folder.entered():
+                last = tttcore.records.Autosave.resume(self._path, ours.game.start.shape).record
         except (OSError, TTTError):
             return False
         return (last.game, last.x, last.o) == (ours.game, ours.x, ours.o)

@@ -1,5 +1,6 @@
 """Setting up a game from the options of `tttcli play`: its start, its players and its file."""
 
+import copy
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ class PlayOptions(NamedTuple):
     seed: int | None
     shape: Shape | None
     seconds: float | None
+    odds: bool
 
 
 class GameSetup:
@@ -49,6 +51,27 @@ class GameSetup:
         """What to call each side on the screen."""
         return {mark: one.name if one else HUMAN for mark, one in self._strategies().items()}
 
+    @property
+    def humans(self) -> list[Mark]:
+        return [mark for mark in Mark if _is_human(self.players.get(mark, HUMAN))]
+
+    @property
+    def can_swap(self) -> bool:
+        """Whether swapping sides would change anything. A saved table may hold only one side."""
+        computers = [text for text in self.players.values() if not _is_human(text)]
+        return bool(computers) and all(len(self._app.lookup.marks(one)) > 1 for one in computers)
+
+    def swapped(self) -> "GameSetup":
+        """The setup for a new game, in which each player has the other side."""
+        other, options = copy.copy(self), self._options
+        other.players = {mark.opponent: text for mark, text in self.players.items()}
+        other._people = {mark.opponent: name for mark, name in self._people.items()}
+        if self._autosave:
+            other._autosave, other._game = None, Game(self._game.start)
+        if options.seed is not None:  # or swapping back would repeat the first game
+            other._options = options._replace(seed=options.seed + 1)
+        return other
+
     def start(self) -> tuple[Match, GameSaver]:
         options, autosave = self._options, self._autosave
         start = autosave.record if autosave else self._game
@@ -56,7 +79,7 @@ class GameSetup:
         match = Match(x, o, start=start, seed=options.seed, seconds=options.seconds)
         players = dict.fromkeys(Mark, HUMAN) | self.players
         names, path = players | self._people, options.resume or options.save
-        saver = GameSaver(self._app.console, match, names, self._command(players), path, autosave)
+        saver = GameSaver(self._app.folder, match, names, self._command(players), path, autosave)
         return match, saver
 
     def _new_game(self) -> Game:
@@ -119,6 +142,7 @@ class GameSetup:
         words.append("play")
         if options.estimator != DEFAULT_ESTIMATOR:
             words += ["--estimator", options.estimator]
+        words += [] if options.odds else ["--no-odds"]
         for option, value in (("--seed", options.seed), ("--seconds", options.seconds)):
             words += [] if value is None else [option, str(value)]
         return [*words, "--x", players[Mark.X], "--o", players[Mark.O]]

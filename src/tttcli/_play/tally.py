@@ -1,5 +1,6 @@
 """The tally of who took how long and who won."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -7,11 +8,12 @@ from fractions import Fraction
 from tttcli._render.text import duration, mark_name, table
 from tttcore import Mark, Outcome
 from tttcore._base.text import counted, percent
+from tttcore.rules._marks import win_for
 
 
 @dataclass
 class Turn:
-    """The turn for move `number` of the game. `move` is None if it ended without one.
+    """The turn for move `number`. Its `action` is a cell's name, or a word such as "undo".
 
     An undone turn still took its time.
     """
@@ -19,7 +21,8 @@ class Turn:
     number: int
     mark: Mark
     seconds: float
-    move: str | None
+    action: str
+    is_move: bool
     undone: bool = False
 
 
@@ -27,52 +30,63 @@ class Turn:
 class GameTally:
     """`outcome` stays None if the game is abandoned."""
 
+    names: Mapping[Mark, str]
     turns: list[Turn] = field(default_factory=list)
     seconds: float = 0.0
     outcome: Outcome | None = None
 
     def undo(self, plies: int) -> None:
-        for turn in [turn for turn in self.turns if turn.move and not turn.undone][-plies:]:
+        for turn in [turn for turn in self.turns if turn.is_move and not turn.undone][-plies:]:
             turn.undone = True
 
 
-def game_times(game: GameTally, names: Mapping[Mark, str]) -> str:
+def game_times(game: GameTally) -> str:
     def action(turn: Turn) -> str:
-        if turn.move is None:
-            return "undo"
-        return f"at {turn.move}{' (undone)' if turn.undone else ''}"
+        if not turn.is_move:
+            return turn.action
+        return f"at {turn.action}{' (undone)' if turn.undone else ''}"
 
     rows = [
         [f"Turn {turn.number}: {mark_name(turn.mark)} {action(turn)}", duration(turn.seconds)]
         for turn in game.turns
     ]
-    rows += _player_totals([game], names)
+    rows += _player_totals([game])
     return table([*rows, ["Game time", duration(game.seconds)]], "lr")
 
 
-def summary(games: Sequence[GameTally], names: Mapping[Mark, str], seconds: float) -> str:
+def summary(games: Sequence[GameTally], seconds: float) -> str:
     outcomes = [game.outcome for game in games if game.outcome]
     if outcomes:
         x, o, draws = (percent(Fraction(outcomes.count(one), len(outcomes))) for one in Outcome)
         shares = f"X won {x}, O won {o}, draws {draws}"
         headline = f"{counted(len(outcomes), 'finished game')}: {shares}"
+        if any(game.names != games[0].names for game in games):
+            headline += f"\n  {score(games)}"
     else:
         headline = "No game was finished."
     rows = [
         [f"Game {number}: {game.outcome or 'abandoned'}", duration(game.seconds)]
         for number, game in enumerate(games, start=1)
     ]
-    rows += [*_player_totals(games, names), ["Total running time", duration(seconds)]]
+    rows += [*_player_totals(games), ["Total running time", duration(seconds)]]
     return f"Summary\n  {headline}\n{table(rows, 'lr')}"
 
 
-def _player_totals(games: Sequence[GameTally], names: Mapping[Mark, str]) -> list[list[str]]:
-    return [
-        [
-            f"Total for {mark_name(mark)}{f' ({names[mark]})' if mark in names else ''}",
-            duration(
-                sum(turn.seconds for game in games for turn in game.turns if turn.mark is mark)
-            ),
-        ]
-        for mark in Mark
-    ]
+def score(games: Sequence[GameTally]) -> str:
+    """Each player's wins, whichever side they played, and the draws."""
+    wins = Counter[str]()
+    for game in games:
+        are_alike = len(set(game.names.values())) == 1
+        for mark, name in game.names.items():
+            wins[str(mark) if are_alike else name] += game.outcome is win_for(mark)
+    draws = sum(game.outcome is Outcome.DRAW for game in games)
+    return f"Score: {', '.join(f'{name} {count}' for name, count in wins.items())}, draws {draws}"
+
+
+def _player_totals(games: Sequence[GameTally]) -> list[list[str]]:
+    totals = defaultdict[str, float](float)
+    for game in games:
+        for mark, name in game.names.items():
+            seconds = sum(turn.seconds for turn in game.turns if turn.mark is mark)
+            totals[f"Total for {mark_name(mark)} ({name})"] += seconds
+    return [[label, duration(seconds)] for label, seconds in totals.items()]

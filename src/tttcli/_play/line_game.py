@@ -1,0 +1,82 @@
+"""The line game: the questions and reports around a `Series`."""
+
+from tttcli._console import Console
+from tttcli._play.advice import AdvicePrinter, result_text
+from tttcli._play.menus import HELP, ask_move, ask_new_game
+from tttcli._play.series import Series
+from tttcli._play.tally import game_times
+from tttcli._render.board import draw_board
+from tttcli._render.review import move_list
+from tttcli._render.text import mark_name, timestamp
+from tttcore import Mark, Outcome
+from tttcore._base.text import cell_name
+
+
+class LineGame:
+    def __init__(self, console: Console, advice: AdvicePrinter, series: Series) -> None:
+        self._console, self._advice, self._series = console, advice, series
+
+    def run(self) -> None:
+        """Play until the user wants no new game. Quitting raises `QuitError`."""
+        series = self._series
+        while True:
+            self._play_game()
+            self._console.say()
+            answer = ask_new_game(self._console, can_swap=series.setup.can_swap)
+            if answer == "no":
+                return
+            if answer == "swap":
+                series.begin(series.setup.swapped())
+            else:
+                series.rematch()
+
+    def _play_game(self) -> None:
+        series, say = self._series, self._console.say
+        say(f"\nGame {len(series.games)}: {' against '.join(map(self._who, Mark))}")
+        while series.outcome is None:
+            self._show_board()
+            board = series.match.board
+            say(f"{mark_name(board.turn)}'s turn ({series.tally.names[board.turn]}).")
+            if series.match.player is None:
+                self._advice.show_odds(board)
+                series.start_turn()
+                self._take_humans_turn()
+            else:
+                series.start_turn()
+                series.play(cell := series.thinking()())
+                say(f"{self._who(board.turn)} played {cell_name(board.shape, cell)}.")
+        self._report()
+
+    def _take_humans_turn(self) -> None:
+        series, say, board = self._series, self._console.say, self._series.match.board
+        while True:
+            match ask_move(self._console, board):
+                case int(cell):
+                    return series.play(cell)
+                case "resign":
+                    return series.resign()
+                case "undo":
+                    if moves := series.undo():
+                        return say(f"Took back {move_list(board.shape, moves, ' and ')}.")
+                    say("You have no move to undo.")
+                case "hint":
+                    self._advice.show_hint(board)
+                case "help":
+                    say(HELP)
+
+    def _show_board(self) -> None:
+        game = self._series.match.game
+        self._console.say(f"\n{timestamp()}\n{draw_board(game.board, *game.moves[-1:])}\n")
+
+    def _report(self) -> None:
+        game, say = self._series.match.game, self._console.say
+        if game.board.is_over:
+            self._show_board()
+        say(result_text(game.board, self._series.outcome))
+        if self._series.outcome is not Outcome.DRAW:
+            self._advice.show_where_it_was_lost(game, self._series.outcome)
+        say(game_times(self._series.tally))
+        say(f"Moves: {move_list(game.start.shape, game.moves)}")
+
+    def _who(self, mark: Mark) -> str:
+        return f"{mark_name(mark)} ({self._series.tally.names[mark]})"

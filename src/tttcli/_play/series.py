@@ -1,0 +1,105 @@
+"""The games of one run of `play`. The line game and the screen both drive this."""
+
+import copy
+from collections.abc import Callable
+
+from tttcli._play.setup import GameSetup
+from tttcli._play.tally import GameTally, Turn
+from tttcore import Mark, Outcome
+from tttcore._base import limits
+from tttcore._base.text import cell_name
+from tttcore.rules._marks import win_for
+
+
+class Series:
+    """Keeps the `match` in progress, its file and the tally of all `games` in step.
+
+    Each change is saved before its method returns, so that no move that was seen can be lost.
+    `warn` is told when that fails.
+    """
+
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self.warn = warn
+        self.games: list[GameTally] = []
+        self._turn_started: float | None = None
+
+    def begin(self, setup: GameSetup) -> None:
+        """Start a game with these players. The other methods need one."""
+        self.match, self._saver = setup.start()
+        self.setup = setup
+        self._open_tally()
+
+    def rematch(self) -> None:
+        self.match.restart()
+        self._saver.next_game()
+        self._open_tally()
+
+    @property
+    def tally(self) -> GameTally:
+        return self.games[-1]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The result of the present game, on the board or by resignation."""
+        return self.tally.outcome
+
+    @property
+    def human(self) -> Mark:
+        """Whom an undo or a resignation is for: the only human, or else the side to move."""
+        humans = self.setup.humans
+        return humans[0] if len(humans) == 1 else self.match.board.turn
+
+    def start_turn(self) -> None:
+        self._turn_started = limits.now()
+
+    def thinking(self) -> Callable[[], int]:
+        """A call that chooses the computer's move and changes no game, for use on any thread."""
+        return copy.copy(self.match).step
+
+    def play(self, cell: int) -> None:
+        board = self.match.board
+        board.play(cell)  # an illegal move does not end the turn
+        self.match.play(cell, seconds=self._end_turn(cell_name(board.shape, cell)))
+        self._changed(self.match.board.outcome)
+
+    def undo(self) -> tuple[int, ...]:
+        """Take back a human's last move and any computer's reply. Returns those moves, if any."""
+        is_answered = len(self.setup.humans) == 1 and self.match.player is None
+        plies, moves = 2 if is_answered else 1, self.match.game.moves
+        if len(moves) < plies or not self.setup.humans:
+            return ()
+        self._end_turn("undo", is_move=False)
+        self.match.undo(plies)
+        self.tally.undo(plies)
+        self._changed(None)
+        return moves[-plies:]
+
+    def resign(self) -> None:
+        self._end_turn("resigned", is_move=False, mark=self.human)
+        self._changed(win_for(self.human.opponent))
+
+    def leave(self) -> None:
+        """Stop the clocks of a game that is being left unfinished."""
+        if self.games and self.outcome is None:
+            self._end_turn("left", is_move=False)
+            self.tally.seconds = limits.now() - self._game_started
+
+    def how_to_continue(self) -> str | None:
+        """The command that carries on the present game, if it is unfinished."""
+        return self._saver.command() if self.games and self.outcome is None else None
+
+    def _open_tally(self) -> None:
+        self.games.append(GameTally(self.setup.names()))
+        self._game_started, self._turn_started = limits.now(), None
+
+    def _end_turn(self, action: str, *, is_move: bool = True, mark: Mark | None = None) -> float:
+        seconds = 0.0 if self._turn_started is None else limits.now() - self._turn_started
+        number, mark = len(self.match.game.moves) + 1, mark or self.match.board.turn
+        self.tally.turns.append(Turn(number, mark, seconds, action, is_move))
+        self._turn_started = None
+        return seconds
+
+    def _changed(self, outcome: Outcome | None) -> None:
+        self.tally.outcome, self.tally.seconds = outcome, limits.now() - self._game_started
+        if problem := self._saver.save(outcome):
+            self.warn(problem)
