@@ -25,12 +25,12 @@ from tttcore.rules import Rule
 _SAMPLES = 20
 
 
-class KeyboardUse(BaseException):
+class NoKeyboardError(BaseException):
     """Not an Exception, which a loop that asks again after bad input would catch for ever."""
 
 
 def _refuse_input(*_: object) -> NoReturn:
-    raise KeyboardUse("it waits for input(), but a bot has no keyboard")
+    raise NoKeyboardError("it waits for input(), but a bot has no keyboard")
 
 
 class _NoKeyboard(io.StringIO):
@@ -47,7 +47,7 @@ def strategy_in(
         if not is_plugin_fault(error):
             raise
         why = loading.reason_for(error)
-        if isinstance(error, KeyboardUse | SystemExit):
+        if isinstance(error, NoKeyboardError | SystemExit):
             why += '; put the code that runs a game under `if __name__ == "__main__":`'
         raise with_culprit(name, f"{file.path} did not load: {why}") from error
     reload = functools.partial(_loaded, file, way)
