@@ -157,3 +157,17 @@ def test_a_file_that_cannot_play_says_why(source, message):
     with pytest.raises(PluginError, match=message):
         player("cs50:bot.py", source).choose(Board())
     assert sys.stdin is keyboard
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "message"),
+    [
+        ("cs50:bot.py", "def mvoe(cells): pass", "bot.py has no move"),
+        ("bot.py:choose", "def choose(board): return 0", "cells count from 1"),
+        ("bot.py", FIRST_FREE, "name its adapter, as in cs50:"),
+    ],
+)
+def test_a_beginners_slip_is_named(text, source, message):
+    Path("course.py").write_text(TEACHER)
+    with pytest.raises(PluginError, match=message):
+        player(text, source, REGISTRY.with_plugin("course.py")).choose(Board())

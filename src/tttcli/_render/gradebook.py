@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tttcli._render.grade import grade_report, points
 from tttcli._render.review import move_list
 from tttcli._render.text import shape_name, table
-from tttcli._render.verdict import verdict_report
+from tttcli._render.verdict import loser, verdict_report
 from tttcore import Gradebook, Mark, Shape, Verdict
 from tttcore._base.text import counted, percent, plain
 from tttcore._grading.row import verdict_text
@@ -47,7 +47,7 @@ def only_row_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
 def _shortest_loss(verdict: Verdict | None) -> list[str]:
     if verdict is None or (game := verdict.counterexample) is None:
         return []
-    return [f"It loses the game {move_list(game.start.shape, game.moves)}."]
+    return [f"As {loser(game)} it loses the game {move_list(game.start.shape, game.moves)}."]
 
 
 def _listed(title: str, lines: Sequence[str]) -> str:

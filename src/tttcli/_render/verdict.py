@@ -28,10 +28,13 @@ def verdict_report(verdict: Verdict, marks: Sequence[Mark]) -> str:
     )
 
 
+def loser(game: Game) -> Mark:
+    return Mark.X if game.board.outcome is Outcome.O_WINS else Mark.O
+
+
 def _loss(game: Game) -> str:
-    loser = Mark.X if game.board.outcome is Outcome.O_WINS else Mark.O
     parts = [
-        f"As {mark_name(loser)} it "
+        f"As {mark_name(loser(game))} it "
         f"{click.style('can be beaten', fg='red')} in "
         f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
         draw_board(game.board, *game.moves[-1:]),

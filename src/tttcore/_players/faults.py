@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Collection, Iterable
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import NamedTuple
 
 from tttcore._base.errors import PluginError, TTTError
@@ -60,6 +60,13 @@ def describe_fault(error: BaseException, authors: Collection[str] = ()) -> Fault
     if isinstance(error, SyntaxError) and error.filename:
         return Fault(f"{type(error).__name__}: {error.msg}", place(error.filename, error.lineno))
     where = _authors_line(traceback.walk_tb(error.__traceback__), authors)
+    if (
+        isinstance(error, AttributeError)
+        and isinstance(error.obj, ModuleType)
+        and (file := vars(error.obj).get("__plugin_file__"))
+    ):
+        # The usual message would give the module's made-up name.
+        return Fault(f"AttributeError: {file.path} has no {error.name}", where)
     # This copes even with an exception whose __str__ raises.
     text = "".join(traceback.format_exception_only(error))
     text = " ".join(text.removeprefix(f"{type(error).__module__}.").split())

@@ -208,6 +208,8 @@ def _legal(move: object, board: Board) -> int:
         why = f"it offered {brief(move)}, which is not a legal move"
         if board.shape.rule is Rule.GRAVITY:
             why += "; a move is a cell, and board.landing(column) gives a column's"
+        elif cell == 0:
+            why += "; cells count from 1"
         raise BrokenContractError(why)
     return cell
 

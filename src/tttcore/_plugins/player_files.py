@@ -100,10 +100,9 @@ def _from_function(function: Callable[..., int]) -> Strategy:
 
 def _only_strategy(module: ModuleType, file: PluginFile) -> Strategy:
     if not _has_hooks(module) and (names := _player_names(module)):
-        raise BrokenContractError(
-            f"it offers nothing through a hook; name its function, as in {file.path}:{names[-1]}, "
-            f"or its adapter, as in {'cs50' if 'minimax' in names else 'kaggle'}:{file.path}"
-        )
+        ways = f"its function, as in {file.path}:{names[-1]}, or its adapter, as in kaggle:"
+        ways = "its adapter, as in cs50:" if "minimax" in names else ways
+        raise BrokenContractError(f"it offers nothing through a hook; name {ways}{file.path}")
     found = _offered(module)
     if len(found) != 1:
         names = [one.name for one in found]
