@@ -4,8 +4,8 @@ import math
 from random import Random
 
 from tttcore._base.limits import Limit
+from tttcore._search.expert.calibration import value_of
 from tttcore._search.expert.deepening import IterativeDeepening
-from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
 from tttcore._search.expert.move_order import by_open_lines
 from tttcore._search.opinion import Opinion
 from tttcore._search.solvers import solver_for
@@ -18,7 +18,6 @@ _PATTERN_RULES = Rule.FREESTYLE, Rule.EXACT, Rule.RENJU
 _SMALL_BOARD = 36
 _SOLVER_SHARE = 0.6
 _SEARCH_SHARE = 0.96  # of what is left: freeing the tables takes time too
-_MOST_UNFORCED_VALUE = 0.99
 
 
 def best_move(position: Position, rng: Random, limit: Limit) -> int:
@@ -83,9 +82,7 @@ def _searched(
     # The search's other verdicts assume that a further mark never hurts its owner.
     if search.is_vcf or (search.is_decided and position.grid.is_freestyle):
         return Opinion(search.best, math.copysign(1, search.score))
-    return Opinion(
-        search.best, _MOST_UNFORCED_VALUE * math.tanh(search.score / SCORE_PER_LOGIT / 2)
-    )
+    return Opinion(search.best, value_of(search.score))
 
 
 def _solved(position: Position, moves: list[int], limit: Limit) -> Opinion | None:
