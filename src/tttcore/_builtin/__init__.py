@@ -13,7 +13,9 @@ from tttcore.hookspecs import hookimpl
 from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
-GIVING_WAY = frozenset({("strategy", "expert"), ("adapter", "cs50"), ("adapter", "kaggle")})
+GIVING_WAY = frozenset(
+    {("strategy", "expert"), ("estimator", "expert"), ("adapter", "cs50"), ("adapter", "kaggle")}
+)
 """Built-ins newer than the first release. A plugin of the same name worked before, so it wins."""
 
 # The library's own fallbacks, whatever a plugin has named so.
@@ -30,6 +32,12 @@ MONTE_CARLO = Estimator.sampled(
     estimators.monte_carlo,
     name="monte-carlo",
     summary="Samples random games, on any board",
+    rules=Rule,
+)
+EXPERT_ODDS = Estimator.sampled(
+    estimators.expert,
+    name="expert",
+    summary="The odds between two strong players, on any board",
     rules=Rule,
 )
 
@@ -85,6 +93,7 @@ def ttt_estimators() -> Iterator[Estimator]:
         supports=is_standard,
     )
     yield MONTE_CARLO
+    yield EXPERT_ODDS
 
 
 @hookimpl

@@ -1,22 +1,26 @@
-"""The three stock estimators."""
+"""The stock estimators."""
 
 import functools
 import itertools
+import math
 from fractions import Fraction
 
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
-from tttcore._model.odds import Odds, odds_from_counts
+from tttcore._model.odds import Odds, certain, odds_from_counts
 from tttcore._players.context import Context
 from tttcore._search.playouts import play_out
 from tttcore._search.random_play import count_endings
-from tttcore.rules import Mark, Shape
+from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._grid import grid_of, indexes, mask_of
 from tttcore.rules._position import Position
 
 _MOST_PLAYOUTS = 10_000
 _MOST_PLAYOUT_MOVES = 1_000_000
 _MOST_REFEREED_MOVES = 100_000  # under the other rules, where a move takes longer
+_MOST_FREE_CELLS_TO_SOLVE = 36
+_EXPERT_NODES = 8000
+_EXPERT_STEPS = 1000  # a fitted chance is no finer than this
 
 
 def random_play(board: Board) -> Odds:
@@ -39,6 +43,28 @@ def monte_carlo(board: Board, context: Context) -> Odds:
     games = min(_MOST_PLAYOUTS, moves // position.free.bit_count())
     counts = play_out(position, games, context.rng, Limit(context.seconds_left))
     return _odds(board.turn, *counts, sampled=True)
+
+
+def expert(board: Board, context: Context) -> Odds:
+    """The odds between two strong players, from a search of `context.seconds` or of fixed size."""
+    from tttcore._search.expert import calibration, opinion  # not needed at start-up
+    from tttcore._search.solvers import solver_for
+
+    def limit() -> Limit:
+        is_timed = context.seconds is not None and context.seconds < math.inf
+        return Limit(context.seconds_left, None if is_timed else _EXPERT_NODES)
+
+    position = position_of(board)
+    index, value = opinion(position, context.rng, limit())
+    if value == 0 and position.free.bit_count() <= _MOST_FREE_CELLS_TO_SOLVE:
+        with limit() as rest:  # an opinion does not tell a proved draw from an even score
+            if solver_for(position.grid, rest).solve(position)[0] == 0:
+                return certain(Outcome.DRAW)
+    elif value == 0 and not position.mine | position.theirs:  # the first move needed no search
+        value = -opinion(position.play(index), context.rng, limit()).value
+    draw = calibration.draw_chance(position, value)
+    won, lost = (round(_EXPERT_STEPS * (1 - draw + lead) / 2) for lead in (value, -value))
+    return _odds(board.turn, won, lost, max(0, _EXPERT_STEPS - won - lost), sampled=False)
 
 
 def _odds(mover: Mark, won: int, lost: int, drawn: int, *, sampled: bool) -> Odds:
