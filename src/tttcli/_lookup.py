@@ -162,8 +162,9 @@ def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
     scope = f" ({wanted.summary})" if wanted.summary else ""
     names = ", ".join(other.name for other in those_supporting(others, shape, warn=lambda _: None))
     message = f"{wanted} does not support {shape}{scope}. "
-    if shape.rule not in wanted._rules:
-        rules = ", ".join(str(rule) for rule in Rule if rule in wanted._rules)
-        message += f"It plays {rules}, but not under {shape.rule}; "
+    size = shape.width, shape.height, shape.k
+    variants = [Shape(*size, rule=rule) for rule in Rule if rule is not Rule.RENJU]
+    if rules := ", ".join(str(one.rule) for one in variants if wanted.supports(one)):
+        message += f"It plays this board under {rules}, but not under {shape.rule}; "
         message += f"a plugin claims that rule with rules=[{shape.rule!r}]. "
     raise InvalidBoardError(f"{message}Use one of: {names}")

@@ -33,6 +33,7 @@ __all__ = [
     "Adapter",
     "BadPlayerError",
     "Board",
+    "Candidate",
     "Context",
     "Estimator",
     "Explanation",
@@ -69,6 +70,7 @@ __all__ = [
     "Verdict",
     "analyze",
     "as_json",
+    "candidates",
     "estimate",
     "explain",
     "grade",
@@ -94,6 +96,7 @@ _ON_DEMAND = {
     "_advice.estimate": ("estimate",),
     "_advice.explanation": ("Explanation", "explain"),
     "_advice.hint": ("Hint", "hint"),
+    "_analysis.best_moves": ("Candidate", "candidates"),
     "_analysis.postmortem": ("Postmortem", "postmortem"),
     "_analysis.remark": ("Remark",),
     "_exact.grade": ("grade",),
@@ -118,6 +121,7 @@ if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
     from tttcore._advice.estimate import estimate
     from tttcore._advice.explanation import Explanation, explain
     from tttcore._advice.hint import Hint, hint
+    from tttcore._analysis.best_moves import Candidate, candidates
     from tttcore._analysis.postmortem import Postmortem, postmortem
     from tttcore._analysis.remark import Remark
     from tttcore._exact.grade import grade

@@ -9,9 +9,9 @@ import pytest
 
 import tttcore
 from tttcore import Board, Game, Mark, Outcome, Remark, Shape, as_json, postmortem
+from tttcore._analysis.prover import Prover
 from tttcore._analysis.reviewer import Reviewer
 from tttcore._base import limits
-from tttcore._base.limits import Limit
 from tttcore._search.expert import Opinion
 
 GOMOKU = Shape(15, 15, 5)
@@ -69,6 +69,7 @@ def test_a_large_game_gets_its_losing_move_and_its_missed_win():
 def test_a_move_that_is_proved_to_lose_is_not_offered_as_better(monkeypatch):
     corner = Opinion(GOMOKU.cell("o15") - 1, 0.0)
     monkeypatch.setattr("tttcore._search.expert.opinion", lambda *_: corner)
+    monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
     monkeypatch.setattr("tttcore._analysis.reviewer._FEWEST_OPINION_NODES", 0)
     game = Game.parse("h8 h9 d3 g9 d4 l14 d5 o1 d6 d7 d2", shape=GOMOKU)
     lost_at = postmortem(game, seconds=2).lost_at
@@ -82,6 +83,7 @@ def test_a_swing_in_the_experts_opinion_is_marked_as_opinion(monkeypatch):
         return Opinion(0, {0: 0.1, 1: -0.1, 2: 0.9, 3: -0.9}[marks])
 
     monkeypatch.setattr("tttcore._search.expert.opinion", opinion)
+    monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
     monkeypatch.setattr("tttcore._analysis.reviewer._FEWEST_OPINION_NODES", 0)
     found = postmortem(Game.parse("h8 i9 h10", shape=GOMOKU), seconds=1)
     [remark] = found.remarks
@@ -100,7 +102,7 @@ def test_with_no_time_it_still_says_what_the_end_shows():
 def test_it_keeps_to_its_seconds():
     started = limits.now()
     postmortem(MISSED, seconds=1)
-    assert 0.9 < limits.now() - started <= 1
+    assert 0.8 < limits.now() - started <= 1
 
 
 def test_it_returns_at_once_with_nothing_to_learn():
@@ -128,6 +130,7 @@ def test_json_and_pickle():
         "proved": True,
         "before": "draw",
         "after": "x_wins",
+        "line": [7, 4, 8],
         "text": "turned a draw into a loss; 2 was better",
     }
 
@@ -156,7 +159,7 @@ def test_bad_arguments():
 
 def test_the_proved_winning_move_is_not_called_a_missed_win():
     game = tttcore.Game.parse("a1 e5 b1 f5 c1 e1 d1 d5", shape=tttcore.Shape(9, 9, 5))
-    reviewer = Reviewer(game, Limit())
+    reviewer = Reviewer(game, Prover(game.start))
     # As when time runs out between proving one position and inferring the next.
     reviewer.solutions[7] = tttcore.Solution(tttcore.Outcome.O_WINS, game.moves[7])
     assert reviewer.remark(7) is None

@@ -52,14 +52,14 @@ def test_analyze_shows_what_it_proved_when_time_runs_out(ticking_clock):
     assert (len(document["moves"]), document["unproved"]) == (74, [])
     arguments[4] = "e5 d5 f5 b1 g5 c1 h5"
     assert as_json(*arguments)["unproved"] == [45]
-    assert "no time to prove the value of the other 1 move" in tttcli(*arguments).stdout
+    assert "The other 71 moves: 71 lost." in tttcli(*arguments).stdout
 
 
 def test_analyze_shows_a_proved_win_whose_length_it_could_not_find(ticking_clock):
     moves = "h8 a1 i8 a15 j9 o1 j10 o15"
     result = tttcli("analyze", "--shape", "15x15", "--moves", moves, "--seconds", 1)
-    assert (result.exit_code, "win, length unknown" in result.stdout) == (1, True)
-    assert "the other 216 moves" in result.stdout
+    assert (result.exit_code, "100%, proved win" in result.stdout) == (1, True)
+    assert "The other 214 moves" in result.stdout
 
 
 def test_analyze_json():
@@ -73,6 +73,7 @@ def test_analyze_json():
         "estimator": "random-play",
         "moves": [{"move": 7, "outcome": "x_wins", "plies": 1, "odds": certain}],
         "unproved": [],
+        "candidates": [{"move": 7, "line": [7], "score": 1, "outcome": "x_wins"}],
         "game": None,
     }
 
@@ -84,6 +85,7 @@ def test_a_review_marks_the_mistake(moves):
     assert output.count("?") == 1
     game = as_json("analyze", "--moves", moves)["game"]
     assert (game.pop("unreviewed"), [game.pop("lost_at")]) == (0, game.pop("remarks"))
+    assert game.pop("scores") == [0.5] * 4 + [1] * 4
     assert game == {
         "start": ".../.../...",
         "moves": [1, 5, 9, 3, 7, 4, 8],

@@ -16,16 +16,16 @@ from tttcli._options import (
     shape_option,
 )
 from tttcli._positions import read_position
-from tttcli._render.analysis import headline, move_values
+from tttcli._render.analysis import best_moves, headline, moves_report
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_by_move
-from tttcli._render.text import fallback_notice
-from tttcore import Game, Postmortem, SearchLimitError, Shape
+from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape
 from tttcore._base import formats
 from tttcore._base.text import counted, is_lettered, plain
 from tttcore.records import Record, RecordError, save, scan
 
 _START_UP_SECONDS = 0.5
+_SECONDS, _TOP_SECONDS = 30, 5
 
 
 # A position may start with dashes for its empty cells.
@@ -41,13 +41,14 @@ _START_UP_SECONDS = 0.5
     metavar="N",
     help="Review game N of FILE, not its last.",
 )
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Show only the N best moves.")
 @output_option("--svg", help="Save a picture of the analysis as SVG.")
 @output_option("--html", help="Save the reviewed game here, as a page that replays it.")
 @estimator_option
 @seed_option
 @shape_option
 @seconds_option(
-    default=30, show_default=True, help="The time limit for the review, and again for the analysis."
+    help=f"The time limit for each stage.  [default: {_SECONDS}; {_TOP_SECONDS} with --top]"
 )
 @json_option
 @with_app
@@ -56,12 +57,13 @@ def analyze(
     subject: str | None,
     moves: str | None,
     number: int | None,
+    top: int | None,
     svg: Path | None,
     html: Path | None,
     estimator: str,
     seed: int | None,
     shape: Shape | None,
-    seconds: float,
+    seconds: float | None,
     as_json: bool,
 ) -> None:
     """Show what each move is worth, or review a game.
@@ -69,8 +71,9 @@ def analyze(
     POSITION is written like XO./..X/... and is the empty board by default; - reads it from
     standard input. FILE holds saved games: .jsonl, .sgf or .psq. The moves of a game are reviewed,
     and then its last position is analysed. If time runs out, what was proved so far is shown, and
-    the exit status is 1.
+    the exit status is 1. With --top there is no review, and the status is 0.
     """
+    seconds = seconds or (_TOP_SECONDS if top else _SECONDS)
     app.warn_of_problems()
     say = (lambda _: None) if as_json else app.console.say
     inputs = [subject] if subject and formats.format_of(subject, "games", reading=True) else []
@@ -89,12 +92,19 @@ def analyze(
         raise click.BadParameter("it must end in .html", param_hint="--html")
     svg, html = (path and app.check_output(path, *inputs) for path in (svg, html))
 
+    if top and html:
+        raise click.UsageError("--html saves a review, which --top leaves out")
+    if top:
+        return _show_top(app, record, top, seconds, wanted.name, svg, as_json)
+
     # The review is shown first, so that the wait for the rest does not hold it back.
     review = _review(app, record, seconds)
     if game.moves:
         say(move_by_move(review) + "\n")
     if html:
         save(record, app.folder.locate(html), postmortems=[review])
+    if is_lettered(game.board.shape) and not record.outcome:
+        app.console.explain_wait("Proving every move; --top 3 gives the best ones sooner.")
     with app.console.progress("Odds") as report:
         # Nobody is to move in a game that ended by a forfeit.
         allowed = 0 if record.outcome else seconds
@@ -103,10 +113,8 @@ def analyze(
         )
 
     say(headline(found, record) + "\n")
-    if found.estimator != wanted.name:
-        say(fallback_notice(wanted.name, found.estimator) + "\n")
-    has_values = (found.values or found.solution) and not record.outcome
-    say(move_values(found) if has_values else draw_board(game.board, *game.moves[-1:]))
+    picture = draw_board(game.board, *game.moves[-1:])
+    say(picture if record.outcome else moves_report(found, wanted.name))
     if svg:
         found.save(app.folder.locate(svg))
     if as_json:
@@ -117,6 +125,31 @@ def analyze(
             f"the search reached its limit of {seconds:g} s; "
             f"allow more with --seconds {seconds * 10:g}"
         )
+    return None
+
+
+def _show_top(
+    app: App,
+    record: Record,
+    top: int,
+    seconds: float,
+    estimator: str,
+    svg: Path | None,
+    as_json: bool,
+) -> None:
+    board = record.game.board
+    best = () if record.outcome else tttcore.candidates(board, count=top, seconds=seconds)
+    found = Explanation(board, None, {}, {}, estimator, candidates=best)
+    if svg:
+        found.save(app.folder.locate(svg))
+    if as_json:
+        document = tttcore.as_json(found)
+        app.console.json(
+            {key: document[key] for key in ("position", "shape", "turn", "candidates")}
+        )
+    else:
+        moves = best_moves(found) if best else draw_board(board, *record.game.moves[-1:])
+        app.console.say(f"{headline(found, record, with_result=False)}\n\n{moves}")
 
 
 def _review(app: App, record: Record, seconds: float) -> Postmortem:

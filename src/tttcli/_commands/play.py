@@ -34,7 +34,7 @@ from tttcore._base import limits
 @output_option("--save", help="Add the games to this file, saving after every move.")
 @output_option("--resume", help="Carry on the last game in this file, and keep saving there.")
 @estimator_option
-@click.option("--odds/--no-odds", default=True, help="Whether to show the odds on your turn.")
+@click.option("--no-odds", "odds", flag_value=False, default=True, help="Leave out the odds.")
 @seed_option
 @shape_option
 @seconds_option(help="Time for each move of a sampled strategy, such as expert.")

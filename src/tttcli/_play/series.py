@@ -8,7 +8,6 @@ from tttcli._play.tally import GameTally, Turn
 from tttcore import Mark, Outcome
 from tttcore._base import limits
 from tttcore._base.text import cell_name
-from tttcore.rules._marks import win_for
 
 
 class Series:
@@ -76,7 +75,7 @@ class Series:
 
     def resign(self) -> None:
         self._end_turn("resigned", is_move=False, mark=self.human)
-        self._changed(win_for(self.human.opponent))
+        self._changed(Outcome.O_WINS if self.human is Mark.X else Outcome.X_WINS)
 
     def leave(self) -> None:
         """Stop the clocks of a game that is being left unfinished."""

@@ -8,7 +8,6 @@ from fractions import Fraction
 from tttcli._render.text import duration, mark_name, table
 from tttcore import Mark, Outcome
 from tttcore._base.text import counted, percent
-from tttcore.rules._marks import win_for
 
 
 @dataclass
@@ -78,7 +77,9 @@ def score(games: Sequence[GameTally]) -> str:
     for game in games:
         are_alike = len(set(game.names.values())) == 1
         for mark, name in game.names.items():
-            wins[str(mark) if are_alike else name] += game.outcome is win_for(mark)
+            wins[str(mark) if are_alike else name] += bool(
+                game.outcome and game.outcome.winner is mark
+            )
     draws = sum(game.outcome is Outcome.DRAW for game in games)
     return f"Score: {', '.join(f'{name} {count}' for name, count in wins.items())}, draws {draws}"
 

@@ -1,18 +1,25 @@
 """The analysis of a position as text."""
 
-from tttcli._render.board import draw_analysis, value_text
-from tttcli._render.text import margin, mark_name, shape_name, table
+from collections import Counter
+
+from tttcli._render.board import draw_analysis, draw_ranks, value_text
+from tttcli._render.review import line_text
+from tttcli._render.text import fallback_notice, margin, mark_name, shape_name, table
 from tttcore import Explanation
-from tttcore._base.text import cell_name, counted, percent, plain, result_for
+from tttcore._base.text import cell_name, counted, is_lettered, percent, plain, result_for
 from tttcore.records import Record
 
+_MOST_MOVES_LISTED = 25
 
-def headline(found: Explanation, record: Record) -> str:
+
+def headline(found: Explanation, record: Record, *, with_result: bool = True) -> str:
     board, solution = found.board, found.solution
     where = f"{board} ({shape_name(board.shape)})"
     if record.outcome:
         how = "" if board.is_over else "; ".join(filter(None, [record.ending, record.reason]))
         return f"{where}\nThe game is over: {record.outcome}{f' ({plain(how)})' if how else ''}."
+    if not with_result:
+        return f"{where}\n{mark_name(board.turn)} to move."
     if solution is None or solution.move is None:
         return f"{where}\n{mark_name(board.turn)} to move. There was no time to prove the result."
     return (
@@ -21,7 +28,43 @@ def headline(found: Explanation, record: Record) -> str:
     )
 
 
-def move_values(found: Explanation) -> str:
+def moves_report(found: Explanation, wanted_estimator: str) -> str:
+    """Every move's value on a small board. A large one starts with the candidates."""
+    if found.candidates and len(found.board.legal_moves) > _MOST_MOVES_LISTED:
+        return f"{best_moves(found)}\n{_other_moves(found)}"
+    parts = []
+    if found.candidates and (is_lettered(found.board.shape) or not found.is_complete):
+        parts.append(best_moves(found))
+    if found.estimator != wanted_estimator:
+        parts.append(fallback_notice(wanted_estimator, found.estimator))
+    if found.values or found.solution:
+        parts.append(_move_values(found))
+    return "\n\n".join(parts)
+
+
+def best_moves(found: Explanation) -> str:
+    board, mover = found.board, found.board.turn
+    parts = [draw_ranks(board, [one.move for one in found.candidates]), ""]
+    for rank, one in enumerate(found.candidates, start=1):
+        worth = f"proved {result_for(mover, one.outcome)}" if one.outcome else "opinion"
+        parts.append(f"{rank:3}. {cell_name(board.shape, one.move):4}{one.score:4.0%}, {worth}")
+        parts.append(line_text("Line", board.shape, one.line, indent=9))
+    return "\n".join([*parts, "", f"Scores are for {mover}, with a win as 100% and a draw as 50%."])
+
+
+def _other_moves(found: Explanation) -> str:
+    board, values, shown = found.board, found.values, {one.move for one in found.candidates}
+    results = Counter(
+        result_for(board.turn, values[move].outcome) if move in values else "unproved"
+        for move in board.legal_moves
+        if move not in shown
+    )
+    words = {"win": "won", "draw": "drawn", "loss": "lost", "unproved": "unproved"}
+    counts = ", ".join(f"{results[key]} {word}" for key, word in words.items() if results[key])
+    return f"The other {results.total()} moves: {counts}."
+
+
+def _move_values(found: Explanation) -> str:
     board, mover = found.board, found.board.turn
     rows = [["Move", "Perfect play", f"{mover} wins", "Draw", f"{mover.opponent} wins"]]
     for move, value in found.values.items():
@@ -31,7 +74,9 @@ def move_values(found: Explanation) -> str:
         rows.append([cell_name(board.shape, move), value_text(board, value), *chances])
     unproved = len(board.legal_moves) - len(found.values)
     if (best := found.solution) and best.move and best.move not in found.values:
-        result = f"{result_for(mover, best.outcome)}, length unknown"
+        result = result_for(mover, best.outcome) + (
+            ", length unknown" if best.outcome.winner else ""
+        )
         rows.insert(1, [cell_name(board.shape, best.move), result, "", "", ""])
         unproved -= 1
     notes = [f"Results are for {mover}, in moves of both sides, counting this one."]

@@ -1,6 +1,6 @@
 """Boards in colour. Pure functions; the console drops the colour where it is unwanted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import click
 
@@ -36,7 +36,20 @@ def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[i
     is_small = max(shape.width, shape.height) <= _LONGEST_SIDE_IN_WORDS
     has_all_moves = len(board.legal_moves) in (0, board.cells.count(None))
     fits_words = is_small and has_all_moves and shape.rule not in (Rule.GRAVITY, Rule.RENJU)
-    return _in_words(board, values, odds) if fits_words else _in_codes(board, values)
+    if fits_words:
+        return _in_words(board, values, odds)
+
+    def code(cell: int, width: int) -> str:
+        value = values.get(cell)
+        return _in_colour(board, value, _code(board, value, width) if value else ".")
+
+    return _in_codes(board, code)
+
+
+def draw_ranks(board: Board, moves: Sequence[int]) -> str:
+    """The board with each of `moves` shown by its rank, from 1."""
+    ranks = {move: click.style(str(n), fg="green", bold=True) for n, move in enumerate(moves, 1)}
+    return _in_codes(board, lambda cell, _: ranks.get(cell) or click.style(".", dim=True))
 
 
 def value_text(board: Board, value: MoveValue) -> str:
@@ -59,7 +72,8 @@ def _in_words(board: Board, values: Mapping[int, MoveValue], odds: Mapping[int, 
     )
 
 
-def _in_codes(board: Board, values: Mapping[int, MoveValue]) -> str:
+def _in_codes(board: Board, code: Callable[[int, int], str]) -> str:
+    """`code(cell, width)` gives the text of a free cell."""
     shape = board.shape
     width = 3 if shape.width <= _MOST_WIDE_POINTS else 2
     forbidden = drawing.forbidden_cells(shape, board.labels, board.legal_moves)
@@ -67,10 +81,7 @@ def _in_codes(board: Board, values: Mapping[int, MoveValue]) -> str:
     def point(cell: int) -> str:
         if (mark := board.at(cell)) is not None:
             return mark_name(mark)
-        if cell in forbidden:
-            return drawing.FORBIDDEN
-        value = values.get(cell)
-        return _in_colour(board, value, _code(board, value, width) if value else ".")
+        return drawing.FORBIDDEN if cell in forbidden else code(cell, width)
 
     picture = drawing.dotted(shape, lambda cell: _centred(point(cell), width), width, gap=" ")
     return picture + drawing.legend(forbidden)

@@ -6,7 +6,6 @@ from tttcli._render.board import draw_board
 from tttcli._render.text import mark_name, table
 from tttcore import Grade, GradedMistake, SideGrade
 from tttcore._base.text import cell_name, counted, percent, result_for
-from tttcore._exact.grade_result import costliest
 
 _LONGEST_DENOMINATOR_SHOWN = 10**6
 
@@ -59,7 +58,7 @@ def _mistakes(result: Grade) -> list[str]:
         makes = "made" if result.samples else "makes"
         return [f"It {makes} no mistake in the {examined} examined."]
     parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
-    for rank, mistake in enumerate(costliest(result), start=1):
+    for rank, mistake in enumerate(result.costliest(), start=1):
         parts += [f"{rank}. {_described(mistake)}", draw_board(mistake.board)]
     return parts
 

@@ -8,7 +8,6 @@ from tttcli._render.text import shape_name, table
 from tttcli._render.verdict import loser, verdict_report
 from tttcore import Gradebook, Mark, Shape, Verdict
 from tttcore._base.text import counted, percent, plain
-from tttcore._grading.row import verdict_text
 
 
 def gradebook_report(book: Gradebook, shape: Shape) -> str:
@@ -19,7 +18,7 @@ def gradebook_report(book: Gradebook, shape: Shape) -> str:
         if grade := row.grade:
             gain = points(grade.exploitability)
             share = "unknown" if grade.optimal_share is None else percent(grade.optimal_share)
-        lines.append([row.name, verdict_text(row), gain, share, str(len(row.problems))])
+        lines.append([row.name, row.summary, gain, share, str(len(row.problems))])
         if notes := [*_shortest_loss(row.verdict), *row.problems]:
             details.append(_listed(row.name, notes))
     parts = [f"{counted(len(book.rows), 'player')} on {shape_name(shape)}", table(lines, "lllll")]

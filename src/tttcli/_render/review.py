@@ -1,11 +1,18 @@
 """A game and its review as text."""
 
+import math
+import textwrap
 from collections.abc import Iterable, Sequence
 
 import tttcore
-from tttcli._render.text import mark_name, table
+from tttcli._render.text import mark_name
 from tttcore import Board, Shape
 from tttcore._base.text import cell_name, moves_are_columns
+
+_MOST_ROWS = 16
+_WIDTH = 80
+_GRAPH_ROWS = "X wins", "", "even", "", "O wins"
+_GRAPH_WIDTH = 68
 
 
 def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
@@ -28,21 +35,26 @@ def _line_name(shape: Shape, line: Sequence[int]) -> str:
     return f"in column {first}" if first == last else f"across columns {first} to {last}"
 
 
+def line_text(label: str, shape: Shape, moves: Iterable[int], *, indent: int) -> str:
+    return _wrapped(f"{label}: {move_list(shape, moves, ' ')}", indent)
+
+
 def move_by_move(review: "tttcore.Postmortem") -> str:
-    game = review.game
-    remarks = {
-        one.number: f"{'?!' if one.kind == 'doubtful' else '?'} {one}" for one in review.remarks
-    }
-    movers = game.start.turn.opponent, game.start.turn
-    rows = [
-        [
-            f"{number}.",
-            f"{mark_name(movers[number % 2])} at {cell_name(game.start.shape, move)}",
-            remarks.get(number, ""),
-        ]
-        for number, move in enumerate(game.moves, start=1)
-    ]
-    lines = [table(rows, "rll")]
+    """A row for each move of a short game. A long one has rows only for its remarks."""
+    game, shape = review.game, review.game.start.shape
+    remarks = {one.number: one for one in review.remarks}
+    signs = {n: "?!" if one.kind == "doubtful" else "?" for n, one in remarks.items()}
+    moves = {n: cell_name(shape, move) for n, move in enumerate(game.moves, start=1)}
+    lines, is_long = [], len(moves) > _MOST_ROWS
+    if is_long:
+        compact = " ".join(f"{n}.{move}{signs.get(n, '')}" for n, move in moves.items())
+        lines += [_wrapped(compact, 2), ""]
+    for n in remarks if is_long else moves:
+        row = f"{n:3}.  {mark_name(game.boards[n - 1].turn)} at {moves[n]}"
+        lines.append(f"{row}  {signs[n]} {remarks[n]}" if n in remarks else row)
+        if n in remarks and remarks[n].line:
+            lines.append(line_text("Then", shape, remarks[n].line, indent=8))
+    lines += ["", score_graph(review.scores), ""]
     if review.unreviewed:
         lines.append(f"Time ran out: up to move {review.unreviewed}, there may be other mistakes.")
     elif not remarks:
@@ -50,6 +62,25 @@ def move_by_move(review: "tttcore.Postmortem") -> str:
     if review.lost_at or game.board.winning_lines:
         lines.append(where_it_was_lost(review))
     return "\n".join(lines)
+
+
+def score_graph(scores: Sequence[float]) -> str:
+    """X's score from the start to the end. A column of a long game shows the last of its moves."""
+    step = math.ceil(len(scores) / _GRAPH_WIDTH)
+    levels = [round((1 - score) * (len(_GRAPH_ROWS) - 1)) for score in scores[::-step][::-1]]
+    width = min(3, _GRAPH_WIDTH // len(levels))
+    lines = [
+        f"{label:>8} |" + "".join(("*" * (one == row)).rjust(width) for one in levels).rstrip()
+        for row, label in enumerate(_GRAPH_ROWS)
+    ]
+    numbers = range(len(scores))[::-step][::-1]
+    every = 1 if width == 3 else 5
+    axis = "".join(str(number).ljust(width * every) for number in numbers[::every])
+    return "\n".join([*lines, f"{'move':>8}  {' ' * (width - 1)}{axis}".rstrip()])
+
+
+def _wrapped(text: str, indent: int) -> str:
+    return textwrap.indent(textwrap.fill(text, _WIDTH - indent), " " * indent)
 
 
 def where_it_was_lost(review: "tttcore.Postmortem") -> str:

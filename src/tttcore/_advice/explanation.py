@@ -7,6 +7,7 @@ import attrs
 
 from tttcore import _builtin
 from tttcore._advice.estimate import estimate
+from tttcore._analysis.best_moves import Candidate, best_moves
 from tttcore._analysis.perfect_play import (
     DEFAULT_SECONDS,
     MoveValue,
@@ -26,6 +27,8 @@ from tttcore._model.odds import Odds
 from tttcore._players.context import Context, with_budget
 from tttcore._players.estimator import Estimator
 
+_CANDIDATES = 3
+_MOST_CANDIDATE_SECONDS = 5
 _FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
 
 
@@ -36,7 +39,7 @@ class Explanation:
 
     `solution` is None unless it was proved. `values` maps each proved move to its `MoveValue`.
     `odds` maps those that there was time for to the odds after them, and `estimator` is the name
-    of the estimator that gave the odds.
+    of the estimator that gave the odds. `candidates` are the best few moves, which `==` leaves out.
     """
 
     board: Board
@@ -44,6 +47,7 @@ class Explanation:
     values: Mapping[int, MoveValue]
     odds: Mapping[int, Odds]
     estimator: str
+    candidates: tuple[Candidate, ...] = attrs.field(default=(), eq=False, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "values", FrozenMap(self.values))
@@ -60,6 +64,8 @@ class Explanation:
 
     def _repr_svg_(self) -> str:
         mover, notes, fills = self.board.turn, {}, {}
+        for rank, one in enumerate(self.candidates, start=1):
+            notes[one.move] = f"choice {rank}\n{percent(one.score)}"
         for move, value in self.values.items():
             result = result_for(mover, value.outcome)
             notes[move], fills[move] = f"{result} in {value.plies}", _FILLS[result]
@@ -76,10 +82,10 @@ def explain(
     seconds: float | None = DEFAULT_SECONDS,
     progress: Callable[[int, int], object] | None = None,
 ) -> Explanation:
-    """Find the result of `board`, the value of each move, and the odds after each move.
+    """Find the result of `board`, the value of each move, the best three, and each move's odds.
 
-    Each of those three stages has `seconds`, and leaves out what it has no time for. The odds come
-    from `estimator`, as in `estimate`, and `seed` makes sampled ones repeatable.
+    Each of those stages has `seconds`, the third at most 5, and leaves out what it has no time for.
+    The odds come from `estimator`, as in `estimate`, and `seed` makes sampled ones repeatable.
     `progress(done, total)` is called after each move's odds.
 
     >>> found = explain(Board.parse("XXO/OX./O.."))
@@ -93,6 +99,8 @@ def explain(
     with contextlib.suppress(SearchLimitError):
         solution = solve(board, seconds=seconds)
     values = dict(sorted(proved_values(board, Limit(seconds))))
+    allowed = min(Limit(seconds).seconds, _MOST_CANDIDATE_SECONDS)
+    best = best_moves(board, values, _CANDIDATES, Limit(allowed)) if allowed else ()
 
     odds: dict[int, Odds] = {}
     context, limit = Context(seed=seed), Limit(seconds)
@@ -104,7 +112,7 @@ def explain(
         used = used if source is wanted else source
         if progress:
             progress(len(odds), len(values))
-    return Explanation(board, solution, values, odds, used.name)
+    return Explanation(board, solution, values, odds, used.name, candidates=best)
 
 
 @as_json.register
@@ -121,4 +129,5 @@ def _explanation_as_json(found: Explanation) -> dict[str, object]:
             for move, value in found.values.items()
         ],
         "unproved": [move for move in board.legal_moves if move not in found.values],
+        "candidates": as_json(found.candidates),
     }

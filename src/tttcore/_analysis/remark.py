@@ -19,7 +19,9 @@ class Remark:
 
     `before` and `after` are the outcomes with perfect play on either side of the move, each None
     unless it was proved. `better` is a move to play instead, or None if none was found. It is
-    proved to keep `before` if that is known; otherwise it is the opinion of `expert`.
+    proved to keep `before` if that is known; otherwise it is the opinion of `expert`. `line` is
+    the play that punishes the move, from the opponent's reply on. It keeps `after` if that is
+    known, and it is short or empty if time ran out. `==` leaves it out.
 
     `str` gives the comment in one line, without the move itself. It names cells as a board of
     this `shape` is drawn: `5`, or `h8`.
@@ -32,6 +34,7 @@ class Remark:
     before: Outcome | None
     after: Outcome | None
     shape: Shape = STANDARD
+    line: tuple[int, ...] = attrs.field(default=(), eq=False, kw_only=True)
 
     @property
     def kind(self) -> Literal["missed_win", "losing", "doubtful"]:
@@ -66,5 +69,5 @@ def remark_text(remark: Remark, better: str | None) -> str:
 
 @as_json.register
 def _remark_as_json(remark: Remark) -> dict[str, object]:
-    names = "number", "mark", "move", "kind", "better", "proved", "before", "after"
+    names = "number", "mark", "move", "kind", "better", "proved", "before", "after", "line"
     return {**fields_as_json(remark, *names), "text": str(remark)}

@@ -7,12 +7,13 @@ round before. So late positions, which are easiest, come first, and a hard one h
 import random
 from typing import TYPE_CHECKING
 
-from tttcore._analysis.perfect_play import Solution, as_solution, solution_of, solver_for
+from tttcore._analysis.perfect_play import Solution, as_solution, solution_of
+from tttcore._analysis.prover import Prover, exact_score, expected_score
 from tttcore._analysis.remark import Remark
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
 from tttcore._model.game import Game
-from tttcore.rules import Outcome
+from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import win_for
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 _FIRST_NODES = 1000
 _FAR_SHARE = 1 / 32
 """The share of a round's nodes for a position that is not next to a solved one."""
+_SKIMMING_NODES = 200
+_SKIMMING_SHARE = 0.5
 _FEWEST_OPINION_NODES = 1500
 _MOST_OPINION_NODES = 40_000
 _DOUBTFUL_DROP = 0.7
@@ -30,9 +33,9 @@ _DOUBTFUL_DROP = 0.7
 class Reviewer:
     """Reviews a game. Position n is the one after n moves, in which `moves[n]` is played."""
 
-    def __init__(self, game: Game, limit: Limit) -> None:
-        self._boards, self._moves, self._limit = game.boards, game.moves, limit
-        self._solver = solver_for(game.start, limit)
+    def __init__(self, game: Game, prover: Prover) -> None:
+        self._boards, self._moves = game.boards, game.moves
+        self._solver, self._limit = prover.solver, prover.limit
         self.solutions: dict[int, Solution] = {}
         self._opinions: dict[int, Opinion] = {}
         self._opinion_nodes: dict[int, int] = {}
@@ -47,7 +50,21 @@ class Reviewer:
                 for n in reversed(range(len(self._boards))):
                     if n not in self.solutions:
                         self._study(n, nodes)
+                if nodes == _FIRST_NODES:
+                    self._skim()
                 nodes *= 2
+
+    def scores(self) -> tuple[float, ...]:
+        """X's expected score in each position."""
+        scores = [0.5]
+        for n, board in enumerate(self._boards):
+            if outcome := self._outcome(n) or board.outcome:
+                scores.append(exact_score(outcome, Mark.X))
+            elif opinion := self._opinions.get(n):
+                scores.append(expected_score(opinion.value * (1 if board.turn is Mark.X else -1)))
+            else:
+                scores.append(scores[-1])
+        return tuple(scores[1:])
 
     def remark(self, n: int) -> Remark | None:
         """What there is to say about the move made in position `n`."""
@@ -76,9 +93,16 @@ class Reviewer:
         if solution := self._inferred(n) or self._attempt(board, nodes):
             self.solutions[n] = solution
             return
-        self._consult_expert(n, min(int(nodes / 2), _MOST_OPINION_NODES))
+        if nodes / 2 >= _FEWEST_OPINION_NODES:
+            self._consult_expert(n, min(int(nodes / 2), _MOST_OPINION_NODES))
         if self._outcome(n + 1) is win_for(board.turn.opponent):
             self._find_alternative(n, nodes / 2)
+
+    def _skim(self) -> None:
+        """A quick opinion of each unsolved position, so that even a short review has its scores."""
+        for n in range(len(self._boards)):
+            if n not in self.solutions and not self._limit.is_reached(_SKIMMING_SHARE):
+                self._consult_expert(n, _SKIMMING_NODES)
 
     def _inferred(self, n: int) -> Solution | None:
         """A move into a won position wins, and a winning move leaves a lost position."""
@@ -99,7 +123,7 @@ class Reviewer:
         return found and as_solution(board, *found)
 
     def _consult_expert(self, n: int, nodes: int) -> None:
-        if nodes < _FEWEST_OPINION_NODES or nodes <= self._opinion_nodes.get(n, 0):
+        if nodes <= self._opinion_nodes.get(n, 0):
             return
         from tttcore._search.expert import opinion  # small boards are solved without it
 
@@ -125,5 +149,6 @@ class Reviewer:
         return self.solutions[n].outcome if n in self.solutions else None
 
     def _expert_value(self, n: int) -> float | None:
-        """The expert's value of a position for the side to move."""
-        return self._opinions[n].value if n in self._opinions else None
+        """The expert's value of a position for the side to move, if it is fit for a remark."""
+        is_considered = self._opinion_nodes.get(n, -1) >= _FEWEST_OPINION_NODES
+        return self._opinions[n].value if is_considered else None

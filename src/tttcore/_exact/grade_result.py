@@ -78,18 +78,17 @@ class Grade:
     samples: int | None = None
     """The most that a sampled strategy was asked in one position. None if it is exact."""
 
+    def costliest(self, count: int = 3) -> tuple[GradedMistake, ...]:
+        """The first `count` mistakes that are not rotations or reflections of each other."""
+        found: dict[Board, GradedMistake] = {}
+        for mistake in self.mistakes:
+            if len(found) == count:
+                break
+            found.setdefault(mistake.board.canonical(), mistake)
+        return tuple(found.values())
+
 
 @as_json.register
-def costliest(grade: Grade, count: int = 3) -> list[GradedMistake]:
-    """The first few mistakes, without rotations and reflections of each other."""
-    found: dict[Board, GradedMistake] = {}
-    for mistake in grade.mistakes:
-        found.setdefault(mistake.board.canonical(), mistake)
-        if len(found) == count:
-            break
-    return list(found.values())
-
-
 def _mistake_as_json(mistake: GradedMistake) -> dict[str, object]:
     return {**as_json.dispatch(Mistake)(mistake), **fields_as_json(mistake, "chance", "cost")}
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from tttcore._base.csv_file import text_cell, write_rows
 from tttcore._base.files import FilePath
 from tttcore._base.text import cell_name, plain
-from tttcore._grading.row import Row, verdict_text
+from tttcore._grading.row import Row
 from tttcore._model.game import Game
 
 _HEADER = (
@@ -38,7 +38,7 @@ def _cells(row: Row) -> list[object]:
     lost = None if verdict is None else verdict.counterexample
     return [
         text_cell(row.name),
-        verdict_text(row),
+        row.summary,
         None if verdict is None else verdict.samples,
         grade and _number(grade.exploitability),
         grade and _number(grade.optimal_share),

@@ -6,9 +6,9 @@ from urllib.parse import quote
 from tttcore._base import files
 from tttcore._base.files import FilePath
 from tttcore._base.text import cell_name, plain, result_for
-from tttcore._exact.grade_result import GradedMistake, costliest
+from tttcore._exact.grade_result import GradedMistake
 from tttcore._grading.csv_columns import moves_text
-from tttcore._grading.row import Row, verdict_text
+from tttcore._grading.row import Row
 from tttcore.records._page.templates import template
 
 
@@ -17,12 +17,10 @@ def write_page(path: FilePath, rows: Sequence[Row]) -> None:
         rows=rows,
         anchor=_anchor,
         cell_name=cell_name,
-        costliest=costliest,
         drawn=_drawn,
         moves_text=moves_text,
         plain=plain,
         result_for=result_for,
-        verdict_text=verdict_text,
     )
     files.write(path, (piece.encode(errors="replace") for piece in page))
 

@@ -21,13 +21,14 @@ class Row:
     verdict: Verdict | None = None
     problems: tuple[str, ...] = ()
 
+    @property
+    def summary(self) -> str:
+        """The verdict in two or three words, as the reports give it."""
+        if self.verdict is None:
+            return "not graded"
+        if not self.verdict.unbeatable:
+            return "can be beaten"
+        return "never loses" if self.verdict.samples is None else "no loss found"
+
     def __reduce__(self) -> tuple[object, ...]:
         return PublicName("tttcore:Gradebook._Row"), attrs.astuple(self, recurse=False)
-
-
-def verdict_text(row: Row) -> str:
-    if row.verdict is None:
-        return "not graded"
-    if not row.verdict.unbeatable:
-        return "can be beaten"
-    return "never loses" if row.verdict.samples is None else "no loss found"

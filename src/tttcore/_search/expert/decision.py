@@ -43,6 +43,20 @@ def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
     return _solved(position, [], limit) or uct.opinion(position, rng, limit)
 
 
+def ranked_moves(position: Position, rng: Random, limit: Limit) -> list[int]:
+    """Every legal index of an unfinished position, the most promising first."""
+    moves = by_open_lines(position, rng)
+    is_forced = any(_wins(position, mark) for mark in Mark)
+    if position.grid.shape.rule in _PATTERN_RULES and position.theirs and not is_forced:
+        search = IterativeDeepening(position, moves)
+        with limit:
+            search.run(limit)
+        first = [search.best, *search.moves]
+    else:
+        first = [opinion(position, rng, limit).index, *_wins(position, position.mark)]
+    return [index for index in dict.fromkeys(first + moves) if position.moves >> index & 1]
+
+
 def _by_patterns(position: Position, rng: Random, limit: Limit) -> Opinion:
     grid, mine, theirs = position
     if wins := _wins(position, position.mark):
