@@ -58,7 +58,8 @@ def test_the_form_of_an_answer_does_not_change_the_pick(answer):
     [
         (lambda board: [], "no move"),
         (lambda board: {1: 0}, "no move"),
-        (lambda board: [5], "5, which is not a legal move"),
+        (lambda board: [5], r"b2 \(cell 5\), which is not a legal move"),
+        (lambda board: [10], "offered 10, which is not a legal move"),
         (lambda board: [True], "True, which"),
         (lambda board: "1", "'1', which"),
         (lambda board: 1, "returns a list"),

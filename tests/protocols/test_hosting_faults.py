@@ -37,11 +37,11 @@ def says(text):
     [
         ("gomocup", "exits", "ended with status 1; .*out of cheese"),
         ("st3p", "exits", "ended with status 1; .*out of cheese"),
-        ("gomocup", says(b"4,4\n"), "illegal: cell 25 is already taken.*< 4,4"),
+        ("gomocup", says(b"4,4\n"), "at e5 is illegal: cell 25 is already taken.*< 4,4"),
         ("gomocup", says(b"5,0\n"), "'5,0' is not a point from 0,0 to 4,4"),
         ("gomocup", says(b"0,-1\n"), "'0,-1' is not a point"),
         ("gomocup", says(b"ERROR no memory\n"), "it answered 'ERROR no memory'"),
-        ("st3p", says(b"best e5\n"), "illegal: cell 25 is already taken.*< best e5"),
+        ("st3p", says(b"best e5\n"), "at e5 is illegal: cell 25 is already taken.*< best e5"),
         ("st3p", says(b"best f1\n"), "'f1' is not a cell"),
         ("st3p", says(b"best 3\n"), "'3' is not a point"),
         ("st3p", says(b"best\n"), "'' is not a point"),

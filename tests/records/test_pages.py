@@ -1,13 +1,11 @@
 """The replay and the tournament's page, in a real browser; and the standings as CSV."""
 
 import csv
-import os
-import shutil
 
 import attrs
 import pytest
 from helpers import STRATEGIES
-from playwright.sync_api import sync_playwright
+from page_helpers import fits_a_phone, numbered_cells, played, replay, texts
 from sample_records import FULLY_DESCRIBED, GOMOKU, OPEN, WON, random_game
 
 from tttcore import (
@@ -17,78 +15,27 @@ from tttcore import (
     Mark,
     Outcome,
     Postmortem,
+    Registry,
     Remark,
     Shape,
-    Strategy,
     records,
     tournament,
 )
 from tttcore.records import Record, RecordError
 
 HOSTILE = "</script><!--<img src=x onerror=alert(1)>\"'&amp;"
-PHONE = {"width": 320, "height": 640}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser, tmp_path):
-    """Opens what `save(path)` writes. The page must raise nothing and ask for nothing else."""
-    page, path = browser.new_page(offline=True), tmp_path / "page.html"
-    errors, requests = [], set()
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda request: requests.add(request.url))
-
-    def visit(save):
-        save(path)
-        page.goto(path.as_uri())
-        return page
-
-    yield visit
-    page.close()
-    assert (errors, requests) == ([], {path.as_uri()})
-
-
-def replay(games, **options):
-    return lambda path: records.save(games, path, **options)
-
-
-def texts(page, selector):
-    return page.locator(selector).all_text_contents()
-
-
-def numbered_cells(page, width):
-    """The cell that each move's number is drawn in, in the order of the numbers."""
-    found = page.eval_on_selector_all(
-        "#board .number",
-        "all => all.map(one => [one.textContent, one.getAttribute('x'), one.getAttribute('y')])",
-    )
-    cells = {int(n): int(float(y)) * width + int(float(x)) + 1 for n, x, y in found if n}
-    return tuple(cells[number] for number in range(1, len(cells) + 1))
-
-
-def fits_a_phone(page):
-    page.set_viewport_size(PHONE)
-    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_buttons_and_keys_step_through_a_game(visit):
     page = visit(replay(WON))
-    assert (numbered_cells(page, 3), page.locator(".winning").count()) == (WON.game.moves, 1)
-    for key, played in ("ArrowRight", 5), ("ArrowLeft", 4), ("Home", 0), ("ArrowLeft", 0):
+    assert (numbered_cells(page, 3), page.locator("#board .winning").count()) == (WON.game.moves, 1)
+    for key, count in ("ArrowRight", 5), ("ArrowLeft", 4), ("Home", 0), ("ArrowLeft", 0):
         page.keyboard.press(key)
-        assert numbered_cells(page, 3) == WON.game.moves[:played]
-        assert page.locator(".winning").count() == (played == 5)
-    for target, played in ("#next", 1), ("#last", 5), ("#back", 4), (".move >> nth=1", 2):
+        assert numbered_cells(page, 3) == WON.game.moves[:count]
+        assert page.locator("#board .winning").count() == (count == 5)
+    for target, count in ("#next", 1), ("#last", 5), ("#back", 4), (".move >> nth=1", 2):
         page.click(target)
-        assert numbered_cells(page, 3) == WON.game.moves[:played]
+        assert numbered_cells(page, 3) == WON.game.moves[:count]
     assert texts(page, "#now p")[0] == "O at a2 \u00b7 1.0 s"
     assert texts(page, ".remark")[0].startswith("proved Lost at move 2: O at a2 turned a draw")
 
@@ -100,7 +47,7 @@ def test_many_games_with_starts_and_forfeits(visit):
         *(
             "O wins on time",
             "4\u00d73, 3 in a row",
-            "no answer in 0.5 s",
+            "Zo\u00eb (X) forfeited: no answer in 0.5 s",
             "a puzzle",
             "Note: a note",
         )
@@ -129,7 +76,7 @@ def test_proof_and_opinion_are_marked_apart(visit):
     assert "not fully solved" in texts(page, "#review p")[0]
     page.click(".remark >> nth=1")
     assert texts(page, "#now p")[1] == "proved turned a draw into a loss; b1 was better"
-    assert page.get_attribute(".better", "cx") == "1.5"
+    assert page.get_attribute("#board .better", "cx") == "1.5"
 
 
 def test_postmortems_must_match_the_games():
@@ -156,13 +103,6 @@ def test_a_long_name_leaves_room_for_the_other(visit):
     page = visit(replay(Record(OPEN.game, "W" * 200, "Bob")))
     assert fits_a_phone(page)
     assert page.locator(".player").last.evaluate("one => one.scrollWidth <= one.clientWidth")
-
-
-def played(*names, games=4):
-    """Each player takes the first free cell, but the first player takes any."""
-    players = [Strategy.sampled(lambda b, c: c.rng.choice(b.legal_moves), name=names[0])]
-    players += [Strategy.sampled(lambda b, c: b.legal_moves[0], name=name) for name in names[1:]]
-    return tournament(players, games=games, seed=1)
 
 
 def test_the_tournaments_tables(visit):
@@ -259,9 +199,9 @@ def test_a_page_marks_the_points_that_renju_forbids_now(visit):
     page = visit(replay(Game.parse("f8 a1 g8 c1 h6 e1 h7 g1", shape=Shape.parse("renju"))))
     assert "rule: renju" in page.inner_text("#summary")
     assert "Forbidden to X: h8" in page.inner_text("#now")
-    assert page.locator(".forbidden").count() == 1
+    assert page.locator("#board .forbidden").count() == 1
     page.keyboard.press("ArrowLeft")
-    assert page.locator(".forbidden").count() == 0
+    assert page.locator("#board .forbidden").count() == 0
 
 
 def test_a_page_names_columns_under_gravity(visit):
@@ -272,7 +212,7 @@ def test_a_page_names_columns_under_gravity(visit):
 
 def test_a_page_shows_a_misere_line_as_the_losers(visit):
     page = visit(replay(Game(Board(Shape.parse("3x3:misere")), WON.game.moves)))
-    assert (page.locator(".losing").count(), page.locator(".winning").count()) == (1, 0)
+    assert (page.locator(".losing").count(), page.locator("#board .winning").count()) == (1, 0)
     assert "X has the line, and loses" in page.inner_text("#now")
 
 
@@ -280,3 +220,74 @@ def test_a_player_with_no_opponent_has_a_row(tmp_path):
     tournament([STRATEGIES["hard"]], seconds=30).save(path := tmp_path / "marks.csv")
     rows = list(csv.reader(path.read_text().splitlines()))[1:]
     assert [row[:3] for row in rows] == [["", "hard", ""]]
+
+
+def reviewed(record, *remarks, scores=()):
+    review = Postmortem(record.game, (), 0, remarks, None)
+    return replay(record, postmortems=[attrs.evolve(review, scores=scores)])
+
+
+def test_the_graph_shows_each_score_and_leads_to_its_move(visit):
+    page = visit(reviewed(OPEN, scores=(0.5, 1.0, 0.25, 0.0)))
+    points = page.eval_on_selector(
+        "#graph .curve",
+        "one => [...one.points].map(at => at.matrixTransform(one.getScreenCTM()))"
+        ".map(at => [at.x, at.y])",
+    )
+    top, bottom = points[1][1], points[3][1]
+    assert top < bottom
+    assert [round((bottom - y) / (bottom - top), 2) for _, y in points] == [0.5, 1, 0.25, 0]
+    for number, score in (2, "25%"), (0, "50%"), (1, "100%"), (3, "0%"):
+        page.mouse.click(points[number][0] - 3, top)
+        assert texts(page, "#counter, #score") == [f"Move {number} of 3", score]
+    assert visit(reviewed(OPEN)).is_hidden("#graph")
+    assert visit(replay(WON)).inner_text("#score") == "100%"
+
+
+def test_the_line_that_punishes_a_mistake_is_written_and_drawn(visit):
+    page = visit(reviewed(OPEN, Remark(2, Mark.O, 129, 2, None, Outcome.X_WINS, line=(1, 17, 3))))
+    assert texts(page, ".remark .line") == ["Punished by X\xa0a1, O\xa0b2, X\xa0c1"]
+    assert texts(page, "#board .line .number") == []
+    page.click(".remark")
+    assert texts(page, "#now .line") == texts(page, ".remark .line")
+    assert (texts(page, "#board .line .number.X"), numbered_cells(page, 15)) == (
+        ["3", "5"],
+        (113, 129),
+    )
+    assert page.get_attribute("#board .line .stone.O", "cx") == "1.5"
+
+
+@pytest.mark.parametrize(
+    ("outcome", "ending", "lead", "reasons"),
+    [
+        (Outcome.O_WINS, "error", "Move 2: ", ["ann (X) forfeited"]),
+        (Outcome.O_WINS, "resigned", "Move 2: ", []),
+        (Outcome.X_WINS, "time", "Lost at move 2: ", ["bob (O) forfeited"]),
+    ],
+)
+def test_only_the_loser_lost_at_a_move(visit, outcome, ending, lead, reasons):
+    page = visit(replay(Record(Game(moves=[1, 4]), "ann", "bob", outcome=outcome, ending=ending)))
+    assert (texts(page, ".remark b"), texts(page, "#summary .text")) == ([lead], reasons)
+
+
+def test_a_forfeit_names_the_player_and_the_point(visit, tmp_path):
+    (path := tmp_path / "bob.py").write_text(
+        "from tttcore import Strategy\n"
+        "bob = Strategy.sampled(lambda board, context: 5, name='bob')\n"
+    )
+    bob = Registry.builtin().resolve(str(path), isolated=True)
+    result = tournament([STRATEGIES["medium"], bob], seconds=30, games=1, seed=1)
+    [reason] = texts(visit(result.save, "#player=bob&result=O"), "#summary .text")
+    assert reason.startswith("bob (X) forfeited: it offered b2 (cell 5), which is not a legal move")
+
+
+def test_a_tournaments_own_tags_are_not_shown(visit):
+    record = played("ann", "bob").records[0]
+    record = attrs.evolve(record, tags={**record.tags, "opening": "2", "event": "Club night"})
+    assert texts(visit(replay(record)), "dt") == ["Moves given as the opening", "event"]
+    assert texts(visit(replay(Record(WON.game, tags={"game": "3"}))), "dt") == ["game"]
+
+
+def test_the_legend_has_the_signs_that_the_game_can_show(visit):
+    assert texts(visit(replay(WON)), "#legend b:visible") == ["??", "?", "?!"]
+    assert texts(visit(replay(FULLY_DESCRIBED)), "#legend b:visible") == ["*"]

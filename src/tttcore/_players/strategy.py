@@ -9,6 +9,7 @@ from typing import Any, ClassVar, NamedTuple, final
 import attrs
 
 from tttcore._base.errors import IllegalMoveError, NotExactError, brief, check_type
+from tttcore._base.forfeit_text import place_name
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.numbers import as_int, ratio
 from tttcore._model.board import Board, check_board
@@ -205,8 +206,11 @@ def _check_playable(strategy: Strategy, board: Board) -> None:
 def _legal(move: object, board: Board) -> int:
     cell = as_int(move)
     if cell is None or cell not in board.legal_moves:
-        why = f"it offered {brief(move)}, which is not a legal move"
-        if board.shape.rule is Rule.GRAVITY:
+        shape, name = board.shape, brief(move)
+        if cell is not None and 1 <= cell <= shape.width * shape.height:
+            name = f"{place_name(shape, cell)} (cell {cell})"
+        why = f"it offered {name}, which is not a legal move"
+        if shape.rule is Rule.GRAVITY:
             why += "; a move is a cell, and board.landing(column) gives a column's"
         elif cell == 0:
             why += "; cells count from 1"

@@ -13,6 +13,7 @@ from typing import ClassVar, TypeVar
 from tttcore._base import limits
 from tttcore._base.descriptions import quoted
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
+from tttcore._base.forfeit_text import place_name
 from tttcore._base.text import plain
 from tttcore._model.board import Board
 from tttcore._players.context import Context
@@ -184,6 +185,15 @@ class BaseHost(ProcessPlayer):
         if shown := [_shown(line, _LOG_LINE_SHOWN) for line in log[-_LOG_LINES_SHOWN:]]:
             evidence += f"; it printed: {' | '.join(shown)}"
         return evidence
+
+
+def after_its_move(board: Board, cell: int) -> Board:
+    """The board after an engine's move. An illegal one is a fault that names the point."""
+    try:
+        return board.play(cell)
+    except IllegalMoveError as error:
+        point = place_name(board.shape, cell)
+        raise BrokenContractError(f"its move at {point} is illegal: {error}") from error
 
 
 def refusal(shape: Shape, why: str) -> InvalidBoardError:

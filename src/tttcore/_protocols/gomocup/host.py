@@ -13,7 +13,7 @@ from tttcore._players.faults import BrokenContractError
 from tttcore._process.child import ChildError, LateError
 from tttcore._process.deadline import START_SECONDS
 from tttcore._protocols.gomocup import notation
-from tttcore._protocols.host import BaseHost, ErrorReplyError, refusal
+from tttcore._protocols.host import BaseHost, ErrorReplyError, after_its_move, refusal
 from tttcore.rules import Rule, Shape
 from tttcore.rules._grid import cells_in, indexes
 from tttcore.rules._position import Position
@@ -63,7 +63,7 @@ class Host(BaseHost):
         assert self._board is not None
         self._send(*lines, *_question(self._board, board))
         cell = notation.read_point(board.shape, self._await("a move", self._as_point))
-        self._board, self._turn_ms = board.play(cell), milliseconds
+        self._board, self._turn_ms = after_its_move(board, cell), milliseconds
         return cell
 
     def _is_remark(self, line: str) -> bool:

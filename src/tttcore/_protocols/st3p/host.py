@@ -4,7 +4,7 @@ import re
 
 from tttcore._model.board import Board
 from tttcore._process.deadline import START_SECONDS
-from tttcore._protocols.host import BaseHost, refusal
+from tttcore._protocols.host import BaseHost, after_its_move, refusal
 from tttcore._protocols.st3p import notation
 from tttcore.rules import Rule, Shape
 
@@ -48,7 +48,7 @@ class Host(BaseHost):
         rule = f" win-length {shape.k}" if _needs_win_length(shape) else ""
         self._send(f"move {notation.write_board(board)} {side} time ms:{milliseconds}{rule}")
         cell = notation.read_point(shape, self._await("a move", _as_point))
-        board.play(cell)  # refuses a taken cell while the last lines are at hand
+        after_its_move(board, cell)  # refuses a taken cell while the last lines are at hand
         return cell
 
     def _is_remark(self, line: str) -> bool:

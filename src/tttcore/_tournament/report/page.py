@@ -39,17 +39,13 @@ def write_page(
         score_against=functools.partial(_score_against, results),
         has_exact_pairs=any(odds.samples is None for odds in results.values()),
         game_count=len(records),
-        games=map(_game_data, records, labels),
+        games=map(_numbered, records, labels),
     )
     files.write(path, (piece.encode(errors="replace") for piece in page))
 
 
-def _game_data(record: Record, number: int) -> dict[str, Any]:
-    data = game_data(record) | {"number": number}
-    data.pop("tags", None)  # the others only serve to resume a tournament
-    if opening := record.tags.get("opening"):
-        data["tags"] = [("Moves given as the opening", opening)]
-    return data
+def _numbered(record: Record, number: int) -> dict[str, Any]:
+    return game_data(record) | {"number": number}
 
 
 def _score_against(results: Results, name: str, other: str) -> Fraction | None:

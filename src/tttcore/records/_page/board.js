@@ -1,4 +1,3 @@
-"use strict";
 // Drawing a position. A cell is one unit square, and the edges' labels lie outside 0,0.
 
 const opponent = (mark) => (mark === "X" ? "O" : "X");
@@ -21,19 +20,11 @@ function drawBoard(svg, game, played) {
   const edge = 0.2 + side / 28;
   const rim = edge / 3;
 
-  function add(tag, className, attributes, text = "") {
-    const element = document.createElementNS(svg.namespaceURI, tag);
-    for (const [name, value] of Object.entries({ class: className, ...attributes })) {
-      element.setAttribute(name, value);
-    }
-    if (tag === "text") element.setAttribute("dy", "0.36em"); // centred on y
-    element.textContent = text;
-    svg.append(element);
-  }
-
+  const add = (...element) => draw(svg, ...element);
   const centre = (cell) => place(game, cell).map((at) => at + 0.5);
 
-  function stone(cell, mark, number = "") {
+  function stone(cell, mark, number = "", layer = svg) {
+    const add = (...element) => draw(layer, ...element);
     const [x, y] = centre(cell);
     if (!isSmall) {
       add("circle", `stone ${mark}`, { cx: x, cy: y, r: 0.43 });
@@ -77,7 +68,9 @@ function drawBoard(svg, game, played) {
     const [x, y] = centre(cell);
     add("path", "forbidden", { d: `M${x - 0.2} ${y - 0.2}l.4 .4m0 -.4l-.4 .4M${x - 0.3} ${y - 0.3}h.6v.6h-.6z` });
   }
-  const better = game.review?.remarks[played]?.better;
+  const { better, line = [] } = game.review?.remarks[played] ?? {};
+  const faint = add("g", "line");
+  line.forEach((cell, at) => stone(cell, mover(game, played + at + 1), played + at + 1, faint));
   if (better) {
     const [cx, cy] = centre(better);
     add("circle", "better", { cx, cy, r: isSmall ? 0.24 : 0.38 });

@@ -6,11 +6,12 @@ from typing import Any
 
 from tttcore._analysis.postmortem import Postmortem, postmortem
 from tttcore._analysis.remark import Remark, remark_text
-from tttcore._base.text import cell_name, moves_are_columns, rule_note
+from tttcore._base.forfeit_text import forfeit_reason, place_name
+from tttcore._base.text import moves_are_columns, rule_note
 from tttcore._model.board import position_of
 from tttcore._model.game import Game
 from tttcore.records._record import Record
-from tttcore.rules import Rule, Shape
+from tttcore.rules import Mark, Outcome, Rule, Shape
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import cells_in, grid_of
 from tttcore.rules._marks import win_for
@@ -18,6 +19,9 @@ from tttcore.rules._position import Position
 from tttcore.rules._shape import STANDARD
 
 _ENDINGS = {"time": " on time", "error": " by forfeit", "resigned": " by resignation"}
+_TOURNAMENT_TAGS = {"players", "games", "seed"}
+"""Every game that a tournament saves has these tags, which serve to resume it."""
+_HIDDEN_TAGS = {*_TOURNAMENT_TAGS, "versions", "seconds", "openings", "game", "dropped"}
 
 
 def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any]:
@@ -26,6 +30,10 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
     shape, stones = game.start.shape, game.start.cells
     if review is None and shape == STANDARD:
         review = _instant_review(game)
+    winner = outcome.winner if outcome and record.ending in ("time", "error") else None
+    reason = record.reason
+    if winner:  # the reason in another program's file may not say whose fault it was
+        reason = forfeit_reason(record.x if winner is Mark.O else record.o, winner.opponent, reason)
     data = {
         "shape": [shape.width, shape.height, shape.k],
         "rule": rule_text(shape),
@@ -42,12 +50,13 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
         "lines": record.ending == "line"
         and [(one[0], one[-1]) for one in game.board.winning_lines],
         "linesLose": record.ending == "line" and outcome is win_for(game.board.turn),
-        "reason": record.reason,
+        "isForfeit": bool(winner),
+        "reason": reason,
         "ms": [None if one is None else round(min(one, 1e9) * 1000) for one in record.times],
         "comments": dict(record.comments),
         "notes": record.notes,
-        "tags": list(record.tags.items()),
-        "review": review and _review_data(review),
+        "tags": _tags(record),
+        "review": review and _review_data(review, outcome),
     }
     return {key: value for key, value in data.items() if value}
 
@@ -56,6 +65,16 @@ def rule_text(shape: Shape) -> str:
     """What follows "5 in a row" in a caption."""
     loses = referee_of(grid_of(shape)).line_result < 0
     return f"{' loses' if loses else ''}{rule_note(shape)}"
+
+
+def _tags(record: Record) -> list[tuple[str, str]]:
+    if not record.tags.keys() >= _TOURNAMENT_TAGS:
+        return list(record.tags.items())
+    return [
+        ("Moves given as the opening" if name == "opening" else name, text)
+        for name, text in record.tags.items()
+        if name not in _HIDDEN_TAGS
+    ]
 
 
 def _forbidden(game: Game) -> dict[int, tuple[int, ...]]:
@@ -73,23 +92,25 @@ def _instant_review(game: Game) -> Postmortem:
     return postmortem(game, seconds=None)
 
 
-def _review_data(review: Postmortem) -> dict[str, Any]:
-    shape = review.game.start.shape
+def _review_data(review: Postmortem, outcome: Outcome | None) -> dict[str, Any]:
+    shape, lost_at = review.game.start.shape, review.lost_at
+    # A side that was lost on the board may still have won, by a forfeit or a resignation.
+    if lost_at and outcome not in (None, lost_at.after):
+        lost_at = None
     return {
         "remarks": {remark.number: _remark_data(remark, shape) for remark in review.remarks},
         "unreviewed": review.unreviewed,
-        "lostAt": review.lost_at and review.lost_at.number,
+        "lostAt": lost_at and lost_at.number,
+        "scores": [round(100 * score) for score in review.scores],
     }
 
 
 def _remark_data(remark: Remark, shape: Shape) -> dict[str, Any]:
-    # The page's board is labelled with points, even where the console's has numbers.
-    better = shape.point(remark.better) if remark.better else None
-    if remark.better and moves_are_columns(shape):
-        better = f"column {cell_name(shape, remark.better)}"
+    better = place_name(shape, remark.better) if remark.better else None
     is_opinion = remark.kind == "doubtful"
     return {
         "text": remark_text(remark, better),
         "better": remark.better,
+        "line": remark.line,
         "basis": "proved" if remark.proved else "opinion" if is_opinion else "partly proved",
     }
