@@ -4,6 +4,7 @@ import csv
 
 import attrs
 import pytest
+from bots import write_bot
 from helpers import STRATEGIES
 from page_helpers import fits_a_phone, numbered_cells, played, replay, texts
 from sample_records import FULLY_DESCRIBED, GOMOKU, OPEN, WON, random_game
@@ -271,10 +272,7 @@ def test_only_the_loser_lost_at_a_move(visit, outcome, ending, lead, reasons):
 
 
 def test_a_forfeit_names_the_player_and_the_point(visit, tmp_path):
-    (path := tmp_path / "bob.py").write_text(
-        "from tttcore import Strategy\n"
-        "bob = Strategy.sampled(lambda board, context: 5, name='bob')\n"
-    )
+    path = write_bot(tmp_path, "bob", "return 5", when="True")
     bob = Registry.builtin().resolve(str(path), isolated=True)
     result = tournament([STRATEGIES["medium"], bob], seconds=30, games=1, seed=1)
     [reason] = texts(visit(result.save, "#player=bob&result=O"), "#summary .text")

@@ -57,7 +57,7 @@ def test_back_undoes_a_game_or_a_search_but_not_a_step(visit):
     page.click("#back")
     page.locator("#search").press_sequentially("bot10")
     page.click(".game >> nth=1")
-    page.goto("about:blank")
+    visit(replay([]))
     for number in 2, 1:
         page.go_back()
         shows(page, number, 40)

@@ -8,6 +8,3 @@ for (const link of document.querySelectorAll("[data-players]")) {
   };
 }
 byId("no-games").append(" A pair whose result is computed exactly plays none.");
-// A shared link opens at its game, which is below the tables.
-if (location.hash) byId("games-heading").scrollIntoView();
-if (location.hash && view.game) revealBoard();

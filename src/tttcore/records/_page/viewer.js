@@ -95,3 +95,4 @@ byId("no-games").hidden = games.length > 0;
 byId("viewer").hidden = !games.length;
 byId("viewer").classList.toggle("single", games.length === 1);
 readAddress();
+if (location.hash && view.game) revealBoard();
