@@ -24,6 +24,7 @@ from tttcli._play.tally import summary
 from tttcli._render.text import shape_name, timestamp
 from tttcore import Context, PluginError, SearchLimitError, TTTError
 from tttcore._base import limits
+from tttcore._base.extras import needs_extra
 
 
 @click.command()
@@ -33,6 +34,7 @@ from tttcore._base import limits
 @click.option("--moves", metavar="MOVES", help="Start after these moves, such as 1,5 or 'h8 i9'.")
 @output_option("--save", help="Add the games to this file, saving after every move.")
 @output_option("--resume", help="Carry on the last game in this file, and keep saving there.")
+@click.option("--tui", is_flag=True, help="Play on the full screen, with the mouse or the keys.")
 @estimator_option
 @click.option("--no-odds", "odds", flag_value=False, default=True, help="Leave out the odds.")
 @seed_option
@@ -46,6 +48,9 @@ def play(app: App, **given: Any) -> int:
     or h8 (under gravity, a column), or ? for help. If you leave a game unfinished, the command
     that continues it is printed. `tttcli --help` says how to write a PLAYER.
     """
+    source = click.get_current_context().get_parameter_source("estimator")
+    if source is click.ParameterSource.DEFAULT:
+        given["estimator"] = None  # the screen's default depends on the board
     options, console = PlayOptions(**given), app.console
     started = limits.now()
     try:
@@ -56,7 +61,7 @@ def play(app: App, **given: Any) -> int:
 
     series, status = Series(console.warn), 0
     try:
-        _play_by_lines(app, options, setup, series)
+        (_play_on_screen if options.tui else _play_by_lines)(app, options, setup, series)
     except QuitError:
         pass
     except KeyboardInterrupt:
@@ -70,6 +75,13 @@ def play(app: App, **given: Any) -> int:
         console.say(f"\nTo continue this game:\n  {command}")
     console.say(f"\n{summary(series.games, limits.now() - started)}\n{timestamp()}")
     return status
+
+
+def _play_on_screen(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> None:
+    with needs_extra("tui", "Textual", click.UsageError):
+        from tttcli._play.screen.terminal import play_on_screen
+
+    play_on_screen(app, options, setup, series)
 
 
 def _play_by_lines(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> None:

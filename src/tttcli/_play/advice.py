@@ -10,7 +10,7 @@ from tttcore._base import limits
 from tttcore._base.text import cell_name, percent, result_for
 
 _SEARCH_SECONDS = 1.0
-_ASSUMING_RANDOM_PLAY = (DEFAULT_ESTIMATOR, "monte-carlo", "permutations")
+ASSUMING_RANDOM_PLAY = (DEFAULT_ESTIMATOR, "monte-carlo", "permutations")
 _HINTS = {
     "win": "It wins with perfect play.",
     "draw": "It holds the draw.",
@@ -45,7 +45,7 @@ class AdvicePrinter:
 
         win, loss = percent(odds.win(board.turn)), percent(odds.win(board.turn.opponent))
         chances = f"win {win}, draw {percent(odds.draw)}, lose {loss}"
-        is_random = used.name in _ASSUMING_RANDOM_PLAY
+        is_random = used.name in ASSUMING_RANDOM_PLAY
         lead = "If both sides play at random:" if is_random else "Chance to"
         source = [used.name, margin(odds)] if odds.samples else [used.name]
         self._console.say(f"{lead} {chances}\n({', '.join(source)}, took {took})")
@@ -54,10 +54,18 @@ class AdvicePrinter:
         self._console.say(hint_for(board, self._context.seed)[1])
 
     def show_where_it_was_lost(self, game: Game, outcome: Outcome | None) -> None:
-        review = tttcore.postmortem(game, seconds=_SEARCH_SECONDS)
-        # The side that resigned may not have been losing.
-        if game.board.is_over or (review.lost_at and review.lost_at.after is outcome):
-            self._console.say(where_it_was_lost(review))
+        if reason := why_it_was_lost(review_of(game), outcome):
+            self._console.say(reason)
+
+
+def review_of(game: Game) -> "tttcore.Postmortem":
+    return tttcore.postmortem(game, seconds=_SEARCH_SECONDS)
+
+
+def why_it_was_lost(review: "tttcore.Postmortem", outcome: Outcome | None) -> str | None:
+    """None after a draw, or if the side that resigned may not have been losing."""
+    is_lost = review.game.board.is_over or (review.lost_at and review.lost_at.after is outcome)
+    return where_it_was_lost(review) if is_lost and outcome is not Outcome.DRAW else None
 
 
 def hint_for(board: Board, seed: int | None) -> tuple[int, str]:

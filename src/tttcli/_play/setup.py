@@ -13,7 +13,7 @@ from tttcli._play.saving import GameSaver
 from tttcli._positions import read_position
 from tttcore import Game, Mark, Match, Shape, Strategy, TTTError
 from tttcore._base.names import HUMAN
-from tttcore._base.text import plain
+from tttcore._base.text import is_lettered, plain
 
 
 class PlayOptions(NamedTuple):
@@ -23,11 +23,12 @@ class PlayOptions(NamedTuple):
     moves: str | None
     save: Path | None
     resume: Path | None
-    estimator: str
+    estimator: str | None
     seed: int | None
     shape: Shape | None
     seconds: float | None
     odds: bool
+    tui: bool
 
 
 class GameSetup:
@@ -45,7 +46,7 @@ class GameSetup:
         self._game = self._autosave.record.game if self._autosave else self._new_game()
         self.shape = self._game.start.shape
         self._strategies()  # a bad player is refused now
-        self.estimator = app.lookup.estimator(options.estimator, self.shape)
+        self.estimator = app.lookup.estimator(self._estimator_name(), self.shape)
 
     def names(self) -> dict[Mark, str]:
         """What to call each side on the screen."""
@@ -72,6 +73,14 @@ class GameSetup:
             other._options = options._replace(seed=options.seed + 1)
         return other
 
+    def changed(self, players: dict[Mark, str], shape: Shape) -> "GameSetup":
+        """The setup for a new game, saved in the same file. Another shape starts empty."""
+        old, x, o = self._options, players[Mark.X], players[Mark.O]
+        options = old._replace(x=x, o=o, shape=shape, save=old.resume or old.save, resume=None)
+        if shape != self.shape:
+            options = options._replace(position=None, moves=None)
+        return GameSetup(self._app, options)
+
     def start(self) -> tuple[Match, GameSaver]:
         options, autosave = self._options, self._autosave
         start = autosave.record if autosave else self._game
@@ -81,6 +90,13 @@ class GameSetup:
         names, path = players | self._people, options.resume or options.save
         saver = GameSaver(self._app.folder, match, names, self._command(players), path, autosave)
         return match, saver
+
+    def _estimator_name(self) -> str:
+        if self._options.estimator is not None:
+            return self._options.estimator
+        is_large = self._options.tui and is_lettered(self.shape)
+        expert = self._app.lookup.registry.estimators.get("expert") if is_large else None
+        return expert.name if expert and expert.supports(self.shape) else DEFAULT_ESTIMATOR
 
     def _new_game(self) -> Game:
         options, shape = self._options, self._options.shape
@@ -139,8 +155,8 @@ class GameSetup:
         options, plugins = self._options, self._app.lookup.plugins
         words = ["tttcli"] if plugins.installed else ["tttcli", "--no-plugins"]
         words += [word for one in plugins.extra for word in ("--plugin", one)]
-        words.append("play")
-        if options.estimator != DEFAULT_ESTIMATOR:
+        words += ["play", "--tui"] if options.tui else ["play"]
+        if options.estimator and (options.tui or options.estimator != DEFAULT_ESTIMATOR):
             words += ["--estimator", options.estimator]
         words += [] if options.odds else ["--no-odds"]
         for option, value in (("--seed", options.seed), ("--seconds", options.seconds)):

@@ -1,0 +1,107 @@
+"""The Textual application, which moves between the start screen, the game and the help."""
+
+from typing import ClassVar
+
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+from textual.theme import Theme
+from textual.widgets import Static
+
+from tttcli._lookup import Lookup
+from tttcli._play.screen.game import GameScreen
+from tttcli._play.screen.odds_view import OddsView
+from tttcli._play.screen.start import StartScreen
+from tttcli._play.series import Series
+from tttcli._play.setup import GameSetup, PlayOptions
+from tttcore import Context
+from tttcore._base.text import plain
+
+_THEME = Theme("tttcli", primary="#7a9bf7", accent="#ffd866", background="#171a26", panel="#262b40")
+_HELP = """\
+Click a cell, or reach it with the arrows and press Enter. Or type
+it, such as 5 or h8 (under gravity, a column), and press Enter.
+
+(X) the last move     >·< the cursor     + a forbidden point
+[X] the winning line  *·* a hint         ? a mistake, ?! a weak move
+
+Ctrl+T  Show a hint              Ctrl+S  Swap sides, in a new game
+Ctrl+U  Undo your last move      Ctrl+O  Turn the odds on or off
+Ctrl+R  Resign                   Ctrl+E  Choose opponent and board
+Ctrl+N  Start a new game         Ctrl+Q  Quit, with a summary
+
+After a game, the left and right arrows step through it, and a click
+on a move goes there. Everything in the footer can be clicked too.
+
+Press a key or click to go back."""
+
+
+class HelpScreen(ModalScreen[None]):
+    def compose(self) -> ComposeResult:
+        yield Static(_HELP, markup=False)
+
+    def on_key(self) -> None:
+        if self.is_active:
+            self.dismiss()
+
+    on_click = on_key
+
+
+class ScreenApp(App[None]):
+    """Plays the `series`. Its `warnings` are kept, to be printed once the screen is gone."""
+
+    TITLE = "tttcli play --tui"
+    CSS_PATH = "screen.tcss"
+    ALLOW_SELECT = ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c", "interrupt", show=False, priority=True)
+    ]
+
+    def __init__(self, lookup: Lookup, options: PlayOptions, setup: GameSetup, series: Series):
+        super().__init__()
+        self._lookup, self._setup, self.series = lookup, setup, series
+        odds = OddsView(Context(seed=options.seed, seconds=options.seconds))
+        odds.display = options.odds
+        self.game = GameScreen(series, odds)
+        self.warnings: list[str] = []
+        self.was_interrupted = False
+        series.warn = self._warn
+        if setup.players:
+            series.begin(setup)
+
+    def on_mount(self) -> None:
+        self.register_theme(_THEME)
+        self.theme = _THEME.name
+        for problem in self._lookup.registry.problems:
+            self._warn(str(problem))
+        if self.series.games:
+            self.push_screen(self.game)
+        else:
+            self.action_menu()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "back" or bool(self.series.games)
+
+    def action_menu(self) -> None:
+        setup = self.series.setup if self.series.games else self._setup
+        self.push_screen(StartScreen(self._lookup, setup, self._begin))
+
+    def action_help(self) -> None:
+        self.push_screen(HelpScreen())
+
+    def action_interrupt(self) -> None:
+        self.was_interrupted = True
+        self.exit()
+
+    def _begin(self, setup: GameSetup) -> None:
+        self.series.leave()
+        self.series.begin(setup)
+        if self.game.is_running:
+            self.pop_screen()
+            self.game.open_game()
+        else:
+            self.switch_screen(self.game)
+
+    def _warn(self, message: str) -> None:
+        self.warnings.append(message)
+        self.notify(plain(message), severity="warning", markup=False, timeout=10)

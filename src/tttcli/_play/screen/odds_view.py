@@ -1,0 +1,76 @@
+"""The odds as a bar, worked out in the background."""
+
+from textual.content import Content
+from textual.widget import Widget
+
+import tttcore
+from tttcli._options import DEFAULT_ESTIMATOR
+from tttcli._play.advice import ASSUMING_RANDOM_PLAY
+from tttcli._play.screen.picture import COLOURS
+from tttcli._play.screen.worker import Job, Worker
+from tttcli._render.text import duration
+from tttcore import Board, Context, Estimator, Mark, Odds, PluginError
+from tttcore._base import limits
+from tttcore._base.text import percent, plain
+
+
+class OddsView(Widget):
+    """Until new odds arrive, the last ones stay, faded."""
+
+    BORDER_TITLE = "Odds"
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context = context
+        self.estimator: Estimator | None = None
+        self._worker = Worker(self)
+        self._board = Board()
+        self._found: tuple[Odds, Estimator, float] | None = None
+
+    def wait(self) -> None:
+        self._worker.cancel()
+        self.add_class("stale")
+
+    def show(self, board: Board) -> None:
+        def estimate() -> tuple[Odds, Estimator, float]:
+            started = limits.now()
+            return *tttcore.estimate(board, self.estimator, self.context), limits.now() - started
+
+        self.wait()
+        self._board = board
+        if self.display:
+            self._worker.ask(estimate, self._arrived)
+
+    def on_job(self, job: Job) -> None:
+        job.stop()
+        if job.is_wanted and isinstance(job.error, PluginError):
+            message = plain(f"{job.error}; going on with {DEFAULT_ESTIMATOR}")
+            self.notify(message, severity="warning", markup=False)
+            self.estimator = None
+            self.show(self._board)
+        else:
+            job.finish()
+
+    def render(self) -> Content:
+        """X's share, the draw's and O's each have a pattern of their own."""
+        if self._found is None:
+            return Content("Working them out...")
+        (odds, source, seconds), width = self._found, self.size.width
+        x, not_o = round(odds.x * width), round((1 - odds.o) * width)
+        o_share = f"{percent(odds.o)} O"
+        return Content.assemble(
+            ("█" * x, COLOURS[Mark.X]),
+            ("─" * (not_o - x), "dim"),
+            ("▒" * (width - not_o) + "\n", COLOURS[Mark.O]),
+            (f"X {percent(odds.x)}".ljust(width - len(o_share)), COLOURS[Mark.X]),
+            (f"{o_share}\n", COLOURS[Mark.O]),
+            f"draw {percent(odds.draw)}\n",
+            (f"{plain(source.name)}, {duration(seconds)}", "dim"),
+        )
+
+    def _arrived(self, found: tuple[Odds, Estimator, float]) -> None:
+        self._found = found
+        is_random = found[1].name in ASSUMING_RANDOM_PLAY
+        self.border_title = "Odds in random play" if is_random else "Odds"
+        self.remove_class("stale")
+        self.refresh()

@@ -1,0 +1,54 @@
+"""The text around the board: the players, the moves and the review."""
+
+from collections.abc import Iterator
+
+import click
+from textual.content import Content
+
+from tttcli._play.advice import result_text, why_it_was_lost
+from tttcli._play.screen.picture import COLOURS
+from tttcli._play.series import Series
+from tttcli._render.text import duration
+from tttcore import Postmortem
+from tttcore._base.text import cell_name, plain
+
+
+def players(series: Series, *, has_failed: bool = False) -> Content:
+    lines, outcome = [], series.outcome
+    for mark, name in series.tally.names.items():
+        state = "won" if outcome and outcome.winner is mark else ""
+        if is_moving := not outcome and series.match.board.turn is mark:
+            state = "failed" if has_failed else "thinking" if series.match.player else "to move"
+        lead = f"{'▶' if is_moving else ' '} {mark} ", f"bold {COLOURS[mark]}"
+        who = Content(plain(name)).truncate(10, ellipsis=True, pad=True)
+        lines.append(Content.assemble(lead, who, (f" {state}", "bold")))
+    return Content("\n").join(lines)
+
+
+def moves(series: Series, review: Postmortem | None) -> Iterator[Content]:
+    """A line for each move, with its time and the review's sign."""
+    game = series.match.game
+    remarks = review.remarks if review else ()
+    signs = {one.number: "?!" if one.kind == "doubtful" else "?" for one in remarks}
+    for number, (move, seconds) in enumerate(zip(game.moves, series.match.times, strict=True), 1):
+        mark = game.start.turn if number % 2 else game.start.turn.opponent
+        name = cell_name(game.start.shape, move) + signs.get(number, "")
+        yield Content.assemble(
+            (f"{number:>3} ", "dim"),
+            (f"{mark} {name:<5}", COLOURS[mark]),
+            ("" if seconds is None else f"{duration(seconds):>9}", "dim"),
+        )
+
+
+def comment(series: Series, review: Postmortem | None, number: int) -> list[str]:
+    """What to say of a finished game at move `number`. The `review` may not be ready."""
+    game, outcome = series.match.game, series.outcome
+    if number == len(game.moves):
+        result = click.unstyle(result_text(game.board, outcome))
+        lost = review and why_it_was_lost(review, outcome)
+        return [result, lost or "Step through the game with Back and Forward, or choose New."]
+    if number == 0:
+        return ["The start of the game."]
+    mark, move = game.boards[number - 1].turn, cell_name(game.start.shape, game.moves[number - 1])
+    remarks = [f" {one}" for one in review.remarks if one.number == number] if review else []
+    return [f"Move {number}: {mark} at {move}{''.join(remarks)}."]

@@ -1,0 +1,133 @@
+"""A board as styled text, at the largest scale that fits. No sign depends on colour alone."""
+
+import functools
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from textual.content import Content
+
+from tttcore import Board, Mark, Shape
+from tttcore._base.drawing import FORBIDDEN, forbidden_cells
+from tttcore._base.text import cell_name, is_lettered, moves_are_columns
+from tttcore.rules._shape import in_rows
+
+COLOURS = {Mark.X: "#ff7a85", Mark.O: "#5fd0f3"}
+_GRID, _LABEL = "#414a63", "#8791ad"
+
+
+class Highlight(NamedTuple):
+    """Each side has four signs: for a cell of one line, and for a top, middle and bottom line."""
+
+    left: str
+    right: str
+    style: str
+
+
+LAST = Highlight("(╭│╰", ")╮│╯", "on #2c3350")
+WINNING = Highlight("[┏┃┗", "]┓┃┛", "#ffd866 on #574a1c")
+HINT = Highlight("****", "****", "#9ee37d on #23452b")
+CURSOR = Highlight(">┌ └", "<┐ ┘", "#ffffff on #3d4670")
+_PLAIN = Highlight("    ", "    ", "")
+
+
+class Scale(NamedTuple):
+    """A cell's `width` and `height`, and the thickness of the `line` between cells: 0 or 1."""
+
+    shape: Shape
+    width: int
+    height: int
+    line: int
+
+    @property
+    def margin(self) -> tuple[int, int]:
+        """The room for the rows' numbers and the columns' names."""
+        return (0, 1) if moves_are_columns(self.shape) else (3, 1) if self.has_axes else (0, 0)
+
+    @property
+    def has_axes(self) -> bool:
+        return is_lettered(self.shape) or moves_are_columns(self.shape)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return (
+            self.margin[0] + self.shape.width * (self.width + self.line) - self.line,
+            self.margin[1] + self.shape.height * (self.height + self.line) - self.line,
+        )
+
+    def cell_at(self, x: int, y: int) -> int | None:
+        """The cell at this place in the picture. Under gravity, a column's name counts too."""
+        column = (x - self.margin[0]) // (self.width + self.line)
+        row = (y - self.margin[1]) // (self.height + self.line)
+        row = max(row, 0) if moves_are_columns(self.shape) else row
+        is_inside = 0 <= column < self.shape.width and 0 <= row < self.shape.height
+        return row * self.shape.width + column + 1 if is_inside else None
+
+
+def scales(shape: Shape) -> list[Scale]:
+    """From the largest to the smallest."""
+    large = [Scale(shape, 2 * height + 2, height, 1) for height in range(11, 1, -1)]
+    return [*large, Scale(shape, 3, 1, 1), Scale(shape, 3, 1, 0), Scale(shape, 2, 1, 0)]
+
+
+def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> Content:
+    shape, indent, bar = board.shape, scale.margin[0], "│" * scale.line
+    forbidden = forbidden_cells(shape, board.labels, board.legal_moves)
+
+    def part(cell: int, y: int) -> list[tuple[str, str]]:
+        """Line `y` of a cell, and the bar after it."""
+        if mark := board.at(cell):
+            text, style = _mark(mark, scale.height)[y], f"bold {COLOURS[mark]}"
+        elif y != (scale.height - 1) // 2:
+            text, style = "", ""
+        elif cell in forbidden:
+            text, style = FORBIDDEN, "bold #ffd866"
+        elif scale.has_axes or len(str(cell)) > scale.width - 2:
+            text, style = " " if scale.line else "·", _LABEL
+        else:
+            text, style = str(cell), _LABEL
+        left, right, tint = highlights.get(cell, _PLAIN)
+        sign = 0 if scale.height == 1 else 1 if y == 0 else 3 if y == scale.height - 1 else 2
+        return [
+            (left[sign], tint),
+            (text.rjust(scale.width // 2).ljust(scale.width - 2), f"{tint} {style}"),
+            (right[sign] if scale.width > 2 else "", tint),
+            (bar if cell % shape.width else "", _GRID),
+        ]
+
+    rows, parts = in_rows(range(1, len(board.cells) + 1), shape.width), []
+    if scale.has_axes:
+        names = [cell_name(shape, cell) for cell in rows[0]]
+        names = names if moves_are_columns(shape) else [name[0] for name in names]
+        heading = (" " * scale.line).join(
+            name.rjust(scale.width // 2 + 1).ljust(scale.width) for name in names
+        )
+        parts.append((f"{' ' * indent}{heading}\n", _LABEL))
+    for number, row in enumerate(rows, start=1):
+        if scale.line and number > 1:
+            parts.append((f"{' ' * indent}{'┼'.join(['─' * scale.width] * shape.width)}\n", _GRID))
+        for y in range(scale.height):
+            is_numbered = indent and y == (scale.height - 1) // 2
+            parts.append((f"{number:>2} " if is_numbered else " " * indent, _LABEL))
+            parts += [*(piece for cell in row for piece in part(cell, y)), ("\n", "")]
+    return Content.assemble(*parts[:-1])
+
+
+@functools.cache
+def _mark(mark: Mark, height: int) -> list[str]:
+    """A mark of `height` lines. A character holds two square pixels, one above the other."""
+    if height == 1:
+        return [str(mark)]
+    radius = height if height <= 3 else height - 1 - height // 8
+    stroke = 1 if height <= 4 else 2
+
+    def is_inked(column: int, row: int) -> bool:
+        x, y = abs(column + 0.5 - height), abs(row + 0.5 - height)
+        if mark is Mark.X:
+            return max(x, y) < radius and abs(x - y) < stroke
+        return radius - stroke < math.hypot(x, y) <= radius
+
+    return [
+        "".join(" ▀▄█"[is_inked(x, y) + 2 * is_inked(x, y + 1)] for x in range(2 * height))
+        for y in range(0, 2 * height, 2)
+    ]

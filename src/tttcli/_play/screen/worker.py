@@ -1,0 +1,63 @@
+"""Slow work, away from the thread that draws."""
+
+import queue
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from textual.message import Message
+from textual.message_pump import MessagePump
+
+T = TypeVar("T")
+
+
+class Job(Message):
+    """A call, which returns to its owner as a message with the `answer` or the `error`."""
+
+    def __init__(self, call: Callable[[], T], then: Callable[[T], None]) -> None:
+        super().__init__()
+        self.call, self.then = call, then
+        self.answer: Any = None
+        self.error: BaseException | None = None
+        self.is_wanted = True
+
+    def finish(self) -> None:
+        """Use the answer, on the owner's thread, unless it is stale."""
+        if self.is_wanted:
+            if self.error:
+                raise self.error
+            self.then(self.answer)
+
+
+class Worker:
+    """Runs jobs in order on one daemon thread.
+
+    Textual's workers would hold up quitting. The thread lasts, because an engine has one process
+    for each thread that asks it.
+    """
+
+    def __init__(self, owner: MessagePump) -> None:
+        self._owner = owner
+        self._queue = queue.SimpleQueue[Job]()
+        self._latest: Job | None = None
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def ask(self, call: Callable[[], T], then: Callable[[T], None]) -> None:
+        """Start a job in place of any earlier one."""
+        self.cancel()
+        self._latest = Job(call, then)
+        self._queue.put(self._latest)
+
+    def cancel(self) -> None:
+        """A job that has begun cannot be stopped, but its answer is no longer wanted."""
+        if self._latest:
+            self._latest.is_wanted = False
+
+    def _run(self) -> None:
+        while job := self._queue.get():
+            if job.is_wanted:
+                try:
+                    job.answer = job.call()
+                except BaseException as error:
+                    job.error = error
+                self._owner.post_message(job)
