@@ -61,7 +61,12 @@ def play(app: App, **given: Any) -> int:
 
     series, status = Series(console.warn), 0
     try:
-        (_play_on_screen if options.tui else _play_by_lines)(app, options, setup, series)
+        if options.tui:
+            with needs_extra("tui", "Textual", click.UsageError):
+                from tttcli._play.screen.terminal import play_on_screen
+            status = play_on_screen(app, options, setup, series)
+        else:
+            _play_by_lines(app, options, setup, series)
     except QuitError:
         pass
     except KeyboardInterrupt:
@@ -75,13 +80,6 @@ def play(app: App, **given: Any) -> int:
         console.say(f"\nTo continue this game:\n  {command}")
     console.say(f"\n{summary(series.games, limits.now() - started)}\n{timestamp()}")
     return status
-
-
-def _play_on_screen(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> None:
-    with needs_extra("tui", "Textual", click.UsageError):
-        from tttcli._play.screen.terminal import play_on_screen
-
-    play_on_screen(app, options, setup, series)
 
 
 def _play_by_lines(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> None:

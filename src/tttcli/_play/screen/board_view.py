@@ -1,8 +1,9 @@
 """The board on the screen, with its cursor and the mouse."""
 
 from textual import events
-from textual.content import Content
+from textual.geometry import Offset, Region
 from textual.message import Message
+from textual.strip import Strip
 from textual.widget import Widget
 
 from tttcli._play.screen import picture
@@ -50,15 +51,24 @@ class BoardView(Widget):
             return board.landing(ord(column) - ord("a") + 1)
         raise IllegalMoveError(f"'{typed}' is not a column: they go from 1 to {board.shape.width}")
 
-    def render(self) -> Content:
+    def render_lines(self, crop: Region) -> list[Strip]:
         board = self.game.board
         highlights = dict.fromkeys(self.game.moves[-1:], picture.LAST)
         if self.has_cursor:
-            highlights[_target(board, self.cursor)] = picture.CURSOR
+            cell = _target(board, self.cursor)
+            shared = picture.CURSOR._replace(right=picture.LAST.right)  # neither may hide the other
+            highlights[cell] = shared if cell in highlights else picture.CURSOR
         if self.hint:
             highlights[self.hint] = picture.HINT
         highlights |= {cell: picture.WINNING for line in board.winning_lines for cell in line}
-        return picture.draw(board, self.scale, highlights)
+        # Whole lines, since Textual is slow to lay out one text with a thousand styles.
+        lines, (left, top) = picture.draw(board, self.scale, highlights), self._corner
+        self._lines = {y: Strip.blank(left) + line for y, line in enumerate(lines, start=top)}
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        line = self._lines.get(y, Strip([])).simplify().adjust_cell_length(self.size.width)
+        return line.apply_style(self.rich_style)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if cell := self._cell_under(event):
@@ -70,9 +80,13 @@ class BoardView(Widget):
             self.post_message(self.Clicked())
 
     def _cell_under(self, event: events.MouseEvent) -> int | None:
-        width, height = self.scale.size  # the style sheet centres the picture
-        left, top = (self.size.width - width) // 2, (self.size.height - height) // 2
-        return self.scale.cell_at(event.x - left, event.y - top)
+        return self.scale.cell_at(*(event.offset - self._corner))
+
+    @property
+    def _corner(self) -> Offset:
+        """Where the centred picture starts."""
+        width, height = self.scale.size
+        return Offset((self.size.width - width) // 2, (self.size.height - height) // 2).clamped
 
 
 def _target(board: Board, cursor: int) -> int:

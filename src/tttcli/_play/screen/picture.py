@@ -5,7 +5,9 @@ import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from textual.content import Content
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
 
 from tttcore import Board, Mark, Shape
 from tttcore._base.drawing import FORBIDDEN, forbidden_cells
@@ -21,14 +23,15 @@ class Highlight(NamedTuple):
 
     left: str
     right: str
-    style: str
+    colour: str
+    background: str
 
 
-LAST = Highlight("(╭│╰", ")╮│╯", "on #2c3350")
-WINNING = Highlight("[┏┃┗", "]┓┃┛", "#ffd866 on #574a1c")
-HINT = Highlight("****", "****", "#9ee37d on #23452b")
-CURSOR = Highlight(">┌ └", "<┐ ┘", "#ffffff on #3d4670")
-_PLAIN = Highlight("    ", "    ", "")
+LAST = Highlight("(╭│╰", ")╮│╯", "#c8d0e8", "on #2c3350")
+WINNING = Highlight("[┏┃┗", "]┓┃┛", "#ffd866", "on #574a1c")
+HINT = Highlight("****", "****", "#9ee37d", "on #23452b")
+CURSOR = Highlight(">┌ └", "<┐ ┘", "#ffffff", "on #3d4670")
+_PLAIN = Highlight("    ", "    ", _GRID, "")
 
 
 class Scale(NamedTuple):
@@ -70,7 +73,7 @@ def scales(shape: Shape) -> list[Scale]:
     return [*large, Scale(shape, 3, 1, 1), Scale(shape, 3, 1, 0), Scale(shape, 2, 1, 0)]
 
 
-def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> Content:
+def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> list[Strip]:
     shape, indent, bar = board.shape, scale.margin[0], "│" * scale.line
     forbidden = forbidden_cells(shape, board.labels, board.legal_moves)
 
@@ -79,38 +82,35 @@ def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> Con
         if mark := board.at(cell):
             text, style = _mark(mark, scale.height)[y], f"bold {COLOURS[mark]}"
         elif y != (scale.height - 1) // 2:
-            text, style = "", ""
+            text, style = "", _GRID
         elif cell in forbidden:
             text, style = FORBIDDEN, "bold #ffd866"
         elif scale.has_axes or len(str(cell)) > scale.width - 2:
             text, style = " " if scale.line else "·", _LABEL
         else:
             text, style = str(cell), _LABEL
-        left, right, tint = highlights.get(cell, _PLAIN)
+        left, right, colour, tint = highlights.get(cell, _PLAIN)
         sign = 0 if scale.height == 1 else 1 if y == 0 else 3 if y == scale.height - 1 else 2
         return [
-            (left[sign], tint),
-            (text.rjust(scale.width // 2).ljust(scale.width - 2), f"{tint} {style}"),
-            (right[sign] if scale.width > 2 else "", tint),
+            (left[sign], f"{colour} {tint}"),
+            (text.rjust(scale.width // 2).ljust(scale.width - 2), f"{style} {tint}"),
+            (right[sign] if scale.width > 2 else "", f"{colour} {tint}"),
             (bar if cell % shape.width else "", _GRID),
         ]
 
-    rows, parts = in_rows(range(1, len(board.cells) + 1), shape.width), []
+    rows, lines = in_rows(range(1, len(board.cells) + 1), shape.width), []
     if scale.has_axes:
         names = [cell_name(shape, cell) for cell in rows[0]]
         names = names if moves_are_columns(shape) else [name[0] for name in names]
-        heading = (" " * scale.line).join(
-            name.rjust(scale.width // 2 + 1).ljust(scale.width) for name in names
-        )
-        parts.append((f"{' ' * indent}{heading}\n", _LABEL))
+        names = [name.rjust(scale.width // 2 + 1).ljust(scale.width) for name in names]
+        lines.append([(" " * indent + (" " * scale.line).join(names), _LABEL)])
     for number, row in enumerate(rows, start=1):
         if scale.line and number > 1:
-            parts.append((f"{' ' * indent}{'┼'.join(['─' * scale.width] * shape.width)}\n", _GRID))
+            lines.append([(" " * indent + "┼".join(["─" * scale.width] * shape.width), _GRID)])
         for y in range(scale.height):
-            is_numbered = indent and y == (scale.height - 1) // 2
-            parts.append((f"{number:>2} " if is_numbered else " " * indent, _LABEL))
-            parts += [*(piece for cell in row for piece in part(cell, y)), ("\n", "")]
-    return Content.assemble(*parts[:-1])
+            label = f"{number:>2} " if indent and y == (scale.height - 1) // 2 else " " * indent
+            lines.append([(label, _LABEL), *(piece for cell in row for piece in part(cell, y))])
+    return [Strip(Segment(text, Style.parse(style)) for text, style in line) for line in lines]
 
 
 @functools.cache

@@ -33,8 +33,11 @@ class StartScreen(Screen[None]):
     """Each list's highlighted entry is the choice. It starts from `setup`, and calls `begin`."""
 
     AUTO_FOCUS = "#opponent"
+    # With priority, all keys act in the order typed, however fast they come.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "play", "Play", priority=True),
+        Binding("up", "move('up')", show=False, priority=True),
+        Binding("down", "move('down')", show=False, priority=True),
         Binding("left", "app.focus_previous", "Previous list", priority=True),
         Binding("right", "app.focus_next", "Next list", priority=True),
         Binding("escape", "app.back", "Back"),
@@ -97,6 +100,11 @@ class StartScreen(Screen[None]):
         if name != HUMAN:
             who = plain(f"{name}: {self._strategies[name].summary}")
         note.update(f"{who}\n{_RULES.get(shape.rule, '').format(shape.k)}")
+
+    async def action_move(self, direction: str) -> None:
+        if self.focused:
+            await self.focused.run_action(f"cursor_{direction}")
+            self.on_option_list_option_highlighted()
 
     def action_play(self) -> None:
         side = list(Mark)[self._index("side")]

@@ -16,7 +16,7 @@ from tttcli._play.setup import GameSetup, PlayOptions
 from tttcore._base import streams
 
 
-def play_on_screen(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> None:
+def play_on_screen(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> int:
     """Play until the user quits. Ctrl-C and a player's failure raise, as in the line game."""
     output = app.console.output
     if not (sys.stdin and sys.stdin.isatty() and output.isatty()) or os.getenv("TERM") == "dumb":
@@ -33,6 +33,7 @@ def play_on_screen(app: App, options: PlayOptions, setup: GameSetup, series: Ser
         raise KeyboardInterrupt
     if screen.game.failure:
         raise screen.game.failure
+    return screen.return_code or 0
 
 
 @contextlib.contextmanager

@@ -1,0 +1,198 @@
+"""`tttcli play --tui`, driven by Textual's pilot."""
+
+import asyncio
+import functools
+import threading
+
+import pytest
+from helpers import write_plugin
+
+from tttcli._app import App
+from tttcli._lookup import PluginOptions
+from tttcli._play.screen import picture
+from tttcli._play.screen.app import ScreenApp
+from tttcli._play.screen.board_view import BoardView
+from tttcli._play.series import Series
+from tttcli._play.setup import GameSetup, PlayOptions
+from tttcore import Board, Mark, Outcome, Shape, records
+
+
+def in_a_loop(test):
+    @functools.wraps(test)
+    def run(*arguments, **keywords):
+        asyncio.run(test(*arguments, **keywords))
+
+    return run
+
+
+def screen(size=(80, 24), plugins=(), shape=None, **given):
+    app = App(PluginOptions(installed=False, extra=tuple(map(str, plugins))))
+    defaults = {"odds": False, "tui": True, "seed": 1, "shape": shape and Shape.parse(shape)}
+    options = PlayOptions(**dict.fromkeys(PlayOptions._fields) | defaults | given)
+    screen = ScreenApp(app.lookup, options, GameSetup(app, options), Series(print))
+    return screen.run_test(size=size)
+
+
+def lines(pilot):
+    return [strip.text for strip in pilot.app.screen._compositor.render_strips()]
+
+
+async def see(pilot, text):
+    """Wait until the screen shows `text`, and return its place."""
+    for _ in range(1000):
+        for y, line in enumerate(lines(pilot)):
+            if text in line:
+                return line.index(text), y
+        await asyncio.sleep(0.02)
+    pytest.fail(f"{text!r} is not in\n" + "\n".join(lines(pilot)))
+
+
+async def click(pilot, text):
+    await pilot.click(offset=await see(pilot, text))
+
+
+def drawn(*arguments):
+    return tuple(line.text for line in picture.draw(*arguments))
+
+
+def moves(pilot):
+    return pilot.app.series.match.game.moves
+
+
+@in_a_loop
+async def test_a_game_and_its_review_by_mouse_alone():
+    async with screen() as pilot:
+        await click(pilot, "another person")
+        await click(pilot, "Play ")
+        await see(pilot, "Game 1")
+        places = [await see(pilot, f"    {cell}    ") for cell in (1, 2, 5, 3, 9)]
+        for x, y in places:
+            await pilot.click(offset=(x + 4, y))
+        await see(pilot, "X wins! Winning line: 1-5-9")
+        await see(pilot, "X 1, O 0, draws 0")
+        await click(pilot, "O 2?")
+        await see(pilot, "Move 2: O at 2 turned a draw into a loss; 5 was better")
+        await click(pilot, "Back")
+        await see(pilot, "Move 1: X at 1.")
+        assert pilot.app.screen.query_one(BoardView).game.moves == (1,)
+        await click(pilot, "New")
+        await see(pilot, "Game 2")
+
+
+@in_a_loop
+async def test_the_start_screen_by_keys_and_then_gravity():
+    async with screen() as pilot:
+        await pilot.press("down", "down", "right", "down", "right", "down", "down", "down", "enter")
+        await see(pilot, "X played")
+        setup = pilot.app.series.setup
+        assert setup.players == {Mark.X: "hard", Mark.O: "human"}  # unbeatable cannot play it
+        assert (setup.shape, setup.estimator.name) == (Shape.parse("connect4"), "expert")
+
+
+@in_a_loop
+async def test_a_move_under_gravity_is_a_column():
+    async with screen(x="human", shape="connect4", moves="11111") as pilot:
+        await pilot.press("a", "enter", "1", "enter")
+        await see(pilot, "Not allowed: column 1 is full.")
+        await pilot.press("right", "up", "enter")
+        x, y = await see(pilot, "7     │")
+        await pilot.click(offset=(x, y + 1))
+        assert moves(pilot)[5:] == (1, 37, 42)
+
+
+@in_a_loop
+async def test_typed_cells_are_never_commands_and_resizing_loses_nothing():
+    async with screen(x="human", shape="25x25") as pilot:
+        await see(pilot, "needs a terminal of 80x30")
+        await pilot.resize_terminal(80, 30)
+        for point in ("H8", "n3", "u7", "q25"):
+            await pilot.press(*point, "enter")
+        await see(pilot, "25 ")
+        await pilot.click(offset=(52, (await see(pilot, "25  ·"))[1]))
+        points = [Shape.parse("25x25").point(cell) for cell in moves(pilot)]
+        assert points == ["h8", "n3", "u7", "q25", "y25"]
+
+
+@in_a_loop
+async def test_renju_marks_a_forbidden_point_and_says_why():
+    async with screen(x="human", shape="renju", moves="g8 a1 f8 a3 h7 a5 h6 a15") as pilot:
+        await see(pilot, "15 (O)")
+        await pilot.press("down")
+        await see(pilot, "X  X  + ")
+        await pilot.press("up", "enter")
+        await see(pilot, "two threes")
+        assert len(moves(pilot)) == 8
+
+
+@in_a_loop
+async def test_hint_undo_resign_and_swap_are_saved(tmp_path):
+    path = tmp_path / "games.jsonl"
+    async with screen(o="unbeatable", moves="1,5,2,3", save=path) as pilot:
+        await pilot.press("ctrl+t")
+        await see(pilot, "Hint: play 7.")
+        await pilot.press("enter")
+        await see(pilot, "O played 4.")
+        await pilot.press("ctrl+u", "ctrl+r")
+        assert (moves(pilot), pilot.app.series.outcome) == ((1, 5, 2, 3), None)
+        await pilot.press("ctrl+r", "ctrl+s")
+        await see(pilot, "X played 7.")
+    first, second = records.load(path)
+    assert (first.outcome, first.ending, second.x) == (Outcome.O_WINS, "resigned", "unbeatable")
+
+
+@in_a_loop
+async def test_a_stale_move_is_dropped_and_no_strategy_is_asked_twice_at_once(
+    tmp_path, monkeypatch
+):
+    asked, release = [], threading.Event()
+    monkeypatch.setattr(pytest, "shared", (asked, release), raising=False)
+    body = """import pytest
+def slow(board):
+    pytest.shared[0].append(board)
+    pytest.shared[1].wait(30)
+    return board.legal_moves[:1]
+bot = Strategy.exact(slow, name="slow")"""
+    async with screen(o=str(write_plugin(tmp_path, body))) as pilot:
+        await pilot.press("1", "enter", "2", "enter")
+        await see(pilot, "It is bot's turn.")
+        await pilot.press("ctrl+u", "9", "enter")
+        assert len(asked) == 1
+        release.set()
+        await see(pilot, "O played")
+        assert moves(pilot) == (9, 1)
+
+
+@in_a_loop
+async def test_plugins_that_raise_get_a_message_that_stays_text(tmp_path):
+    fail = "def fail(board): raise ValueError('[/b]\\x1b')\n"
+    bot = write_plugin(tmp_path, fail + "bot = Strategy.exact(fail, name='bad')")
+    odds = write_plugin(tmp_path, fail + "bot = Estimator.exact(fail, name='worse')", "odds.py")
+    async with screen((160, 24), [odds], o=str(bot), estimator="worse", odds=True) as pilot:
+        await see(pilot, "X 58.5%")
+        await pilot.press("enter")
+        await see(pilot, "[/b]\\x1b")
+        await see(pilot, "failed")
+        await pilot.press("ctrl+u", "ctrl+o")
+        assert moves(pilot) == ()
+        assert "Odds in" not in "".join(lines(pilot))
+
+
+@pytest.mark.parametrize("shape", ["3x3", "5x5", "connect4", "12x3:3:gravity", "11x12", "1x3:3"])
+def test_at_every_scale_a_mark_is_drawn_where_its_cell_is_clicked(shape):
+    empty = Board(Shape.parse(shape))
+    cell = empty.legal_moves[-1]
+    for scale in picture.scales(empty.shape):
+        before, after = (drawn(board, scale, {}) for board in (empty, empty.play(cell)))
+        assert {(len(line), len(after)) for line in after} == {scale.size}
+        width, height = scale.size
+        changed = [
+            (x, y) for x in range(width) for y in range(height) if before[y][x] != after[y][x]
+        ]
+        assert {scale.cell_at(x, y) for x, y in changed} == {cell}
+
+
+def test_highlights_differ_without_colour():
+    kinds = picture.LAST, picture.WINNING, picture.HINT, picture.CURSOR
+    for scale in picture.scales(Shape()):
+        pictures = {drawn(Board(), scale, one) for one in [{}, *({5: k} for k in kinds)]}
+        assert len(pictures) == 5
