@@ -48,8 +48,8 @@ class Series:
         humans = self.setup.humans
         return humans[0] if len(humans) == 1 else self.match.board.turn
 
-    def start_turn(self) -> None:
-        self._turn_started = limits.now()
+    def start_turn(self, *, seconds_ago: float = 0.0) -> None:
+        self._turn_started = limits.now() - seconds_ago
 
     def thinking(self) -> Callable[[], int]:
         """A call that chooses the computer's move and changes no game, for use on any thread."""

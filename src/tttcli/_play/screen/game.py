@@ -11,10 +11,11 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 
 from tttcli._play.advice import hint_for, review_of
-from tttcli._play.screen import panel, picture
+from tttcli._play.screen import panel
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.screen.odds_view import OddsView
-from tttcli._play.screen.worker import Job, Worker
+from tttcli._play.screen.size_check import SizeCheck
+from tttcli._play.screen.worker import Job, Worker, timed
 from tttcli._play.series import Series
 from tttcli._play.tally import score
 from tttcli._render.review import move_list
@@ -22,8 +23,6 @@ from tttcli._render.text import shape_name
 from tttcore import Game, IllegalMoveError, PluginError, Postmortem, SearchLimitError
 from tttcore._base.text import cell_name, moves_are_columns, plain
 
-_AROUND_THE_BOARD = 27, 4  # the columns and lines that the style sheet gives to all else
-_SMALLEST = 76, 20
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
@@ -49,15 +48,13 @@ class GameScreen(Screen[None]):
         self.failure: PluginError | SearchLimitError | None = None
         self._series, self._odds = series, odds
         self._board, self._moves = BoardView(), OptionList(id="moves")
-        self._worker = Worker(
-            self
-        )  # one for moves and hints, so no strategy is asked twice at once
+        self._worker = Worker(self)  # for moves and hints, so no strategy is asked twice at once
         self._review: Postmortem | None = None
         self._typed = self._to_confirm = ""
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
-        yield Static(id="too-small")
+        yield SizeCheck()
         with Horizontal(id="table"):
             yield self._board
             with Vertical(id="panel"):
@@ -73,14 +70,7 @@ class GameScreen(Screen[None]):
         self.open_game()
 
     def on_resize(self) -> None:
-        shape, (width, height) = self._series.setup.shape, self.size
-        least = zip(picture.scales(shape)[-1].size, _AROUND_THE_BOARD, _SMALLEST, strict=True)
-        columns, lines = (max(board + around, smallest) for board, around, smallest in least)
-        self.set_class(width < columns or height < lines, "too-small")
-        self._static("too-small").update(
-            f"This game needs a terminal of {columns}x{lines}, and this one is {width}x{height}. "
-            "Enlarge it, or quit with Ctrl+Q and play without --tui."
-        )
+        self.query_one(SizeCheck).check(self, self._series.setup.shape)
 
     def open_game(self) -> None:
         """Show the game that the series has just begun."""
@@ -188,8 +178,9 @@ class GameScreen(Screen[None]):
             self._board.cursor = cell
             self._next_turn(f"{board.turn} played {cell_name(board.shape, cell)}.")
 
-    def _computer_moved(self, cell: int) -> None:
-        board, typed = self._series.match.board, self._typed
+    def _computer_moved(self, answer: tuple[int, float]) -> None:
+        (cell, seconds), board, typed = answer, self._series.match.board, self._typed
+        self._series.start_turn(seconds_ago=seconds)  # the time spent drawing is not the player's
         self._series.play(cell)
         self._next_turn(f"{board.turn} played {cell_name(board.shape, cell)}.")
         if not self._series.outcome:
@@ -213,7 +204,7 @@ class GameScreen(Screen[None]):
         else:
             series.start_turn()
             if series.match.player:
-                self._worker.ask(series.thinking(), self._computer_moved)
+                self._worker.ask(timed(series.thinking()), self._computer_moved)
 
     def _show(self, game: Game) -> None:
         self._board.game = game

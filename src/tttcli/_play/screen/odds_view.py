@@ -7,10 +7,9 @@ import tttcore
 from tttcli._options import DEFAULT_ESTIMATOR
 from tttcli._play.advice import ASSUMING_RANDOM_PLAY
 from tttcli._play.screen.picture import COLOURS
-from tttcli._play.screen.worker import Job, Worker
+from tttcli._play.screen.worker import Job, Worker, timed
 from tttcli._render.text import duration
 from tttcore import Board, Context, Estimator, Mark, Odds, PluginError
-from tttcore._base import limits
 from tttcore._base.text import percent, plain
 
 
@@ -25,20 +24,17 @@ class OddsView(Widget):
         self.estimator: Estimator | None = None
         self._worker = Worker(self)
         self._board = Board()
-        self._found: tuple[Odds, Estimator, float] | None = None
+        self._found: tuple[tuple[Odds, Estimator], float] | None = None
 
     def wait(self) -> None:
         self._worker.cancel()
         self.add_class("stale")
 
     def show(self, board: Board) -> None:
-        def estimate() -> tuple[Odds, Estimator, float]:
-            started = limits.now()
-            return *tttcore.estimate(board, self.estimator, self.context), limits.now() - started
-
         self.wait()
         self._board = board
         if self.display:
+            estimate = timed(lambda: tttcore.estimate(board, self.estimator, self.context))
             self._worker.ask(estimate, self._arrived)
 
     def on_job(self, job: Job) -> None:
@@ -55,7 +51,7 @@ class OddsView(Widget):
         """X's share, the draw's and O's each have a pattern of their own."""
         if self._found is None:
             return Content("Working them out...")
-        (odds, source, seconds), width = self._found, self.size.width
+        ((odds, source), seconds), width = self._found, self.size.width
         x, not_o = round(odds.x * width), round((1 - odds.o) * width)
         o_share = f"{percent(odds.o)} O"
         return Content.assemble(
@@ -68,9 +64,9 @@ class OddsView(Widget):
             (f"{plain(source.name)}, {duration(seconds)}", "dim"),
         )
 
-    def _arrived(self, found: tuple[Odds, Estimator, float]) -> None:
+    def _arrived(self, found: tuple[tuple[Odds, Estimator], float]) -> None:
         self._found = found
-        is_random = found[1].name in ASSUMING_RANDOM_PLAY
+        is_random = found[0][1].name in ASSUMING_RANDOM_PLAY
         self.border_title = "Odds in random play" if is_random else "Odds"
         self.remove_class("stale")
         self.refresh()

@@ -14,6 +14,7 @@ from textual.widgets import Button, Footer, OptionList, Static
 
 from tttcli._lookup import Lookup, those_supporting
 from tttcli._play.menus import LEVELS
+from tttcli._play.screen.size_check import SizeCheck
 from tttcli._play.setup import GameSetup
 from tttcore import Mark, Rule, Shape, TTTError
 from tttcore._base.names import HUMAN
@@ -56,6 +57,7 @@ class StartScreen(Screen[None]):
         others = [Content(plain(name)) for name in self._opponents[len(LEVELS) + 1 :]]
         boards = [f"{one.width}x{one.height}, {one.k} in a row" for one in self._shapes]
         yield Static("Tic-tac-toe", id="title")
+        yield SizeCheck()
         with Vertical(id="form"):
             with Horizontal(id="lists"):
                 yield _list("opponent", *ladder, None, "another person", None, *others)
@@ -77,6 +79,9 @@ class StartScreen(Screen[None]):
         self._list("side").highlighted = list(Mark).index(side)
         self._list("board").highlighted = self._shapes.index(setup.shape)
         self._list("rule").highlighted = list(Rule).index(setup.shape.rule)
+
+    def on_resize(self) -> None:
+        self.query_one(SizeCheck).check(self, Shape())
 
     def on_option_list_option_highlighted(self) -> None:
         board, note = self._shapes[self._index("board")], self.query_one("#note", Static)

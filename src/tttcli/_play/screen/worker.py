@@ -8,7 +8,19 @@ from typing import Any, TypeVar
 from textual.message import Message
 from textual.message_pump import MessagePump
 
+from tttcore._base import limits
+
 T = TypeVar("T")
+
+
+def timed(call: Callable[[], T]) -> Callable[[], tuple[T, float]]:
+    """A call that also returns the seconds that it took."""
+
+    def run() -> tuple[T, float]:
+        started = limits.now()
+        return call(), limits.now() - started
+
+    return run
 
 
 class Job(Message):
