@@ -17,6 +17,7 @@ from tttcli._play.setup import GameSetup, PlayOptions
 from tttcore import Context
 from tttcore._base.text import plain
 
+_LONGEST_ODDS_SECONDS = 1.0  # stale odds run on, and would slow the computer's move
 _THEME = Theme("tttcli", primary="#7a9bf7", accent="#ffd866", background="#171a26", panel="#262b40")
 _HELP = """\
 Click a cell, or reach it with the arrows and press Enter. Or type
@@ -60,7 +61,8 @@ class ScreenApp(App[None]):
     def __init__(self, lookup: Lookup, options: PlayOptions, setup: GameSetup, series: Series):
         super().__init__()
         self._lookup, self._setup, self.series = lookup, setup, series
-        odds = OddsView(Context(seed=options.seed, seconds=options.seconds))
+        seconds = options.seconds and min(options.seconds, _LONGEST_ODDS_SECONDS)
+        odds = OddsView(Context(seed=options.seed, seconds=seconds))
         odds.display = options.odds
         self.game = GameScreen(series, odds)
         self.warnings: list[str] = []
