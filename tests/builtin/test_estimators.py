@@ -4,6 +4,7 @@ import gc
 import itertools
 import weakref
 from fractions import Fraction
+from random import Random
 
 import attrs
 import naive
@@ -12,7 +13,22 @@ import pytest
 from helpers import ESTIMATORS, UNFINISHED, late_positions
 from hypothesis import given, settings
 
-from tttcore import Board, Context, Estimator, Mark, Odds, PluginError, SearchLimitError, Shape
+from tttcore import (
+    Board,
+    Context,
+    Estimator,
+    Game,
+    Mark,
+    Odds,
+    PluginError,
+    SearchLimitError,
+    Shape,
+    solve,
+)
+from tttcore._base.limits import Limit
+from tttcore._model.board import position_of
+from tttcore._model.odds import certain
+from tttcore._search.expert import opinion
 from tttcore.testing import check_estimator
 
 
@@ -52,6 +68,50 @@ def test_random_play_on_other_shapes(board):
 def test_random_play_refuses_a_large_board():
     with pytest.raises(SearchLimitError, match=r"16 free cells.*monte-carlo"):
         ESTIMATORS["random-play"].estimate(Board(Shape(5, 4, 4)))
+
+
+def expert_odds(shape, moves="", **context):
+    board = Game.parse(moves, shape=Shape.parse(shape)).board
+    return ESTIMATORS["expert"].estimate(board, Context(seed=1, **context))
+
+
+@pytest.mark.parametrize("shape", ["3x3", "3x3:exact", "3x3:misere", "3x3:gravity", "4x3:3"])
+def test_expert_gives_the_result_of_perfect_play_on_a_small_board(shape):
+    board, rng = Board(Shape.parse(shape)), Random(2)
+    while not board.is_over:
+        assert ESTIMATORS["expert"].estimate(board) == certain(solve(board).outcome)
+        board = board.play(rng.choice(board.legal_moves))
+
+
+@pytest.mark.parametrize(
+    ("shape", "moves"), [("15x15", "h8 h9"), ("renju", "h8 h9 j10"), ("connect4", "4 4 3")]
+)
+def test_expert_splits_the_searchs_value_and_claims_no_margin(shape, moves):
+    board = Game.parse(moves, shape=Shape.parse(shape)).board
+    value = opinion(position_of(board), Context(seed=1).rng, Limit(nodes=8000)).value
+    odds = expert_odds(shape, moves)
+    lead = odds.win(board.turn) - odds.win(board.turn.opponent)
+    assert lead == pytest.approx(value, abs=0.002)
+    assert (odds.samples, odds.margin) == (None, 0)
+    assert odds.draw < 0.5
+
+
+def test_expert_favours_the_side_that_is_ahead():
+    assert 0.55 < expert_odds("15x15").x < 1
+    assert 0.8 < expert_odds("15x15", "h8 a1").x < 1
+    assert 0.8 < expert_odds("15x15", "a1 h8 o15").o < 1
+    assert expert_odds("15x15", "h8 a1 i8 a15 j8 o1").x == 1
+
+
+def test_expert_expects_a_draw_where_few_lines_are_open():
+    assert 0.5 < expert_odds("7x7", "d4 c3").draw < 1
+    assert expert_odds("25x2:20", "a1 y1 m1 m2 l2 n1").draw == 1
+
+
+def test_expert_keeps_to_the_contexts_seconds():
+    three_against_none = "15x15", "h8 a1 i8 a15 j8 o1"
+    assert expert_odds(*three_against_none, seconds=0).x < 1
+    assert expert_odds(*three_against_none, seconds=60).x == 1
 
 
 def test_permutations_on_every_standard_position():

@@ -153,6 +153,13 @@ def test_a_newer_built_in_gives_way_to_a_plugin_once(install):
     assert [one.plugin for one in registry.problems] == ["bbb"]
 
 
+def test_the_estimator_expert_gives_way_to_a_plugin(install):
+    mine = "from tttcore import Estimator\n@hookimpl\ndef ttt_estimators(): return [{}]"
+    install("aaa", HEAD + mine.format("Estimator.exact(print, name='expert')"))
+    registry = Registry.discover()
+    assert registry.plugin_of(registry.estimators["expert"]) == "aaa"
+
+
 def test_a_newer_copy_without_the_entry_point_shadows_the_plugin(install, tmp_path, monkeypatch):
     install("aaa", GOOD.format("mine"))
     assert "mine" in Registry.discover().strategies

@@ -62,7 +62,7 @@ def expert(board: Board, context: Context) -> Odds:
                 return certain(Outcome.DRAW)
     elif value == 0 and not position.mine | position.theirs:  # the first move needed no search
         value = -opinion(position.play(index), context.rng, limit()).value
-    draw = calibration.draw_chance(position, value)
+    draw = calibration.draw_chance(board.shape.rule, calibration.potential(position), value)
     won, lost = (round(_EXPERT_STEPS * (1 - draw + lead) / 2) for lead in (value, -value))
     return _odds(board.turn, won, lost, max(0, _EXPERT_STEPS - won - lost), sampled=False)
 

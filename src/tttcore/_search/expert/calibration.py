@@ -5,23 +5,29 @@ tests/tuning/calibrate.py fits the numbers. Run it again whenever the search's w
 
 import math
 
+from tttcore.rules import Rule
 from tttcore.rules._position import Position
 
-SCALE = 200
-TEMPO = 0
-DRAW_POTENTIAL = 8.0
+SCALE = 315
+"""This much score multiplies the odds of winning by e."""
+DRAW_POTENTIAL = 25.0
+"""At this potential, an even position is drawn once in e games."""
+ZUGZWANG_DRAW_POTENTIAL = 6.75
+"""The same under gravity and misère, where having to move completes lines that could be blocked."""
 
 _MOST_UNFORCED_VALUE = 0.99
+ZUGZWANG_RULES = Rule.GRAVITY, Rule.MISERE
 
 
 def value_of(score: int) -> float:
     """The mover's chance of a win less that of a loss, for a score that is not a forced end."""
-    return _MOST_UNFORCED_VALUE * math.tanh((score + TEMPO) / SCALE / 2)
+    return _MOST_UNFORCED_VALUE * math.tanh(score / SCALE / 2)
 
 
-def draw_chance(position: Position, value: float) -> float:
-    """The chance of a draw. It leaves room for `value`, and grows as the open lines run out."""
-    return (1 - abs(value)) * math.exp(-((potential(position) / DRAW_POTENTIAL) ** 2))
+def draw_chance(rule: Rule, potential: float, value: float) -> float:
+    """The chance of a draw. It leaves room for `value`, and grows as `potential` runs out."""
+    scale = ZUGZWANG_DRAW_POTENTIAL if rule in ZUGZWANG_RULES else DRAW_POTENTIAL
+    return (1 - abs(value)) * math.exp(-((potential / scale) ** 4))
 
 
 def potential(position: Position) -> float:
