@@ -165,6 +165,6 @@ def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
     size = shape.width, shape.height, shape.k
     variants = [Shape(*size, rule=rule) for rule in Rule if rule is not Rule.RENJU]
     if rules := ", ".join(str(one.rule) for one in variants if wanted.supports(one)):
-        message += f"It plays this board under {rules}, but not under {shape.rule}; "
-        message += f"a plugin claims that rule with rules=[{shape.rule!r}]. "
+        message += f"It plays this board under {rules}, but not under {shape.rule} "
+        message += f"(a plugin of your own claims that rule with rules=[{shape.rule!r}]). "
     raise InvalidBoardError(f"{message}Use one of: {names}")

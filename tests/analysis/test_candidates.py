@@ -87,8 +87,7 @@ def test_a_review_has_xs_scores_and_the_punishing_line():
     game = Game.parse("h8 a1 i8 a15 j8 o1 k8 o15 l8", shape=LARGE)
     review = postmortem(game, seconds=2)
     assert (len(review.scores), review.scores[-4:]) == (10, (1, 1, 1, 1))
-    assert 0.5 < review.scores[2] <= 1
-    assert 0.5 < review.scores[3] <= 1
+    assert min(review.scores) > 0.5
     remark = review.lost_at
     assert remark.mark is Mark.O
     assert Game(game.boards[remark.number], remark.line).board.outcome is Outcome.X_WINS
@@ -115,3 +114,9 @@ def test_a_long_game_is_printed_compactly():
     assert f"  1.{LARGE.point(game.moves[0])} 2." in lines
     graph = [line for line in lines.splitlines() if line[9:10] == "|"]
     assert (len(graph), max(map(len, graph)) <= 80) == (5, True)
+
+
+def test_a_rank_cannot_be_taken_for_a_cells_number():
+    rows = tttcli("analyze", "XXO/OX./O..", "--top", 1).stdout.splitlines()
+    place = next(n for n, row in enumerate(rows) if "choice 1" in row)
+    assert rows[place - 1].split("|")[1].strip() == "8"

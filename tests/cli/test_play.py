@@ -318,3 +318,8 @@ def test_a_closed_pipe_earns_no_traceback():
     result = subprocess.run(command, input=b"y\n", stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert result.stderr == b""
+
+
+def test_r_does_not_resign_where_it_is_also_a_column():
+    output = humans("r\nresign\n", "--shape", "20x6:4:gravity", "--no-odds").stdout
+    assert re.search("Type 18 for that column.*X resigned", output, re.S)

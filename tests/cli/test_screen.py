@@ -82,7 +82,7 @@ async def test_a_game_and_its_review_by_mouse_alone():
 @in_a_loop
 async def test_the_start_screen_by_keys_and_then_gravity():
     async with screen() as pilot:
-        await pilot.press("down", "down", "right", "down", "right", "down", "down", "down", "enter")
+        await pilot.press("down", "right", "down", "right", "down", "down", "down", "enter")
         await see(pilot, "X played")
         setup = pilot.app.series.setup
         assert setup.players == {Mark.X: "hard", Mark.O: "human"}  # unbeatable cannot play it
@@ -196,3 +196,19 @@ def test_highlights_differ_without_colour():
     for scale in picture.scales(Shape()):
         pictures = {drawn(Board(), scale, one) for one in [{}, *({5: k} for k in kinds)]}
         assert len(pictures) == 5
+
+
+@in_a_loop
+async def test_the_menu_keeps_an_opponent_from_a_file_and_lists_a_board_once(tmp_path):
+    (tmp_path / "bot.py").write_text("def move(board): return board.legal_moves[0]")
+    async with screen(o=f"{tmp_path / 'bot.py'}:move", shape="renju") as pilot:
+        await pilot.press("ctrl+e")
+        await see(pilot, "Opponent")
+        assert "".join(lines(pilot)).count("15x15, 5") == 1
+        await pilot.press("enter")
+        await see(pilot, "Game 2")
+        series = pilot.app.series
+        assert (series.tally.names[Mark.O], series.setup.shape) == (
+            "bot-move",
+            Shape.parse("renju"),
+        )

@@ -287,5 +287,5 @@ def test_a_tournaments_own_tags_are_not_shown(visit):
 
 
 def test_the_legend_has_the_signs_that_the_game_can_show(visit):
-    assert texts(visit(replay(WON)), "#legend b:visible") == ["??", "?", "?!"]
+    assert texts(visit(replay(WON)), "#legend b:visible") == ["?", "?!"]
     assert texts(visit(replay(FULLY_DESCRIBED)), "#legend b:visible") == ["*"]

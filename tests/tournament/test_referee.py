@@ -95,7 +95,6 @@ def test_a_vice_costs_one_game_and_is_named(tmp_path, name):
     result = tournament([RIVAL, entrant(path)], seconds=seconds, games=1)
     lost, played = result.records
     assert (lost.o, lost.outcome, lost.ending) == (name, Outcome.X_WINS, ending)
-    assert lost.reason.startswith(f"{name} (O) forfeited: ")
     assert words in lost.reason
     assert lost.reason.endswith(f"({path}, line {line})")
     assert (len(lost.game.moves), played.game.board.is_over, result.failures) == (1, True, {})

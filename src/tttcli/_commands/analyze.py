@@ -16,7 +16,7 @@ from tttcli._options import (
     shape_option,
 )
 from tttcli._positions import read_position
-from tttcli._render.analysis import best_moves, headline, moves_report
+from tttcli._render.analysis import candidates_text, headline, moves_report
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_by_move
 from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape
@@ -95,7 +95,8 @@ def analyze(
     if top and html:
         raise click.UsageError("--html saves a review, which --top leaves out")
     if top:
-        return _show_top(app, record, top, seconds, wanted.name, svg, as_json)
+        _show_top(app, record, top, seconds, svg, as_json)
+        return
 
     # The review is shown first, so that the wait for the rest does not hold it back.
     review = _review(app, record, seconds)
@@ -125,21 +126,14 @@ def analyze(
             f"the search reached its limit of {seconds:g} s; "
             f"allow more with --seconds {seconds * 10:g}"
         )
-    return None
 
 
 def _show_top(
-    app: App,
-    record: Record,
-    top: int,
-    seconds: float,
-    estimator: str,
-    svg: Path | None,
-    as_json: bool,
+    app: App, record: Record, top: int, seconds: float, svg: Path | None, as_json: bool
 ) -> None:
     board = record.game.board
     best = () if record.outcome else tttcore.candidates(board, count=top, seconds=seconds)
-    found = Explanation(board, None, {}, {}, estimator, candidates=best)
+    found = Explanation(board, None, {}, {}, "expert", candidates=best)
     if svg:
         found.save(app.folder.locate(svg))
     if as_json:
@@ -148,7 +142,7 @@ def _show_top(
             {key: document[key] for key in ("position", "shape", "turn", "candidates")}
         )
     else:
-        moves = best_moves(found) if best else draw_board(board, *record.game.moves[-1:])
+        moves = candidates_text(found) if best else draw_board(board, *record.game.moves[-1:])
         app.console.say(f"{headline(found, record, with_result=False)}\n\n{moves}")
 
 

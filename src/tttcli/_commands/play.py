@@ -15,7 +15,7 @@ from tttcli._options import (
     seed_option,
     shape_option,
 )
-from tttcli._play.advice import AdvicePrinter
+from tttcli._play.advice import OddsPrinter
 from tttcli._play.line_game import LineGame
 from tttcli._play.menus import ask_players
 from tttcli._play.series import Series
@@ -91,5 +91,5 @@ def _play_by_lines(app: App, options: PlayOptions, setup: GameSetup, series: Ser
         setup.players = ask_players(console, levels)
     series.begin(setup)
     context = Context(seed=options.seed, seconds=options.seconds)
-    advice = AdvicePrinter(console, setup.estimator if options.odds else None, context)
-    LineGame(console, advice, series).run()
+    odds = OddsPrinter(console, setup.estimator, context) if options.odds else None
+    LineGame(console, series, odds, options.seed).run()

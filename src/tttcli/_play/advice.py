@@ -18,18 +18,14 @@ _HINTS = {
 }
 
 
-class AdvicePrinter:
-    """Prints advice for the line game. With no `estimator`, it gives no odds."""
-
-    def __init__(self, console: Console, estimator: Estimator | None, context: Context) -> None:
+class OddsPrinter:
+    def __init__(self, console: Console, estimator: Estimator, context: Context) -> None:
         self._console = console
-        self._estimator, self._gives_odds = estimator, estimator is not None
+        self._estimator: Estimator | None = estimator
         self._context = context
         self._has_fallen_back = False
 
-    def show_odds(self, board: Board) -> None:
-        if not self._gives_odds:
-            return
+    def show(self, board: Board) -> None:
         started = limits.now()
         try:
             odds, used = tttcore.estimate(board, self._estimator, self._context)
@@ -49,13 +45,6 @@ class AdvicePrinter:
         lead = "If both sides play at random:" if is_random else "Chance to"
         source = [used.name, margin(odds)] if odds.samples else [used.name]
         self._console.say(f"{lead} {chances}\n({', '.join(source)}, took {took})")
-
-    def show_hint(self, board: Board) -> None:
-        self._console.say(hint_for(board, self._context.seed)[1])
-
-    def show_where_it_was_lost(self, game: Game, outcome: Outcome | None) -> None:
-        if reason := why_it_was_lost(review_of(game), outcome):
-            self._console.say(reason)
 
 
 def review_of(game: Game) -> "tttcore.Postmortem":

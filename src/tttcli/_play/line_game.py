@@ -1,7 +1,7 @@
 """The line game: the questions and reports around a `Series`."""
 
 from tttcli._console import Console
-from tttcli._play.advice import AdvicePrinter, result_text
+from tttcli._play.advice import OddsPrinter, hint_for, result_text, review_of, why_it_was_lost
 from tttcli._play.menus import HELP, ask_move, ask_new_game
 from tttcli._play.series import Series
 from tttcli._play.tally import game_times
@@ -13,8 +13,10 @@ from tttcore._base.text import cell_name
 
 
 class LineGame:
-    def __init__(self, console: Console, advice: AdvicePrinter, series: Series) -> None:
-        self._console, self._advice, self._series = console, advice, series
+    def __init__(
+        self, console: Console, series: Series, odds: OddsPrinter | None, seed: int | None
+    ) -> None:
+        self._console, self._series, self._odds, self._seed = console, series, odds, seed
 
     def run(self) -> None:
         """Play until the user wants no new game. Quitting raises `QuitError`."""
@@ -38,7 +40,8 @@ class LineGame:
             board = series.match.board
             say(f"{mark_name(board.turn)}'s turn ({series.tally.names[board.turn]}).")
             if series.match.player is None:
-                self._advice.show_odds(board)
+                if self._odds:
+                    self._odds.show(board)
                 series.start_turn()
                 self._take_humans_turn()
             else:
@@ -60,7 +63,7 @@ class LineGame:
                         return say(f"Took back {move_list(board.shape, moves, ' and ')}.")
                     say("You have no move to undo.")
                 case "hint":
-                    self._advice.show_hint(board)
+                    say(hint_for(board, self._seed)[1])
                 case "help":
                     say(HELP)
 
@@ -72,9 +75,10 @@ class LineGame:
         game, say = self._series.match.game, self._console.say
         if game.board.is_over:
             self._show_board()
-        say(result_text(game.board, self._series.outcome))
-        if self._series.outcome is not Outcome.DRAW:
-            self._advice.show_where_it_was_lost(game, self._series.outcome)
+        say(result_text(game.board, outcome := self._series.outcome))
+        # A draw needs no review, so it need not wait for one.
+        if outcome is not Outcome.DRAW and (why := why_it_was_lost(review_of(game), outcome)):
+            say(why)
         say(game_times(self._series.tally))
         say(f"Moves: {move_list(game.start.shape, game.moves)}")
 

@@ -15,6 +15,7 @@ Type a cell's number or its point, such as b2; under gravity, type a column.
   U  Undo: take back the last human move, and any computer's reply to it.
   R  Resign this game.
   Q  Quit, with a summary and the command that continues the game."""
+_COLUMN_R = 18
 _COMMANDS = {"h": "hint", "u": "undo", "r": "resign", "?": "help"}
 
 
@@ -35,23 +36,30 @@ def ask_move(console: Console, board: Board) -> int | str:
     """A legal cell, or the full name of a command."""
     shape = board.shape
     if moves_are_columns(shape):
-        title, read = "Column", _column
+        title = "Column"
         choices = " ".join(sorted((cell_name(shape, one) for one in board.legal_moves), key=int))
     else:
-        title, read, choices = "Move", _cell, _span(shape)
+        title, choices = "Move", _span(shape)
         if shape.width * shape.height <= 9 and not is_lettered(shape):
             choices = " ".join(map(str, board.legal_moves))
 
     def interpret(answer: str) -> int | str:
+        if answer == "r" and moves_are_columns(shape) and shape.width >= _COLUMN_R:
+            raise BadAnswerError(f"Type {_COLUMN_R} for that column, or resign to give up.")
         if answer in _COMMANDS or answer in _COMMANDS.values():
             return _COMMANDS.get(answer, answer)
-        try:
-            board.play(cell := read(board, answer))
-        except IllegalMoveError as error:
-            raise BadAnswerError(f"Not allowed: {error}.") from None
-        return cell
+        return read_move(board, answer)
 
     return console.ask(title, f"{choices}, H = hint, U = undo, ? = help", interpret)
+
+
+def read_move(board: Board, answer: str) -> int:
+    """The legal cell that was typed. Anything else is a `BadAnswerError`."""
+    try:
+        board.play(cell := (_column if moves_are_columns(board.shape) else _cell)(board, answer))
+    except IllegalMoveError as error:
+        raise BadAnswerError(f"Not allowed: {error}.") from None
+    return cell
 
 
 def _column(board: Board, answer: str) -> int:

@@ -31,10 +31,10 @@ def headline(found: Explanation, record: Record, *, with_result: bool = True) ->
 def moves_report(found: Explanation, wanted_estimator: str) -> str:
     """Every move's value on a small board. A large one starts with the candidates."""
     if found.candidates and len(found.board.legal_moves) > _MOST_MOVES_LISTED:
-        return f"{best_moves(found)}\n{_other_moves(found)}"
+        return f"{candidates_text(found)}\n{_other_moves(found)}"
     parts = []
     if found.candidates and (is_lettered(found.board.shape) or not found.is_complete):
-        parts.append(best_moves(found))
+        parts.append(candidates_text(found))
     if found.estimator != wanted_estimator:
         parts.append(fallback_notice(wanted_estimator, found.estimator))
     if found.values or found.solution:
@@ -42,7 +42,7 @@ def moves_report(found: Explanation, wanted_estimator: str) -> str:
     return "\n\n".join(parts)
 
 
-def best_moves(found: Explanation) -> str:
+def candidates_text(found: Explanation) -> str:
     board, mover = found.board, found.board.turn
     parts = [draw_ranks(board, [one.move for one in found.candidates]), ""]
     for rank, one in enumerate(found.candidates, start=1):

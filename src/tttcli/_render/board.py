@@ -7,7 +7,7 @@ import click
 from tttcli._render.text import mark_name
 from tttcore import Board, MoveValue, Odds, Rule
 from tttcore._base import drawing
-from tttcore._base.text import cell_name, percent, result_for
+from tttcore._base.text import cell_name, is_lettered, moves_are_columns, percent, result_for
 
 _LONGEST_SIDE_IN_WORDS = 6
 _BOX_WIDTH = 10
@@ -48,8 +48,16 @@ def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[i
 
 def draw_ranks(board: Board, moves: Sequence[int]) -> str:
     """The board with each of `moves` shown by its rank, from 1."""
+    shape = board.shape
     ranks = {move: click.style(str(n), fg="green", bold=True) for n, move in enumerate(moves, 1)}
-    return _in_codes(board, lambda cell, _: ranks.get(cell) or click.style(".", dim=True))
+    if is_lettered(shape) or moves_are_columns(shape):
+        return _in_codes(board, lambda cell, _: ranks.get(cell) or click.style(".", dim=True))
+
+    def box(cell: int) -> list[str]:  # a bare rank would pass for a cell's number
+        name = mark_name(mark) if (mark := board.at(cell)) else click.style(str(cell), dim=True)
+        return [name, f"choice {ranks[cell]}" if cell in ranks else ""]
+
+    return _boxed(board, box)
 
 
 def value_text(board: Board, value: MoveValue) -> str:
@@ -67,6 +75,10 @@ def _in_words(board: Board, values: Mapping[int, MoveValue], odds: Mapping[int, 
             percent(odds[cell].win(board.turn)) if cell in odds else "",
         )
 
+    return _boxed(board, box)
+
+
+def _boxed(board: Board, box: Callable[[int], Sequence[str]]) -> str:
     return drawing.boxed(
         board.shape, lambda cell: [_centred(text, _BOX_WIDTH) for text in box(cell)], _BOX_WIDTH
     )

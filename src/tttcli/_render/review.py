@@ -39,11 +39,16 @@ def line_text(label: str, shape: Shape, moves: Iterable[int], *, indent: int) ->
     return _wrapped(f"{label}: {move_list(shape, moves, ' ')}", indent)
 
 
+def signs_of(review: "tttcore.Postmortem") -> dict[int, str]:
+    """By the move's number: `?` for a mistake, and `?!` for one that is only an opinion."""
+    return {one.number: "?!" if one.kind == "doubtful" else "?" for one in review.remarks}
+
+
 def move_by_move(review: "tttcore.Postmortem") -> str:
     """A row for each move of a short game. A long one has rows only for its remarks."""
     game, shape = review.game, review.game.start.shape
     remarks = {one.number: one for one in review.remarks}
-    signs = {n: "?!" if one.kind == "doubtful" else "?" for n, one in remarks.items()}
+    signs = signs_of(review)
     moves = {n: cell_name(shape, move) for n, move in enumerate(game.moves, start=1)}
     lines, is_long = [], len(moves) > _MOST_ROWS
     if is_long:

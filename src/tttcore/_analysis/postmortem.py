@@ -55,7 +55,7 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     limit = Limit(seconds)
     limit.seconds *= _WORKING_SHARE
     prover = Prover(game.start)
-    prover.allow(_STUDY_SHARE * limit.seconds_left)
+    prover.allow(_STUDY_SHARE * limit.seconds_left)  # this is the reviewer's limit
     reviewer = Reviewer(game, prover)
     reviewer.study()
     solved, boards, played = reviewer.solutions, game.boards, len(game.moves)

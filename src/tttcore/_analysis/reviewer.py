@@ -26,7 +26,7 @@ _SKIMMING_NODES = 200
 _SKIMMING_SHARE = 0.5
 _FEWEST_OPINION_NODES = 1500
 _MOST_OPINION_NODES = 40_000
-_DOUBTFUL_DROP = 0.7
+_DOUBTFUL_DROP = 0.5
 """A move is doubtful if it lowers the expert's value, which runs from -1 to 1, by this much."""
 
 

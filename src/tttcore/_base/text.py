@@ -64,3 +64,8 @@ def cell_name(shape: ShapeLike, cell: int) -> str:
     if moves_are_columns(shape):
         return str((cell - 1) % shape.width + 1)
     return shape.point(cell) if is_lettered(shape) else str(cell)
+
+
+def place_name(shape: ShapeLike, cell: int) -> str:
+    """The move as a page's board is labelled, whatever its size: `b2`, or `column 4`."""
+    return f"column {cell_name(shape, cell)}" if moves_are_columns(shape) else shape.point(cell)

@@ -55,13 +55,11 @@ def expert(board: Board, context: Context) -> Odds:
         return Limit(context.seconds_left, None if is_timed else _EXPERT_NODES)
 
     position = position_of(board)
-    index, value = opinion(position, context.rng, limit())
+    value = opinion(position, context.rng, limit()).value
     if value == 0 and position.free.bit_count() <= _MOST_FREE_CELLS_TO_SOLVE:
         with limit() as rest:  # an opinion does not tell a proved draw from an even score
             if solver_for(position.grid, rest).solve(position)[0] == 0:
                 return certain(Outcome.DRAW)
-    elif value == 0 and not position.mine | position.theirs:  # the first move needed no search
-        value = -opinion(position.play(index), context.rng, limit()).value
     draw = calibration.draw_chance(board.shape.rule, calibration.potential(position), value)
     won, lost = (round(_EXPERT_STEPS * (1 - draw + lead) / 2) for lead in (value, -value))
     return _odds(board.turn, won, lost, max(0, _EXPERT_STEPS - won - lost), sampled=False)

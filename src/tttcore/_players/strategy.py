@@ -9,9 +9,9 @@ from typing import Any, ClassVar, NamedTuple, final
 import attrs
 
 from tttcore._base.errors import IllegalMoveError, NotExactError, brief, check_type
-from tttcore._base.forfeit_text import place_name
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.numbers import as_int, ratio
+from tttcore._base.text import place_name
 from tttcore._model.board import Board, check_board
 from tttcore._players.context import Context, for_decision
 from tttcore._players.faults import BrokenContractError

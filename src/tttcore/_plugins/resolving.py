@@ -35,6 +35,8 @@ def resolve(
 
         return engine_strategy(target.lower(), details, name=name)
     if formats.is_named(target, "python"):
+        if description.adapter not in (None, *adapters) and not os.path.isfile(target):  # noqa: PTH113
+            raise BadPlayerError(f"there is no file {quoted(f'{description.adapter}:{target}')}")
         adapter = adapters[description.adapter] if description.adapter else None
         return _from_file(description, adapter, isolated=isolated)
     if description.file:

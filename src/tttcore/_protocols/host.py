@@ -13,8 +13,7 @@ from typing import ClassVar, TypeVar
 from tttcore._base import limits
 from tttcore._base.descriptions import quoted
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
-from tttcore._base.forfeit_text import place_name
-from tttcore._base.text import plain
+from tttcore._base.text import place_name, plain
 from tttcore._model.board import Board
 from tttcore._players.context import Context
 from tttcore._players.faults import BrokenContractError

@@ -24,7 +24,7 @@ Click a cell, or reach it with the arrows and press Enter. Or type
 it, such as 5 or h8 (under gravity, a column), and press Enter.
 
 (X) the last move     >·< the cursor     + a forbidden point
-[X] the winning line  *·* a hint         ? a mistake, ?! a weak move
+[X] the final line    *·* a hint         ? a mistake, ?! a weak move
 
 Ctrl+T  Show a hint              Ctrl+S  Swap sides, in a new game
 Ctrl+U  Undo your last move      Ctrl+O  Turn the odds on or off

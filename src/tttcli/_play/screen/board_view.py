@@ -7,8 +7,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tttcli._play.screen import picture
-from tttcore import Board, Game, IllegalMoveError
-from tttcore._base.text import cell_name, moves_are_columns
+from tttcore import Board, Game
+from tttcore._base.text import moves_are_columns
 
 
 class BoardView(Widget):
@@ -38,18 +38,6 @@ class BoardView(Widget):
         row, column = divmod(self.cursor - 1, shape.width)
         row, column = (row + down) % shape.height, (column + right) % shape.width
         self.point_at(row * shape.width + column + 1)
-
-    def chosen(self, typed: str) -> int:
-        """The cell that was `typed`, or else the one that the cursor points to."""
-        board = self.game.board
-        if not moves_are_columns(board.shape):
-            return board.shape.cell(typed) if typed else self.cursor
-        column = typed or cell_name(board.shape, self.cursor)
-        if column.isdigit():
-            return board.landing(int(column))
-        if len(column) == 1:
-            return board.landing(ord(column) - ord("a") + 1)
-        raise IllegalMoveError(f"'{typed}' is not a column: they go from 1 to {board.shape.width}")
 
     def render_lines(self, crop: Region) -> list[Strip]:
         board = self.game.board

@@ -10,7 +10,9 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 
+from tttcli._console import BadAnswerError
 from tttcli._play.advice import hint_for, review_of
+from tttcli._play.menus import read_move
 from tttcli._play.screen import panel
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.screen.odds_view import OddsView
@@ -20,7 +22,7 @@ from tttcli._play.series import Series
 from tttcli._play.tally import score
 from tttcli._render.review import move_list
 from tttcli._render.text import shape_name
-from tttcore import Game, IllegalMoveError, PluginError, Postmortem, SearchLimitError
+from tttcore import Game, PluginError, Postmortem, SearchLimitError
 from tttcore._base.text import cell_name, moves_are_columns, plain
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
@@ -82,7 +84,8 @@ class GameScreen(Screen[None]):
         self.on_resize()
         what = "column" if moves_are_columns(shape) else "cell"
         self._next_turn(
-            f"Click a {what}, or choose it with the arrows or by typing, and press Enter."
+            f"Click a {what}, or choose it with the arrows or by typing, and press Enter.",
+            panel.rule_text(shape),
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -171,10 +174,11 @@ class GameScreen(Screen[None]):
             self._say(f"It is {series.match.player.name}'s turn.")
             return
         try:
-            series.play(cell := self._board.chosen(typed))
-        except IllegalMoveError as error:
-            self._say(f"Not allowed: {error}.")
+            cell = read_move(board, typed or cell_name(board.shape, self._board.cursor))
+        except BadAnswerError as refusal:
+            self._say(str(refusal), "Press ? for help.")
         else:
+            series.play(cell)
             self._board.cursor = cell
             self._next_turn(f"{board.turn} played {cell_name(board.shape, cell)}.")
 
@@ -186,7 +190,7 @@ class GameScreen(Screen[None]):
         if not self._series.outcome:
             self._type(typed)  # a half-typed "h12" must not become "12"
 
-    def _next_turn(self, news: str = "") -> None:
+    def _next_turn(self, *news: str) -> None:
         """After any change to the game: drop the work on the old position, and start on the new."""
         series, game = self._series, self._series.match.game
         self._worker.cancel()
@@ -196,7 +200,7 @@ class GameScreen(Screen[None]):
         self._static("score").update(plain(score(series.games)).removeprefix("Score: "))
         self._moves.set_options(panel.moves(series, None))
         self._show(game)
-        self._say(news)
+        self._say(*news)
         self.refresh_bindings()
         if series.outcome:
             self._comment()

@@ -8,9 +8,22 @@ from textual.content import Content
 from tttcli._play.advice import result_text, why_it_was_lost
 from tttcli._play.screen.picture import COLOURS
 from tttcli._play.series import Series
+from tttcli._render.review import move_list, signs_of
 from tttcli._render.text import duration
-from tttcore import Postmortem
+from tttcore import Postmortem, Rule, Shape
 from tttcore._base.text import cell_name, plain
+
+_RULES = {
+    Rule.FREESTYLE: "{} or more in a row wins.",
+    Rule.EXACT: "Exactly {} in a row wins.",
+    Rule.MISERE: "Whoever makes {} in a row loses.",
+    Rule.GRAVITY: "Marks fall down their column, and {} in a row wins.",
+    Rule.RENJU: "{} in a row wins, but X may not make six, two fours or two threes.",
+}
+
+
+def rule_text(shape: Shape) -> str:
+    return _RULES.get(shape.rule, "").format(shape.k)
 
 
 def players(series: Series, *, has_failed: bool = False) -> Content:
@@ -28,10 +41,9 @@ def players(series: Series, *, has_failed: bool = False) -> Content:
 def moves(series: Series, review: Postmortem | None) -> Iterator[Content]:
     """A line for each move, with its time and the review's sign."""
     game = series.match.game
-    remarks = review.remarks if review else ()
-    signs = {one.number: "?!" if one.kind == "doubtful" else "?" for one in remarks}
+    signs, boards = signs_of(review) if review else {}, game.boards
     for number, (move, seconds) in enumerate(zip(game.moves, series.match.times, strict=True), 1):
-        mark = game.start.turn if number % 2 else game.start.turn.opponent
+        mark = boards[number - 1].turn
         name = cell_name(game.start.shape, move) + signs.get(number, "")
         yield Content.assemble(
             (f"{number:>3} ", "dim"),
@@ -50,5 +62,8 @@ def comment(series: Series, review: Postmortem | None, number: int) -> list[str]
     if number == 0:
         return ["The start of the game."]
     mark, move = game.boards[number - 1].turn, cell_name(game.start.shape, game.moves[number - 1])
-    remarks = [f" {one}" for one in review.remarks if one.number == number] if review else []
-    return [f"Move {number}: {mark} at {move}{''.join(remarks)}."]
+    remark = next((one for one in review.remarks if one.number == number), None) if review else None
+    if remark is None:
+        return [f"Move {number}: {mark} at {move}."]
+    line = [f"Then: {move_list(game.start.shape, remark.line, ' ')}"] if remark.line else []
+    return [f"Move {number}: {mark} at {move} {remark}.", *line]

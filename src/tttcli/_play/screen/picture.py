@@ -12,7 +12,6 @@ from textual.strip import Strip
 from tttcore import Board, Mark, Shape
 from tttcore._base.drawing import FORBIDDEN, forbidden_cells
 from tttcore._base.text import cell_name, is_lettered, moves_are_columns
-from tttcore.rules._shape import in_rows
 
 COLOURS = {Mark.X: "#ff7a85", Mark.O: "#5fd0f3"}
 _GRID, _LABEL = "#414a63", "#8791ad"
@@ -98,7 +97,8 @@ def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> lis
             (bar if cell % shape.width else "", _GRID),
         ]
 
-    rows, lines = in_rows(range(1, len(board.cells) + 1), shape.width), []
+    rows = [range(one, one + shape.width) for one in range(1, len(board.cells) + 1, shape.width)]
+    lines = []
     if scale.has_axes:
         names = [cell_name(shape, cell) for cell in rows[0]]
         names = names if moves_are_columns(shape) else [name[0] for name in names]

@@ -14,6 +14,7 @@ from textual.widgets import Button, Footer, OptionList, Static
 
 from tttcli._lookup import Lookup, those_supporting
 from tttcli._play.menus import LEVELS
+from tttcli._play.screen.panel import rule_text
 from tttcli._play.screen.size_check import SizeCheck
 from tttcli._play.setup import GameSetup
 from tttcore import Mark, Rule, Shape, TTTError
@@ -21,13 +22,6 @@ from tttcore._base.names import HUMAN
 from tttcore._base.text import plain
 
 _BOARDS = "3x3", "4x4", "5x5:4", "connect4", "9x9", "15x15", "19x19"
-_RULES = {
-    Rule.FREESTYLE: "{} or more in a row wins.",
-    Rule.EXACT: "Exactly {} in a row wins.",
-    Rule.MISERE: "Whoever makes {} in a row loses.",
-    Rule.GRAVITY: "Marks fall down their column, and {} in a row wins.",
-    Rule.RENJU: "{} in a row wins, but X may not make six, two fours or two threes.",
-}
 
 
 class StartScreen(Screen[None]):
@@ -48,9 +42,14 @@ class StartScreen(Screen[None]):
     def __init__(self, lookup: Lookup, setup: GameSetup, begin: Callable[[GameSetup], None]):
         super().__init__()
         self._strategies, self._setup, self._begin = lookup.registry.strategies, setup, begin
-        self._shapes = list(dict.fromkeys([*map(Shape.parse, _BOARDS), setup.shape]))
-        self._board = setup.shape
-        self._opponents = [*LEVELS, HUMAN, *(one for one in self._strategies if one not in LEVELS)]
+        shapes = {(one.width, one.height, one.k): one for one in map(Shape.parse, _BOARDS)}
+        size = setup.shape.width, setup.shape.height, setup.shape.k
+        self._board = shapes.setdefault(size, setup.shape)
+        self._shapes = list(shapes.values())
+        # The present opponent may be a file or an engine, which is not registered.
+        self._opponents = list(
+            dict.fromkeys([*LEVELS, HUMAN, *self._strategies, *setup.players.values()])
+        )
 
     def compose(self) -> ComposeResult:
         ladder = [f"{'●' * n:·<4} {name}" for n, name in enumerate(LEVELS, start=1)]
@@ -71,13 +70,11 @@ class StartScreen(Screen[None]):
     def on_mount(self) -> None:
         setup = self._setup
         side = (setup.humans or [Mark.X])[0]
-        opponent = setup.players.get(side.opponent, LEVELS[1])
+        opponent = setup.players.get(side.opponent, "hard")
         self.query_one(Button).can_focus = False
-        self._list("opponent").highlighted = (
-            self._opponents.index(opponent) if opponent in self._opponents else 0
-        )
+        self._list("opponent").highlighted = self._opponents.index(opponent)
         self._list("side").highlighted = list(Mark).index(side)
-        self._list("board").highlighted = self._shapes.index(setup.shape)
+        self._list("board").highlighted = self._shapes.index(self._board)
         self._list("rule").highlighted = list(Rule).index(setup.shape.rule)
 
     def on_resize(self) -> None:
@@ -96,15 +93,15 @@ class StartScreen(Screen[None]):
         able = [one.name for one in those_supporting(self._strategies, shape, lambda _: None)]
         opponents = self._list("opponent")
         for name, option in zip(self._opponents, opponents.options, strict=True):
-            option.disabled = name not in (HUMAN, *able)
+            option.disabled = name in set(self._strategies) - set(able)
         if opponents.options[self._index("opponent")].disabled:
             opponents.action_cursor_up()
         opponents.refresh()
         name = self._opponents[self._index("opponent")]
-        who = "Two people share this screen"
-        if name != HUMAN:
+        who = "Two people share this screen" if name == HUMAN else plain(name)
+        if name in set(self._strategies):
             who = plain(f"{name}: {self._strategies[name].summary}")
-        note.update(f"{who}\n{_RULES.get(shape.rule, '').format(shape.k)}")
+        note.update(f"{who}\n{rule_text(shape)}")
 
     async def action_move(self, direction: str) -> None:
         if self.focused:

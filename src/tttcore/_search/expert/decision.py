@@ -26,6 +26,8 @@ def best_move(position: Position, rng: Random, limit: Limit) -> int:
         for index in _wins(position, position.mark) or _wins(position, position.mark.opponent):
             if position.moves >> index & 1:
                 return index
+        if (first := _first_move(position)) is not None:
+            return first
     return opinion(position, rng, limit).index
 
 
@@ -65,15 +67,22 @@ def _by_patterns(position: Position, rng: Random, limit: Limit) -> Opinion:
     blocks = [index for index in threats if position.moves >> index & 1]
     if len(threats) > 1 or (threats and not blocks):
         return Opinion((blocks or by_open_lines(position, rng))[0], -1.0)
-    if grid.size > _SMALL_BOARD and not mine | theirs:  # the search cannot see as far as the edges
-        width, height = grid.shape.width, grid.shape.height
-        return Opinion(height // 2 * width + width // 2, 0.0)
+    if (first := _first_move(position)) is not None:
+        return Opinion(first, -_by_patterns(position.play(first), rng, limit).value)
     moves = blocks or by_open_lines(position, rng)
     if all(line & mine and line & theirs for line in grid.lines):
         return Opinion(moves[0], 0.0)
     if grid.size <= _SMALL_BOARD and (solved := _solved(position, moves, limit)):
         return solved
     return _searched(position, moves, limit)
+
+
+def _first_move(position: Position) -> int | None:
+    """The centre of a large empty board, where the search cannot see as far as the edges."""
+    grid, mine, theirs = position
+    width, height = grid.shape.width, grid.shape.height
+    is_opening = grid.size > _SMALL_BOARD and not mine | theirs
+    return height // 2 * width + width // 2 if is_opening else None
 
 
 def _wins(position: Position, mark: Mark) -> list[int]:

@@ -7,7 +7,6 @@ from concurrent.futures import Executor
 import attrs
 
 from tttcore._base.errors import InvalidBoardError, TTTError
-from tttcore._base.forfeit_text import forfeit_reason
 from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore._play.match import UnbrokenMatch, play_to_the_end
@@ -144,7 +143,6 @@ class _Game(_RefereedTask):
             loser = starting or match.board.turn
             sides[loser][1].close()  # whatever state led to this must not reach the next game
             game = self.game.number, match.game.moves, match.times, win_for(loser.opponent)
-            reason = forfeit_reason(sides[loser][0], loser, str(fault_in(error)))
             is_late = is_caused_by(error, LateError)
-            return PlayedGame(*game, "time" if is_late else "error", reason)
+            return PlayedGame(*game, "time" if is_late else "error", str(fault_in(error)))
         return PlayedGame(self.game.number, match.game.moves, match.times, outcome)

@@ -6,8 +6,7 @@ from typing import Any
 
 from tttcore._analysis.postmortem import Postmortem, postmortem
 from tttcore._analysis.remark import Remark, remark_text
-from tttcore._base.forfeit_text import forfeit_reason, place_name
-from tttcore._base.text import moves_are_columns, rule_note
+from tttcore._base.text import moves_are_columns, place_name, rule_note
 from tttcore._model.board import position_of
 from tttcore._model.game import Game
 from tttcore.records._record import Record
@@ -32,8 +31,10 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
         review = _instant_review(game)
     winner = outcome.winner if outcome and record.ending in ("time", "error") else None
     reason = record.reason
-    if winner:  # the reason in another program's file may not say whose fault it was
-        reason = forfeit_reason(record.x if winner is Mark.O else record.o, winner.opponent, reason)
+    if winner:
+        name = record.x if winner is Mark.O else record.o
+        lead = f"{name} ({winner.opponent})" if name else winner.opponent
+        reason = f"{lead} forfeited: {reason}" if reason else f"{lead} forfeited"
     data = {
         "shape": [shape.width, shape.height, shape.k],
         "rule": rule_text(shape),

@@ -1,6 +1,6 @@
 // One game: its result, moves and review, and the position after one of its moves.
 
-const SIGNS = { proved: "??", "partly proved": "?", opinion: "?!" };
+const SIGNS = { proved: "?", "partly proved": "?", opinion: "?!" };
 
 const playerName = (game, mark) => make("bdi", "", game[mark] ?? mark);
 const resultText = (game) => (game.result ?? "unfinished").replace(/^./, (c) => c.toUpperCase());
