@@ -16,6 +16,7 @@ from tttcore._base.text import plain
 
 T = TypeVar("T")
 _LONGEST_ANSWER = 256
+_STATUS_LOG_SECONDS = 10
 _PROGRESS_DELAY_SECONDS = 0.5
 
 
@@ -97,6 +98,26 @@ class Console:
 
         with contextlib.ExitStack() as cleanup:
             yield report
+
+    @contextlib.contextmanager
+    def status(self) -> Iterator[Callable[[str], None]]:
+        """Yields `show(line)`. A terminal has it rewritten in place, and a log gets a few."""
+        is_live, log = _obeys_escapes(self._err), limits.Limit(_STATUS_LOG_SECONDS)
+
+        def show(line: str) -> None:
+            nonlocal log
+            if is_live:
+                width = shutil.get_terminal_size().columns - 1
+                _write(self._err, f"\r{line[:width]:{width}}\r")
+            elif log.is_reached():
+                self.say_to_stderr(line)
+                log = limits.Limit(_STATUS_LOG_SECONDS)
+
+        try:
+            yield show
+        finally:
+            if is_live:
+                show("")
 
     def _labelled_message(self, label: str, colour: str, message: object) -> None:
         text = f"{label} {plain(str(message))}"

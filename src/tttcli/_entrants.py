@@ -13,7 +13,7 @@ import click
 
 from tttcli._app import App
 from tttcli._lookup import those_supporting
-from tttcore import Mark, PluginError, Rule, Shape, Strategy
+from tttcore import PluginError, Rule, Shape, Strategy
 from tttcore._base.descriptions import Description
 
 
@@ -33,10 +33,8 @@ def entrants(
                 raise
             entries.append((error.culprit, error))
             continue
-        # A referee asks about the shape in the player's own process.
-        if not lookup.isolated or lookup.table(text):
-            with contextlib.suppress(PluginError):  # it drops out when the tournament asks again
-                lookup.strategy(text, shape, Mark)
+        with contextlib.suppress(PluginError):  # it drops out when the tournament asks again
+            lookup.entrant(text, shape)
         entries.append((player.name, player))
 
     players, absent = [], {}

@@ -104,6 +104,11 @@ class Lookup:
             )
         return _require_support(self.player(text), shape, self.registry.strategies)
 
+    def entrant(self, text: str, shape: Shape) -> Strategy:
+        """A player for both sides. A referee asks about the shape in the player's own process."""
+        is_asked_later = self.isolated and not self.table(text)
+        return self.player(text) if is_asked_later else self.strategy(text, shape, Mark)
+
     def estimator(self, name: str, shape: Shape) -> Estimator:
         estimators = self.registry.estimators
         return _require_support(self._look_up(estimators.__getitem__, name), shape, estimators)

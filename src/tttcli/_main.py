@@ -20,7 +20,7 @@ INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
 
 _COMMANDS = (
     *("play", "analyze", "convert"),
-    *("verify", "grade", "tournament", "serve", "export"),
+    *("verify", "grade", "tournament", "compare", "serve", "export"),
     *("plugins", "new-plugin"),
 )
 

@@ -34,6 +34,7 @@ __all__ = [
     "BadPlayerError",
     "Board",
     "Candidate",
+    "Comparison",
     "Context",
     "Estimator",
     "Explanation",
@@ -71,6 +72,7 @@ __all__ = [
     "analyze",
     "as_json",
     "candidates",
+    "compare",
     "estimate",
     "explain",
     "grade",
@@ -104,6 +106,8 @@ _ON_DEMAND = {
     "_exact.matchup": ("matchup",),
     "_grading.api": ("grade_all",),
     "_grading.gradebook": ("Gradebook",),
+    "_tournament.compare": ("compare",),
+    "_tournament.comparison": ("Comparison",),
     "_tournament.api": ("tournament",),
     "_tournament.result": ("Tournament",),
     "_tournament.result_rows": ("Forfeit", "Standing"),
@@ -132,6 +136,8 @@ if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
     from tttcore._grading.gradebook import Gradebook
     from tttcore._protocols.serve import serve
     from tttcore._tournament.api import tournament
+    from tttcore._tournament.compare import compare
+    from tttcore._tournament.comparison import Comparison
     from tttcore._tournament.result import Tournament
     from tttcore._tournament.result_rows import Forfeit, Standing
 else:

@@ -48,7 +48,7 @@ def test_the_quickest_win_and_the_slowest_loss_come_first():
 
 
 @pytest.mark.parametrize("rule", ["", ":exact"])
-@pytest.mark.parametrize("moves", FOURS[:3])
+@pytest.mark.parametrize("moves", FOURS[:2] + FOURS[-1:])
 def test_a_proved_win_runs_to_its_end(moves, rule):
     board = Game.parse(moves, shape=Shape.parse("15x15" + rule)).board
     (best,) = candidates(board, count=1, seconds=2)
@@ -75,6 +75,12 @@ def test_an_open_three_must_be_stopped():
     *blocks, other = candidates(board, seconds=2)
     assert {LARGE.point(one.move) for one in blocks} == {"g8", "k8"}
     assert other.score < 0.02
+
+
+def test_an_opinion_is_the_movers(monkeypatch):
+    monkeypatch.setattr("tttcore._analysis.best_moves._SOLVING_SHARE", 0)
+    (best,) = candidates(Game.parse("h8 a1", shape=LARGE).board, count=1)
+    assert (best.outcome, best.score > 0.6) == (None, True)
 
 
 def test_a_finished_game_has_none_and_a_bad_count_is_refused():

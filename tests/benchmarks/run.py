@@ -108,6 +108,7 @@ SECTIONS = {
     "connect4-expert": in_module("connect_four", "strength"),
     "records": in_module("game_files", "game_files"),
     "referee": in_module("referee", "referee"),
+    "sprt": in_module("sequential_test", "error_rates"),
     "learning": in_module("learning", "learning"),
 }
 

@@ -323,3 +323,9 @@ def test_a_closed_pipe_earns_no_traceback():
 def test_r_does_not_resign_where_it_is_also_a_column():
     output = humans("r\nresign\n", "--shape", "20x6:4:gravity", "--no-odds").stdout
     assert re.search("Type 18 for that column.*X resigned", output, re.S)
+
+
+def test_swapping_back_does_not_repeat_a_seeded_game():
+    options = "--x", "medium", "--shape", "15x15", "--seed", 1, "--no-odds"
+    first, third = re.findall("played (.*)", tttcli("play", *options, typed="r\ns\nr\ns\n").stdout)
+    assert first != third

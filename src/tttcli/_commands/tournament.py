@@ -1,7 +1,5 @@
 """`tttcli tournament`."""
 
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,32 +9,17 @@ import click
 import tttcore
 from tttcli._app import App, with_app
 from tttcli._entrants import entrants
+from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import (
     adapter_option,
     csv_option,
     html_option,
-    jobs_option,
     json_option,
-    output_option,
     player_argument,
-    seconds_option,
-    seed_option,
     shape_option,
 )
 from tttcli._render.tournament import player_output, report
 from tttcore import Board, Shape, Tournament
-from tttcore._base.extras import needs_extra
-
-_MOST_OPENINGS = 10_000
-_CONNECT_SECONDS = 10
-
-
-def _openings(text: str) -> Path | int:
-    if not text.removeprefix("-").isdecimal():
-        return Path(text)
-    if len(text) > 9 or not 1 <= int(text) <= _MOST_OPENINGS:
-        raise click.BadParameter(f"ask for 1 to {_MOST_OPENINGS:,} openings, or name a file")
-    return int(text)
 
 
 @click.command()
@@ -48,18 +31,10 @@ def _openings(text: str) -> Path | int:
     metavar="N",
     help="Sample N games of every pair. Without it, exact pairs are computed and others play 100.",
 )
-@seconds_option(help="Referee it: S seconds a move, and a fault loses only that game.")
 @click.option(
-    "--openings",
-    metavar="FILE|N",
-    type=_openings,
-    help="Begin the games with a file's openings, or N made up. Each is played with both colours.",
+    "--gauntlet", metavar="NAME", help="Play only the pairs of the player with this name."
 )
-@seed_option
-@jobs_option
-@click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at this address.")
-@output_option("--save", help="Add each game, as it ends, to a new .jsonl file.")
-@click.option("--resume", is_flag=True, help="Play only the games that --save's file lacks.")
+@match_options
 @html_option(help="Write a report with games to replay.")
 @csv_option(help="Write the standings as CSV.")
 @shape_option
@@ -70,17 +45,12 @@ def tournament(
     descriptions: tuple[str, ...],
     adapter: str | None,
     games: int | None,
-    seconds: float | None,
-    openings: Path | int | None,
-    seed: int | None,
-    jobs: int,
-    scheduler: str | None,
-    save: Path | None,
-    resume: bool,
+    gauntlet: str | None,
     html: Path | None,
     csv: Path | None,
     shape: Shape | None,
     as_json: bool,
+    **given: Any,
 ) -> int:
     """Play strategies against each other, and rank them.
 
@@ -88,19 +58,11 @@ def tournament(
     player drops out. --seconds guards against a bot's accidents, and is no sandbox. `tttcli --help`
     says how to write a PLAYER.
     """
-    if resume and not save:
-        raise click.UsageError("--resume needs --save FILE, the games played so far")
-    if scheduler and jobs > 1:
-        raise click.UsageError("--jobs does not go with --scheduler, whose workers do the work")
-    app.warn_of_problems()
-    app.lookup.isolated = seconds is not None
+    options = MatchOptions(**given)
+    options.prepare(app)
     descriptions = app.lookup.adapted(descriptions, adapter)
     shape = app.lookup.shape(shape, descriptions)
     players, absent = entrants(app, descriptions, shape)
-    # Only now are the players' own files known.
-    inputs = [openings] if isinstance(openings, Path) else []
-    for path in filter(None, (save, html, csv)):
-        app.check_output(path, *inputs)
 
     def publish(result: Tournament) -> int:
         result = attrs.evolve(result, failures={**result.failures, **absent})
@@ -113,25 +75,23 @@ def tournament(
         return 1 if result.failures else 0
 
     try:
-        with _cluster(scheduler) as executor, app.console.progress("Playing") as progress:
+        with (
+            options.arguments(app, html, csv) as arguments,
+            app.console.progress("Playing") as progress,
+        ):
             result = tttcore.tournament(
                 players,
                 start=Board(shape),
                 games=games,
-                seed=seed,
-                executor=executor,
+                gauntlet=gauntlet,
                 progress=progress,
-                seconds=seconds,
-                openings=app.folder.locate(openings) if isinstance(openings, Path) else openings,
-                save=save and app.folder.locate(save),
-                resume=resume,
-                jobs=jobs,
                 sample_large=True,
+                **arguments,
             )
     except KeyboardInterrupt as interrupt:
         if so_far := getattr(interrupt, "result", None):
             publish(so_far)
-            if save and not as_json:
+            if options.save and not as_json:
                 app.console.say("\nTo play the rest, give the same command with --resume.")
         raise
     return publish(result)
@@ -148,22 +108,3 @@ def _show(app: App, result: Tournament, as_json: bool) -> None:
         app.console.warn(note)
     for name, reason in result.failures.items():
         app.console.error(f"{name} dropped out: {reason}")
-
-
-@contextlib.contextmanager
-def _cluster(address: str | None) -> Iterator[Any]:
-    if address is None:
-        yield None
-        return
-    with needs_extra("cluster", "Dask", click.UsageError):
-        from distributed import Client
-        from distributed.comm.addressing import resolve_address
-    try:
-        resolve_address(address)  # a client that fails on this is slow and noisy to end
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError) as error:
-        raise click.BadParameter(
-            f"no scheduler answers at {address}: {error}", param_hint="--scheduler"
-        ) from None
-    with client:
-        yield client

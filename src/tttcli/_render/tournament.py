@@ -18,8 +18,13 @@ _LINES_OF_OUTPUT = 3
 def report(result: Tournament) -> str:
     assert result.shape is not None
     heading = f"Tournament on {shape_name(result.shape)}. A win scores 100%, a draw 50%."
-    if result.seconds is not None:
-        heading += f"\nRefereed, at {result.seconds:g} s a move."
+    limits = [] if result.seconds is None else [f"at {result.seconds:g} s a move"]
+    limits += ["with a clock of {:g}+{:g} s".format(*result.clock)] if result.clock else []
+    limits += [f"times {factor:g} for {name}" for name, factor in result.time_factors.items()]
+    if limits:
+        heading += f"\nRefereed, {', '.join(limits)}."
+    if result.distinct_games:
+        heading += f"\nDistinct games: {result.distinct_games:,} of {len(result.records):,}."
     if not result.is_complete:
         heading += f"\nStopped early: the standings after {counted(len(result.records), 'game')}."
     sections = [heading]

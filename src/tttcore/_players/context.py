@@ -17,10 +17,12 @@ class Context:
 
     The stream runs on from one decision to the next. The budget of `seconds` starts again with
     each decision; a strategy that hands its context to another one shares its own budget.
+    `clock` is what the player had left for the whole game when this decision began, or None.
     """
 
     seed: int | None = attrs.field(default=None, converter=as_seed)
     seconds: float | None = attrs.field(default=None, converter=as_seconds)
+    clock: float | None = attrs.field(default=None, converter=as_seconds)
     rng: random.Random = attrs.field(init=False, eq=False, repr=False)
     _started: float = attrs.field(init=False, eq=False, repr=False)
     _deciding: bool = attrs.field(init=False, eq=False, repr=False, default=False)
@@ -51,10 +53,11 @@ def for_decision(context: Context | None) -> Context:
     return with_budget(context, context.seconds)
 
 
-def with_budget(context: Context, seconds: float | None) -> Context:
+def with_budget(context: Context, seconds: float | None, clock: float | None = None) -> Context:
     """A context on the same stream, for one decision that has `seconds` from now."""
+    clock = context.clock if clock is None else clock
     started = object.__new__(Context)  # the constructor would seed a stream, only to drop it
-    fields = {"seed": context.seed, "seconds": seconds, "rng": context.rng}
+    fields = {"seed": context.seed, "seconds": seconds, "clock": clock, "rng": context.rng}
     for name, value in {**fields, "_started": limits.now(), "_deciding": True}.items():
         object.__setattr__(started, name, value)
     return started

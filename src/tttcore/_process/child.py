@@ -81,6 +81,11 @@ class Child:
         """Set the deadline of all reading from now on. None is no deadline."""
         self._deadline, self._is_overdue = Deadline(self.pid, seconds), False
 
+    @property
+    def seconds_used(self) -> float:
+        """How much of the last allowance has gone."""
+        return self._deadline.seconds_used
+
     def send(self, data: bytes) -> None:
         """It never blocks. If the child does not take `data`, the next reading fails."""
         self._check_started()

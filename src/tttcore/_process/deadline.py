@@ -44,10 +44,20 @@ class Deadline:
         if self._queued_before is None and now - self._started >= POLL_SECONDS:
             self._queued_before = seconds_queued(self._pid)
         elif self._queued_before is not None and left <= 0:
-            before, queued = self._queued_before, seconds_queued(self._pid)
-            longest = max((queued[one] - before.get(one, 0) for one in queued), default=0)
-            left += min(longest, _MOST_STRETCH * self.seconds)
+            left += self._seconds_without_a_core()
         return max(left, 0.0)
+
+    @property
+    def seconds_used(self) -> float:
+        """The time that has counted so far."""
+        return max(0.0, limits.now() - self._started - self._seconds_without_a_core())
+
+    def _seconds_without_a_core(self) -> float:
+        if (before := self._queued_before) is None:
+            return 0.0
+        queued = seconds_queued(self._pid)
+        longest = max((queued[one] - before.get(one, 0) for one in queued), default=0)
+        return min(longest, _MOST_STRETCH * self.seconds)
 
 
 def seconds_queued(pid: int) -> dict[str, float]:

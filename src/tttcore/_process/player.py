@@ -22,8 +22,8 @@ class ProcessPlayer(abc.ABC):
         """
 
     @abc.abstractmethod
-    def move(self, board: Board, context: Context) -> int:
-        """The move, within `context.seconds` and the grace period.
+    def move(self, board: Board, context: Context, cutoff: float | None = None) -> int:
+        """The move, within `cutoff` seconds, or else `context.seconds`, and the grace period.
 
         A fault is a `BrokenContractError`, raised from any `ChildError`.
         """

@@ -74,14 +74,15 @@ class PythonPlayer(ProcessPlayer):
         self._load(shape)
         self._stream = None
 
-    def move(self, board: Board, context: Context) -> int:
+    def move(self, board: Board, context: Context, cutoff: float | None = None) -> int:
         """The random stream is sent once and stays in the child, so nobody else may use it."""
         self._load(board.shape)
         if context.rng is not self._stream:
             state = worker.state_of(context.rng)
-            self._ask(START_SECONDS, "stream", context.seed, context.seconds, state)
+            self._ask(START_SECONDS, "stream", context.seed, state)
             self._stream = context.rng
-        return int(self._ask(_with_grace(context.seconds), "move", board._x, board._o))
+        allowed = _with_grace(context.seconds if cutoff is None else cutoff)
+        return int(self._ask(allowed, "move", board._x, board._o, context.seconds, context.clock))
 
     def __call__(self, board: Board, context: Context) -> int:
         """As `move`, for any thread, and leaving `context.rng` as the strategy left it."""

@@ -19,7 +19,7 @@ import traceback
 from tttcore._base import streams
 from tttcore._base.errors import PluginError
 from tttcore._model.board import Board, _checked
-from tttcore._players.context import Context
+from tttcore._players.context import Context, with_budget
 from tttcore._players.faults import NoEntryError, fault_in, is_caused_by
 from tttcore._players.plugin_function import definition_place, refusal
 from tttcore._players.strategy import Strategy, file_check, usual_samples, weights_of
@@ -109,17 +109,17 @@ class _Player:
         why_not = "" if strategy.supports(shape) else f"it {refusal(strategy, shape)}"
         return definition_place(strategy), why_not, strategy.is_exact, usual_samples(strategy)
 
-    def stream(self, seed: int | None, seconds: float | None, state: _State) -> None:
-        self._context = Context(seed=seed, seconds=seconds)
+    def stream(self, seed: int | None, state: _State) -> None:
+        self._context = Context(seed=seed)
         set_state(self._context.rng, state)
         random.seed(state[1])  # so that a bot which uses the module itself is repeatable too
 
     def state(self) -> _State:
         return state_of(self._context.rng)
 
-    def move(self, x: int, o: int) -> int:
+    def move(self, x: int, o: int, seconds: float | None, clock: float | None) -> int:
         board = self._board_of(x, o)
-        cell = self._strategy.choose(board, self._context)
+        cell = self._strategy.choose(board, with_budget(self._context, seconds, clock))
         self._board = board.play(cell)
         return cell
 

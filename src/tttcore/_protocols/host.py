@@ -8,7 +8,7 @@ import re
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 from tttcore._base import limits
 from tttcore._base.descriptions import quoted
@@ -32,6 +32,14 @@ _LINES_SHOWN, _LINE_SHOWN = 8, 80
 _LOG_LINES_SHOWN, _LOG_LINE_SHOWN = 4, 160
 _EXIT_SECONDS = 0.5
 _LONGEST_MS = 10**9  # engines keep times in 32 bits
+
+
+class Time(NamedTuple):
+    """Milliseconds for this `move`, and on the `clock`; and whether a move has its own limit."""
+
+    move: int
+    clock: int | None
+    is_move_limited: bool
 
 
 class ErrorReplyError(BrokenContractError):
@@ -71,7 +79,7 @@ class BaseHost(ProcessPlayer):
             self._prepare(shape)
         self._ready_at = limits.now()
 
-    def move(self, board: Board, context: Context) -> int:
+    def move(self, board: Board, context: Context, cutoff: float | None = None) -> int:
         seconds = DEFAULT_SECONDS
         if context.seconds is not None:
             # It pays for what a strategy that hands it the context has spent, but not for starting.
@@ -79,9 +87,10 @@ class BaseHost(ProcessPlayer):
             seconds = max(context.seconds_left or 0.0, since_ready)
         with self._reporting():
             self._synchronize(board)
-            milliseconds = max(1, round(min(1000 * seconds, _LONGEST_MS)))
-            self.child.allow(milliseconds / 1000 + self._grace)
-            return self._ask(board, milliseconds)
+            milliseconds = _milliseconds(seconds)
+            self.child.allow((milliseconds / 1000 if cutoff is None else cutoff) + self._grace)
+            clock = None if context.clock is None else _milliseconds(context.clock)
+            return self._ask(board, Time(milliseconds, clock, cutoff != context.clock))
 
     def close(self) -> None:
         """Ask the engine to end, and see that it does."""
@@ -97,7 +106,7 @@ class BaseHost(ProcessPlayer):
         """Do whatever must come before the question, off the move's clock."""
 
     @abc.abstractmethod
-    def _ask(self, board: Board, milliseconds: int) -> int: ...
+    def _ask(self, board: Board, time: Time) -> int: ...
 
     def _is_remark(self, line: str) -> bool:
         """Whether the protocol lets an engine say this at any time."""
@@ -197,6 +206,10 @@ def after_its_move(board: Board, cell: int) -> Board:
 
 def refusal(shape: Shape, why: str) -> InvalidBoardError:
     return InvalidBoardError(f"it does not support {shape}: {why}")
+
+
+def _milliseconds(seconds: float) -> int:
+    return max(1, round(min(1000 * seconds, _LONGEST_MS)))
 
 
 def _shown(line: str, most: int) -> str:

@@ -63,7 +63,11 @@ class TimedPlayer:
             for seconds in (budget, self._seconds)
             if seconds is not None
         ]
-        context = Context(seed=self._seeds.getrandbits(64), seconds=min(budgets, default=None))
+        context = Context(
+            seed=self._seeds.getrandbits(64),
+            seconds=min(budgets, default=None),
+            clock=None if match == math.inf else max(0.0, match),
+        )
         if cutoff is None:
             return self.strategy.choose(board, context), ""
         fallback = _fallback_move(board)  # now, while there is time

@@ -18,7 +18,7 @@ _OUTCOMES = tuple(Outcome)
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE games (
-        arrival INTEGER PRIMARY KEY, pair, number, outcome, forfeit, reason, moves,
+        arrival INTEGER PRIMARY KEY, pair, number, outcome, forfeit, reason, moves, digest,
         UNIQUE (pair, number)
     );
     CREATE TABLE listed (game);
@@ -45,8 +45,8 @@ class GameStore:
         moves = marshal.dumps((game.moves, game.times))
         reason = game.reason.encode(errors="surrogatepass")
         row = self._places[pair], game.number, _OUTCOMES.index(game.outcome), game.forfeit, reason
-        query = "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)"
-        return self._ask(query, next(self._arrivals), *row, moves).rowcount == 1
+        query = "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+        return self._ask(query, next(self._arrivals), *row, moves, hash(game.moves)).rowcount == 1
 
     def skip(self) -> None:
         """Pass over a record of the file that does not count."""
@@ -61,6 +61,11 @@ class GameStore:
         for place, outcome in self._ask("SELECT pair, outcome FROM games"):
             counts[self._pairs[place]][_OUTCOMES[outcome]] += 1
         return counts
+
+    def distinct(self, pair: Pair) -> int:
+        """How many of the pair's games differ in their moves."""
+        query = "SELECT COUNT(DISTINCT digest) FROM games WHERE pair = ?"
+        return int(self._ask(query, self._places[pair]).fetchone()[0])
 
     def forfeits(self, pairs: Iterable[Pair]) -> tuple[Forfeit, ...]:
         """Those of these pairs, by name."""
@@ -83,7 +88,7 @@ class GameStore:
 
     def listed(self, index: int) -> Record:
         query = "SELECT games.* FROM listed JOIN games ON arrival = game WHERE listed.rowid = ?"
-        _, place, number, outcome, forfeit, reason, data = self._ask(query, index + 1).fetchone()
+        _, place, number, outcome, forfeit, reason, data, _ = self._ask(query, index + 1).fetchone()
         moves, times = marshal.loads(data)
         reason = reason.decode(errors="surrogatepass")
         game = PlayedGame(number, moves, times, _OUTCOMES[outcome], forfeit, reason)

@@ -116,6 +116,31 @@ def random_openings(count: int, start: Board = EMPTY, *, seed: int) -> tuple[Gam
     return found
 
 
+class FreshOpenings:
+    """Openings like `random_openings`, made as they are needed. They repeat once they run out."""
+
+    def __init__(self, start: Board, seed: int) -> None:
+        self._made: list[tuple[int, ...]] = []
+        self._more = self._generate(start, random.Random(f"{seed} openings"))
+
+    def get(self, number: int) -> tuple[int, ...]:
+        self._made += itertools.islice(self._more, max(0, number + 1 - len(self._made)))
+        return self._made[number % len(self._made)] if self._made else ()
+
+    @staticmethod
+    def _generate(start: Board, rng: random.Random) -> Iterator[tuple[int, ...]]:
+        seen, is_fruitful = set[tuple[int, int]](), True
+        while is_fruitful:
+            before = len(seen)
+            for game in _undecided(_layers(start, _FEWEST_CANDIDATES, rng), start.shape):
+                if (position := _up_to_symmetry(game.board)) not in seen:
+                    seen.add(position)
+                    yield game.moves
+                if len(seen) - before == _FEWEST_CANDIDATES // 2:  # before they grow longer
+                    break
+            is_fruitful = len(seen) > before
+
+
 def _undecided(layers: Iterator[list[Game]], shape: Shape) -> Iterator[Game]:
     """Those of the usual length, then longer ones while there are any, then shorter ones."""
 

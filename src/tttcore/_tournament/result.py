@@ -37,7 +37,13 @@ class Tournament:
     """The seed that repeats the sampled games; None if there were none."""
     shape: Shape | None = uncompared(None)  # noqa: RUF009
     seconds: float | None = uncompared(None)
-    """Each move's budget, if it was refereed."""
+    """Each move's budget, if it was refereed with one."""
+    clock: tuple[float, float] | None = uncompared(None)
+    """Each side's seconds for a game, and the increment, if it had a clock."""
+    time_factors: Mapping[str, float] = uncompared(FrozenMap({}))
+    """By name, the share of that time which a player had, where it was set."""
+    distinct_games: int | None = uncompared(None)
+    """How many of the `records` differ in their players or moves."""
     records: Sequence[Record] = uncompared(())
     """Every game that counts, pair by pair. They wait on disk until they are asked for."""
     forfeits: tuple[Forfeit, ...] = uncompared(())
@@ -49,7 +55,7 @@ class Tournament:
     """False for the result so far, at Ctrl-C."""
 
     def __attrs_post_init__(self) -> None:
-        for name in ("results", "failures", "output"):
+        for name in ("results", "failures", "output", "time_factors"):
             object.__setattr__(self, name, FrozenMap(getattr(self, name)))
 
     def save(self, path: FilePath) -> None:
@@ -79,7 +85,7 @@ def _as_json(result: Tournament) -> dict[str, object]:
         ],
         "ranking": as_json(result.ranking),
         "failures": [{"name": name, "reason": why} for name, why in result.failures.items()],
-        **fields_as_json(result, "seconds", "forfeits"),
+        **fields_as_json(result, "seconds", "clock", "time_factors", "forfeits", "distinct_games"),
         "games": len(result.records),
         "complete": result.is_complete,
     }

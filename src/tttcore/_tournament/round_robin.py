@@ -15,6 +15,8 @@ from tttcore._tournament.schedule import Progress, Schedule
 from tttcore._tournament.settings import Pair
 from tttcore._tournament.standings import ranking
 
+_FEW_GAMES = 3
+
 
 class RoundRobin:
     """Has `runner` compute or play every pair, and keeps the games, also in `file` if given."""
@@ -61,6 +63,8 @@ class RoundRobin:
             unscored = (name for name in self._names() if name not in scored)
             notes += [name + NO_OPPONENT for name in unscored]
         forfeits = self._store.forfeits(results)
+        distinct = {pair: self._store.distinct(pair) for pair in results}
+        notes += self._repetition(distinct, {one.name for one in forfeits})
         return Tournament(
             results,
             ranking(names, results, forfeits),
@@ -68,6 +72,9 @@ class RoundRobin:
             self._settings.seed if outcomes or self._has_sampled_pairs else None,
             shape=self._settings.start.shape,
             seconds=self._settings.seconds,
+            clock=self._settings.clock,
+            time_factors=self._settings.time_factors,
+            distinct_games=sum(distinct.values()),
             records=self._store.records(results),
             forfeits=forfeits,
             output={one: str(runner.output[one]) for one in runner.players if one in runner.output},
@@ -111,15 +118,30 @@ class RoundRobin:
     def _notes(self, *, has_games: bool) -> Iterator[str]:
         games = self._settings.games
         if large := [pair for pair in self._pairs if self._is_exact(pair) and self._played[pair]]:
-            (x, o), more = large[0], len(large) - 1
-            which = f"{x} against {o}" + (f" and {more} more" if more else "")
-            yield f"too large to compute exactly, so sampled: {which}"
+            yield f"too large to compute exactly, so sampled: {_listed(large)}"
         if games < len(self._settings.openings):
             yield f"{games} games a pair play only the first {games} of the openings"
         if self._file and not has_games and self._computed:
             yield "every pair was computed, so no game was saved; ask for a number of games"
         if (fault := self._runner.workers.first_fault) and not self._runner.failures:
             yield f"a worker failed, and its share was done again: {fault}"
+
+    def _repetition(self, distinct: dict[Pair, int], forfeiters: set[str]) -> Iterator[str]:
+        """Warn of pairs that only replay a game or so for each opening. Chance repeats are fair."""
+        few = max(len(self._settings.openings), _FEW_GAMES)
+        repeating = [
+            pair
+            for pair, count in distinct.items()
+            if 0 < count <= min(few, self._played[pair] / 2)
+            and pair[0] != pair[1]
+            and forfeiters.isdisjoint(pair)
+        ]
+        if repeating:
+            games = sum(self._played[pair] for pair in repeating)
+            yield (
+                f"only {sum(distinct[pair] for pair in repeating)} of {games:,} games were "
+                f"distinct, so the intervals mislead; give more openings: {_listed(repeating)}"
+            )
 
     def _names(self) -> list[str]:
         """The players that have not dropped out."""
@@ -128,3 +150,8 @@ class RoundRobin:
     def _is_exact(self, pair: Pair) -> bool:
         players = self._runner.players
         return not self._settings.samples_all and all(players[name].is_exact for name in pair)
+
+
+def _listed(pairs: list[Pair]) -> str:
+    (x, o), more = pairs[0], len(pairs) - 1
+    return f"{x} against {o}" + (f" and {more} more" if more else "")

@@ -17,6 +17,8 @@ _OUT = "out"  # in place of the version of a player that has dropped out
 _DIFFERENCES = {
     "games": "another number of games",
     "seconds": "another time limit",
+    "clock": "another clock",
+    "time_factors": "other time factors",
     "seed": "another seed",
     "openings": "other openings",
 }

@@ -2,16 +2,17 @@
 
 import functools
 import hashlib
+import math
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
 from typing import NamedTuple
 
 import attrs
 
-from tttcore._base.errors import InvalidBoardError, check_type
+from tttcore._base.errors import BadPlayerError, InvalidBoardError, brief, check_type
 from tttcore._base.files import FilePath
 from tttcore._base.numbers import as_seconds, positive
 from tttcore._exact.matchup import game_seed, seed_or_random
@@ -19,12 +20,15 @@ from tttcore._model.board import Board, check_board
 from tttcore._model.game import Game
 from tttcore._players.origin import FromFile, FromProcess
 from tttcore._players.strategy import Strategy, check_is_strategy, origin_of
-from tttcore._tournament.openings import random_openings, read_openings
+from tttcore._tournament.clock import Clock, TimeControl, checked_clock, clock_text
+from tttcore._tournament.openings import FreshOpenings, random_openings, read_openings
 from tttcore.records import Record
 from tttcore.records._record import Ending
 from tttcore.rules import Outcome
 
 DEFAULT_GAMES = 100
+UNLIMITED_GAMES = 10**12
+"""For a comparison, whose length is not among its settings, so that it can be carried on."""
 Pair = tuple[str, str]
 Openings = FilePath | int | Iterable[Game]
 
@@ -60,6 +64,11 @@ class Settings:
     openings: tuple[tuple[int, ...], ...]
     fingerprints: dict[str, str]
     """By each player's name, text that changes when the player does."""
+    clock: Clock | None = None
+    time_factors: Mapping[str, float] = attrs.Factory(dict)
+    gauntlet: str | None = None
+    fresh_openings: FreshOpenings | None = None
+    """Takes the place of `openings`."""
 
     @classmethod
     def of(
@@ -68,21 +77,42 @@ class Settings:
         start: Board,
         games: int | None,
         seed: int | None,
-        seconds: float | None,
         openings: Openings | None,
+        seconds: float | None,
+        clock: Clock | None,
+        time_factors: Mapping[str, float] | None,
+        gauntlet: str | None = None,
     ) -> "Settings":
         """The settings that a caller's arguments mean, checked."""
         check_board(start)
-        seed, seconds = seed_or_random(seed), as_seconds(seconds)
+        seed, seconds, clock = seed_or_random(seed), as_seconds(seconds), checked_clock(clock)
+        is_refereed = seconds is not None or clock is not None
+        factors = {_named(name, players): float(f) for name, f in (time_factors or {}).items()}
+        if factors and not (is_refereed and all(0 < f < math.inf for f in factors.values())):
+            raise ValueError("time_factors must be numbers above 0, and need seconds or a clock")
         lines = () if openings is None else _openings(openings, start, seed)
         count = (len(lines) or DEFAULT_GAMES) if games is None else positive(games, "games")
-        samples_all = games is not None or seconds is not None or bool(lines)
+        samples_all = games is not None or is_refereed or bool(lines)
         fingerprints = {player.name: _fingerprint(player) for player in players}
-        return cls(start, count, samples_all, seed, seconds, lines, fingerprints)
+        gauntlet = None if gauntlet is None else _named(gauntlet, players)
+        return cls(
+            start, count, samples_all, seed, seconds, lines, fingerprints, clock, factors, gauntlet
+        )
+
+    def time_control(self, name: str) -> TimeControl:
+        return TimeControl(self.seconds, self.clock).times(self.time_factors.get(name, 1))
+
+    def among(self, pairs: Iterable[Pair]) -> list[Pair]:
+        """Those that are to be played: in a gauntlet, only its player's with another."""
+        return [pair for pair in pairs if self.gauntlet is None or pair.count(self.gauntlet) == 1]
+
+    def opening(self, number: int) -> tuple[int, ...]:
+        if self.fresh_openings:
+            return self.fresh_openings.get(number)
+        return self.openings[number % len(self.openings)] if self.openings else ()
 
     def scheduled(self, pair: Pair, number: int) -> ScheduledGame:
-        opening = self.openings[number % len(self.openings)] if self.openings else ()
-        return ScheduledGame(number, game_seed(self.seed, *pair, number), opening)
+        return ScheduledGame(number, game_seed(self.seed, *pair, number), self.opening(number))
 
     def digest_of(self, names: Iterable[str]) -> str:
         """Short text that changes when any of these players does."""
@@ -96,11 +126,15 @@ class Settings:
     @functools.cached_property
     def tags(self) -> dict[str, str]:
         """What each record keeps of the settings, to tell this tournament's file from others."""
+        games = f"{self.games} of {'every pair' if self.samples_all else 'sampled pairs'}"
+        factors = sorted(self.time_factors.items())
         tags = {
             "players": self.digest_of(self.fingerprints),
             "versions": versions_text(self.versions),
-            "games": f"{self.games} of {'every pair' if self.samples_all else 'sampled pairs'}",
+            "games": "a comparison" if self.games == UNLIMITED_GAMES else games,
             "seconds": "" if self.seconds is None else repr(self.seconds),
+            "clock": clock_text(self.clock) if self.clock else "",
+            "time_factors": " ".join(f"{name}={factor:g}" for name, factor in factors),
             "seed": str(self.seed),
             "openings": _digest(self.openings) if self.openings else "",
         }
@@ -141,6 +175,13 @@ def checked_players(strategies: Iterable[Strategy]) -> list[Strategy]:
         if count > 1:
             raise ValueError(f"{count} strategies are named {name!r}; names must differ")
     return players
+
+
+def _named(name: str, players: Sequence[Strategy]) -> str:
+    names = [player.name for player in players]
+    if str(name).lower() not in names:
+        raise BadPlayerError(f"no player is named {brief(name)}; they are {', '.join(names)}")
+    return name.lower()
 
 
 def _openings(given: Openings, start: Board, seed: int) -> tuple[tuple[int, ...], ...]:

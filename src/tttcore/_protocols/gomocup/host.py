@@ -13,7 +13,7 @@ from tttcore._players.faults import BrokenContractError
 from tttcore._process.child import ChildError, LateError
 from tttcore._process.deadline import START_SECONDS
 from tttcore._protocols.gomocup import notation
-from tttcore._protocols.host import BaseHost, ErrorReplyError, after_its_move, refusal
+from tttcore._protocols.host import BaseHost, ErrorReplyError, Time, after_its_move, refusal
 from tttcore.rules import Rule, Shape
 from tttcore.rules._grid import cells_in, indexes
 from tttcore.rules._position import Position
@@ -52,18 +52,18 @@ class Host(BaseHost):
         else:
             self._prepare(board.shape)
 
-    def _ask(self, board: Board, milliseconds: int) -> int:
-        lines = (
-            [_rule_command(board.shape), "INFO timeout_match 0"] if self._turn_ms is None else []
-        )
-        if milliseconds != self._turn_ms:
-            lines.append(f"INFO timeout_turn {milliseconds}")
+    def _ask(self, board: Board, time: Time) -> int:
+        lines = []
+        if self._turn_ms is None:
+            lines += [_rule_command(board.shape), f"INFO timeout_match {time.clock or 0}"]
+        if time.move != self._turn_ms:
+            lines.append(f"INFO timeout_turn {time.move}")
         # Without it, brains budget for a match of their own default length.
-        lines.append(f"INFO time_left {notation.UNLIMITED_MS}")
+        lines.append(f"INFO time_left {time.clock or notation.UNLIMITED_MS}")
         assert self._board is not None
         self._send(*lines, *_question(self._board, board))
         cell = notation.read_point(board.shape, self._await("a move", self._as_point))
-        self._board, self._turn_ms = after_its_move(board, cell), milliseconds
+        self._board, self._turn_ms = after_its_move(board, cell), time.move
         return cell
 
     def _is_remark(self, line: str) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from tttcore._model.board import Board
 from tttcore._process.deadline import START_SECONDS
-from tttcore._protocols.host import BaseHost, after_its_move, refusal
+from tttcore._protocols.host import BaseHost, Time, after_its_move, refusal
 from tttcore._protocols.st3p import notation
 from tttcore.rules import Rule, Shape
 
@@ -43,10 +43,13 @@ class Host(BaseHost):
     def _synchronize(self, board: Board) -> None:
         self._prepare(board.shape)
 
-    def _ask(self, board: Board, milliseconds: int) -> int:
+    def _ask(self, board: Board, time: Time) -> int:
         side, shape = str(board.turn).lower(), board.shape
         rule = f" win-length {shape.k}" if _needs_win_length(shape) else ""
-        self._send(f"move {notation.write_board(board)} {side} time ms:{milliseconds}{rule}")
+        limit = f"time ms:{time.move}"  # the protocol has room for only one of the two
+        if time.clock and not time.is_move_limited:
+            limit = f"time-remaining ms:{time.clock}"
+        self._send(f"move {notation.write_board(board)} {side} {limit}{rule}")
         cell = notation.read_point(shape, self._await("a move", _as_point))
         after_its_move(board, cell)  # refuses a taken cell while the last lines are at hand
         return cell

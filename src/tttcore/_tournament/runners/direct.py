@@ -51,7 +51,7 @@ class DirectRunner(Runner):
     def schedule(self, names: Sequence[str]) -> schedule.Schedule:
         # Self-play leads, because a failure there can have only one culprit.
         pairs = [*zip(names, names, strict=True), *itertools.permutations(names, 2)]
-        return schedule.pair_by_pair(pairs, self.settings.games)
+        return schedule.pair_by_pair(self.settings.among(pairs), self.settings.games)
 
     def compute(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Odds | TTTError]]:
         answers: dict[str, AnswerCache] | None = None if self.workers.is_parallel else {}

@@ -19,6 +19,7 @@ from tttcore._process.player import ProcessPlayer
 from tttcore._process.player_pool import NewPlayer, PlayerPool
 from tttcore._process.stand_in import new_player_for
 from tttcore._tournament import schedule
+from tttcore._tournament.clock import ClockedPlayer, TimeControl
 from tttcore._tournament.runners.runner import Runner
 from tttcore._tournament.runners.tasks import Report, Task
 from tttcore._tournament.runners.worker_cache import WorkerCache
@@ -52,7 +53,7 @@ class RefereedRunner(Runner):
         }
 
     def schedule(self, names: Sequence[str]) -> schedule.Schedule:
-        pairs, games = schedule.rotating_pairs(names), self.settings.games
+        pairs, games = self.settings.among(schedule.rotating_pairs(names)), self.settings.games
         # Round by round, the standings are fair at any moment. It takes a process for everyone.
         if len(names) <= player_pool.MOST_IDLE // 2:
             return schedule.round_by_round(pairs, games)
@@ -65,7 +66,7 @@ class RefereedRunner(Runner):
             _Game(
                 *self._task_fields(pair),
                 self.settings.scheduled(pair, number),
-                self.settings.seconds,
+                [self.settings.time_control(name) for name in pair],
             )
             for pair, numbers in games
             for number in numbers
@@ -115,10 +116,10 @@ class _Start(_RefereedTask):
 
 @attrs.frozen
 class _Game(_RefereedTask):
-    """Play one game, with `seconds` for each move."""
+    """Play one game, with a time control for each side."""
 
     game: ScheduledGame
-    seconds: float | None
+    controls: list[TimeControl]
 
     def _do(self) -> Report:
         wanted = dict(zip(self.pair, self.new_players, strict=True))
@@ -129,10 +130,11 @@ class _Game(_RefereedTask):
 
     def _play(self, pool: PlayerPool, sides: dict[Mark, tuple[str, ProcessPlayer]]) -> PlayedGame:
         x, o = (
-            Strategy.sampled(player.move, name=name, rules=Rule) for name, player in sides.values()
+            Strategy.sampled(ClockedPlayer(player, control), name=name, rules=Rule)
+            for (name, player), control in zip(sides.values(), self.controls, strict=True)
         )
         start = Game(self.start, self.game.opening)
-        match = UnbrokenMatch(x, o, start=start, seed=self.game.seed, seconds=self.seconds)
+        match = UnbrokenMatch(x, o, start=start, seed=self.game.seed)
         starting: Mark | None = None
         try:
             for starting in (start.board.turn, start.board.turn.opponent):

@@ -20,7 +20,8 @@ from tttcore.rules._shape import STANDARD
 _ENDINGS = {"time": " on time", "error": " by forfeit", "resigned": " by resignation"}
 _TOURNAMENT_TAGS = {"players", "games", "seed"}
 """Every game that a tournament saves has these tags, which serve to resume it."""
-_HIDDEN_TAGS = {*_TOURNAMENT_TAGS, "versions", "seconds", "openings", "game", "dropped"}
+_HIDDEN_TAGS = {*_TOURNAMENT_TAGS, "versions", "openings", "game", "dropped"}
+_HIDDEN_TAGS |= {"seconds", "clock", "time_factors"}
 
 
 def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any]:

@@ -1,0 +1,159 @@
+"""`compare`, which has a tournament's runner play two players in pairs of games."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor
+
+import attrs
+
+from tttcore._base.errors import PluginError, brief
+from tttcore._base.files import FilePath
+from tttcore._base.limits import Limit
+from tttcore._base.numbers import positive, score
+from tttcore._model.board import EMPTY, Board, position_of
+from tttcore._model.odds import Odds
+from tttcore._players.strategy import Strategy, check_is_strategy
+from tttcore._tournament.api import runner_for, save_file
+from tttcore._tournament.clock import Clock
+from tttcore._tournament.comparison import Comparison
+from tttcore._tournament.openings import FreshOpenings
+from tttcore._tournament.pair_tally import PairTally
+from tttcore._tournament.pentanomial import elo_of
+from tttcore._tournament.runners.runner import Runner
+from tttcore._tournament.save_file import SaveFile
+from tttcore._tournament.settings import UNLIMITED_GAMES, Openings, Settings
+
+_GAMES, _SPRT_GAMES = 200, 20_000
+_MOST_FREE_CELLS_TO_COMPUTE = 16
+_MOST_BOUND = 1000
+_UPDATE_SECONDS = 0.25
+
+
+def compare(
+    new: Strategy,
+    old: Strategy,
+    *,
+    start: Board = EMPTY,
+    seconds: float | None = None,
+    clock: Clock | None = None,
+    time_factors: Mapping[str, float] | None = None,
+    openings: Openings | None = None,
+    games: int | None = None,
+    sprt: tuple[float, float] | None = None,
+    seed: int | None = None,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    save: FilePath | None = None,
+    resume: bool = False,
+    progress: Callable[[int, int], object] | None = None,
+    on_update: Callable[[Comparison], object] | None = None,
+) -> Comparison:
+    """Find out whether `new` is stronger than `old`, from pairs of games on one opening.
+
+    `games` is the most to play in all: by default 200, or two for each of `openings`. With
+    `sprt=(low, high)`, in Elo, it stops as soon as the evidence favours one bound, and by default
+    at 20,000. Without `openings`, each pair gets a fresh one from `seed`. Two exact strategies on
+    at most 16 free cells are computed, unless games, openings or time are given.
+
+    The other arguments are as for `tournament`, but a run may be resumed with other `games` or
+    `sprt`. `on_update` is given the comparison so far, a few times a second at most. Equal names
+    get `-new` and `-old`. A player that drops out is a `PluginError`.
+
+    >>> from tttcore import Registry
+    >>> strategies = Registry.builtin().strategies
+    >>> result = compare(strategies["hard"], strategies["medium"])
+    >>> result.decision, result.records
+    ('stronger', ())
+    """
+    players, sprt = _named_apart(new, old), _checked_bounds(sprt)
+    if games is not None and positive(games, "games") < 2:
+        raise ValueError("games must be at least 2, which is one pair")
+    with save_file(save, resume=resume) as file:
+        seed = file.seed if file and seed is None else seed
+        settings = Settings.of(players, start, games, seed, openings, seconds, clock, time_factors)
+        games = games or (_SPRT_GAMES if sprt else 2 * len(settings.openings) or _GAMES)
+        fresh = None if settings.openings else FreshOpenings(start, settings.seed)
+        settings = attrs.evolve(settings, games=UNLIMITED_GAMES, fresh_openings=fresh)
+        tally = PairTally((players[0].name, players[1].name), settings, games // 2, sprt)
+        with contextlib.closing(runner_for(players, settings, executor, jobs)) as runner:
+            try:
+                runner.admit()
+                if computed := _computed(runner, tally, sprt):
+                    return computed
+                _play(runner, tally, file, progress, on_update)
+            except KeyboardInterrupt as interrupt:
+                vars(interrupt)["result"] = tally.result()
+                raise
+    if not tally.is_over:
+        raise PluginError(
+            "; ".join(f"{x} dropped out: {why}" for x, why in runner.failures.items())
+        )
+    return tally.result()
+
+
+def _named_apart(new: Strategy, old: Strategy) -> list[Strategy]:
+    check_is_strategy(new)
+    check_is_strategy(old)
+    if new.name != old.name:
+        return [new, old]
+    return [new.with_options(f"{new.name}-new"), old.with_options(f"{old.name}-old")]
+
+
+def _checked_bounds(sprt: tuple[float, float] | None) -> tuple[float, float] | None:
+    match sprt:
+        case None:
+            return None
+        case (low, high) if -_MOST_BOUND <= low < high <= _MOST_BOUND:
+            return float(low), float(high)
+    raise ValueError(
+        f"sprt must be a lower and a higher Elo within ±{_MOST_BOUND}, "
+        f"such as (0, 30), not {brief(sprt)}"
+    )
+
+
+def _computed(
+    runner: Runner, tally: PairTally, sprt: tuple[float, float] | None
+) -> Comparison | None:
+    settings = runner.settings
+    is_small = position_of(settings.start).free.bit_count() <= _MOST_FREE_CELLS_TO_COMPUTE
+    is_exact = all(player.is_exact for player in runner.players.values())
+    if settings.samples_all or not (is_small and is_exact):
+        return None
+    found = dict(runner.compute(tally.sides))
+    as_x, as_o = map(found.get, tally.sides)
+    if not (isinstance(as_x, Odds) and isinstance(as_o, Odds)):
+        return None
+    elo = elo_of(float(score(as_x.x + as_o.o, as_x.draw + as_o.draw) / 2))
+    is_stronger = elo > (sprt[0] if sprt else 0)
+    return Comparison(
+        *tally.sides[0], elo, (elo, elo), (0,) * 5, "stronger" if is_stronger else "not-stronger"
+    )
+
+
+def _play(
+    runner: Runner,
+    tally: PairTally,
+    file: SaveFile | None,
+    progress: Callable[[int, int], object] | None,
+    on_update: Callable[[Comparison], object] | None,
+) -> None:
+    settings, update = runner.settings, Limit(0)
+    if file and not runner.failures:
+        for saved in filter(None, file.games(settings, tally.sides, runner.players)):
+            tally.add(*saved)
+    numbers: Iterator[int] = itertools.takewhile(
+        lambda _: not (tally.is_over or runner.failures), range(tally.most)
+    )
+    missing = ((pair, iter([n])) for n in numbers for pair in tally.sides if not tally.has(pair, n))
+    for pair, game in runner.play(missing, is_saved=file is not None):
+        if file:
+            file.add(settings.record(pair, game), ())
+        tally.add(pair, game)
+        if progress:
+            progress(2 * tally.done, 2 * tally.most)
+        if tally.is_over:
+            return
+        if on_update and update.is_reached():
+            on_update(tally.result())
+            update = Limit(_UPDATE_SECONDS)
