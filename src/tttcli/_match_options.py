@@ -100,6 +100,8 @@ class MatchOptions(NamedTuple):
             raise click.UsageError("--jobs does not go with --scheduler, whose workers do the work")
         if self.time_factors and not app.lookup.isolated:
             raise click.UsageError("--time-factor needs --seconds or --clock")
+        if len({name.lower() for name, _ in self.time_factors}) < len(self.time_factors):
+            raise click.UsageError("--time-factor names one player twice")
         app.warn_of_problems()
 
     @contextlib.contextmanager

@@ -116,6 +116,7 @@ def test_repeated_games_are_counted_and_warned_of(tmp_path):
         (["--clock", "1:30"], "such as 60+1"),
         (["--clock", "60+"], "such as 60+1"),
         (["--time-factor", "hard=0.5"], "needs --seconds or --clock"),
+        (["--clock", "5", "--time-factor", "hard=2", "--time-factor", "hard=3"], "twice"),
         (["--clock", "5", "--time-factor", "hard=0"], "such as old=0.5"),
         (["--clock", "5", "--time-factor", "hrad=2"], "they are hard, easy"),
     ],

@@ -14,7 +14,7 @@ from helpers import STRATEGIES, tttcli
 from tttcore import Board, Game, PluginError, Shape, Strategy, compare, matchup
 from tttcore._tournament import pentanomial
 from tttcore._tournament.openings import FreshOpenings
-from tttcore.records import RecordError
+from tttcore.records import RecordError, load
 
 HARD, MEDIUM = STRATEGIES["hard"], STRATEGIES["medium"]
 FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
@@ -130,6 +130,16 @@ def test_games_that_only_repeat_do_not_count():
     assert (sum(varied.pairs), "played again" in varied.notes[0]) == (10, True)
 
 
+def test_a_chance_repeat_is_no_reason_to_stop():
+    result = compare(STRATEGIES["unbeatable"], HARD, games=200, seed=2)
+    assert (len(result.records), result.notes) == (200, ())
+
+
+def test_a_test_for_no_loss_does_not_call_an_equal_player_stronger():
+    result = tttcli("compare", "hard", "hard", "--sprt", "-30,0")
+    assert (result.exit_code, "not as much as 30 Elo weaker" in result.stdout) == (0, True)
+
+
 def test_fresh_openings_run_out_only_when_all_are_used():
     openings = FreshOpenings(Board(), 1)
     assert len({openings.get(number) for number in range(200)}) == 129
@@ -172,3 +182,22 @@ def test_the_exit_status_is_the_decision(tmp_path):
     assert "Undecided" in results[3].stdout
     document = json.loads(tttcli("compare", good, good, "--games", 4, "--json").stdout)
     assert (document["pairs"], document["new"] != document["old"]) == ([0, 0, 2, 0, 0], True)
+
+
+@pytest.mark.parametrize(("folder", "jobs"), [(".", "2"), ("v1", "1"), ("v2", "2")])
+def test_each_version_gets_the_helper_beside_it(tmp_path, folder, jobs):
+    for version, index in [("v1", 0), ("v2", -1)]:
+        (tmp_path / version).mkdir()
+        (tmp_path / version / "helper.py").write_text(f"INDEX = {index}")
+        (tmp_path / version / "bot.py").write_text(
+            "import helper\ndef choose(board): return board.legal_moves[helper.INDEX]"
+        )
+    bots = [f"{tmp_path / version / 'bot.py'}:choose" for version in ("v1", "v2")]
+    options = ["--shape", "6x6:4", "--games", "2", "--jobs", jobs, "--save", tmp_path / "g.jsonl"]
+    subprocess.run(
+        [sys.executable, "-m", "tttcli", "compare", *bots, *options], cwd=tmp_path / folder
+    )
+    record = next(one for one in load(tmp_path / "g.jsonl") if one.x == "bot-choose-new")
+    first = int(record.tags["opening"])
+    for board, move in zip(record.game.boards[first:], record.game.moves[first:], strict=False):
+        assert move == board.legal_moves[0 if str(board.turn) == "X" else -1]

@@ -9,6 +9,7 @@ from tttcore._base.text import counted
 Bounds = tuple[float, float]
 
 _WIDTH = 80
+_MOST_ELO = 1200
 
 
 def progress_line(result: Comparison) -> str:
@@ -22,7 +23,10 @@ def progress_line(result: Comparison) -> str:
 def report(result: Comparison, shape: Shape, sprt: Bounds | None) -> str:
     parts = [f"{result.new} against {result.old} on {shape_name(shape)}"]
     if result.seed is None:
-        parts.append(f"Elo difference: {result.elo:+.0f}, computed exactly, with no games")
+        more = " or beyond" if abs(result.elo) == _MOST_ELO else ""
+        parts.append(
+            f"Elo difference: {result.elo:+.0f}{more}, computed exactly from the empty board"
+        )
     else:
         low, high = result.interval
         pairs = [
@@ -51,9 +55,13 @@ def _meaning(result: Comparison, sprt: Bounds | None) -> str:
         return f"Undecided: these games do not tell whether {new} is stronger than {old}."
     is_stronger = result.decision == "stronger"
     verdict = f"{new} is {'stronger' if is_stronger else 'not stronger'} than {old}"
+    if sprt and sprt[0] < 0 and is_stronger:
+        verdict = f"{new} is not as much as {-sprt[0]:g} Elo weaker than {old}"
+    elif sprt and sprt[0] > 0 and not is_stronger:
+        verdict = f"{new} is not stronger than {old} by enough"
     if result.seed is None:
-        return f"{verdict}{f' by more than {sprt[0]:g} Elo' if sprt and sprt[0] else ''}."
+        return f"{verdict}."
     if sprt is None:
         return f"{verdict}: the whole interval is {'above' if is_stronger else 'below'} 0."
     liked, other = sprt[::-1] if is_stronger else sprt
-    return f"{verdict} by this test: the games favour {liked:+g} Elo over {other:+g}."
+    return f"{verdict}: the games favour {liked:g} Elo over {other:g}."

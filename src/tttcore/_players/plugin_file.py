@@ -11,6 +11,7 @@ import sys
 import tempfile
 import types
 from collections.abc import Iterable, Iterator
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import attrs
@@ -81,18 +82,24 @@ class PluginFile:
         module = types.ModuleType(self.module_name)
         module.__file__ = self.full_path
         code = compile(self.source, self.path, "exec")  # not the usual loader, which writes a cache
-        self._offer_neighbours()
+        folder = self._offer_neighbours()
         vars(module)["__plugin_file__"] = self
         sys.modules[module.__name__] = module  # pickle and dataclasses look it up
+        # The current folder, or one that a worker inherited, may hold another bot's helper.py.
+        if is_shadowed := any(_is_found_elsewhere(name, folder) for name in self.neighbours):
+            sys.path.insert(0, folder)
         try:
             exec(code, vars(module))
         except BaseException:
             sys.modules.pop(module.__name__, None)
             raise
+        finally:
+            if is_shadowed:
+                sys.path.remove(folder)
         return module
 
-    def _offer_neighbours(self) -> None:
-        """Put them on the path: last, so that they shadow nothing but other plugins' neighbours."""
+    def _offer_neighbours(self) -> str:
+        """Put their folder on the path, and return it. It is last, to hide nothing installed."""
         folder = self._folder()
         if folder in _added_folders or folder not in sys.path:
             _added_folders[:] = [folder, *(one for one in _added_folders if one != folder)]
@@ -105,6 +112,7 @@ class PluginFile:
                 for stale in [one for one in sys.modules if one.partition(".")[0] == name]:
                     del sys.modules[stale]
             _neighbour_sources[name] = folder, sources
+        return folder
 
     def _folder(self) -> str:
         """The file's own folder if the neighbours are there, or else a copy of them."""
@@ -131,6 +139,14 @@ def check_can_share_a_process(plugins: Iterable[PluginFile]) -> None:
                     f"{one.path} imports {name} inside a function, and {other.path} has another "
                     f"{name}; import it at the top, or give each a process with a time limit"
                 )
+
+
+def _is_found_elsewhere(name: str, folder: str) -> bool:
+    """Whether importing `name` would give a file that is neither in `folder` nor installed."""
+    spec = PathFinder.find_spec(name)
+    if spec is None or spec.origin is None or "-packages" in spec.origin:
+        return False
+    return folder not in map(str, Path(spec.origin).parents[: 2 if spec.parent else 1])
 
 
 def _late_imports(trees: list[ast.AST]) -> frozenset[str]:

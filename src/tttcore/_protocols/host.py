@@ -90,7 +90,8 @@ class BaseHost(ProcessPlayer):
             milliseconds = _milliseconds(seconds)
             self.child.allow((milliseconds / 1000 if cutoff is None else cutoff) + self._grace)
             clock = None if context.clock is None else _milliseconds(context.clock)
-            return self._ask(board, Time(milliseconds, clock, cutoff != context.clock))
+            is_move_limited = cutoff != context.clock  # or else only the clock can run out
+            return self._ask(board, Time(milliseconds, clock, is_move_limited))
 
     def close(self) -> None:
         """Ask the engine to end, and see that it does."""

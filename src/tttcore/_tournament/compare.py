@@ -80,7 +80,8 @@ def compare(
             try:
                 runner.admit()
                 if computed := _computed(runner, tally, sprt):
-                    return computed
+                    notes = ("it was computed, so no game was saved; ask for a number of games",)
+                    return attrs.evolve(computed, notes=notes if file else ())
                 _play(runner, tally, file, progress, on_update)
             except KeyboardInterrupt as interrupt:
                 vars(interrupt)["result"] = tally.result()
@@ -120,14 +121,14 @@ def _computed(
     is_exact = all(player.is_exact for player in runner.players.values())
     if settings.samples_all or not (is_small and is_exact):
         return None
-    found = dict(runner.compute(tally.sides))
-    as_x, as_o = map(found.get, tally.sides)
+    found = dict(runner.compute(tally.orders))
+    as_x, as_o = map(found.get, tally.orders)
     if not (isinstance(as_x, Odds) and isinstance(as_o, Odds)):
         return None
     elo = elo_of(float(score(as_x.x + as_o.o, as_x.draw + as_o.draw) / 2))
     is_stronger = elo > (sprt[0] if sprt else 0)
     return Comparison(
-        *tally.sides[0], elo, (elo, elo), (0,) * 5, "stronger" if is_stronger else "not-stronger"
+        *tally.orders[0], elo, (elo, elo), (0,) * 5, "stronger" if is_stronger else "not-stronger"
     )
 
 
@@ -140,12 +141,14 @@ def _play(
 ) -> None:
     settings, update = runner.settings, Limit(0)
     if file and not runner.failures:
-        for saved in filter(None, file.games(settings, tally.sides, runner.players)):
+        for saved in filter(None, file.games(settings, tally.orders, runner.players)):
             tally.add(*saved)
     numbers: Iterator[int] = itertools.takewhile(
         lambda _: not (tally.is_over or runner.failures), range(tally.most)
     )
-    missing = ((pair, iter([n])) for n in numbers for pair in tally.sides if not tally.has(pair, n))
+    missing = (
+        (pair, iter([n])) for n in numbers for pair in tally.orders if not tally.has(pair, n)
+    )
     for pair, game in runner.play(missing, is_saved=file is not None):
         if file:
             file.add(settings.record(pair, game), ())

@@ -22,7 +22,7 @@ class PairTally:
     def __init__(
         self, names: Pair, settings: Settings, most: int, sprt: tuple[float, float] | None
     ) -> None:
-        self.sides = names, (names[1], names[0])
+        self.orders = names, (names[1], names[0])
         self._settings, self.most, self._sprt = settings, most, sprt
         self.done = 0
         """How many pairs have been looked at."""
@@ -45,19 +45,21 @@ class PairTally:
 
     def add(self, pair: Pair, game: PlayedGame) -> None:
         self._ended.setdefault((pair, game.number), game)
-        while not self.is_over and all(self.has(one, self.done) for one in self.sides):
-            games = [self._ended[one, self.done] for one in self.sides]
+        while not self.is_over and all(self.has(one, self.done) for one in self.orders):
+            games = [self._ended[one, self.done] for one in self.orders]
             self.done += 1
             self._repeats.append(games)
-            if (moves := tuple(one.moves for one in games)) not in self._seen:
-                self._seen.add(moves)
+            key = self._settings.opening(games[0].number), *(one.moves for one in games)
+            is_last = self.done == self.most and len(self._openings) < sum(self._counts)
+            if key not in self._seen or is_last:  # players that have varied may repeat by chance
+                self._seen.add(key)
                 while self._repeats and not self._is_decided:
                     self._count(self._repeats.pop(0))
 
     def result(self) -> Comparison:
         counts = tuple(self._counts)
         return Comparison(
-            *self.sides[0],
+            *self.orders[0],
             pentanomial.elo_of(pentanomial.mean_score(counts)),
             pentanomial.interval(counts, is_sequential=bool(self._sprt)),
             counts,
@@ -72,7 +74,7 @@ class PairTally:
         as_x, as_o = games
         self._counts[2 + points(as_x.outcome, Mark.X) + points(as_o.outcome, Mark.O)] += 1
         self._openings.add(self._settings.opening(as_x.number))
-        for (x, o), game in zip(self.sides, games, strict=True):
+        for (x, o), game in zip(self.orders, games, strict=True):
             self._records.append(self._settings.record((x, o), game))
             if game.forfeit:
                 loser = o if game.outcome.winner is Mark.X else x

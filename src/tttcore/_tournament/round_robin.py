@@ -139,8 +139,8 @@ class RoundRobin:
         if repeating:
             games = sum(self._played[pair] for pair in repeating)
             yield (
-                f"only {sum(distinct[pair] for pair in repeating)} of {games:,} games were "
-                f"distinct, so the intervals mislead; give more openings: {_listed(repeating)}"
+                f"in {_listed(repeating)}, only {sum(distinct[pair] for pair in repeating)} of "
+                f"{games:,} games were distinct, so the intervals mislead; --openings varies them"
             )
 
     def _names(self) -> list[str]:

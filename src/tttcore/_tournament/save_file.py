@@ -35,7 +35,7 @@ class SaveFile:
         files.check_writable(path)
         first = next(self._records(self._name), None)
         if first and not resume:
-            raise self._refusal("already has games: resume its tournament, or name a new file")
+            raise self._refusal("already has games: resume them (--resume), or name a new file")
         seed = first.tags.get("seed", "") if first else ""
         self.seed = int(seed) if seed.removeprefix("-").isdecimal() else None
         """The seed of the games in it."""
