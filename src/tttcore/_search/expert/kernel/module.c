@@ -1,0 +1,114 @@
+/* The kernel as a Python module. `native.py` is its only user, and checks what it is given. */
+
+#define PY_SSIZE_T_CLEAN
+#define Py_LIMITED_API 0x030B0000
+#include <Python.h>
+
+#include "search.h"
+
+#include "position.h"
+
+#include "move_order.h"
+#include "vcf.h"
+
+#include "alpha_beta.h"
+
+typedef struct {
+    Search search; /* first, so that `report` can find the rest */
+    PyObject *tables, *spend;
+    PyThreadState *thread;
+} Kernel;
+
+/* Call `spend(nodes)`, which returns how many may follow before the next call, or raises. */
+static bool settle(Kernel *kernel) {
+    Search *search = &kernel->search;
+    PyObject *allowed = PyObject_CallFunction(kernel->spend, "L", (long long)search->nodes);
+    search->nodes = 0;
+    search->next_report = allowed ? PyLong_AsLongLong(allowed) : 0;
+    Py_XDECREF(allowed);
+    return !PyErr_Occurred() && PyErr_CheckSignals() == 0;
+}
+
+static void report(Search *search) {
+    Kernel *kernel = (Kernel *)search;
+    PyEval_RestoreThread(kernel->thread);
+    if (!settle(kernel)) longjmp(search->stop, 1);
+    kernel->thread = PyEval_SaveThread();
+}
+
+static bool allocate(Table *table, int32_t capacity) {
+    table->capacity = capacity;
+    for (table->mask = 1; table->mask < 2 * capacity; table->mask = 2 * table->mask + 1) {}
+    table->entries = PyMem_Calloc((size_t)table->mask + 1, sizeof(Entry));
+    return table->entries != NULL;
+}
+
+static void destroy(PyObject *capsule) {
+    Kernel *kernel = PyCapsule_GetPointer(capsule, NULL);
+    PyMem_Free(kernel->search.transpositions[0].entries);
+    PyMem_Free(kernel->search.transpositions[1].entries);
+    PyMem_Free(kernel->search.failed_runs.entries);
+    Py_DECREF(kernel->tables);
+    PyMem_Free(kernel);
+}
+
+static PyObject *new_search(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *packed;
+    const char *marks;
+    Py_ssize_t size;
+    if (!PyArg_ParseTuple(arguments, "Sy#", &packed, &marks, &size)) return NULL;
+    const Tables *tables = (const void *)PyBytes_AsString(packed);
+    if (PyBytes_Size(packed) != sizeof(Tables) || size != tables->width * tables->height) {
+        return PyErr_Format(PyExc_ValueError, "the kernel was built for other tables: reinstall");
+    }
+    Kernel *kernel = PyMem_Calloc(1, sizeof(Kernel));
+    if (!kernel) return PyErr_NoMemory();
+    kernel->tables = Py_NewRef(packed);
+    Search *search = &kernel->search;
+    search->tables = tables;
+    search->size = (int)size;
+    search->report = report;
+    set_up(search, (const uint8_t *)marks);
+    PyObject *capsule = PyCapsule_New(kernel, NULL, destroy);
+    if (capsule && !(allocate(&search->transpositions[0], tables->table_entries) &&
+                     allocate(&search->transpositions[1], tables->table_entries) &&
+                     allocate(&search->failed_runs, tables->vcf_capacity))) {
+        Py_DECREF(capsule);
+        return PyErr_NoMemory();
+    }
+    return capsule;
+}
+
+/* Search from the root without the GIL: the move `index`, or with NO_MOVE for a run of fours. */
+static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule, *spend;
+    int index, depth, alpha, beta;
+    if (!PyArg_ParseTuple(arguments, "OOiiii", &capsule, &spend, &index, &depth, &alpha, &beta)) {
+        return NULL;
+    }
+    Kernel *volatile kernel = PyCapsule_GetPointer(capsule, NULL);
+    if (!kernel) return NULL;
+    kernel->spend = spend;
+    if (!settle(kernel)) return NULL;
+    if (setjmp(kernel->search.stop)) return NULL;
+
+    Search *search = &kernel->search;
+    kernel->thread = PyEval_SaveThread();
+    search->position = search->root;
+    Run found = index == NO_MOVE ? vcf_win(search, 0, FOUR, search->tables->longest_run)
+                                 : (Run){index, after(search, 0, 0, index, depth, alpha, beta)};
+    PyEval_RestoreThread(kernel->thread);
+    long long unreported = search->nodes;
+    search->nodes = 0;
+    return Py_BuildValue("iiL", found.move, found.plies, unreported);
+}
+
+static PyMethodDef methods[] = {
+    {"new_search", new_search, METH_VARARGS, "new_search(tables, marks) -> search"},
+    {"run", run, METH_VARARGS, "run(search, spend, index, depth, alpha, beta) -> move, value, nodes"},
+    {NULL, NULL, 0, NULL},
+};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "_kernel", .m_methods = methods};
+
+PyMODINIT_FUNC PyInit__kernel(void) { return PyModuleDef_Init(&definition); }

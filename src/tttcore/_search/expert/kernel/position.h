@@ -1,0 +1,122 @@
+/* Playing and taking back a move, and the score of a position: position.py and evaluation.py. */
+
+/* A mark's part of the hash, by SplitMix64. It is even, and the hash starts odd. */
+static inline uint64_t hash_of(int side, int index) {
+    uint64_t bits = (uint64_t)(2 * index + side + 1) * 0x9E3779B97F4A7C15u;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+    return (bits ^ bits >> 31) << 1;
+}
+
+/* In one direction, a side's pattern on a cell changes. */
+static inline void change(Search *search, int side, int index, int old, int new) {
+    const Tables *tables = search->tables;
+    Features *features = &search->position.features;
+    features->patterns[side][old]--;
+    features->patterns[side][new]++;
+    if (new == tables->win_pattern) features->wins += ONE_WIN + index;
+    if (old == tables->win_pattern) features->wins -= ONE_WIN + index;
+
+    uint8_t before = features->codes[side][index];
+    uint8_t after = (uint8_t)(before + tables->pattern_codes[new] - tables->pattern_codes[old]);
+    if (before == after) return;
+    features->codes[side][index] = after;
+    features->threats[side][tables->threats[before]]--;
+    features->threats[side][tables->threats[after]]++;
+    for (int waits = 0; waits < 2; waits++) {
+        features->worth[side][waits] += tables->worth[waits][after] - tables->worth[waits][before];
+    }
+}
+
+/* A side's mark as its neighbour at `place` sees it. */
+static inline uint16_t seen_from(int place, int side) {
+    return (uint16_t)((side + 1) << 2 * (2 * REACH - 1 - place));
+}
+
+static void play(Search *search, int side, int index) {
+    Position *position = &search->position;
+    const uint8_t(*patterns)[2] = search->tables->patterns;
+    position->is_taken[index] = true;
+    position->features.hash ^= hash_of(side, index);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        const uint8_t *own = patterns[position->windows[index][direction]];
+        change(search, 0, index, own[0], 0);
+        change(search, 1, index, own[1], 0);
+        for (int place = 0; place < 2 * REACH; place++) {
+            int cell = search->neighbours[index][direction][place];
+            uint16_t *window = &position->windows[cell][direction];
+            const uint8_t *old = patterns[*window];
+            const uint8_t *new = patterns[*window ^= seen_from(place, side)];
+            if (position->is_taken[cell]) continue;
+            if (old[0] != new[0]) change(search, 0, cell, old[0], new[0]);
+            if (old[1] != new[1]) change(search, 1, cell, old[1], new[1]);
+        }
+    }
+}
+
+/* The caller restores the features. */
+static void take_back(Search *search, int side, int index) {
+    search->position.is_taken[index] = false;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        for (int place = 0; place < 2 * REACH; place++) {
+            int cell = search->neighbours[index][direction][place];
+            search->position.windows[cell][direction] ^= seen_from(place, side);
+        }
+    }
+}
+
+/* `marks` has 0 for a free cell, and otherwise 1 more than the side. */
+static void set_up(Search *search, const uint8_t *marks) {
+    static const int steps[DIRECTIONS][2] = {{0, 1}, {1, 0}, {1, 1}, {1, -1}};
+    const Tables *tables = search->tables;
+    Position *position = &search->position;
+    for (int index = 0; index < search->size; index++) {
+        for (int direction = 0; direction < DIRECTIONS; direction++) {
+            uint16_t *window = &position->windows[index][direction];
+            for (int place = 0; place < 2 * REACH; place++) {
+                int distance = place - REACH + (place >= REACH);
+                int row = index / tables->width + distance * steps[direction][0];
+                int column = index % tables->width + distance * steps[direction][1];
+                bool is_on = row >= 0 && row < tables->height && column >= 0 && column < tables->width;
+                search->neighbours[index][direction][place] =
+                    (int16_t)(is_on ? row * tables->width + column : OFF_BOARD);
+                *window |= (uint16_t)(is_on ? 0 : 3 << 2 * place);
+            }
+            for (int side = 0; side < 2; side++) {
+                change(search, side, index, 0, tables->patterns[*window][side]);
+            }
+        }
+    }
+    /* Patterns are counted from the empty board, so that the same weights suit every size. */
+    memset(position->features.patterns, 0, sizeof position->features.patterns);
+    position->is_taken[OFF_BOARD] = true;
+    position->features.hash = 1;
+    for (int index = 0; index < search->size; index++) {
+        if (marks[index]) play(search, marks[index] - 1, index);
+    }
+    search->root = *position;
+}
+
+static inline int above_zero(int value) { return value > 0 ? value : 0; }
+
+static inline int evaluate(const Search *search, int side) {
+    const Features *features = &search->position.features;
+    const int16_t(*weights)[SUMS][PATTERNS] = search->tables->weights;
+    int32_t sums[SUMS];
+    for (int n = 0; n < SUMS; n++) {
+        int32_t sum = search->tables->starts[n];
+        for (int pattern = 0; pattern < PATTERNS; pattern++) {
+            sum += weights[0][n][pattern] * features->patterns[side][pattern];
+            sum += weights[1][n][pattern] * features->patterns[1 - side][pattern];
+        }
+        sums[n] = sum;
+    }
+    int eighths = sums[0] + above_zero(sums[1]) - above_zero(sums[2]) + above_zero(sums[3]) -
+                  above_zero(sums[4]);
+    int points = (eighths - (eighths < 0 ? 7 : 0)) / 8; /* rounded down, as in Python */
+    return points + features->worth[side][0] - features->worth[1 - side][1];
+}
+
+static inline int threat_at(const Search *search, int side, int index) {
+    return search->tables->threats[search->position.features.codes[side][index]];
+}

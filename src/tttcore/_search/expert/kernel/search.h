@@ -1,0 +1,91 @@
+/* What the parts of the kernel share: the tables from Python, a position, and one search. */
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { MOST_CELLS = 25 * 25, MOST_PATH = 1024, DIRECTIONS = 4, SUMS = 5 };
+enum { PATTERNS = 16 };        /* room for them all, in whole vectors */
+enum { OFF_BOARD = MOST_CELLS }; /* one more cell, which is always taken */
+enum { REACH = 4 }; /* a pattern depends on this many cells on each side, so k is at most 5 */
+enum { ONE_WIN = 1 << 10, PASS = -1, NO_MOVE = -1 };
+enum { NO_THREAT, TWO_THREES, FOUR, FOUR_AND_MORE, TWO_FOURS, THREATS };
+
+/* Every number that defines the search. `native.py` packs them, in this order. */
+typedef struct {
+    int32_t width, height, k;
+    int32_t win, decided, ply, defence_cost, null_move_cost, lowest_defence_depth;
+    int32_t lowest_move_depth, always_tried, lead_margin, lead_per_ply, lag_margin, lag_per_ply;
+    int32_t most_plies, table_entries, longest_run, vcf_capacity;
+    int32_t follow_up_bonus, countermove_bonus, history_step, most_history;
+    int32_t win_pattern, reductions[MOST_CELLS], starts[SUMS];
+    int16_t weights[2][SUMS][PATTERNS]; /* for the mover, and for the side that waits */
+    uint8_t pattern_codes[PATTERNS], threats[256], worth[2][256];
+    uint8_t priors[2][2][256], matters[2][256]; /* by whether the mover must defend */
+    uint8_t patterns[1 << 4 * REACH][2];        /* by a cell's window, for each side */
+} Tables;
+
+/* What is read of a position. Taking back a move restores it by copying. */
+typedef struct {
+    uint64_t hash;
+    int32_t wins, worth[2][2];
+    int16_t patterns[2][PATTERNS], threats[2][THREATS]; /* how many each side has of each */
+    uint8_t codes[2][MOST_CELLS];
+} Features;
+
+typedef struct {
+    /* Two bits for each of the nearest cells in a direction: free, side 0, side 1 or the edge. */
+    uint16_t windows[OFF_BOARD + 1][DIRECTIONS];
+    bool is_taken[OFF_BOARD + 1];
+    Features features;
+} Position;
+
+/* A hash table that is emptied when it is full, as the dicts and sets of the Python search are. */
+typedef struct {
+    uint64_t key;
+    int32_t low, high;
+    int16_t depth, move;
+} Entry;
+
+typedef struct {
+    Entry *entries;
+    int32_t count, capacity, mask;
+} Table;
+
+typedef struct Search {
+    const Tables *tables;
+    int size;
+    int16_t neighbours[MOST_CELLS][DIRECTIONS][2 * REACH];
+    Position root, position;
+    Table transpositions[2], failed_runs;
+    int16_t path[MOST_PATH], countermoves[2][MOST_CELLS + 1];
+    uint8_t history[2][MOST_CELLS];
+    int64_t nodes, next_report;
+    void (*report)(struct Search *); /* may leave the search, by `stop` */
+    jmp_buf stop;
+} Search;
+
+static inline void spend(Search *search) {
+    if (++search->nodes >= search->next_report) search->report(search);
+}
+
+/* The entry with this key, or else the empty one that it would take. No key is 0. */
+static inline Entry *find(const Table *table, uint64_t key) {
+    int32_t slot = (int32_t)(key >> 40) & table->mask;
+    while (table->entries[slot].key && table->entries[slot].key != key) {
+        slot = (slot + 1) & table->mask;
+    }
+    return &table->entries[slot];
+}
+
+static Entry *add(Table *table, uint64_t key) {
+    if (table->count >= table->capacity) {
+        memset(table->entries, 0, sizeof(Entry) * ((size_t)table->mask + 1));
+        table->count = 0;
+    }
+    Entry *entry = find(table, key);
+    table->count += !entry->key;
+    entry->key = key;
+    return entry;
+}
