@@ -1,0 +1,47 @@
+"""Compiles the optional kernel of `expert` into a wheel. Without a compiler, the wheel is pure."""
+
+import os
+import shutil
+import sysconfig
+import tempfile
+from pathlib import Path
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+PACKAGE = "tttcore/_search/expert"
+
+
+class KernelHook(BuildHookInterface):
+    def initialize(self, version, build_data):
+        self.folder = tempfile.TemporaryDirectory()
+        if os.environ.get("TTTCORE_PURE", "") not in ("", "0"):
+            return
+        sources = Path(self.root, "src", PACKAGE)
+        try:
+            built = compile_kernel(sources, self.folder.name)
+        except Exception as error:  # each system has its own way to lack a compiler
+            self.app.display_warning(f"The kernel was not built, so expert is slower: {error}")
+            return
+        if version == "editable":
+            # A new file, because a running process may have the old one mapped.
+            (sources / built.name).unlink(missing_ok=True)
+            shutil.copy(built, sources)
+        else:
+            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+            build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
+            build_data["force_include"][str(built)] = f"{PACKAGE}/{built.name}"
+
+    def finalize(self, version, build_data, artifact_path):
+        self.folder.cleanup()
+
+
+def compile_kernel(sources, folder):
+    """Build it in `folder` with the compiler that setuptools finds, and return its path."""
+    from setuptools import Distribution, Extension
+
+    kernel = Extension("_kernel", [str(sources / "kernel/module.c")], py_limited_api=True)
+    command = Distribution({"ext_modules": [kernel]}).get_command_obj("build_ext")
+    command.build_lib = command.build_temp = folder
+    command.ensure_finalized()
+    command.run()
+    return Path(command.get_ext_fullpath("_kernel"))
