@@ -3,6 +3,7 @@
 import math
 
 from tttcore._base.limits import Limit
+from tttcore._search.expert import native
 from tttcore._search.expert.alpha_beta import DECIDED, PLY, WIN, AlphaBeta, Node
 from tttcore._search.expert.codes import THREATS, Threat
 from tttcore._search.expert.move_order import priors_of
@@ -56,19 +57,28 @@ class IterativeDeepening:
             self.moves = [index for index in self.moves if priors[index]] or self.moves
         self.best = self.moves[0]
 
+        is_native = native.covers(grid)
         with limit.part(_VCF_SHARE, _VCF_NODES) as part:
-            vcf = VcfSearch(encoder, part, Threat.FOUR_AND_MORE, Threat.FOUR)
-            if run := vcf.win(marks, features, 0, my_codes.translate(THREATS)):
+            if is_native:
+                run = native.NativeSearch(self._position, part).run_of_fours()
+            else:
+                vcf = VcfSearch(encoder, part, Threat.FOUR_AND_MORE, Threat.FOUR)
+                run = vcf.win(marks, features, 0, my_codes.translate(THREATS))
+            if run:
                 self.best, self.score, self.is_vcf = run[0], WIN - run[1], True
                 return
 
-        search = AlphaBeta(encoder, limit)
+        search = (
+            native.NativeSearch(self._position, limit) if is_native else AlphaBeta(encoder, limit)
+        )
         for plies in range(min(_MOST_DEPTH, self._position.free.bit_count())):
             self._search_root(search, (marks, features, 0, 0), plies * PLY, must_defend)
             if self.is_decided or (len(self.moves) == 1 and plies >= 3):
                 return
 
-    def _search_root(self, search: AlphaBeta, root: Node, depth: int, must_defend: bool) -> None:
+    def _search_root(
+        self, search: AlphaBeta | native.NativeSearch, root: Node, depth: int, must_defend: bool
+    ) -> None:
         """One iteration: a better move goes to the front, and one that loses is dropped."""
         moves, alpha, rank = self.moves, -WIN, 0
         slowest_loss = -WIN, self.best
