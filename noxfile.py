@@ -1,4 +1,4 @@
-"""The project's checks. `nox` runs all but the benchmark."""
+"""The project's checks. `nox` runs the usual ones, and `nox -l` lists them all."""
 
 import sys
 from pathlib import Path
@@ -29,6 +29,23 @@ def tests(session):
     """The whole suite, which includes the `wheel` session's tests."""
     session.install("-e", ".[dev]")
     session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session
+def sanitize(session):
+    """Compile the kernel strictly, and test it under GCC's address and undefined sanitizers."""
+    checks = "-fsanitize=address,undefined -fno-sanitize-recover=all"
+    flags = {"CC": "gcc", "CFLAGS": f"-O1 -g -Wall -Wextra -Werror {checks}", "LDFLAGS": checks}
+    session.install("--force-reinstall", ".[testing]", "pytest", "pytest-timeout", env=flags)
+    runtime = session.run("gcc", "-print-file-name=libasan.so", silent=True, external=True)
+    environment = {
+        "LD_PRELOAD": runtime.strip(),
+        "ASAN_OPTIONS": "detect_leaks=0",  # Python does not free everything at exit
+        "PYTHONMALLOC": "malloc",
+        "CI": "true",  # so that a kernel which did not build is a failure
+        "KERNEL_POSITIONS": "400",
+    }
+    session.run("pytest", "tests/search/test_kernel.py", env=environment)
 
 
 @nox.session

@@ -104,6 +104,7 @@ SECTIONS = {
     "solver": in_module("solving", "solver"),
     "strength": strength,
     "expert": in_module("expert_matches", "expert_strength"),
+    "kernel": in_module("kernel", "kernel"),
     "connect4-solver": in_module("connect_four", "solving"),
     "connect4-expert": in_module("connect_four", "strength"),
     "records": in_module("game_files", "game_files"),

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 
 import manual
@@ -17,7 +18,7 @@ def run(tmp_path):
     """Runs a command in `work`, beside a copy of the project, with that copy's .venv active."""
     (tmp_path / "work").mkdir()
     shutil.copytree(ROOT / "src", tmp_path / "project/src")
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("hatch_build.py", "pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, tmp_path / "project")
     programs = f"{tmp_path / 'project/.venv/bin'}:{Path(sys.executable).parent}"
 
@@ -61,3 +62,16 @@ def test_a_git_url(run, tmp_path):
     run("python3 -m venv ../project/.venv")
     run(f"pip install -q git+{(tmp_path / 'project').as_uri()} && rm -r ../project/src")
     assert "played" in run("../project/.venv/bin/tttcli play --x hard").stdout
+    assert uses_kernel(run) == bool(shutil.which("cc"))
+
+
+def uses_kernel(run):
+    return json.loads(run("../project/.venv/bin/tttcli plugins --json").stdout)["kernel"]
+
+
+@pytest.mark.parametrize("setting", ["CC=no-such-compiler", "TTTCORE_PURE=1"])
+def test_a_wheel_without_the_kernel_is_for_any_platform(run, tmp_path, setting):
+    run(f"{setting} python3 -m pip wheel -q --no-deps ../project")
+    [wheel] = (tmp_path / "work").glob("*.whl")
+    assert wheel.name.endswith("py3-none-any.whl")
+    assert not [name for name in zipfile.ZipFile(wheel).namelist() if "kernel" in name]

@@ -1,0 +1,117 @@
+"""The compiled kernel gives what the Python search gives, and can be stopped."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from random import Random
+from unittest import mock
+
+import pytest
+from helpers import STRATEGIES
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tttcore import Board, Context, Game, Mark, Shape, tactics
+from tttcore._base.limits import Limit
+from tttcore._model.board import position_of
+from tttcore._search.expert import alpha_beta, native, opinion, vcf
+from tttcore._search.expert.deepening import IterativeDeepening
+from tttcore._search.expert.move_order import by_open_lines
+
+IS_PURE = os.environ.get("TTTCORE_PURE") == "1"
+pytestmark = pytest.mark.skipif(
+    IS_PURE or not (native.kernel() or os.environ.get("CI")), reason="the kernel is not in use"
+)
+OPEN_GAME = position_of(Game.parse("h8 h9 i9 g7", shape=Shape(15, 15, 5)).board)
+
+
+@st.composite
+def quiet_boards(draw):
+    """Positions with fights in them, but no win in one."""
+    rng = Random(draw(st.integers(0, 10**9)))
+    sides = [rng.choice([1, 2, 5, 6, 7, 9, 15, 15, 20, 25]), rng.randint(5, 25)]
+    board = Board(Shape(*rng.sample(sides, 2), rng.choice([2, 3, 4, 4, 5, 5, 5, 5])))
+    quiet = board
+    for _ in range(rng.randrange(60)):
+        careless = rng.choice(board.legal_moves)
+        careful = STRATEGIES["hard"].choose(board, Context(seed=careless))
+        if (board := board.play(careless if rng.random() < 0.2 else careful)).is_over:
+            break
+        if not any(tactics.winning_moves(board, mark) for mark in Mark):
+            quiet = board
+    return quiet
+
+
+def both_ways(search):
+    assert native.kernel()
+    with mock.patch.object(native, "kernel", return_value=None):
+        in_python = search()
+    return search(), in_python
+
+
+def searched(position, nodes):
+    search = IterativeDeepening(position, by_open_lines(position, Random(0)))
+    with Limit(nodes=nodes) as limit:
+        search.run(limit)
+    return search.best, search.score, search.moves, limit.nodes_spent
+
+
+@settings(max_examples=int(os.environ.get("KERNEL_POSITIONS", 60)))
+@given(quiet_boards(), st.integers(0, 3000))
+def test_the_two_searches_agree(board, nodes):
+    compiled, in_python = both_ways(lambda: searched(position_of(board), nodes))
+    assert compiled == in_python
+
+
+@pytest.mark.parametrize("entries", [7, 100_000])
+def test_they_agree_in_a_long_search_also_when_the_tables_fill_up(monkeypatch, request, entries):
+    monkeypatch.setattr(alpha_beta, "_TABLE_ENTRIES", entries)
+    monkeypatch.setattr(vcf, "_CAPACITY", entries)
+    native._tables.cache_clear()
+    request.addfinalizer(native._tables.cache_clear)
+    compiled, in_python = both_ways(lambda: searched(OPEN_GAME, 30_000))
+    assert (compiled, compiled[-1]) == (in_python, 30_001)
+
+
+@pytest.mark.parametrize("shape", ["9x9:6", "15x15:exact", "renju"])
+def test_what_it_does_not_cover_is_searched_in_python(monkeypatch, shape):
+    monkeypatch.setattr(native, "NativeSearch", None)
+    board = Game.parse("e5 d4 f6", shape=Shape.parse(shape)).board
+    assert STRATEGIES["expert"].with_options(nodes=300).choose(board) in board.legal_moves
+
+
+def test_it_looks_at_the_clock_every_few_thousand_nodes(ticking_clock):
+    limit = Limit(0.05)  # fifty looks
+    with limit:
+        native.NativeSearch(OPEN_GAME, limit).after(None, 0, 9999, -(10**6), 10**6)
+    assert 40 * 4096 < limit.nodes_spent <= 51 * 4096
+
+
+def test_another_thread_runs_meanwhile_and_ctrl_c_stops_it():
+    """With so long a switch interval, the thread gets a turn only if the GIL is released."""
+    search, go = native.NativeSearch(OPEN_GAME, Limit(60)), threading.Event()
+    thread = threading.Thread(target=lambda: go.wait() and signal.raise_signal(signal.SIGINT))
+    thread.start()
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(600)
+    try:
+        go.set()
+        with pytest.raises(KeyboardInterrupt):
+            search.after(None, 0, 9999, -(10**6), 10**6)
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_a_seed_gives_the_same_opinion_with_the_kernel_left_out():
+    script = (
+        "import random, tttcore; from tttcore._search import expert; "
+        "from tttcore._model.board import position_of; from tttcore._base.limits import Limit; "
+        "board = tttcore.Game.parse('h8 h9 i9 g7', shape=tttcore.Shape(15, 15, 5)).board; "
+        "print(expert.native.kernel(), "
+        "expert.opinion(position_of(board), random.Random(1), Limit(nodes=2000)))"
+    )
+    pure = {**os.environ, "TTTCORE_PURE": "1"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=pure, text=True)
+    assert printed == f"None {opinion(OPEN_GAME, Random(1), Limit(nodes=2000))}\n"
