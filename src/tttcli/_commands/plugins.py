@@ -10,6 +10,11 @@ from tttcli._options import json_option
 from tttcli._render.text import table
 from tttcore._base.text import plain
 
+_KERNEL = {
+    True: "expert uses its compiled kernel.",
+    False: "expert uses pure Python: the kernel was not compiled, or TTTCORE_PURE is set.",
+}
+
 
 @click.command()
 @json_option
@@ -18,7 +23,8 @@ def plugins(app: App, as_json: bool) -> None:
     """List the strategies, estimators, adapters and plugins that failed.
 
     Each entry is marked as exact or sampled, and shows its options. An exact strategy states the
-    chance of each of its moves, and a sampled one picks a move.
+    chance of each of its moves, and a sampled one picks a move. It also says whether expert
+    uses its compiled kernel.
     """
     registry = app.lookup.registry
     listing = tttcore.as_json(registry)
@@ -38,6 +44,7 @@ def plugins(app: App, as_json: bool) -> None:
         sections[kind] = table(rows, "lll")
     adapters = [[one["name"], _summary(one)] for one in listing["adapters"]]
     sections["adapters"] = table(adapters, "ll")
+    sections["kernel"] = f"  {_KERNEL[listing['kernel']]}"
     if registry.problems:
         sections["problems"] = table([[plain(str(one))] for one in registry.problems], "l")
     app.console.say(

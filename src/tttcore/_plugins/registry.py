@@ -213,6 +213,8 @@ as_json.register(Problem, lambda one: fields_as_json(one, "plugin", "source", "r
 
 @as_json.register
 def _registry_as_json(registry: Registry) -> dict[str, object]:
+    from tttcore._search.expert import native  # not needed at start-up
+
     def entry(function: Strategy | Estimator) -> dict[str, object]:
         return {
             "name": function.name,
@@ -234,6 +236,7 @@ def _registry_as_json(registry: Registry) -> dict[str, object]:
             for one in registry.adapters.values()
         ],
         "problems": as_json(registry.problems),
+        "kernel": native.kernel() is not None,
     }
 
 
