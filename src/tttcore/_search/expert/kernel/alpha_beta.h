@@ -4,7 +4,8 @@ static int score_of(Search *search, int side, int ply, int depth, int alpha, int
 
 static int after(Search *search, int side, int ply, int index, int depth, int alpha, int beta) {
     Features *features = &search->position.features;
-    Features before = *features;
+    Features before;
+    copy_features(search, &before, features);
     search->path[ply] = (int16_t)index;
     play(search, side, index);
     int block = features->wins - ONE_WIN, score;
@@ -12,7 +13,7 @@ static int after(Search *search, int side, int ply, int index, int depth, int al
     else if (block >= ONE_WIN) score = search->tables->win - ply - 3;
     else score = -after(search, 1 - side, ply + 1, block, depth, -beta, -alpha);
     take_back(search, side, index);
-    *features = before;
+    copy_features(search, features, &before);
     return score;
 }
 

@@ -36,18 +36,32 @@ static void report(Search *search) {
     kernel->thread = PyEval_SaveThread();
 }
 
+/* The last search's tables are kept for the next, since fresh memory is slow to touch. */
+static Table spares[3];
+static int spare_count; /* guarded by the GIL */
+
 static bool allocate(Table *table, int32_t capacity) {
+    if (spare_count && spares[spare_count - 1].capacity == capacity) {
+        *table = spares[--spare_count];
+        clear(table);
+        return true;
+    }
     table->capacity = capacity;
     for (table->mask = 1; table->mask < 2 * capacity; table->mask = 2 * table->mask + 1) {}
     table->entries = PyMem_Calloc((size_t)table->mask + 1, sizeof(Entry));
     return table->entries != NULL;
 }
 
+static void release(const Table *table) {
+    if (table->entries && spare_count < 3) spares[spare_count++] = *table;
+    else PyMem_Free(table->entries);
+}
+
 static void destroy(PyObject *capsule) {
     Kernel *kernel = PyCapsule_GetPointer(capsule, NULL);
-    PyMem_Free(kernel->search.transpositions[0].entries);
-    PyMem_Free(kernel->search.transpositions[1].entries);
-    PyMem_Free(kernel->search.failed_runs.entries);
+    release(&kernel->search.failed_runs);
+    release(&kernel->search.transpositions[1]);
+    release(&kernel->search.transpositions[0]);
     Py_DECREF(kernel->tables);
     PyMem_Free(kernel);
 }
@@ -68,7 +82,6 @@ static PyObject *new_search(PyObject *Py_UNUSED(module), PyObject *arguments) {
     search->tables = tables;
     search->size = (int)size;
     search->report = report;
-    set_up(search, (const uint8_t *)marks);
     PyObject *capsule = PyCapsule_New(kernel, NULL, destroy);
     if (capsule && !(allocate(&search->transpositions[0], tables->table_entries) &&
                      allocate(&search->transpositions[1], tables->table_entries) &&
@@ -76,6 +89,7 @@ static PyObject *new_search(PyObject *Py_UNUSED(module), PyObject *arguments) {
         Py_DECREF(capsule);
         return PyErr_NoMemory();
     }
+    if (capsule) set_up(search, (const uint8_t *)marks);
     return capsule;
 }
 

@@ -9,8 +9,7 @@ typedef struct {
 
 static void list_moves(Search *search, Moves *moves) {
     const Tables *tables = search->tables;
-    const uint8_t *mine = search->position.features.codes[moves->side];
-    const uint8_t *theirs = search->position.features.codes[1 - moves->side];
+    const Features *features = &search->position.features;
     const uint8_t(*priors)[256] = tables->priors[moves->must_defend];
     const uint8_t *matters = tables->matters[moves->must_defend];
     spend(search);
@@ -29,10 +28,11 @@ static void list_moves(Search *search, Moves *moves) {
     }
 
     int countermove = search->countermoves[moves->side][search->path[moves->ply - 1] + 1] - 1;
-    int count = 0, top = 0;
-    for (int index = 0; index < search->size; index++) {
-        if (!(matters[mine[index]] | matters[theirs[index]])) continue;
-        int prior = priors[0][mine[index]] + priors[1][theirs[index]] + bonuses[index];
+    int side = moves->side, size = search->size, count = 0, top = 0;
+    for (int index = 0; index < size; index++) {
+        int mine = features->codes[index][side], theirs = features->codes[index][1 - side];
+        if (!(matters[mine] | matters[theirs])) continue;
+        int prior = priors[0][mine] + priors[1][theirs] + bonuses[index];
         if (prior > top) top = prior;
         /* The countermove moves up, without widening the other moves' gaps to the best. */
         if (prior && index == countermove) prior += tables->countermove_bonus;

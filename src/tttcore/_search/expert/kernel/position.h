@@ -17,15 +17,20 @@ static inline void change(Search *search, int side, int index, int old, int new)
     if (new == tables->win_pattern) features->wins += ONE_WIN + index;
     if (old == tables->win_pattern) features->wins -= ONE_WIN + index;
 
-    uint8_t before = features->codes[side][index];
+    uint8_t before = features->codes[index][side];
     uint8_t after = (uint8_t)(before + tables->pattern_codes[new] - tables->pattern_codes[old]);
     if (before == after) return;
-    features->codes[side][index] = after;
+    features->codes[index][side] = after;
     features->threats[side][tables->threats[before]]--;
     features->threats[side][tables->threats[after]]++;
     for (int waits = 0; waits < 2; waits++) {
         features->worth[side][waits] += tables->worth[waits][after] - tables->worth[waits][before];
     }
+}
+
+/* Only the board's own cells are copied. */
+static inline void copy_features(const Search *search, Features *to, const Features *from) {
+    memcpy(to, from, offsetof(Features, codes) + 2 * (size_t)search->size);
 }
 
 /* A side's mark as its neighbour at `place` sees it. */
@@ -38,6 +43,7 @@ static void play(Search *search, int side, int index) {
     const uint8_t(*patterns)[2] = search->tables->patterns;
     position->is_taken[index] = true;
     position->features.hash ^= hash_of(side, index);
+    prefetch(&search->transpositions[1 - side], position->features.hash);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         const uint8_t *own = patterns[position->windows[index][direction]];
         change(search, 0, index, own[0], 0);
@@ -118,5 +124,5 @@ static inline int evaluate(const Search *search, int side) {
 }
 
 static inline int threat_at(const Search *search, int side, int index) {
-    return search->tables->threats[search->position.features.codes[side][index]];
+    return search->tables->threats[search->position.features.codes[index][side]];
 }

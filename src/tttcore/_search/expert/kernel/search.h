@@ -2,6 +2,7 @@
 
 #include <setjmp.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -31,7 +32,7 @@ typedef struct {
     uint64_t hash;
     int32_t wins, worth[2][2];
     int16_t patterns[2][PATTERNS], threats[2][THREATS]; /* how many each side has of each */
-    uint8_t codes[2][MOST_CELLS];
+    uint8_t codes[MOST_CELLS][2];
 } Features;
 
 typedef struct {
@@ -70,9 +71,24 @@ static inline void spend(Search *search) {
     if (++search->nodes >= search->next_report) search->report(search);
 }
 
+static inline int32_t slot_of(const Table *table, uint64_t key) {
+    return (int32_t)(key >> 40) & table->mask;
+}
+
+static inline void prefetch(const Table *table, uint64_t key) {
+#ifdef __GNUC__
+    __builtin_prefetch(&table->entries[slot_of(table, key)]);
+#endif
+}
+
+static void clear(Table *table) {
+    if (table->count) memset(table->entries, 0, sizeof(Entry) * ((size_t)table->mask + 1));
+    table->count = 0;
+}
+
 /* The entry with this key, or else the empty one that it would take. No key is 0. */
 static inline Entry *find(const Table *table, uint64_t key) {
-    int32_t slot = (int32_t)(key >> 40) & table->mask;
+    int32_t slot = slot_of(table, key);
     while (table->entries[slot].key && table->entries[slot].key != key) {
         slot = (slot + 1) & table->mask;
     }
@@ -80,10 +96,7 @@ static inline Entry *find(const Table *table, uint64_t key) {
 }
 
 static Entry *add(Table *table, uint64_t key) {
-    if (table->count >= table->capacity) {
-        memset(table->entries, 0, sizeof(Entry) * ((size_t)table->mask + 1));
-        table->count = 0;
-    }
+    if (table->count >= table->capacity) clear(table);
     Entry *entry = find(table, key);
     table->count += !entry->key;
     entry->key = key;
