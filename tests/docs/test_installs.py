@@ -36,6 +36,7 @@ def test_the_readme_and_then_the_tutorial(run, tmp_path):
     programs = tmp_path / "project/.venv/bin"
     manual.run_console_examples(ROOT / "docs/guides/first-plugin.md", tmp_path / "work", programs)
     assert "played" in run("tttcli play --x careful --estimator careful").stdout
+    assert uses_kernel(run) == bool(shutil.which("cc"))
 
 
 def test_a_wheel_with_a_good_and_a_broken_plugin(run, tmp_path):
@@ -53,6 +54,8 @@ def test_a_wheel_with_a_good_and_a_broken_plugin(run, tmp_path):
     [problem] = json.loads(run("tttcli plugins --json").stdout)["problems"]
     assert (problem["plugin"], problem["source"]) == ("broken", "package ttt-broken")
     assert "matchbox" not in run("tttcli --no-plugins plugins").stdout
+    assert uses_kernel(run) == bool(shutil.which("cc"))
+    assert "pure Python" in run("TTTCORE_PURE=1 tttcli plugins").stdout
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
