@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sysconfig
 import tempfile
 from pathlib import Path
 
@@ -14,21 +13,21 @@ PACKAGE = "tttcore/_search/expert"
 class KernelHook(BuildHookInterface):
     def initialize(self, version, build_data):
         self.folder = tempfile.TemporaryDirectory()
+        sources = Path(self.root, "src", PACKAGE)
+        if version == "editable":  # an earlier build must not outlive the sources that it came from
+            for stale in sources.glob("_kernel.*"):
+                stale.unlink()
         if os.environ.get("TTTCORE_PURE", "") not in ("", "0"):
             return
-        sources = Path(self.root, "src", PACKAGE)
         try:
             built = compile_kernel(sources, self.folder.name)
         except Exception as error:  # each system has its own way to lack a compiler
             self.app.display_warning(f"The kernel was not built, so expert is slower: {error}")
             return
         if version == "editable":
-            # A new file, because a running process may have the old one mapped.
-            (sources / built.name).unlink(missing_ok=True)
             shutil.copy(built, sources)
         else:
-            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-            build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
+            build_data.update(pure_python=False, infer_tag=True)
             build_data["force_include"][str(built)] = f"{PACKAGE}/{built.name}"
 
     def finalize(self, version, build_data, artifact_path):

@@ -78,3 +78,10 @@ def test_a_wheel_without_the_kernel_is_for_any_platform(run, tmp_path, setting):
     [wheel] = (tmp_path / "work").glob("*.whl")
     assert wheel.name.endswith("py3-none-any.whl")
     assert not [name for name in zipfile.ZipFile(wheel).namelist() if "kernel" in name]
+
+
+def test_an_editable_install_keeps_no_earlier_kernel(run, tmp_path):
+    stale = tmp_path / "project/src/tttcore/_search/expert/_kernel.abi3.so"
+    stale.write_bytes(b"")
+    run("TTTCORE_PURE=1 python3 -m pip install -q --no-deps --target . -e ../project")
+    assert not stale.exists()

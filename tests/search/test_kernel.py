@@ -20,7 +20,7 @@ from tttcore._search.expert import alpha_beta, native, opinion, vcf
 from tttcore._search.expert.deepening import IterativeDeepening
 from tttcore._search.expert.move_order import by_open_lines
 
-IS_PURE = os.environ.get("TTTCORE_PURE") == "1"
+IS_PURE = os.environ.get("TTTCORE_PURE", "") not in ("", "0")
 pytestmark = pytest.mark.skipif(
     IS_PURE or not (native.kernel() or os.environ.get("CI")), reason="the kernel is not in use"
 )
@@ -115,3 +115,13 @@ def test_a_seed_gives_the_same_opinion_with_the_kernel_left_out():
     pure = {**os.environ, "TTTCORE_PURE": "1"}
     printed = subprocess.check_output([sys.executable, "-c", script], env=pure, text=True)
     assert printed == f"None {opinion(OPEN_GAME, Random(1), Limit(nodes=2000))}\n"
+
+
+def test_a_deep_search_fits_a_small_stack():
+    script = (
+        "import threading, tttcore; threading.stack_size(2**17); "
+        "board = tttcore.Game.parse('h8 h9 i9 g7', shape=tttcore.Shape(15, 15, 5)).board; "
+        "expert = tttcore.Registry.builtin().resolve('expert:nodes=5000000'); "
+        "threading.Thread(target=lambda: print(expert.choose(board))).start()"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).strip().isdigit()

@@ -102,17 +102,17 @@ def _patterns(k: int) -> bytes:
 
     @functools.cache
     def row(after: tuple[bool, ...], side: int) -> bytes:
-        return bytes(pattern(before[::-1], after) for before in halves[side][0])
+        return bytes(pattern(before[::-1], after) for before in befores[side])
 
     @functools.cache
     def pattern(before: tuple[bool, ...], after: tuple[bool, ...]) -> Pattern:
         marks = [*before, False, *after]
         return patterns_along(k, marks)[len(before)] if len(marks) >= k else Pattern.NOTHING
 
-    halves = [(list(_halves(side, -1)), list(_halves(side, 1))) for side in (0, 1)]
+    befores = [list(_halves(side, -1)) for side in (0, 1)]
     table = bytearray(2 << 4 * _REACH)
     for side in (0, 1):
-        table[side::2] = b"".join(row(after, side) for after in halves[side][1])
+        table[side::2] = b"".join(row(after, side) for after in _halves(side, 1))
     return bytes(table)
 
 

@@ -3,9 +3,7 @@
 static int score_of(Search *search, int side, int ply, int depth, int alpha, int beta);
 
 static int after(Search *search, int side, int ply, int index, int depth, int alpha, int beta) {
-    Features *features = &search->position.features;
-    Features before;
-    copy_features(search, &before, features);
+    const Features *features = &search->position.features;
     search->path[ply] = (int16_t)index;
     play(search, side, index);
     int block = features->wins - ONE_WIN, score;
@@ -13,7 +11,6 @@ static int after(Search *search, int side, int ply, int index, int depth, int al
     else if (block >= ONE_WIN) score = search->tables->win - ply - 3;
     else score = -after(search, 1 - side, ply + 1, block, depth, -beta, -alpha);
     take_back(search, side, index);
-    copy_features(search, features, &before);
     return score;
 }
 
@@ -92,13 +89,9 @@ static int score_of(Search *search, int side, int ply, int depth, int alpha, int
         if (score >= beta) return score < t->decided ? score : beta;
     }
 
-    Moves moves; /* not initialised as a whole, which would clear its long list */
-    moves.side = side;
-    moves.ply = ply;
+    Moves moves = {.side = side, .ply = ply, .must_defend = must_defend, .count = -1};
     moves.first = known.key ? known.move : NO_MOVE;
-    moves.must_defend = must_defend;
-    moves.is_first_given = false;
-    moves.count = -1;
+    moves.keys = search->move_keys[ply];
     int index = moves.first, best = best_of(search, &moves, depth, alpha, beta, &index);
     if (best == -t->win) return value;
 

@@ -1,16 +1,14 @@
-/* The kernel as a Python module. `native.py` is its only user, and checks what it is given. */
+/* The kernel as a Python module. `native.py` is its only user, for the grids that it `covers`. */
 
 #define PY_SSIZE_T_CLEAN
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 
+/* Each builds on those before it. */
 #include "search.h"
-
 #include "position.h"
-
 #include "move_order.h"
 #include "vcf.h"
-
 #include "alpha_beta.h"
 
 typedef struct {
@@ -32,7 +30,7 @@ static bool settle(Kernel *kernel) {
 static void report(Search *search) {
     Kernel *kernel = (Kernel *)search;
     PyEval_RestoreThread(kernel->thread);
-    if (!settle(kernel)) longjmp(search->stop, 1);
+    if (!settle(kernel)) longjmp(search->stop, 1); /* with the GIL, which `run` needs to raise */
     kernel->thread = PyEval_SaveThread();
 }
 
@@ -72,7 +70,8 @@ static PyObject *new_search(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Py_ssize_t size;
     if (!PyArg_ParseTuple(arguments, "Sy#", &packed, &marks, &size)) return NULL;
     const Tables *tables = (const void *)PyBytes_AsString(packed);
-    if (PyBytes_Size(packed) != sizeof(Tables) || size != tables->width * tables->height) {
+    if (PyBytes_Size(packed) != sizeof(Tables) || size != tables->width * tables->height ||
+        tables->most_plies >= MOST_PLIES) {
         return PyErr_Format(PyExc_ValueError, "the kernel was built for other tables: reinstall");
     }
     Kernel *kernel = PyMem_Calloc(1, sizeof(Kernel));
@@ -109,12 +108,18 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Search *search = &kernel->search;
     kernel->thread = PyEval_SaveThread();
     search->position = search->root;
-    Run found = index == NO_MOVE ? vcf_win(search, 0, FOUR, search->tables->longest_run)
-                                 : (Run){index, after(search, 0, 0, index, depth, alpha, beta)};
+    int move = index, value;
+    if (index == NO_MOVE) {
+        Run found = vcf_win(search, 0, FOUR, search->tables->longest_run);
+        move = found.move;
+        value = found.plies;
+    } else {
+        value = after(search, 0, 0, index, depth, alpha, beta);
+    }
     PyEval_RestoreThread(kernel->thread);
     long long unreported = search->nodes;
     search->nodes = 0;
-    return Py_BuildValue("iiL", found.move, found.plies, unreported);
+    return Py_BuildValue("iiL", move, value, unreported);
 }
 
 static PyMethodDef methods[] = {

@@ -1,10 +1,12 @@
 /* Which moves to try, and in what order: move_order.py. */
 
+enum { INDEX_BITS = 10, LAST_INDEX = (1 << INDEX_BITS) - 1 };
+
 typedef struct {
     int side, ply, first;
     bool must_defend, is_first_given;
     int count, top; /* the count is -1 until the moves are listed */
-    int32_t keys[MOST_CELLS]; /* a prior, and below it a number that is higher for a lower index */
+    int32_t *keys;  /* a prior, and below it a number that is higher for a lower index */
 } Moves;
 
 static void list_moves(Search *search, Moves *moves) {
@@ -36,7 +38,8 @@ static void list_moves(Search *search, Moves *moves) {
         if (prior > top) top = prior;
         /* The countermove moves up, without widening the other moves' gaps to the best. */
         if (prior && index == countermove) prior += tables->countermove_bonus;
-        if (prior && index != moves->first) moves->keys[count++] = prior << 10 | (1023 - index);
+        if (!prior || index == moves->first) continue;
+        moves->keys[count++] = prior << INDEX_BITS | (LAST_INDEX - index);
     }
     moves->count = count;
     moves->top = top;
@@ -55,8 +58,8 @@ static int next_move(Search *search, Moves *moves, int *gap) {
     for (int n = 0; n < moves->count; n++) key = moves->keys[n] > key ? moves->keys[n] : key;
     while (*place != key) place++;
     *place = moves->keys[--moves->count];
-    *gap = above_zero(moves->top - (key >> 10));
-    return 1023 - (key & 1023);
+    *gap = above_zero(moves->top - (key >> INDEX_BITS));
+    return LAST_INDEX - (key & LAST_INDEX);
 }
 
 /* A countermove is stored as its index plus 1, under the previous move's index plus 1. */

@@ -41,6 +41,7 @@ static inline uint16_t seen_from(int place, int side) {
 static void play(Search *search, int side, int index) {
     Position *position = &search->position;
     const uint8_t(*patterns)[2] = search->tables->patterns;
+    copy_features(search, &search->earlier[position->played++], &position->features);
     position->is_taken[index] = true;
     position->features.hash ^= hash_of(side, index);
     prefetch(&search->transpositions[1 - side], position->features.hash);
@@ -60,13 +61,14 @@ static void play(Search *search, int side, int index) {
     }
 }
 
-/* The caller restores the features. */
 static void take_back(Search *search, int side, int index) {
-    search->position.is_taken[index] = false;
+    Position *position = &search->position;
+    copy_features(search, &position->features, &search->earlier[--position->played]);
+    position->is_taken[index] = false;
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         for (int place = 0; place < 2 * REACH; place++) {
             int cell = search->neighbours[index][direction][place];
-            search->position.windows[cell][direction] ^= seen_from(place, side);
+            position->windows[cell][direction] ^= seen_from(place, side);
         }
     }
 }
@@ -99,6 +101,7 @@ static void set_up(Search *search, const uint8_t *marks) {
     position->features.hash = 1;
     for (int index = 0; index < search->size; index++) {
         if (marks[index]) play(search, marks[index] - 1, index);
+        position->played = 0;
     }
     search->root = *position;
 }

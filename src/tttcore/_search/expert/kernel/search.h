@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { MOST_CELLS = 25 * 25, MOST_PATH = 1024, DIRECTIONS = 4, SUMS = 5 };
+enum { MOST_PLIES = 128 };     /* at which moves are listed */
 enum { PATTERNS = 16 };        /* room for them all, in whole vectors */
 enum { OFF_BOARD = MOST_CELLS }; /* one more cell, which is always taken */
 enum { REACH = 4 }; /* a pattern depends on this many cells on each side, so k is at most 5 */
@@ -30,7 +31,8 @@ typedef struct {
 /* What is read of a position. Taking back a move restores it by copying. */
 typedef struct {
     uint64_t hash;
-    int32_t wins, worth[2][2];
+    int32_t wins;        /* the sum of ONE_WIN + index, over the cells that complete a line */
+    int32_t worth[2][2]; /* of a side's crossing patterns, if it is to move and if it waits */
     int16_t patterns[2][PATTERNS], threats[2][THREATS]; /* how many each side has of each */
     uint8_t codes[MOST_CELLS][2];
 } Features;
@@ -40,15 +42,16 @@ typedef struct {
     uint16_t windows[OFF_BOARD + 1][DIRECTIONS];
     bool is_taken[OFF_BOARD + 1];
     Features features;
+    int played; /* the moves since the root */
 } Position;
 
-/* A hash table that is emptied when it is full, as the dicts and sets of the Python search are. */
 typedef struct {
     uint64_t key;
     int32_t low, high;
     int16_t depth, move;
 } Entry;
 
+/* A hash table that is emptied when it is full, as the dicts and sets of the Python search are. */
 typedef struct {
     Entry *entries;
     int32_t count, capacity, mask;
@@ -59,6 +62,9 @@ typedef struct Search {
     int size;
     int16_t neighbours[MOST_CELLS][DIRECTIONS][2 * REACH];
     Position root, position;
+    /* These two are here, and not in local variables, because a thread's stack may be small. */
+    Features earlier[MOST_CELLS];
+    int32_t move_keys[MOST_PLIES][MOST_CELLS];
     Table transpositions[2], failed_runs;
     int16_t path[MOST_PATH], countermoves[2][MOST_CELLS + 1];
     uint8_t history[2][MOST_CELLS];

@@ -7,19 +7,16 @@ typedef struct {
 static Run vcf_win(Search *search, int side, int weakest, int left);
 
 static Run after_four(Search *search, int side, int index, int weakest, int left) {
-    Features *features = &search->position.features;
+    const Features *features = &search->position.features;
     uint64_t key = features->hash ^ hash_of(side, index);
     if (!left || find(&search->failed_runs, key)->key) return (Run){0, 0};
     spend(search);
-    Features before;
-    copy_features(search, &before, features);
     play(search, side, index);
-    int block = features->wins - ONE_WIN;
+    int block = features->wins - ONE_WIN; /* one cell: only renju can forbid a block */
     play(search, 1 - side, block);
     Run rest = vcf_win(search, side, weakest, left - 1);
     take_back(search, 1 - side, block);
     take_back(search, side, index);
-    copy_features(search, features, &before);
     if (rest.plies) return (Run){index, rest.plies + 2};
     add(&search->failed_runs, key);
     return rest;
