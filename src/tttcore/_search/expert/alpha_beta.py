@@ -24,14 +24,14 @@ DECIDED = WIN - 1000
 PLY = 16
 """Depth counts parts of a ply, so that a likely move can cost less than an unlikely one."""
 
-_DEFENCE_COST = 6  # of an answer to an open three; the block of a four is free
-_NULL_MOVE_COST = 38
-_LOWEST_DEFENCE_DEPTH = -44  # an open three is answered even past the end of the search
-_LOWEST_MOVE_DEPTH = -20  # a move that would be reduced to less is not tried
-_ALWAYS_TRIED = 5
-_REDUCTIONS = [int(7 * math.log2(1 + rank)) for rank in range(25 * 25)]
-_LEAD_MARGIN, _LEAD_PER_PLY = 30, 53  # for reverse futility pruning
-_LAG_MARGIN, _LAG_PER_PLY = 150, 176  # for futility pruning
+_DEFENCE_COST = 7  # of an answer to an open three; the block of a four is free
+_NULL_MOVE_COST = 30
+_LOWEST_DEFENCE_DEPTH = -56  # an open three is answered even past the end of the search
+_LOWEST_MOVE_DEPTH = 2  # a move that would be reduced to less is not tried
+_ALWAYS_TRIED = 6
+_REDUCTIONS = [int(9 * math.log2(1 + rank)) for rank in range(25 * 25)]
+_LEAD_MARGIN, _LEAD_PER_PLY = 32, 72  # for reverse futility pruning
+_LAG_MARGIN, _LAG_PER_PLY = 150, 145  # for futility pruning
 
 _MOST_PLIES = 100
 _TABLE_ENTRIES = 100_000

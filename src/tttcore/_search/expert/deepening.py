@@ -15,7 +15,7 @@ from tttcore.rules._position import Position
 
 _WIDTH = 24
 """How many root moves are searched. As each is seen to lose, the next takes its place."""
-_REDUCTION = 3
+_REDUCTION = 4
 _MOST_DEPTH = 40
 _VCF_SHARE = 0.25
 _VCF_NODES = 20_000
