@@ -13,10 +13,12 @@ import click
 from tttcli._console import Console, discard_output
 from tttcli._lookup import PluginOptions
 from tttcore import PluginError, SearchLimitError, TTTError
+from tttcore._base.limits import Limit
 from tttcore._base.streams import is_closed_pipe
 from tttcore._base.text import plain
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # as a shell reports SIGINT and SIGPIPE
+_REPEAT_SECONDS = 0.5
 
 _COMMANDS = (
     *("play", "analyze", "convert"),
@@ -96,14 +98,23 @@ def _status_after(error: OSError) -> int:
 
 @contextlib.contextmanager
 def _sigterm_like_ctrl_c() -> Iterator[None]:
+    """Both interrupt, but not twice at once: `timeout` sends two, which would cost the report."""
     if threading.current_thread() is not threading.main_thread():  # no other may set a handler
         yield
         return
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    quiet = Limit(0)
+
+    def interrupt(*_: object) -> None:
+        nonlocal quiet
+        if quiet.is_reached():
+            quiet = Limit(_REPEAT_SECONDS)
+            raise KeyboardInterrupt
+
+    with contextlib.ExitStack() as restore:
+        restore.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, interrupt))
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            restore.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
         yield
-    finally:
-        signal.signal(signal.SIGTERM, earlier)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

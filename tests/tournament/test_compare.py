@@ -3,6 +3,7 @@
 import json
 import math
 import pickle
+import signal
 import subprocess
 import sys
 import time
@@ -14,6 +15,7 @@ from helpers import STRATEGIES, tttcli
 from tttcore import Board, Game, PluginError, Shape, Strategy, compare, matchup
 from tttcore._tournament import pentanomial
 from tttcore._tournament.openings import FreshOpenings
+from tttcore._tournament.runners.runner import Runner
 from tttcore.records import RecordError, load
 
 HARD, MEDIUM = STRATEGIES["hard"], STRATEGIES["medium"]
@@ -201,3 +203,13 @@ def test_each_version_gets_the_helper_beside_it(tmp_path, folder, jobs):
     first = int(record.tags["opening"])
     for board, move in zip(record.game.boards[first:], record.game.moves[first:], strict=False):
         assert move == board.legal_moves[0 if str(board.turn) == "X" else -1]
+
+
+def test_a_doubled_signal_does_not_cost_the_report(tmp_path, monkeypatch):
+    (tmp_path / "bot.py").write_text(
+        "import signal\ndef choose(board):\n    signal.raise_signal(signal.SIGTERM)"
+    )
+    monkeypatch.setattr("tttcli._main._REPEAT_SECONDS", 600)
+    monkeypatch.setattr(Runner, "close", lambda _: signal.raise_signal(signal.SIGTERM))
+    result = tttcli("compare", f"{tmp_path / 'bot.py'}:choose", "hard")
+    assert (result.exit_code, "Undecided" in result.stdout) == (130, True)
