@@ -34,7 +34,7 @@ def _refuse_input(*_: object) -> NoReturn:
 
 
 class _NoKeyboard(io.StringIO):
-    read = readline = _refuse_input
+    readline = _refuse_input
 
 
 def strategy_in(
