@@ -107,6 +107,7 @@ def test_top_shows_only_the_candidates():
     assert "X at h8" not in top.stdout
     assert (full.exit_code, full.stdout.count("Line:")) == (1, 3)
     assert "The other 220 moves: " in full.stdout
+    assert Board.parse(top.stdout) == Board.parse(top.stdout.split()[0])
     document = json.loads(tttcli("analyze", "XXO/OX./O..", "--top", 1, "--json").stdout)
     assert document["candidates"] == [{"move": 8, "line": [8], "score": 1, "outcome": "x_wins"}]
 
@@ -124,5 +125,5 @@ def test_a_long_game_is_printed_compactly():
 
 def test_a_rank_cannot_be_taken_for_a_cells_number():
     rows = tttcli("analyze", "XXO/OX./O..", "--top", 1).stdout.splitlines()
-    place = next(n for n, row in enumerate(rows) if "choice 1" in row)
+    place = next(n for n, row in enumerate(rows) if "#1" in row)
     assert rows[place - 1].split("|")[1].strip() == "8"

@@ -32,19 +32,24 @@ def moves_report(found: Explanation, wanted_estimator: str) -> str:
     """Every move's value on a small board. A large one starts with the candidates."""
     if found.candidates and len(found.board.legal_moves) > _MOST_MOVES_LISTED:
         return f"{candidates_text(found)}\n{_other_moves(found)}"
-    parts = []
+    parts, has_values = [], found.values or found.solution
     if found.candidates and (is_lettered(found.board.shape) or not found.is_complete):
-        parts.append(candidates_text(found))
+        # The board is drawn only once, so that all of the text can be pasted as a position.
+        parts.append(_candidate_list(found) if has_values else candidates_text(found))
     if found.estimator != wanted_estimator:
         parts.append(fallback_notice(wanted_estimator, found.estimator))
-    if found.values or found.solution:
+    if has_values:
         parts.append(_move_values(found))
     return "\n\n".join(parts)
 
 
 def candidates_text(found: Explanation) -> str:
-    board, mover = found.board, found.board.turn
-    parts = [draw_ranks(board, [one.move for one in found.candidates]), ""]
+    drawing = draw_ranks(found.board, [one.move for one in found.candidates])
+    return f"{drawing}\n\n{_candidate_list(found)}"
+
+
+def _candidate_list(found: Explanation) -> str:
+    board, mover, parts = found.board, found.board.turn, []
     for rank, one in enumerate(found.candidates, start=1):
         worth = f"proved {result_for(mover, one.outcome)}" if one.outcome else "opinion"
         parts.append(f"{rank:3}. {cell_name(board.shape, one.move):4}{one.score:4.0%}, {worth}")

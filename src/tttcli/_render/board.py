@@ -47,15 +47,15 @@ def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[i
 
 
 def draw_ranks(board: Board, moves: Sequence[int]) -> str:
-    """The board with each of `moves` shown by its rank, from 1."""
+    """The board with each of `moves` shown by its rank, as `#1`, which no cell is called."""
     shape = board.shape
-    ranks = {move: click.style(str(n), fg="green", bold=True) for n, move in enumerate(moves, 1)}
+    ranks = {move: click.style(f"#{n}", fg="green", bold=True) for n, move in enumerate(moves, 1)}
     if is_lettered(shape) or moves_are_columns(shape):
         return _in_codes(board, lambda cell, _: ranks.get(cell) or click.style(".", dim=True))
 
-    def box(cell: int) -> list[str]:  # a bare rank would pass for a cell's number
+    def box(cell: int) -> list[str]:
         name = mark_name(mark) if (mark := board.at(cell)) else click.style(str(cell), dim=True)
-        return [name, f"choice {ranks[cell]}" if cell in ranks else ""]
+        return [name, ranks.get(cell, "")]
 
     return _boxed(board, box)
 

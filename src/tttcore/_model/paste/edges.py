@@ -15,7 +15,7 @@ _HEADINGS = {"".join(count[:n]): n for count in _COUNTS for n in range(1, 27) if
 _LEFT_LABEL = re.compile(r"[\s|]*+\**+([0-9]{1,2}|[a-zA-Z])\**+[:)]?")
 _NO_ROW = re.compile(r"[-+=|:,;_\s]*+")
 # What the console's analysis shows on a free point, and the star points of a Go board.
-_FREE_POINT = re.compile(r"(?<!\S)(?:[WL](?:[0-9]++|\+)|D|\+)(?!\S)")
+_FREE_POINT = re.compile(r"(?<!\S)(?:[WL#](?:[0-9]++|\+)|D|\+)(?!\S)")
 
 
 def column_count(line: str) -> int | None:
