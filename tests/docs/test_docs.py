@@ -61,7 +61,7 @@ def test_the_examples_in_docstrings(tmp_path, monkeypatch):
     runner = doctest.DocTestRunner(optionflags=manual.FLAGS)
     names = {name: getattr(tttcore, name) for name in tttcore.__all__}
     for found in pkgutil.walk_packages(tttcore.__path__, "tttcore."):
-        if ">>>" in Path(importlib.util.find_spec(found.name).origin).read_text("utf-8"):
+        if b">>>" in Path(importlib.util.find_spec(found.name).origin).read_bytes():
             module = importlib.import_module(found.name)
             for test in doctest.DocTestFinder().find(module, globs=names | vars(module)):
                 runner.run(test)
