@@ -8,9 +8,9 @@ import math
 from tttcore.rules import Rule
 from tttcore.rules._position import Position
 
-SCALE = 315
+SCALE = 390
 """This much score multiplies the odds of winning by e."""
-DRAW_POTENTIAL = 25.0
+DRAW_POTENTIAL = 26.5
 """At this potential, an even position is drawn once in e games."""
 ZUGZWANG_DRAW_POTENTIAL = 6.75
 """The same under gravity and misère, where having to move completes lines that could be blocked."""
