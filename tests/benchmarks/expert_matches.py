@@ -5,6 +5,7 @@ from pathlib import Path
 from reporting import report
 
 from tttcore import Board, Mark, Registry, Shape, play_game, tournament
+from tttcore._tournament.openings import read_openings
 
 STRATEGIES = Registry.builtin().strategies
 EXPERT = STRATEGIES["expert"]
@@ -12,11 +13,12 @@ OPENINGS = Path(__file__).with_name("openings.txt")
 
 
 def against_mcts():
+    start = Board(Shape(15, 15, 5))
     result = tournament(
         [EXPERT, STRATEGIES["mcts"]],
-        start=Board(Shape(15, 15, 5)),
+        start=start,
         seconds=0.2,
-        openings=OPENINGS,
+        openings=read_openings(OPENINGS, start)[:20],
         seed=0,
     )
     [ours] = (standing for standing in result.ranking if standing.name == "expert")

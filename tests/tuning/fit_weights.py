@@ -1,6 +1,6 @@
 """Fits the expert's weights to games from self_play.py, and prints them as a module.
 
-python tests/tuning/fit_weights.py games.jsonl > weights.py
+python tests/tuning/fit_weights.py GAMES.jsonl... > fitted.py
 """
 
 import functools
