@@ -65,14 +65,21 @@ def test_the_two_searches_agree(board, nodes):
     assert compiled == in_python
 
 
-@pytest.mark.parametrize("entries", [7, 100_000])
-def test_they_agree_in_a_long_search_also_when_the_tables_fill_up(monkeypatch, request, entries):
+@pytest.mark.parametrize("moves", ["h8 h9 i9 g7", "f6 g8 e4 h7 i5 g7 i4"], ids=["quiet", "fours"])
+@pytest.mark.parametrize(("entries", "longest_run"), [(7, 1), (100_000, 40)])
+def test_they_agree_in_a_long_search_also_at_its_limits(
+    monkeypatch, request, moves, entries, longest_run
+):
     monkeypatch.setattr(alpha_beta, "_TABLE_ENTRIES", entries)
     monkeypatch.setattr(vcf, "_CAPACITY", entries)
+    monkeypatch.setattr(vcf, "_LONGEST_RUN", longest_run)
+    monkeypatch.setattr(vcf.VcfSearch.win, "__defaults__", (longest_run,))
     native._tables.cache_clear()
     request.addfinalizer(native._tables.cache_clear)
-    compiled, in_python = both_ways(lambda: searched(OPEN_GAME, 30_000))
-    assert (compiled, compiled[-1]) == (in_python, 30_001)
+    position = position_of(Game.parse(moves, shape=Shape(15, 15, 5)).board)
+    compiled, in_python = both_ways(lambda: searched(position, 20_000))
+    assert compiled == in_python
+    assert compiled[-1] > 10_000
 
 
 @pytest.mark.parametrize("shape", ["9x9:6", "15x15:exact", "renju"])
