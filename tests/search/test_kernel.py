@@ -65,7 +65,14 @@ def test_the_two_searches_agree(board, nodes):
     assert compiled == in_python
 
 
-@pytest.mark.parametrize("moves", ["h8 h9 i9 g7", "f6 g8 e4 h7 i5 g7 i4"], ids=["quiet", "fours"])
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "h8 h9 i9 g7",
+        "h12 e10 k13",  # a stored bound equals alpha
+        "b6 b5 e9 d5 f9 c7 d9 c9 g9 h9 c5 e7 f7 f8 g6 e8",  # a failed run of fours comes up again
+    ],
+)
 @pytest.mark.parametrize(("entries", "longest_run"), [(7, 1), (100_000, 40)])
 def test_they_agree_in_a_long_search_also_at_its_limits(
     monkeypatch, request, moves, entries, longest_run
@@ -77,9 +84,8 @@ def test_they_agree_in_a_long_search_also_at_its_limits(
     native._tables.cache_clear()
     request.addfinalizer(native._tables.cache_clear)
     position = position_of(Game.parse(moves, shape=Shape(15, 15, 5)).board)
-    compiled, in_python = both_ways(lambda: searched(position, 20_000))
-    assert compiled == in_python
-    assert compiled[-1] > 10_000
+    compiled, in_python = both_ways(lambda: searched(position, 30_000))
+    assert (compiled, compiled[-1]) == (in_python, 30_001)
 
 
 @pytest.mark.parametrize("shape", ["9x9:6", "15x15:exact", "renju"])
