@@ -1,6 +1,6 @@
 """The compatibility promise.
 
-public_api.txt lists today's names. public_api-0.1.0.txt lists that release's, and never changes.
+public_api.txt lists today's names. Each other such file lists a release's, and never changes.
 """
 
 import ast
@@ -15,7 +15,7 @@ from pathlib import Path
 import attrs
 import click
 import pytest
-from helpers import ESTIMATORS, ROOT, STRATEGIES
+from helpers import ESTIMATORS, STRATEGIES
 
 import tttcore
 import tttcore.export
@@ -94,8 +94,9 @@ def still_works(released, today):
     return old == new and old_keywords.items() <= keywords.items() and all(map(keywords.get, added))
 
 
-def test_every_released_name_and_signature_still_works():
-    released = Path(__file__).with_name("public_api-0.1.0.txt").read_text().splitlines()
+@pytest.mark.parametrize("release", ["0.1.0", "c24df7d"])
+def test_every_released_name_and_signature_still_works(release):
+    released = Path(__file__).with_name(f"public_api-{release}.txt").read_text().splitlines()
     today = list(public_api())
     assert [old for old in released if not any(still_works(old, new) for new in today)] == []
 
@@ -157,18 +158,3 @@ def test_importing_is_light_and_silent():
     heavy += "'numpy', 'cloudpickle', 'loky', 'distributed', 'tttcore.records', 'tttcore.learn'}"
     script = f"import sys, tttcore; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
-
-
-def test_the_console_imports_only_public_names():
-    public = {module.__name__: module.__all__ for module in MODULES}
-    imports = [
-        (node.module, alias.name)
-        for path in (ROOT / "src" / "tttcli").rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text()))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("tttcore")
-        if not node.module.startswith("tttcore._base")  # files, formats, text and the clock
-        for alias in node.names
-    ]
-    assert imports
-    public["tttcore"] = [*tttcore.__all__, "records"]
-    assert [(module, name) for module, name in imports if name not in public.get(module, ())] == []

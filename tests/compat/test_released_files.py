@@ -1,6 +1,6 @@
-"""What release 0.1.0 wrote or printed. The files in results/, json/ and tournaments/ never change.
+"""What the releases wrote or printed. The files in results/, json/ and tournaments/ never change.
 
-Beside each pickle in results/ is its `fields`, as that release saw them. Each file in json/ holds
+Beside each pickle in results/ is its `fields`, as its release saw them. Each file in json/ holds
 a command's arguments and its output. Each file in tournaments/ is the first half of a `--save`
 file, and beside it is what the whole tournament printed.
 """
@@ -85,3 +85,25 @@ def test_a_half_finished_tournament_is_resumed(name, options, tmp_path, monkeypa
     assert path.read_bytes().startswith(before)
     assert len(records.load(path)) == 2 * len(half)
     assert_keeps(json.loads(result.stdout), json.loads(path.with_suffix(".json").read_bytes()))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [("two-files", []), ("two-files-refereed", ["--seconds", "30"])]
+)
+def test_a_half_finished_comparison_of_files_is_resumed(name, options, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(HERE / "tournaments", tmp_path / "copy"))
+    path = Path(f"{name}.jsonl")
+    before, released = path.read_bytes(), json.loads(path.with_suffix(".json").read_bytes())
+    command = "compare v1/bot.py:choose:skip=1 first_cell.py --shape 4x4:3 --games 8 --json"
+
+    result = tttcli(*command.split(), *options, "--save", path, "--resume")
+
+    assert result.exit_code == released["status"], result.output
+    assert path.read_bytes().startswith(before)
+    assert len(records.load(path)) == 8
+    assert_keeps(json.loads(result.stdout), released["output"])
+
+
+def test_a_player_without_an_opponent_stays_in_the_standings(tmp_path):
+    pickle.loads((HERE / "results/lone-tournament.pickle").read_bytes()).save(tmp_path / "s.csv")
+    assert (tmp_path / "s.csv").read_text().splitlines()[1].startswith(",hard,")
