@@ -7,7 +7,7 @@ from tttcore._analysis.perfect_play import MoveValue, proved_values
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search.fours import FoursSolver, winning_run
-from tttcore._search.plain import PlainSolver
+from tttcore._search.plain import GeneralSolver
 
 SHAPE = Shape(15, 15, 5)
 
@@ -82,4 +82,4 @@ def test_the_limit_ends_a_hopeless_search(text):
 def test_the_longest_game_fits_the_stack():
     position = position_of(Board(Shape.parse("25x25:25:misere")))
     with pytest.raises(SearchLimitError):
-        PlainSolver(position.grid, Limit(nodes=700)).reaching(position, 1)
+        GeneralSolver(position.grid, Limit(nodes=700)).reaching(position, 1)

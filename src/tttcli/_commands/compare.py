@@ -9,7 +9,7 @@ import tttcore
 from tttcli._app import App, with_app
 from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import adapter_option, json_option, player_argument, shape_option
-from tttcli._render.comparison import Bounds, progress_line, report
+from tttcli._render.comparison import Bounds, comparison_report, progress_line
 from tttcore import Board, Comparison, PluginError, SearchLimitError, Shape
 
 _STATUSES = {"stronger": 0, "not-stronger": 1, None: 3}
@@ -71,7 +71,7 @@ def compare(
         if as_json:
             app.console.json(tttcore.as_json(result))
         else:
-            app.console.say(report(result, shape, sprt))
+            app.console.say(comparison_report(result, shape, sprt))
         for note in result.notes:
             app.console.warn(note)
 

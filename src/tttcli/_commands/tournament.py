@@ -18,7 +18,7 @@ from tttcli._options import (
     player_argument,
     shape_option,
 )
-from tttcli._render.tournament import player_output, report
+from tttcli._render.tournament import player_output, tournament_report
 from tttcore import Board, Shape, Tournament
 
 
@@ -103,7 +103,7 @@ def _show(app: App, result: Tournament, as_json: bool) -> None:
     if as_json:
         app.console.json(tttcore.as_json(result))
     elif result.ranking or not result.is_complete:
-        app.console.say(report(result))
+        app.console.say(tournament_report(result))
     for note in result.notes:
         app.console.warn(note)
     for name, reason in result.failures.items():

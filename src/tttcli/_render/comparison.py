@@ -20,7 +20,7 @@ def progress_line(result: Comparison) -> str:
     return line if result.llr is None else f"{line}, {_evidence(result.llr)}"
 
 
-def report(result: Comparison, shape: Shape, sprt: Bounds | None) -> str:
+def comparison_report(result: Comparison, shape: Shape, sprt: Bounds | None) -> str:
     parts = [f"{result.new} against {result.old} on {shape_name(shape)}"]
     if result.seed is None:
         more = " or beyond" if abs(result.elo) == _MOST_ELO else ""

@@ -15,7 +15,7 @@ _NARROW_NAME, _NARROW_COLUMNS = 12, 15
 _LINES_OF_OUTPUT = 3
 
 
-def report(result: Tournament) -> str:
+def tournament_report(result: Tournament) -> str:
     assert result.shape is not None
     heading = f"Tournament on {shape_name(result.shape)}. A win scores 100%, a draw 50%."
     limits = [] if result.seconds is None else [f"at {result.seconds:g} s a move"]

@@ -13,7 +13,7 @@ from tttcore.hookspecs import hookimpl
 from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
-GIVING_WAY = frozenset(
+REPLACEABLE = frozenset(
     {("strategy", "expert"), ("estimator", "expert"), ("adapter", "cs50"), ("adapter", "kaggle")}
 )
 """Built-ins newer than the first release. A plugin of the same name worked before, so it wins."""

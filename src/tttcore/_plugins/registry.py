@@ -182,7 +182,7 @@ class Registry(PrintsAsRepr):
         clashes, problems = [], []
         for function in offer.functions:
             key = function._kind, function.name
-            if key not in owned or (owned[key][1] == _BUILTIN and key in _builtin.GIVING_WAY):
+            if key not in owned or (owned[key][1] == _BUILTIN and key in _builtin.REPLACEABLE):
                 owned[key] = function, plugin
                 if reloads and isinstance(function, PluginFunction):
                     loading.remember_how_to_reload(function, load)
@@ -224,7 +224,7 @@ def _registry_as_json(registry: Registry) -> dict[str, object]:
         }
 
     def options(strategy: Strategy) -> dict[str, object]:
-        return {name: _plain(value) for name, value in strategy.options.items()}
+        return {name: _option_as_json(value) for name, value in strategy.options.items()}
 
     return {
         "strategies": [
@@ -240,7 +240,7 @@ def _registry_as_json(registry: Registry) -> dict[str, object]:
     }
 
 
-def _plain(value: object) -> object:
+def _option_as_json(value: object) -> object:
     """An option's value for JSON: itself if JSON has such values, else as it would be typed."""
     if isinstance(value, enum.Enum):
         return value.name

@@ -7,7 +7,7 @@ from functools import partial
 
 from tttcore._base.limits import Limit
 from tttcore._search.endings import ending_cells, gaps_by_size
-from tttcore._search.plain import ENTRY_BYTES, FIRST_TURN, PlainSolver
+from tttcore._search.plain import ENTRY_BYTES, FIRST_TURN, GeneralSolver
 from tttcore._search.solver.budget import Budget
 from tttcore.rules import Rule
 from tttcore.rules._grid import Grid, indexes
@@ -57,7 +57,7 @@ class _RunSearch:
         return None
 
 
-class FoursSolver(PlainSolver):
+class FoursSolver(GeneralSolver):
     """The plain search, taking turns with a search for either side's run of fours."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
@@ -101,10 +101,10 @@ class FoursSolver(PlainSolver):
         return moves & threats if threats else moves
 
 
-def plain_solver_for(grid: Grid, limit: Limit) -> PlainSolver:
+def general_solver_for(grid: Grid, limit: Limit) -> GeneralSolver:
     """The plain search, with runs of fours under the rules where they hold."""
     has_runs = grid.shape.rule in (Rule.EXACT, Rule.RENJU)
-    return (FoursSolver if has_runs else PlainSolver)(grid, limit)
+    return (FoursSolver if has_runs else GeneralSolver)(grid, limit)
 
 
 def _threats(position: Position) -> int:

@@ -20,7 +20,7 @@ ENTRY_BYTES = 400
 FIRST_TURN = 50  # nodes
 
 
-class PlainSolver:
+class GeneralSolver:
     """A `solvers.Solver` that is right under every rule."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:

@@ -35,12 +35,12 @@ def is_decided(position: Position) -> bool:
 
 def _ends_soon(position: Position) -> bool:
     """Whether a side can force a win in time, by the plain search. The game must not be over."""
-    from tttcore._search.fours import plain_solver_for  # freestyle needs none of it
+    from tttcore._search.fours import general_solver_for  # freestyle needs none of it
 
     grid, free = position.grid, position.free.bit_count()
     if referee_of(grid).line_result < 0 and free > _MOST_FREE_CELLS_IF_LINES_LOSE:
         return False
-    reaching = plain_solver_for(grid, Limit()).reaching
+    reaching = general_solver_for(grid, Limit()).reaching
     wins = (max(free + 1 - plies, 1) for plies in range(2, 2 * _MOVES_AHEAD + 1, 2))
     return any(
         reaching(position, win) is not None or reaching(position, 1 - win) is None for win in wins

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from tttcore._base.errors import InvalidBoardError
 from tttcore._model.reachable import positions
 from tttcore.learn._arrays import Flags, Observations, encode
-from tttcore.rules import Outcome, Rule, Shape
-from tttcore.rules._shape import STANDARD
+from tttcore.rules import Outcome, Rule
+from tttcore.rules._shape import STANDARD, Shape
 
 Indexes = NDArray[np.intp]
 Rewards = NDArray[np.bool_ | np.int8]

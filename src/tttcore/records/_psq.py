@@ -131,7 +131,7 @@ def write(record: Record) -> str:
     for cell, seconds in itertools.zip_longest(game.moves, record.times):
         row, column = divmod(cell - 1, shape.width)
         lines.append(f"{column + 1},{row + 1},{round(min(seconds or 0, 1e9) * 1000)}")
-    lines += _psq_trailer.write(record, [_name_line(record.x), _name_line(record.o)])
+    lines += _psq_trailer.trailer_lines(record, [_name_line(record.x), _name_line(record.o)])
     return "".join(f"{line}\r\n" for line in lines)
 
 

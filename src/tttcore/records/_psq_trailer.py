@@ -83,7 +83,7 @@ def result(board: Board, trailer: list[str], notes: list[str]) -> _Result:
     return Outcome.DRAW, None
 
 
-def write(record: Record, names: list[str]) -> list[str]:
+def trailer_lines(record: Record, names: list[str]) -> list[str]:
     board, outcome = record.game.board, record.outcome
     stated = (outcome, record.ending)
     codes = (code for code, ending in _FORFEITS.items() if stated == forfeit(board, ending))

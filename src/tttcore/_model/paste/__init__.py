@@ -21,7 +21,7 @@ from tttcore.rules._shape import implied_k
 
 def read(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     """The shape, and the cells of X and of O as masks. `expected` fills in what is not said."""
-    sheet = Sheet(characters.plain(text).splitlines(), expected.width if expected else None)
+    sheet = Sheet(characters.undecorated(text).splitlines(), expected.width if expected else None)
     surroundings.take_k(sheet)
     surroundings.take_analysis(sheet)
     surroundings.take_prose(sheet)

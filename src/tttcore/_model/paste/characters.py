@@ -48,7 +48,7 @@ _TABLE: dict[int, str] = {
 }
 
 
-def plain(text: str) -> str:
+def undecorated(text: str) -> str:
     text = _COLOUR.sub("", text).translate(_TABLE)
     text = _EMPHASIS.sub(r"\2", text)
     if all(_MARGIN.match(line) for line in text.splitlines() if line.strip()):

@@ -25,13 +25,13 @@ _LEGACY_CHARSETS = re.compile(
 _SUPERSETS = {"gb2312": "gbk", "iso8859-1": "cp1252", "shift_jis": "cp932"}
 # In these, a character's second byte can be a backslash or a square bracket.
 _DOUBLE_BYTE = ("cp932", "gbk", "cp950", "johab")
-_VALUE = re.compile(r"\[(?:[^\\\[\]]++|\\.)*+\]", re.DOTALL)
+_BRACKETED = re.compile(r"\[(?:[^\\\[\]]++|\\.)*+\]", re.DOTALL)
 # Accented letters beside plain ones, as in a Western name.
 _WESTERN = re.compile(rb"(?<=[A-Za-z])[\xc0-\xff]{1,3}+(?!\\)|[\xc0-\xff]{1,3}+(?=[A-Za-z])")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def trees(data: bytes) -> Iterator[tuple[int, int, syntax.Tree]]:
+def decoded_trees(data: bytes) -> Iterator[tuple[int, int, syntax.Tree]]:
     """Each game, after the offsets in `data` at which it starts and ends."""
     cuts = (found.end() for found in _NEXT_GAME.finditer(data))
     for offset, stop in itertools.pairwise(itertools.chain([0], cuts, [len(data)])):
@@ -73,7 +73,7 @@ def _encoding(game: bytes, declared: str | None) -> str:
 
 def _stray_brackets(game: bytes, encoding: str) -> int:
     """How many square brackets pair with none, or close a value in the middle of its text."""
-    rest = _VALUE.sub("\0", game.decode(encoding, errors="replace"))
+    rest = _BRACKETED.sub("\0", game.decode(encoding, errors="replace"))
     return len(re.findall(r"[\[\]]|\x00[^\x00-\x7f]", rest))
 
 

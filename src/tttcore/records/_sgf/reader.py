@@ -39,7 +39,7 @@ _MILLISECONDS = re.compile(r"\[([0-9]{1,12})ms\]", re.IGNORECASE)
 
 
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
-    for start, end, tree in decoding.trees(_reading.contents(file)):
+    for start, end, tree in decoding.decoded_trees(_reading.contents(file)):
         try:
             yield Entry(start, end, _Reader(tree).read(shape), _has_more(tree))
         except RecordError as error:
@@ -47,7 +47,7 @@ def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
 
 
 def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
-    return ((start, end) for start, end, _ in decoding.trees(_reading.contents(file)))
+    return ((start, end) for start, end, _ in decoding.decoded_trees(_reading.contents(file)))
 
 
 def _has_more(tree: Tree) -> bool:

@@ -24,7 +24,7 @@ def ready_to_append(data: bytes) -> bytes:
     """A file's contents, ready for another game."""
     data += b"\n" if data and not data.endswith(b"\n") else b""
     # A game that is cut short inside a value would swallow whatever is added.
-    if not any(start == len(data) for start, _, _ in decoding.trees(data + b"(;FF[4])")):
+    if not any(start == len(data) for start, _, _ in decoding.decoded_trees(data + b"(;FF[4])")):
         raise RecordError("its last game is cut short, so no other can be added after it")
     return data
 
