@@ -69,7 +69,7 @@ def portable(session):
     That Python needs pytest, Hypothesis and this project's dependencies.
     """
     python, *options = session.posargs or [sys.executable]
-    tests = ["tests/portable", "tests/process", "tests/protocols", *options]
+    tests = ["tests/portable", "tests/remote", *options]
     # Captured, because Python under Wine starts only if its output is a pipe.
     source = {"PYTHONPATH": str(Path("src").resolve())}
     print(session.run(python, "-m", "pytest", "-q", *tests, env=source, silent=True))

@@ -11,8 +11,7 @@ from typing import Any
 import click
 
 from tttcli._console import Console
-from tttcli._lookup import Lookup, PluginOptions
-from tttcli._start_folder import StartFolder
+from tttcli._lookup import Lookup, PluginOptions, StartFolder
 from tttcore import Mark, Shape, Strategy
 from tttcore._base import files
 

@@ -9,11 +9,10 @@ from pathlib import Path
 import click
 from click.shell_completion import CompletionItem
 
-from tttcli._lookup import PluginOptions
-from tttcli._start_folder import StartFolder
+from tttcli._lookup import PluginOptions, StartFolder
 from tttcore import Registry
 from tttcore._base import formats, streams
-from tttcore._base.names import HUMAN
+from tttcore._players.plugin_function import HUMAN
 
 
 def players(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:

@@ -14,7 +14,7 @@ import click
 from tttcli._app import App
 from tttcli._lookup import those_supporting
 from tttcore import PluginError, Rule, Shape, Strategy
-from tttcore._base.descriptions import Description
+from tttcore._plugins.descriptions import Description
 
 
 def entrants(

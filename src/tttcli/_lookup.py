@@ -1,15 +1,16 @@
 """Finding the players and estimators that the command line names, and checking that they fit."""
 
+import contextlib
 import functools
+import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import click
 
 import tttcore
-from tttcli._start_folder import StartFolder
 from tttcore import (
     Estimator,
     InvalidBoardError,
@@ -22,7 +23,37 @@ from tttcore import (
     UnknownNameError,
 )
 from tttcore._base import formats
-from tttcore._base.descriptions import Description
+from tttcore._plugins.descriptions import Description
+
+
+class StartFolder:
+    """The folder that is current when this is made."""
+
+    def __init__(self) -> None:
+        self._folder = _current()
+
+    def locate(self, path: str | Path) -> Path:
+        """A path that leads now where `path` did at the start. It stays short if it can."""
+        return Path(path) if _current() == self._folder else self._folder / path
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        """Work in it. A plugin may rely on the folder that it chose, so go back there after."""
+        left = _current()
+        os.chdir(self._folder)
+        try:
+            yield
+        finally:
+            if _current() == self._folder:
+                os.chdir(left)
+
+
+def _current() -> Path:
+    try:
+        return Path.cwd()
+    except FileNotFoundError:  # it has been deleted
+        return Path()
+
 
 T = TypeVar("T", Strategy, Estimator)
 

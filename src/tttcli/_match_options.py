@@ -10,7 +10,7 @@ import click
 
 from tttcli._app import App
 from tttcli._options import jobs_option, output_option, seconds_option, seed_option
-from tttcore._base.extras import needs_extra
+from tttcore._base.errors import needs_extra
 
 _MOST_OPENINGS = 10_000
 _CONNECT_SECONDS = 10

@@ -18,9 +18,9 @@ from tttcore._base.errors import (
 from tttcore._base.json_form import as_json
 from tttcore._model.board import Board
 from tttcore._model.game import Game
+from tttcore._model.generation import positions
 from tttcore._model.odds import Odds
-from tttcore._model.reachable import positions
-from tttcore._play.match import Match, play_game
+from tttcore._play import Match, play_game
 from tttcore._players.adapter import Adapter
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
@@ -95,24 +95,19 @@ __all__ = [
 
 # Someone who only wants a board should not wait for these, so each is imported on first use.
 _ON_DEMAND = {
-    "_advice.estimate": ("estimate",),
-    "_advice.explanation": ("Explanation", "explain"),
-    "_advice.hint": ("Hint", "hint"),
+    "_plugins.advice": ("estimate", "Explanation", "explain", "Hint", "hint"),
     "_analysis.best_moves": ("Candidate", "candidates"),
-    "_analysis.postmortem": ("Postmortem", "postmortem"),
-    "_analysis.remark": ("Remark",),
-    "_exact.grade": ("grade",),
-    "_exact.grade_result": ("Grade", "GradedMistake", "SideGrade"),
-    "_exact.matchup": ("matchup",),
-    "_grading.api": ("grade_all",),
-    "_grading.gradebook": ("Gradebook",),
-    "_tournament.compare": ("compare",),
-    "_tournament.comparison": ("Comparison",),
-    "_tournament.api": ("tournament",),
-    "_tournament.result": ("Tournament",),
-    "_tournament.result_rows": ("Forfeit", "Standing"),
-    "_exact.verify": ("Verdict", "verify"),
-    "_protocols.serve": ("serve",),
+    "_analysis.postmortem": ("Postmortem", "postmortem", "Remark"),
+    "_judging.grade": ("grade",),
+    "_judging.grade_result": ("Grade", "GradedMistake", "SideGrade"),
+    "_judging.matchup": ("matchup",),
+    "_judging.verify": ("Verdict", "verify"),
+    "_judging.marking": ("grade_all",),
+    "_judging.gradebook": ("Gradebook",),
+    "_remote.serving": ("serve",),
+    "_tournament.round_robin": ("tournament",),
+    "_tournament.compare": ("compare", "Comparison"),
+    "_tournament.result": ("Tournament", "Forfeit", "Standing"),
 }
 _MODULES_ON_DEMAND = ("export", "learn", "records", "testing")
 
@@ -122,24 +117,19 @@ for _name in __all__:
         globals()[_name].__module__ = __name__
 
 if _typing.TYPE_CHECKING:  # where __getattr__ would hide every misspelt name
-    from tttcore._advice.estimate import estimate
-    from tttcore._advice.explanation import Explanation, explain
-    from tttcore._advice.hint import Hint, hint
     from tttcore._analysis.best_moves import Candidate, candidates
-    from tttcore._analysis.postmortem import Postmortem, postmortem
-    from tttcore._analysis.remark import Remark
-    from tttcore._exact.grade import grade
-    from tttcore._exact.grade_result import Grade, GradedMistake, SideGrade
-    from tttcore._exact.matchup import matchup
-    from tttcore._exact.verify import Verdict, verify
-    from tttcore._grading.api import grade_all
-    from tttcore._grading.gradebook import Gradebook
-    from tttcore._protocols.serve import serve
-    from tttcore._tournament.api import tournament
-    from tttcore._tournament.compare import compare
-    from tttcore._tournament.comparison import Comparison
-    from tttcore._tournament.result import Tournament
-    from tttcore._tournament.result_rows import Forfeit, Standing
+    from tttcore._analysis.postmortem import Postmortem, Remark, postmortem
+    from tttcore._judging.grade import grade
+    from tttcore._judging.grade_result import Grade, GradedMistake, SideGrade
+    from tttcore._judging.gradebook import Gradebook
+    from tttcore._judging.marking import grade_all
+    from tttcore._judging.matchup import matchup
+    from tttcore._judging.verify import Verdict, verify
+    from tttcore._plugins.advice import Explanation, Hint, estimate, explain, hint
+    from tttcore._remote.serving import serve
+    from tttcore._tournament.compare import Comparison, compare
+    from tttcore._tournament.result import Forfeit, Standing, Tournament
+    from tttcore._tournament.round_robin import tournament
 else:
 
     def __getattr__(name: str) -> object:

@@ -6,13 +6,17 @@ import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator
 
-from tttcore._base.errors import InvalidBoardError, SearchLimitError, TTTError, check_type
-from tttcore._base.extras import needs_extra
-from tttcore._exact.rule_check import check_rules
+from tttcore._base.errors import (
+    InvalidBoardError,
+    SearchLimitError,
+    TTTError,
+    check_type,
+    needs_extra,
+)
+from tttcore._judging.rule_check import check_rules
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore._model.random_games import random_moves
-from tttcore._model.reachable import positions
+from tttcore._model.generation import positions, random_moves
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
 from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, check_support

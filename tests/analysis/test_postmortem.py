@@ -9,8 +9,8 @@ import pytest
 
 import tttcore
 from tttcore import Board, Game, Mark, Outcome, Remark, Shape, as_json, postmortem
+from tttcore._analysis.postmortem import Reviewer
 from tttcore._analysis.prover import Prover
-from tttcore._analysis.reviewer import Reviewer
 from tttcore._base import limits
 from tttcore._search.expert import Opinion
 
@@ -70,7 +70,7 @@ def test_a_move_that_is_proved_to_lose_is_not_offered_as_better(monkeypatch):
     corner = Opinion(GOMOKU.cell("o15") - 1, 0.0)
     monkeypatch.setattr("tttcore._search.expert.opinion", lambda *_: corner)
     monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
-    monkeypatch.setattr("tttcore._analysis.reviewer._FEWEST_OPINION_NODES", 0)
+    monkeypatch.setattr("tttcore._analysis.postmortem._FEWEST_OPINION_NODES", 0)
     game = Game.parse("h8 h9 d3 g9 d4 l14 d5 o1 d6 d7 d2", shape=GOMOKU)
     lost_at = postmortem(game, seconds=2).lost_at
     assert lost_at.number == 8
@@ -84,7 +84,7 @@ def test_a_swing_in_the_experts_opinion_is_marked_as_opinion(monkeypatch):
 
     monkeypatch.setattr("tttcore._search.expert.opinion", opinion)
     monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
-    monkeypatch.setattr("tttcore._analysis.reviewer._FEWEST_OPINION_NODES", 0)
+    monkeypatch.setattr("tttcore._analysis.postmortem._FEWEST_OPINION_NODES", 0)
     found = postmortem(Game.parse("h8 i9 h10", shape=GOMOKU), seconds=1)
     [remark] = found.remarks
     assert (remark.number, remark.kind, remark.proved) == (2, "doubtful", False)

@@ -146,7 +146,7 @@ def test_refusals_come_first_and_change_nothing(tmp_path, arguments, complaint):
 def test_a_plain_game_loads_no_reader_and_no_records():
     command = [sys.executable, "-X", "importtime", "-m", "tttcli", "play", "--o", "hard"]
     loaded = subprocess.run(command, input=b"5\n", capture_output=True, check=True).stderr.split()
-    assert b"tttcli._play.saving" in loaded
+    assert b"tttcli._play.setup" in loaded
     unwanted = {b"tttcore.records", b"tttcore._model.paste", b"tttcore._model.move_list"}
     assert not unwanted.intersection(loaded)
 

@@ -9,7 +9,7 @@ from helpers import write_plugin
 
 from tttcli._app import App
 from tttcli._lookup import PluginOptions
-from tttcli._play.screen import picture
+from tttcli._play.screen import board_view
 from tttcli._play.screen.app import ScreenApp
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.series import Series
@@ -52,7 +52,7 @@ async def click(pilot, text):
 
 
 def drawn(*arguments):
-    return tuple(line.text for line in picture.draw(*arguments))
+    return tuple(line.text for line in board_view.draw(*arguments))
 
 
 def moves(pilot):
@@ -181,7 +181,7 @@ async def test_plugins_that_raise_get_a_message_that_stays_text(tmp_path):
 def test_at_every_scale_a_mark_is_drawn_where_its_cell_is_clicked(shape):
     empty = Board(Shape.parse(shape))
     cell = empty.legal_moves[-1]
-    for scale in picture.scales(empty.shape):
+    for scale in board_view.scales(empty.shape):
         before, after = (drawn(board, scale, {}) for board in (empty, empty.play(cell)))
         assert {(len(line), len(after)) for line in after} == {scale.size}
         width, height = scale.size
@@ -192,8 +192,8 @@ def test_at_every_scale_a_mark_is_drawn_where_its_cell_is_clicked(shape):
 
 
 def test_highlights_differ_without_colour():
-    kinds = picture.LAST, picture.WINNING, picture.HINT, picture.CURSOR
-    for scale in picture.scales(Shape()):
+    kinds = board_view.LAST, board_view.WINNING, board_view.HINT, board_view.CURSOR
+    for scale in board_view.scales(Shape()):
         pictures = {drawn(Board(), scale, one) for one in [{}, *({5: k} for k in kinds)]}
         assert len(pictures) == 5
 

@@ -148,7 +148,7 @@ def test_a_report_spares_a_bots_code(tmp_path, source, refereed):
 
 
 def test_a_pair_too_large_is_sampled_with_a_word(monkeypatch):
-    monkeypatch.setattr("tttcore._exact.walk.MAX_POSITIONS", 100)
+    monkeypatch.setattr("tttcore._judging.walk.MAX_POSITIONS", 100)
     result = tttcli("tournament", "medium", "--seed", 1)
     assert (result.exit_code, "~ sampled: 100 games" in result.stdout) == (0, True)
     assert "too large to compute exactly" in result.stderr

@@ -81,7 +81,7 @@ def test_a_wheel_without_the_kernel_is_for_any_platform(run, tmp_path, setting):
 
 
 def test_an_editable_install_keeps_no_earlier_kernel(run, tmp_path):
-    stale = tmp_path / "project/src/tttcore/_search/expert/_kernel.abi3.so"
+    stale = tmp_path / "project/src/tttcore/_search/kernel/_kernel.abi3.so"
     stale.write_bytes(b"")
     run("TTTCORE_PURE=1 python3 -m pip install -q --no-deps --target . -e ../project")
     assert not stale.exists()

@@ -184,7 +184,7 @@ def test_bad_shapes_are_refused(text):
 
 
 def test_positions_stops_at_its_limit(monkeypatch):
-    monkeypatch.setattr("tttcore._model.reachable.MAX_LAYER", 1000)
+    monkeypatch.setattr("tttcore._model.generation.MAX_LAYER", 1000)
     with pytest.raises(tttcore.SearchLimitError, match="1,000"):
         list(tttcore.positions(Board(Shape(9, 9, 5))))
 

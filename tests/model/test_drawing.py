@@ -9,7 +9,7 @@ from helpers import tttcli
 
 from tttcli._render.board import draw_analysis, draw_board
 from tttcore import Board, Game, IllegalMoveError, MoveValue, Odds, Outcome, Shape
-from tttcore._base.text import cell_name
+from tttcore._model.drawing import cell_name
 
 WON = Game.parse("b2 a1 c3 a2 e5 a3 d4", shape=Shape(6, 5, 4))
 SIDES = (1, 2, 3, 4, 5, 6, 7, 9, 19, 20, 25)

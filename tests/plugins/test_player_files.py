@@ -8,7 +8,7 @@ import pytest
 
 import tttcore
 from tttcore import BadPlayerError, Board, Context, PluginError, Registry, Shape
-from tttcore._base.descriptions import Description
+from tttcore._plugins.descriptions import Description
 
 REGISTRY = Registry.builtin()
 FIRST_FREE = """\

@@ -8,7 +8,7 @@ import pytest
 from sample_records import FULLY_DESCRIBED, OPEN, SAMPLES, WON
 
 from tttcore import Board, Game, Shape, records
-from tttcore.records import Autosave, Record, RecordError, _journal
+from tttcore.records import Autosave, Record, RecordError, _files
 
 PLAYER = """
 import sys
@@ -68,7 +68,7 @@ def test_games_in_one_file_move_each_other_along(tmp_path):
     first, second = Autosave(path, OPEN), Autosave(path, WON)
     first.update(OPEN)
     second.update(WON)
-    _journal.append(path, FULLY_DESCRIBED)
+    _files.append(path, FULLY_DESCRIBED)
     first.update(OPEN.play(1))
     second.update(WON.undo())
     first.update(OPEN.undo(3))

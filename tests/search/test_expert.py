@@ -172,7 +172,7 @@ def test_endless_seconds_leave_nodes_in_charge():
 
 
 def test_the_table_is_bounded(monkeypatch):
-    monkeypatch.setattr("tttcore._search.expert.native.kernel", lambda: None)
+    monkeypatch.setattr("tttcore._search.kernel.load", lambda: None)
     monkeypatch.setattr(alpha_beta, "_TABLE_ENTRIES", 10)
     searches, start = [], alpha_beta.AlphaBeta.__init__
     monkeypatch.setattr(

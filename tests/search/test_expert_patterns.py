@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from tttcore import Shape
 from tttcore._base.limits import Limit
 from tttcore._search.expert import position, weights
-from tttcore._search.expert.codes import CODES, NAMES, THREATS, Threat
 from tttcore._search.expert.evaluation import evaluate
 from tttcore._search.expert.move_order import MOST_BONUS, MoveOrder, priors_of
-from tttcore._search.expert.patterns import Pattern, patterns_along
+from tttcore._search.expert.patterns import CODES, NAMES, THREATS, Pattern, Threat, patterns_along
 from tttcore._search.expert.position import ONE_WIN, SUMS_AT, WINS, Encoder
 from tttcore.rules._grid import grid_of, indexes
 

@@ -8,9 +8,8 @@ from tttcore import Board, Game, Mark, Shape
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search.expert import best_move, opinion
-from tttcore._search.expert.codes import NAMES
-from tttcore._search.expert.position import ONE_WIN, WINS, encoder_of
-from tttcore._search.expert.renju import renju_encoder_of
+from tttcore._search.expert.patterns import NAMES
+from tttcore._search.expert.position import ONE_WIN, WINS, encoder_of, renju_encoder_of
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import indexes
 

@@ -6,8 +6,7 @@ from tttcore import Board, Game, Outcome, Rule, SearchLimitError, Shape, analyze
 from tttcore._analysis.perfect_play import MoveValue, proved_values
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.fours import FoursSolver, winning_run
-from tttcore._search.plain import GeneralSolver
+from tttcore._search.general_solver import FoursSolver, GeneralSolver, winning_run
 
 SHAPE = Shape(15, 15, 5)
 

@@ -8,9 +8,8 @@ import pytest
 from tttcore import Board, SearchLimitError, Shape
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.gravity.alpha_beta import WIN, AlphaBeta
 from tttcore._search.gravity.bitboard import Bitboard
-from tttcore._search.gravity.player import opinion
+from tttcore._search.gravity.player import WIN, AlphaBeta, opinion
 from tttcore._search.gravity.solver import GravitySolver
 from tttcore._search.solver import budget
 from tttcore._search.solvers import solver_for
@@ -176,5 +175,5 @@ def test_a_threat_on_an_own_row_counts_only_below_the_opponents(o_row, counts, m
     o = sum(1 << 7 * column + o_row for column in (4, 5, 6))
     search = AlphaBeta(grid, board, Limit())
     worth = search._worth(x, x | o, 0)
-    monkeypatch.setattr("tttcore._search.gravity.alpha_beta._LOWEST_THREAT_ON_OWN_ROW", (0, 0))
+    monkeypatch.setattr("tttcore._search.gravity.player._LOWEST_THREAT_ON_OWN_ROW", (0, 0))
     assert (worth > search._worth(x, x | o, 0)) == counts

@@ -16,13 +16,14 @@ from hypothesis import strategies as st
 from tttcore import Board, Context, Game, Mark, Shape, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.expert import alpha_beta, native, opinion, vcf
-from tttcore._search.expert.deepening import IterativeDeepening
+from tttcore._search import kernel
+from tttcore._search.expert import alpha_beta, native, opinion
+from tttcore._search.expert.decision import IterativeDeepening
 from tttcore._search.expert.move_order import by_open_lines
 
 IS_PURE = os.environ.get("TTTCORE_PURE", "") not in ("", "0")
 pytestmark = pytest.mark.skipif(
-    IS_PURE or not (native.kernel() or os.environ.get("CI")), reason="the kernel is not in use"
+    IS_PURE or not (kernel.load() or os.environ.get("CI")), reason="the kernel is not in use"
 )
 OPEN_GAME = position_of(Game.parse("h8 h9 i9 g7", shape=Shape(15, 15, 5)).board)
 
@@ -45,8 +46,8 @@ def quiet_boards(draw):
 
 
 def both_ways(search):
-    assert native.kernel()
-    with mock.patch.object(native, "kernel", return_value=None):
+    assert kernel.load()
+    with mock.patch.object(kernel, "load", return_value=None):
         in_python = search()
     return search(), in_python
 
@@ -78,9 +79,9 @@ def test_they_agree_in_a_long_search_also_at_its_limits(
     monkeypatch, request, moves, entries, longest_run
 ):
     monkeypatch.setattr(alpha_beta, "_TABLE_ENTRIES", entries)
-    monkeypatch.setattr(vcf, "_CAPACITY", entries)
-    monkeypatch.setattr(vcf, "_LONGEST_RUN", longest_run)
-    monkeypatch.setattr(vcf.VcfSearch.win, "__defaults__", (longest_run,))
+    monkeypatch.setattr(alpha_beta, "_CAPACITY", entries)
+    monkeypatch.setattr(alpha_beta, "_LONGEST_RUN", longest_run)
+    monkeypatch.setattr(alpha_beta.VcfSearch.win, "__defaults__", (longest_run,))
     native._tables.cache_clear()
     request.addfinalizer(native._tables.cache_clear)
     position = position_of(Game.parse(moves, shape=Shape(15, 15, 5)).board)
@@ -122,7 +123,7 @@ def test_a_seed_gives_the_same_opinion_with_the_kernel_left_out():
         "import random, tttcore; from tttcore._search import expert; "
         "from tttcore._model.board import position_of; from tttcore._base.limits import Limit; "
         "board = tttcore.Game.parse('h8 h9 i9 g7', shape=tttcore.Shape(15, 15, 5)).board; "
-        "print(expert.native.kernel(), "
+        "print(expert.native.kernel.load(), "
         "expert.opinion(position_of(board), random.Random(1), Limit(nodes=2000)))"
     )
     pure = {**os.environ, "TTTCORE_PURE": "1"}

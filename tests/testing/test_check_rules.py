@@ -4,8 +4,8 @@ import random
 import pytest
 
 from tttcore import Board, Mark, Outcome, Shape
-from tttcore._exact import rule_check
-from tttcore._exact.rule_games import _game_taking, every_move, seeded_games
+from tttcore._judging import rule_check
+from tttcore._judging.rule_check import _game_taking, every_move, seeded_games
 from tttcore.testing import check_rules
 
 CONNECT4 = Shape.parse("connect4")

@@ -2,7 +2,7 @@ import types
 
 import pytest
 
-from tttcore._builtin.adapters.cs50_check import check
+from tttcore._plugins.builtin.cs50 import check
 
 SOLUTION = """\
 LINES = [[(i, j) for j in range(3)] for i in range(3)]

@@ -30,10 +30,10 @@ from tttcore import (
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.origin import FromProcess
 from tttcore._players.strategy import with_origin
-from tttcore._process.child import Child
-from tttcore._process.player import ProcessPlayer
-from tttcore._process.python_player import isolate
-from tttcore._process.python_worker import state_of
+from tttcore._remote.child import Child
+from tttcore._remote.connection import ProcessPlayer
+from tttcore._remote.python_player import isolate
+from tttcore._remote.python_worker import state_of
 
 HARD, MEDIUM = STRATEGIES["hard"], STRATEGIES["medium"]
 AMPLE = 20
@@ -125,7 +125,7 @@ def test_a_bot_that_uses_the_random_module_is_repeatable():
 
 
 def test_a_file_that_hangs_or_fails_on_import_is_left_out(tmp_path, monkeypatch):
-    monkeypatch.setattr("tttcore._process.python_player.START_SECONDS", 2)
+    monkeypatch.setattr("tttcore._remote.python_player.START_SECONDS", 2)
     tops = {"hangs": "time.sleep(99)", "fails": "import nope", "exits": "os._exit(0)"}
     files = [entrant(write_bot(tmp_path, name, top=top)) for name, top in tops.items()]
     result = tournament(files, seconds=1, jobs=2)
@@ -149,8 +149,8 @@ def test_a_delay_of_the_referees_is_not_charged_to_a_move(monkeypatch):
         time.sleep(0.3)
         return state_of(rng)
 
-    monkeypatch.setattr("tttcore._process.python_worker.state_of", slowly)
-    monkeypatch.setattr("tttcore._process.python_player.GRACE_SECONDS", 0.2)
+    monkeypatch.setattr("tttcore._remote.python_worker.state_of", slowly)
+    monkeypatch.setattr("tttcore._remote.python_player.GRACE_SECONDS", 0.2)
     slow = Strategy.sampled(lambda board, _: time.sleep(0.02) or board.legal_moves[0], name="slow")
     far = isolate(lambda: slow, name="far")
     assert far.choose(Board(), Context(seconds=0.1)) == 1
@@ -181,7 +181,7 @@ def test_only_failed_starts_in_a_row_count():
 
 
 def test_no_more_games_run_at_once_than_there_are_cores(tmp_path, monkeypatch):
-    monkeypatch.setattr("tttcore._process.player_pool.cores", lambda: 1)
+    monkeypatch.setattr("tttcore._remote.pool.cores", lambda: 1)
     starts = tmp_path / "starts"
     bot = entrant(write_bot(tmp_path, "ann", top=f"open({str(starts)!r}, 'a').write('.')"))
     assert len(tournament([bot, RIVAL], seconds=AMPLE, games=6, jobs=6).records) == 12
@@ -206,7 +206,7 @@ def test_what_cannot_be_sent_and_a_missing_engine_are_left_out():
 
 
 def test_ctrl_c_ends_the_games_under_way(tmp_path, monkeypatch):
-    monkeypatch.setattr("tttcore._process.player_pool.cores", lambda: 2)  # one for the sleeper
+    monkeypatch.setattr("tttcore._remote.pool.cores", lambda: 2)  # one for the sleeper
 
     def progress(done, total):
         raise KeyboardInterrupt
@@ -249,7 +249,7 @@ def test_the_games_go_round_by_round(tmp_path):
 
 
 def test_only_so_many_processes_stay_idle(monkeypatch):
-    monkeypatch.setattr("tttcore._process.player_pool.MOST_IDLE", 1)
+    monkeypatch.setattr("tttcore._remote.pool.MOST_IDLE", 1)
     before, alive = player_processes(), []
     tournament(
         [HARD, MEDIUM],

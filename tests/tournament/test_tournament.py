@@ -151,7 +151,7 @@ def test_each_opening_is_played_with_both_colours(tmp_path):
 
 
 def test_a_pair_too_large_is_sampled_only_if_asked(monkeypatch):
-    monkeypatch.setattr("tttcore._exact.walk.MAX_POSITIONS", 2000)
+    monkeypatch.setattr("tttcore._judging.walk.MAX_POSITIONS", 2000)
     with pytest.raises(SearchLimitError):
         tournament([MEDIUM, FIRST])
     result = tournament([MEDIUM, FIRST], sample_large=True, seed=3)

@@ -17,7 +17,7 @@ from bots import survivors, write_bot
 from helpers import tttcli, write_plugin
 
 from tttcore import Board, Registry, Strategy, as_json, records, tournament
-from tttcore._process.serialization import Loader
+from tttcore._remote.loader import Loader
 
 FIRST = Strategy.exact(lambda b: b.legal_moves[:1], name="first")
 _lock = threading.Lock()

@@ -14,9 +14,9 @@ from statistics import fmean
 
 from tttcore import Context, Registry, records
 from tttcore._base.limits import Limit
-from tttcore._builtin.estimators import _EXPERT_NODES
 from tttcore._model.board import position_of
-from tttcore._search.expert import calibration, opinion
+from tttcore._plugins.builtin.estimators import _EXPERT_NODES
+from tttcore._search.expert import evaluation, opinion
 
 FIT_SHARE = 0.1
 STEPS = {"SCALE": 5, "DRAW_POTENTIAL": 0.5, "ZUGZWANG_DRAW_POTENTIAL": 0.25}
@@ -52,7 +52,7 @@ def score_of(value):
     low, high = -(2**20), 2**20
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if calibration.value_of(middle) < value else (low, middle)
+        low, high = (middle + 1, high) if evaluation.value_of(middle) < value else (low, middle)
     return low
 
 
@@ -64,15 +64,15 @@ def fit(drawn):
         value = opinion(position, Random(0), Limit(nodes=_EXPERT_NODES)).value
         if 0 < abs(value) < 1:  # the others may be proved
             searched.append(
-                (board.shape.rule, value, score_of(value), calibration.potential(position), result)
+                (board.shape.rule, value, score_of(value), evaluation.potential(position), result)
             )
 
     def log_loss():
         total = 0
         for rule, found, score, potential, result in searched:
             # Those rules have searches of their own, which do not use `value_of`.
-            value = found if rule in calibration.ZUGZWANG_RULES else calibration.value_of(score)
-            draw = calibration.draw_chance(rule, potential, value)
+            value = found if rule in evaluation.ZUGZWANG_RULES else evaluation.value_of(score)
+            draw = evaluation.draw_chance(rule, potential, value)
             total -= math.log(max(1e-6, (1 - draw + result * value) / 2 if result else draw))
         return total
 
@@ -80,17 +80,17 @@ def fit(drawn):
     while least < before:
         before = least
         for name, step in [(name, sign * step) for name, step in STEPS.items() for sign in (1, -1)]:
-            old = getattr(calibration, name)
-            setattr(calibration, name, old + step)
+            old = getattr(evaluation, name)
+            setattr(evaluation, name, old + step)
             if old + step > 0 and (loss := log_loss()) < least:
                 least = loss
             else:
-                setattr(calibration, name, old)
+                setattr(evaluation, name, old)
 
-    source = Path(calibration.__file__)
+    source = Path(evaluation.__file__)
     text = source.read_text(encoding="utf-8")
     for name in STEPS:
-        print(line := f"{name} = {getattr(calibration, name)}")
+        print(line := f"{name} = {getattr(evaluation, name)}")
         text = re.sub(rf"(?m)^{name} = .*", line, text)
     source.write_text(text, encoding="utf-8", newline="\n")
 

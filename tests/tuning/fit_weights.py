@@ -13,12 +13,18 @@ import numpy as np
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
-from tttcore._search.expert.codes import NAMES, THREATS, WORTH_BIAS, Threat
+from tttcore._search.expert.alpha_beta import VcfSearch
 from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
 from tttcore._search.expert.move_order import MOST_BONUS
-from tttcore._search.expert.patterns import Pattern, patterns_along
+from tttcore._search.expert.patterns import (
+    NAMES,
+    THREATS,
+    WORTH_BIAS,
+    Pattern,
+    Threat,
+    patterns_along,
+)
 from tttcore._search.expert.position import WINS, Encoder
-from tttcore._search.expert.vcf import VcfSearch
 
 ENCODER = Encoder(Shape(15, 15, 5))
 PRIOR_PER_LOGIT = 12

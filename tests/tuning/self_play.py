@@ -10,7 +10,7 @@ from random import Random
 from tttcore import Board, Mark, Shape, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.expert.deepening import IterativeDeepening
+from tttcore._search.expert.decision import IterativeDeepening
 from tttcore._search.expert.move_order import by_open_lines
 
 SIDE = 15

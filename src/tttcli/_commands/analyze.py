@@ -11,17 +11,18 @@ from tttcli._options import (
     estimator_option,
     json_option,
     output_option,
+    read_position,
     seconds_option,
     seed_option,
     shape_option,
 )
-from tttcli._positions import read_position
 from tttcli._render.analysis import candidates_text, headline, moves_report
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_by_move
 from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape
 from tttcore._base import formats
-from tttcore._base.text import counted, is_lettered, plain
+from tttcore._base.text import counted, plain
+from tttcore._model.drawing import is_lettered
 from tttcore.records import Record, RecordError, save, scan
 
 _START_UP_SECONDS = 0.5

@@ -9,7 +9,7 @@ import tttcore
 from tttcli._app import App, with_app
 from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import adapter_option, json_option, player_argument, shape_option
-from tttcli._render.comparison import Bounds, comparison_report, progress_line
+from tttcli._render.tournament import Bounds, comparison_report, progress_line
 from tttcore import Board, Comparison, PluginError, SearchLimitError, Shape
 
 _STATUSES = {"stronger": 0, "not-stronger": 1, None: 3}

@@ -8,8 +8,8 @@ import click
 
 import tttcore
 from tttcli._app import App, with_app
+from tttcli._console import few_prints
 from tttcli._entrants import entrants
-from tttcli._few_prints import few_prints
 from tttcli._options import (
     adapter_option,
     csv_option,
@@ -19,8 +19,7 @@ from tttcli._options import (
     player_argument,
     walk_options,
 )
-from tttcli._render.grade import grade_report
-from tttcli._render.gradebook import gradebook_report, only_row_report
+from tttcli._render.grade import grade_report, gradebook_report, only_row_report
 from tttcli._render.text import shape_name
 from tttcore import Board, Gradebook, Mark, Shape
 

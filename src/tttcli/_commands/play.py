@@ -18,13 +18,12 @@ from tttcli._options import (
 from tttcli._play.advice import OddsPrinter
 from tttcli._play.line_game import LineGame
 from tttcli._play.menus import ask_players
-from tttcli._play.series import Series
+from tttcli._play.series import Series, summary
 from tttcli._play.setup import GameSetup, PlayOptions
-from tttcli._play.tally import summary
 from tttcli._render.text import shape_name, timestamp
 from tttcore import Context, PluginError, SearchLimitError, TTTError
 from tttcore._base import limits
-from tttcore._base.extras import needs_extra
+from tttcore._base.errors import needs_extra
 
 
 @click.command()
@@ -63,7 +62,7 @@ def play(app: App, **given: Any) -> int:
     try:
         if options.tui:
             with needs_extra("tui", "Textual", click.UsageError):
-                from tttcli._play.screen.terminal import play_on_screen
+                from tttcli._play.screen.app import play_on_screen
             status = play_on_screen(app, options, setup, series)
         else:
             _play_by_lines(app, options, setup, series)

@@ -7,7 +7,7 @@ from tttcli._app import App
 from tttcli._lookup import PluginOptions
 from tttcli._options import player_argument, seconds_option, seed_option
 from tttcore import Strategy
-from tttcore._base.protocols import PROTOCOLS
+from tttcore._remote import PROTOCOLS
 
 
 @click.command()

@@ -7,11 +7,10 @@ import click
 
 import tttcore
 from tttcli._app import App, with_app
-from tttcli._few_prints import few_prints
+from tttcli._console import few_prints
 from tttcli._options import json_option, player_argument, walk_options
-from tttcli._render.gradebook import only_row_report
+from tttcli._render.grade import only_row_report, verdict_report
 from tttcli._render.text import shape_name
-from tttcli._render.verdict import verdict_report
 from tttcore import Board, Mark, Shape, Strategy, Verdict
 
 

@@ -7,7 +7,8 @@ from tttcli._render.review import where_it_was_lost, who_won
 from tttcli._render.text import duration, fallback_notice, margin, mark_name
 from tttcore import Board, Context, Estimator, Game, Outcome, PluginError
 from tttcore._base import limits
-from tttcore._base.text import cell_name, percent, result_for
+from tttcore._base.text import percent
+from tttcore._model.drawing import cell_name, result_for
 
 _SEARCH_SECONDS = 1.0
 ASSUMING_RANDOM_PLAY = (DEFAULT_ESTIMATOR, "monte-carlo", "permutations")

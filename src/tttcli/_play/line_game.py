@@ -3,13 +3,12 @@
 from tttcli._console import Console
 from tttcli._play.advice import OddsPrinter, hint_for, result_text, review_of, why_it_was_lost
 from tttcli._play.menus import HELP, ask_move, ask_new_game
-from tttcli._play.series import Series
-from tttcli._play.tally import game_times
+from tttcli._play.series import Series, game_times
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_list
 from tttcli._render.text import mark_name, timestamp
 from tttcore import Mark, Outcome
-from tttcore._base.text import cell_name
+from tttcore._model.drawing import cell_name
 
 
 class LineGame:

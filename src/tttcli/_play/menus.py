@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from tttcli._console import BadAnswerError, Console
 from tttcli._render.text import table
 from tttcore import Board, IllegalMoveError, Mark, Shape, Strategy
-from tttcore._base.names import HUMAN
-from tttcore._base.text import cell_name, is_lettered, moves_are_columns, plain
+from tttcore._base.text import plain
+from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns
+from tttcore._players.plugin_function import HUMAN
 
 LEVELS = "easy", "medium", "hard", "unbeatable"
 HELP = """\

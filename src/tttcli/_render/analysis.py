@@ -6,7 +6,8 @@ from tttcli._render.board import draw_analysis, draw_ranks, value_text
 from tttcli._render.review import line_text
 from tttcli._render.text import fallback_notice, margin, mark_name, shape_name, table
 from tttcore import Explanation
-from tttcore._base.text import cell_name, counted, is_lettered, percent, plain, result_for
+from tttcore._base.text import counted, percent, plain
+from tttcore._model.drawing import cell_name, is_lettered, result_for
 from tttcore.records import Record
 
 _MOST_MOVES_LISTED = 25

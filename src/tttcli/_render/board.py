@@ -6,8 +6,9 @@ import click
 
 from tttcli._render.text import mark_name
 from tttcore import Board, MoveValue, Odds, Rule
-from tttcore._base import drawing
-from tttcore._base.text import cell_name, is_lettered, moves_are_columns, percent, result_for
+from tttcore._base.text import percent
+from tttcore._model import drawing
+from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns, result_for
 
 _LONGEST_SIDE_IN_WORDS = 6
 _BOX_WIDTH = 10

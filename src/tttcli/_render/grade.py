@@ -1,11 +1,52 @@
 """A grade as text: its measures and its costliest mistakes."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
+import click
+
+import tttcore
 from tttcli._render.board import draw_board
-from tttcli._render.text import mark_name, table
-from tttcore import Grade, GradedMistake, SideGrade
-from tttcore._base.text import cell_name, counted, percent, result_for
+from tttcli._render.review import move_list, where_it_was_lost
+from tttcli._render.text import mark_name, shape_name, table
+from tttcore import Game, Grade, Gradebook, GradedMistake, Mark, Outcome, Shape, SideGrade, Verdict
+from tttcore._base.limits import LOSS_REVIEW_SECONDS
+from tttcore._base.text import counted, percent, plain
+from tttcore._model.drawing import cell_name, result_for
+
+
+def verdict_report(verdict: Verdict, marks: Sequence[Mark]) -> str:
+    """`marks` are the sides that the verdict covers."""
+    if verdict.counterexample:
+        return _loss(verdict.counterexample)
+    sides = " and ".join(map(mark_name, marks))
+    extent = f"{counted(verdict.games, 'game')} and {counted(verdict.positions, 'position')}"
+    if verdict.samples is None:
+        return f"As {sides} it {click.style('never loses', fg='green')}: proved over {extent}."
+    return (
+        f"As {sides} {click.style('no loss was found', fg='green')} in {extent}.\n"
+        f"That is not a proof: it was asked up to {counted(verdict.samples, 'time')} "
+        "in a position."
+    )
+
+
+def loser(game: Game) -> Mark:
+    return Mark.X if game.board.outcome is Outcome.O_WINS else Mark.O
+
+
+def _loss(game: Game) -> str:
+    parts = [
+        f"As {mark_name(loser(game))} it "
+        f"{click.style('can be beaten', fg='red')} in "
+        f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
+        draw_board(game.board, *game.moves[-1:]),
+    ]
+    review = tttcore.postmortem(game, seconds=LOSS_REVIEW_SECONDS)
+    parts.append(where_it_was_lost(review))
+    if review.mistakes:
+        parts += ["Just before it:", draw_board(review.mistakes[-1].board)]
+    return "\n\n".join(parts)
+
 
 _LONGEST_DENOMINATOR_SHOWN = 10**6
 
@@ -74,3 +115,46 @@ def _described(mistake: GradedMistake) -> str:
         f"{mark_name(board.turn)} at {move} turns a {before} into a {after}; {better} is better.\n"
         f"   On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}."
     )
+
+
+def gradebook_report(book: Gradebook, shape: Shape) -> str:
+    lines = [["", "Verdict", "Exploitability", "Optimal share", "Problems"]]
+    details = []
+    for row in book.rows:
+        gain = share = ""
+        if grade := row.grade:
+            gain = points(grade.exploitability)
+            share = "unknown" if grade.optimal_share is None else percent(grade.optimal_share)
+        lines.append([row.name, row.summary, gain, share, str(len(row.problems))])
+        if notes := [*_shortest_loss(row.verdict), *row.problems]:
+            details.append(_listed(row.name, notes))
+    parts = [f"{counted(len(book.rows), 'player')} on {shape_name(shape)}", table(lines, "lllll")]
+    unbeaten = [row.verdict for row in book.rows if row.verdict]
+    if samples := max((verdict.samples or 0 for verdict in unbeaten), default=0):
+        parts.append(
+            f'"No loss found" is not a proof: each was asked up to {counted(samples, "time")} '
+            "in a position."
+        )
+    return "\n\n".join([*parts, *details])
+
+
+def only_row_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
+    [row] = book.rows
+    parts = [f"{row.name} on {shape_name(shape)}"]
+    if row.verdict is not None:
+        parts.append(verdict_report(row.verdict, [mark] if mark else list(Mark)))
+    if row.grade:
+        parts.append(grade_report(row.grade))
+    if row.problems:
+        parts.append(_listed("Problems", row.problems))
+    return "\n\n".join(parts)
+
+
+def _shortest_loss(verdict: Verdict | None) -> list[str]:
+    if verdict is None or (game := verdict.counterexample) is None:
+        return []
+    return [f"As {loser(game)} it loses the game {move_list(game.start.shape, game.moves)}."]
+
+
+def _listed(title: str, lines: Sequence[str]) -> str:
+    return "\n".join([f"{title}:", *(f"  {plain(line)}" for line in lines)])

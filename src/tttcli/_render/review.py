@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import tttcore
 from tttcli._render.text import mark_name
 from tttcore import Board, Shape
-from tttcore._base.text import cell_name, moves_are_columns
+from tttcore._model.drawing import cell_name, moves_are_columns
 
 _MOST_ROWS = 16
 _WIDTH = 80

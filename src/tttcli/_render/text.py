@@ -7,7 +7,8 @@ from datetime import datetime
 import click
 
 from tttcore import Mark, Odds, Shape
-from tttcore._base.text import counted, rule_note
+from tttcore._base.text import counted
+from tttcore._model.drawing import rule_note
 
 
 def timestamp() -> str:

@@ -1,6 +1,8 @@
 """The errors tttcore raises."""
 
+import contextlib
 import sys
+from collections.abc import Iterator
 
 
 class TTTError(Exception):
@@ -79,3 +81,19 @@ def check_has_processes(what: str) -> None:
     """Refuse `what` at once in a Python that cannot start a process, such as Pyodide."""
     if sys.platform in ("emscripten", "wasi"):
         raise TTTError(f"{what} needs other processes, which this Python ({sys.platform}) lacks")
+
+
+@contextlib.contextmanager
+def needs_extra(extra: str, library: str, kind: type[Exception] | None = None) -> Iterator[None]:
+    """Wrap the import of `library`, so that its absence says how to install `extra`.
+
+    The error is a `ModuleNotFoundError`, unless the caller has promised another `kind`.
+    """
+    try:
+        yield
+    except ImportError as error:
+        message = (
+            f"this needs {library}, from the {extra} extra: "
+            f'in the tttcore checkout, run pip install ".[{extra}]"'
+        )
+        raise (kind(message) if kind else ModuleNotFoundError(message, name=error.name)) from error

@@ -4,7 +4,9 @@ Every failure is an `OSError` whose `filename` is the path as the caller gave it
 """
 
 import contextlib
+import csv
 import errno
+import io
 import os
 import re
 import stat
@@ -210,3 +212,22 @@ def _naming(path: FilePath) -> Iterator[None]:
         yield
     except OSError as error:
         raise OSError(error.errno, reason(error), os.fspath(path)) from None
+
+
+# Where a cell could begin: some spreadsheets split at semicolons or tabs, whatever the quotes.
+_FORMULA = re.compile(
+    r'(?:\A|(?<=[;\t\r\n]))(?=[\s"\0-\x1f]*+[-=+@\uff0d\uff1d\uff0b\uff20])|\A(?=[\t\r\n])'
+)
+
+
+def text_cell(text: str) -> str:
+    """Someone else's text, with an apostrophe before whatever could be run as a formula."""
+    return _FORMULA.sub("'", text)
+
+
+def write_rows(path: FilePath, rows: Iterable[Iterable[object]]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    # Excel takes a file for UTF-8 only if it has a byte-order mark.
+    encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
+    write(path, text.getvalue().encode(encoding, errors="replace"))

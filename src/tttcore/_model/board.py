@@ -10,9 +10,9 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief, che
 from tttcore._base.json_form import as_json
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import PublicName
-from tttcore._base.pretty import PrintsAsRepr
-from tttcore._base.text import is_lettered
-from tttcore._model import notation
+from tttcore._base.text import PrintsAsRepr
+from tttcore._model import drawing, notation
+from tttcore._model.drawing import is_lettered
 from tttcore.rules import Mark, Outcome, Rule, Shape
 from tttcore.rules._freestyle import completes_line, fast_forward, referee_of
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
@@ -219,8 +219,6 @@ class Board(_PrivateSlots):
           2  . (X) .  .  .  .
          3 in a row wins
         """
-        from tttcore._base import drawing
-
         last = None if last_move is None else index_of(last_move, self._grid.size) + 1
         return drawing.draw(self.shape, self.labels, winning_cells(self), last, self.legal_moves)
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from tttcore._base.errors import IllegalMoveError, brief, check_type
-from tttcore._base.text import moves_are_columns
 from tttcore._model.board import Board
+from tttcore._model.drawing import moves_are_columns
 from tttcore.rules import Shape
 from tttcore.rules._shape import COLUMN_LETTERS
 

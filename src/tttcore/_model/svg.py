@@ -3,8 +3,7 @@
 import html
 from collections.abc import Collection, Mapping, Sequence
 
-from tttcore._base.drawing import forbidden_cells
-from tttcore._base.text import cell_name, is_lettered
+from tttcore._model.drawing import cell_name, forbidden_cells, is_lettered
 from tttcore.rules import Shape
 
 _BOX = 100

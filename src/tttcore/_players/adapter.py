@@ -7,7 +7,7 @@ from typing import ClassVar, final
 import attrs
 
 from tttcore._base.errors import brief
-from tttcore._base.pretty import PrintsAsRepr
+from tttcore._base.text import PrintsAsRepr
 from tttcore._players.plugin_function import BadDefinitionError, accepts, check_name
 from tttcore._players.strategy import Strategy
 

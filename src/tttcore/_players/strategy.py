@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple, final
@@ -11,14 +12,13 @@ import attrs
 from tttcore._base.errors import IllegalMoveError, NotExactError, brief, check_type
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.numbers import as_int, ratio
-from tttcore._base.text import place_name
 from tttcore._model.board import Board, check_board
-from tttcore._players.context import Context, for_decision
+from tttcore._model.drawing import place_name
+from tttcore._players.context import Context, for_decision, seeded_from, seeded_if_used
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.options import checked, parameters_of
 from tttcore._players.origin import FromFile, Origin
 from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
-from tttcore._players.random_module import seeded_from, seeded_if_used
 from tttcore.rules import Rule
 
 _MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a hang
@@ -166,6 +166,16 @@ def remaker_of(strategy: Strategy) -> Callable[[], Strategy] | None:
 
 def check_is_strategy(strategy: object) -> None:
     check_type(strategy, Strategy, "a Strategy, from registry.strategies or Strategy.exact")
+
+
+def checked_players(strategies: Iterable[Strategy]) -> list[Strategy]:
+    players = list(strategies)
+    for player in players:
+        check_is_strategy(player)
+    for name, count in Counter(player.name for player in players).items():
+        if count > 1:
+            raise ValueError(f"{count} strategies are named {name!r}; names must differ")
+    return players
 
 
 def check_exact(strategy: Strategy, advice: str = "") -> None:

@@ -10,19 +10,18 @@ from typing import TypeVar, final
 
 import attrs
 
-from tttcore import _builtin
 from tttcore._base.errors import UnknownNameError, brief
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
-from tttcore._base.pretty import PrintsAsRepr
+from tttcore._base.text import PrintsAsRepr
 from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
 from tttcore._players.faults import BrokenContractError, is_plugin_fault
 from tttcore._players.plugin_function import PluginFunction, has_same_function
 from tttcore._players.strategy import Strategy
-from tttcore._plugins import loading
-from tttcore._plugins.resolving import resolve
+from tttcore._plugins import builtin, loading
+from tttcore._plugins.descriptions import resolve
 
 T = TypeVar("T", bound=loading.Offering)
 _Owned = tuple[tuple[loading.Offering, str], ...]
@@ -88,7 +87,7 @@ class Registry(PrintsAsRepr):
     @classmethod
     def builtin(cls) -> "Registry":
         """The stock strategies, estimators and adapters alone."""
-        return cls().with_plugin(_builtin, name=_BUILTIN)
+        return cls().with_plugin(builtin, name=_BUILTIN)
 
     @classmethod
     def discover(cls) -> "Registry":
@@ -182,7 +181,7 @@ class Registry(PrintsAsRepr):
         clashes, problems = [], []
         for function in offer.functions:
             key = function._kind, function.name
-            if key not in owned or (owned[key][1] == _BUILTIN and key in _builtin.REPLACEABLE):
+            if key not in owned or (owned[key][1] == _BUILTIN and key in builtin.REPLACEABLE):
                 owned[key] = function, plugin
                 if reloads and isinstance(function, PluginFunction):
                     loading.remember_how_to_reload(function, load)
@@ -213,7 +212,7 @@ as_json.register(Problem, lambda one: fields_as_json(one, "plugin", "source", "r
 
 @as_json.register
 def _registry_as_json(registry: Registry) -> dict[str, object]:
-    from tttcore._search.expert import native  # not needed at start-up
+    from tttcore._search import kernel  # not needed at start-up
 
     def entry(function: Strategy | Estimator) -> dict[str, object]:
         return {
@@ -236,7 +235,7 @@ def _registry_as_json(registry: Registry) -> dict[str, object]:
             for one in registry.adapters.values()
         ],
         "problems": as_json(registry.problems),
-        "kernel": native.kernel() is not None,
+        "kernel": kernel.load() is not None,
     }
 
 

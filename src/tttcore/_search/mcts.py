@@ -13,8 +13,7 @@ import math
 from random import Random
 
 from tttcore._base.limits import Limit
-from tttcore._search.cell_weights import line_weight, lines_that_count, weight_maps_of
-from tttcore._search.open_lines import State
+from tttcore._search.open_lines import State, line_weight, lines_that_count, weight_maps_of
 from tttcore._search.vcf import find_vcf
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position

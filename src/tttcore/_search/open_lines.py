@@ -10,8 +10,11 @@ Either is a mask and a shift, whatever the size of the board.
 """
 
 import functools
+import struct
 
+from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import Grid, indexes, transformed
+from tttcore.rules._marks import Mark
 from tttcore.rules._position import Position
 
 State = tuple[int, int, int]
@@ -101,3 +104,103 @@ class OpenLines:
 @functools.lru_cache(maxsize=4)
 def open_lines_of(grid: Grid) -> OpenLines:
     return OpenLines(grid)
+
+
+# How much each cell matters: the weighted count of the open lines through it.
+#
+# A *weight map* packs one 16-bit count per cell into an integer, so that a line's weight is added
+# to all of its cells at once.
+
+
+def line_weight(needs: int, k: int) -> int:
+    """A line's weight, which grows fourfold with its last marks. A cell's total fits 16 bits."""
+    return int(4 ** max(0, min(k, 5) - needs)) + max(0, k - max(needs, 5))
+
+
+class WeightMaps:
+    """Makes and reads the weight maps of one shape."""
+
+    def __init__(self, lines: OpenLines) -> None:
+        grid = lines.grid
+        spread = [sum(1 << 16 * index for index in indexes(line)) for line in grid.lines]
+        self._of_bit = [
+            cells * line_weight(needs, lines.k)
+            for needs in range(1, lines.k + 1)
+            for cells in spread
+        ]
+        self._layout = struct.Struct(f"<{grid.size}H")
+
+    def of(self, lines: int) -> int:
+        """The weight map of these open lines."""
+        weights, of_bit = 0, self._of_bit
+        while lines:
+            bit = lines.bit_length() - 1
+            weights += of_bit[bit]
+            lines ^= 1 << bit
+        return weights
+
+    def updated(self, weights: int, before: int, after: int) -> int:
+        """The weight map of the lines `after`, given that of the lines `before`."""
+        return weights + self.of(after & ~before) - self.of(before & ~after)
+
+    def by_index(self, weights: int) -> tuple[int, ...]:
+        return self._layout.unpack(weights.to_bytes(self._layout.size, "little"))
+
+
+weight_maps_of = functools.lru_cache(maxsize=4)(WeightMaps)
+
+
+def lines_that_count(grid: Grid) -> OpenLines:
+    """The open lines of a shape, without any that its rule would not count."""
+    if grid.is_freestyle:
+        return open_lines_of(grid)
+
+    return exact_lines_of(grid)
+
+
+def cell_weights(position: Position, *, both_sides: bool = True) -> tuple[int, ...]:
+    """Each cell's weight for both sides together, or for the mover alone, by index."""
+    lines = lines_that_count(position.grid)
+    maps = weight_maps_of(lines)
+    mine, theirs, _ = lines.state_of(position)
+    return maps.by_index(maps.of(mine) + (maps.of(theirs) if both_sides else 0))
+
+
+class ExactLines(OpenLines):
+    """Leaves out the lines that would not count if they were filled."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        every_band = sum(1 << n * self.band for n in range(self.k))
+        self._closed = [[0] * grid.size, [0] * grid.size]
+        """For X and then O, and for each cell, the side's own lines that a mark there closes."""
+        counts = referee_of(grid).counts
+        for number, line in enumerate(grid.lines):
+            first, *_, last = indexes(line) * 2
+            step = (last - first) // max(1, self.k - 1)
+            for end in filter(range(grid.size).__contains__, (first - step, last + step)):
+                for closed, mark in zip(self._closed, (Mark.X, Mark.O), strict=True):
+                    if not counts(line, line | 1 << end, mark):
+                        closed[end] |= every_band << number
+
+    def state_of(self, position: Position) -> State:
+        def open_for(own: int, other: int, side: int) -> int:
+            lines = self.bands[-1] & ~self.through_any(other)
+            for index in indexes(own):
+                lines &= ~self._closed[side][index]
+                advanced = lines & self.through[index]
+                lines = lines ^ advanced | advanced >> self.band
+            return lines
+
+        _, mine, theirs = position
+        mover = self._mover(position.free)
+        return open_for(mine, theirs, mover), open_for(theirs, mine, 1 - mover), position.free
+
+    def play(self, mine: int, theirs: int, free: int, index: int) -> State:
+        return super().play(mine & ~self._closed[self._mover(free)][index], theirs, free, index)
+
+    def _mover(self, free: int) -> int:
+        return (self.grid.size - free.bit_count()) % 2
+
+
+exact_lines_of = functools.lru_cache(maxsize=4)(ExactLines)

@@ -35,7 +35,7 @@ def is_decided(position: Position) -> bool:
 
 def _ends_soon(position: Position) -> bool:
     """Whether a side can force a win in time, by the plain search. The game must not be over."""
-    from tttcore._search.fours import general_solver_for  # freestyle needs none of it
+    from tttcore._search.general_solver import general_solver_for  # freestyle needs none of it
 
     grid, free = position.grid, position.free.bit_count()
     if referee_of(grid).line_result < 0 and free > _MOST_FREE_CELLS_IF_LINES_LOSE:

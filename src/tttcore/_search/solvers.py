@@ -39,6 +39,6 @@ def solver_for(grid: Grid, limit: Limit) -> Solver:
         from tttcore._search.gravity.solver import GravitySolver
 
         return GravitySolver(grid, limit)
-    from tttcore._search.fours import general_solver_for
+    from tttcore._search.general_solver import general_solver_for
 
     return general_solver_for(grid, limit)

@@ -8,9 +8,9 @@ import math
 from random import Random
 
 from tttcore._base.limits import Limit
+from tttcore._search import Opinion
 from tttcore._search.endings import ending_moves
-from tttcore._search.opinion import Opinion
-from tttcore._search.playouts import random_game
+from tttcore._search.random_play import random_game
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position

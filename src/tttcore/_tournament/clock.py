@@ -8,9 +8,9 @@ from tttcore._base.numbers import as_seconds
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context, with_budget
 from tttcore._players.faults import BrokenContractError
-from tttcore._process.child import LateError
-from tttcore._process.deadline import GRACE_SECONDS
-from tttcore._process.player import ProcessPlayer
+from tttcore._remote.child import LateError
+from tttcore._remote.connection import ProcessPlayer
+from tttcore._remote.deadline import GRACE_SECONDS
 
 Clock = tuple[float, float]
 """The seconds for a whole game, and the increment after each move."""

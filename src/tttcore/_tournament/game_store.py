@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from tttcore._tournament.result_rows import Forfeit
+from tttcore._tournament.result import Forfeit
 from tttcore._tournament.settings import Pair, PlayedGame, Settings
 from tttcore.records import Record
 from tttcore.rules import Outcome

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError
 from tttcore._base.numbers import positive
-from tttcore._base.text import moves_are_columns
 from tttcore._model.board import EMPTY, Board, check_board, position_of
+from tttcore._model.drawing import moves_are_columns
 from tttcore._model.game import Game
 from tttcore._search.short_wins import is_decided
 from tttcore.rules import Shape

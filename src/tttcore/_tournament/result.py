@@ -1,20 +1,73 @@
 """The result of a tournament, and how it is saved."""
 
+import functools
+import itertools
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
 
 import attrs
 
-from tttcore._base import formats
-from tttcore._base.files import FilePath
+from tttcore._base import files, formats
+from tttcore._base.files import FilePath, text_cell, write_rows
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.numbers import score
 from tttcore._base.pickling import pickled_in
 from tttcore._model.odds import Odds
-from tttcore._tournament.report.csv_columns import write_csv
-from tttcore._tournament.result_rows import Forfeit, Standing, uncompared
 from tttcore.records import Record, save
+from tttcore.records._page import game_data, rule_text, template
 from tttcore.rules import Shape
+
+
+def uncompared(default: object, *, repr: bool = False) -> Any:
+    """A field that is not compared: it follows from those that are, or varies from run to run."""
+    return attrs.field(default=default, eq=False, repr=repr, kw_only=True)
+
+
+@pickled_in("tttcore")
+@attrs.frozen
+class Standing:
+    """How the player called `name` did in a tournament.
+
+    `score` is its mean against the others, with 1 for a win and 1/2 for a draw. `interval` is the
+    score's 95% confidence interval, and `margin` is the largest 95% margin of error for that many
+    games. `elo` is its rating, where the average player has 0, with a 95% `elo_margin`. `wins`,
+    `draws` and `losses` count its games against others, and the losses include its `forfeits`.
+    """
+
+    name: str
+    score: Fraction
+    margin: float
+    interval: tuple[float, float] = uncompared((0.0, 1.0))
+    elo: float = uncompared(0.0, repr=True)
+    elo_margin: float = uncompared(0.0, repr=True)
+    wins: int = uncompared(0)
+    draws: int = uncompared(0)
+    losses: int = uncompared(0)
+    forfeits: int = uncompared(0)
+
+
+@pickled_in("tttcore")
+@attrs.frozen
+class Forfeit:
+    """The number of `games` that the player called `name` forfeited in the same way.
+
+    `ending` is "time" or "error", and `reason` says what went wrong in the first such game.
+    """
+
+    name: str
+    ending: str
+    games: int
+    reason: str
+
+
+def with_ranks(ranking: Sequence[Standing]) -> list[tuple[int, Standing]]:
+    """Each standing after its place, which equal scores share."""
+    scores = [standing.score for standing in ranking]
+    return [(scores.index(standing.score) + 1, standing) for standing in ranking]
+
 
 NO_OPPONENT = " has no opponent, so it gets no score"
 """Follows a player's name in a note."""
@@ -65,8 +118,6 @@ class Tournament:
             unscored = [note.removesuffix(NO_OPPONENT) for note in notes]
             write_csv(path, self.ranking, [*self.failures, *unscored])
         elif formats.is_named(path, "html"):
-            from tttcore._tournament.report.page import write_page  # it is slow to import
-
             write_page(path, **attrs.asdict(self, recurse=False))
         elif formats.format_of(path, "games"):
             save(self.records, path)
@@ -89,3 +140,65 @@ def _as_json(result: Tournament) -> dict[str, object]:
         "games": len(result.records),
         "complete": result.is_complete,
     }
+
+
+_COUNTS = ("wins", "draws", "losses", "forfeits")
+_HEADER = ("rank", "name", "score", "score_low", "score_high", "elo", "elo_margin", *_COUNTS)
+
+
+def write_csv(path: FilePath, ranking: Sequence[Standing], left_out: Iterable[str]) -> None:
+    rows = [_row(*ranked) for ranked in with_ranks(ranking)]
+    # A student who was left out must not be missing from the marks.
+    rows += [["", text_cell(name), *[""] * len(_HEADER[2:])] for name in left_out]
+    write_rows(path, [_HEADER, *rows])
+
+
+def _row(rank: int, standing: Standing) -> list[object]:
+    scores = (float(standing.score), *standing.interval)
+    return [
+        rank,
+        text_cell(standing.name),
+        *(f"{score:.4f}" for score in scores),
+        *(f"{elo:z.1f}" for elo in (standing.elo, standing.elo_margin)),
+        *(getattr(standing, count) for count in _COUNTS),
+    ]
+
+
+Results = Mapping[tuple[str, str], Odds]
+
+
+def write_page(
+    path: FilePath,
+    ranking: Sequence[Standing],
+    results: Results,
+    records: Sequence[Record],
+    shape: Shape | None,
+    **other_fields: object,
+) -> None:
+    """Write the page from a `Tournament`'s fields. The template uses `other_fields` as they are."""
+    # A saved file is in the order that the games ended, and `analyze --game` must find the same.
+    labels = records.store.labels() if hasattr(records, "store") else itertools.count(1)
+    page = template("tttcore._tournament", "report.html").generate(
+        other_fields,
+        shape=shape,
+        rule=shape and rule_text(shape),
+        ranked=with_ranks(ranking),
+        names=[standing.name for standing in ranking],
+        score_against=functools.partial(_score_against, results),
+        has_exact_pairs=any(odds.samples is None for odds in results.values()),
+        game_count=len(records),
+        games=map(_numbered, records, labels),
+    )
+    files.write(path, (piece.encode(errors="replace") for piece in page))
+
+
+def _numbered(record: Record, number: int) -> dict[str, Any]:
+    return game_data(record) | {"number": number}
+
+
+def _score_against(results: Results, name: str, other: str) -> Fraction | None:
+    """The player's mean score with both marks, or None if the two did not meet."""
+    as_x, as_o = results.get((name, other)), results.get((other, name))
+    scores = [score(as_x.x, as_x.draw)] if as_x else []
+    scores += [score(as_o.o, as_o.draw)] if as_o else []
+    return sum(scores, Fraction()) / len(scores) if scores and name != other else None

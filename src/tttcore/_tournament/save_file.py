@@ -11,7 +11,7 @@ from tttcore._base.files import FilePath
 from tttcore._base.text import plain
 from tttcore._model.game import Game
 from tttcore._tournament.settings import Pair, PlayedGame, Settings, versions_in, versions_text
-from tttcore.records import Record, RecordError, _journal
+from tttcore.records import Record, RecordError, _files
 
 _OUT = "out"  # in place of the version of a player that has dropped out
 _DIFFERENCES = {
@@ -77,7 +77,7 @@ class SaveFile:
         if self._marked:
             text = versions_text(versions | dict.fromkeys(self._marked, _OUT))
             record = attrs.evolve(record, tags={**record.tags, "versions": text})
-        _journal.append(self._path, record)
+        _files.append(self._path, record)
         self._has_games = True
 
     def add_dropouts(self, settings: Settings, failures: Collection[str]) -> None:
@@ -88,7 +88,7 @@ class SaveFile:
 
     def _records(self, path: str) -> Iterator[Record]:
         if os.path.exists(path):  # noqa: PTH110
-            yield from _journal.stream(path)
+            yield from _files.stream(path)
 
     def _refusal(self, why: str) -> Exception:
         return RecordError(f"{self._name} {why}")

@@ -4,7 +4,6 @@ import functools
 import hashlib
 import math
 import os
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
@@ -15,11 +14,11 @@ import attrs
 from tttcore._base.errors import BadPlayerError, InvalidBoardError, brief, check_type
 from tttcore._base.files import FilePath
 from tttcore._base.numbers import as_seconds, positive
-from tttcore._exact.matchup import game_seed, seed_or_random
+from tttcore._judging.matchup import game_seed, seed_or_random
 from tttcore._model.board import Board, check_board
 from tttcore._model.game import Game
 from tttcore._players.origin import FromFile, FromProcess
-from tttcore._players.strategy import Strategy, check_is_strategy, origin_of
+from tttcore._players.strategy import Strategy, origin_of
 from tttcore._tournament.clock import Clock, TimeControl, checked_clock, clock_text
 from tttcore._tournament.openings import FreshOpenings, random_openings, read_openings
 from tttcore.records import Record
@@ -165,16 +164,6 @@ def versions_in(record: Record) -> dict[str, str]:
     """The players' versions when it was played. Older files have none."""
     entries = (entry.partition("=") for entry in record.tags.get("versions", "").split())
     return {name: version for name, _, version in entries}
-
-
-def checked_players(strategies: Iterable[Strategy]) -> list[Strategy]:
-    players = list(strategies)
-    for player in players:
-        check_is_strategy(player)
-    for name, count in Counter(player.name for player in players).items():
-        if count > 1:
-            raise ValueError(f"{count} strategies are named {name!r}; names must differ")
-    return players
 
 
 def _named(name: str, players: Sequence[Strategy]) -> str:

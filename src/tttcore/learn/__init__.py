@@ -5,7 +5,7 @@ An action is `cell - 1`, or under gravity a column from 0. An observation is int
 library loads when its function is called.
 """
 
-from tttcore._base.extras import needs_extra
+from tttcore._base.errors import needs_extra
 
 with needs_extra("learn", "numpy"):
     import numpy  # noqa: F401

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from tttcore._base.extras import needs_extra
+from tttcore._base.errors import needs_extra
 from tttcore._players.context import Context
 from tttcore._players.strategy import Strategy
 from tttcore.rules import Mark

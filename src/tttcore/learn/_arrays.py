@@ -1,5 +1,7 @@
 """One position as arrays, and an action as a cell."""
 
+import warnings
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -72,3 +74,21 @@ def not_an_action(action: object, count: int) -> str:
 def _bits(number: int, count: int) -> NDArray[np.int8]:
     packed = np.frombuffer(number.to_bytes(count // 8 + 1, "little"), np.uint8)
     return np.unpackbits(packed, count=count, bitorder="little").view(np.int8)
+
+
+RENDER_MODES = ("ansi", "human")
+
+
+def check_render_mode(mode: str | None) -> None:
+    if mode is not None and mode not in RENDER_MODES:
+        raise ValueError(f"render_mode must be 'ansi', 'human' or None, not {brief(mode)}")
+
+
+def render(board: Board, mode: str | None) -> str | None:
+    if mode == "ansi":
+        return board.to_text()
+    if mode == "human":
+        print(board.to_text(), end="\n\n")
+    else:
+        warnings.warn("to render, make the environment with render_mode='ansi'", stacklevel=3)
+    return None

@@ -1,18 +1,207 @@
 """The Batch: many games, a move in each at a time."""
 
 import copy
-from typing import Any, NoReturn, final
+import functools
+from typing import Any, NamedTuple, NoReturn, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tttcore._base.errors import IllegalMoveError, brief
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.numbers import as_int, positive
 from tttcore._model.board import Board
-from tttcore.learn._arrays import Flags, Observations, action_count, not_an_action
-from tttcore.learn._games import Indexes, new_games
-from tttcore.rules import Rule
+from tttcore._model.generation import positions
+from tttcore.learn._arrays import Flags, Observations, action_count, encode, not_an_action
+from tttcore.rules import Outcome, Rule
 from tttcore.rules._shape import STANDARD, Shape, check_shape
+
+# The state of a Batch's games: lookup tables for 3x3, and bit masks of lines for other shapes.
+#
+# Batch checks that the actions are on the board. Each `step` returns the movers' rewards. If
+# an unfinished game's action is illegal, it changes nothing and returns None.
+
+Indexes = NDArray[np.intp]
+Rewards = NDArray[np.bool_ | np.int8]
+_CELLS, _ILLEGAL = 9, -1
+
+
+class _Tables(NamedTuple):
+    """A row for each of the 5,478 standard positions, the empty one first."""
+
+    observations: Observations
+    masks: Flags
+    is_over: Flags
+    successors: Indexes
+    wins: Flags
+
+
+@functools.cache
+def _tables() -> _Tables:
+    rows = {board: row for row, board in enumerate(positions())}
+    successors = np.full((len(rows), _CELLS), _ILLEGAL, np.intp)
+    for board, row in rows.items():
+        if board.is_over:
+            successors[row] = row
+        for move in board.legal_moves:
+            successors[row, move - 1] = rows[board.play(move)]
+    is_over = np.array([board.is_over for board in rows])
+    is_won = is_over & np.array([board.outcome is not Outcome.DRAW for board in rows])
+    masks = (successors != _ILLEGAL) & ~is_over[:, np.newaxis]
+    observations = np.array([encode(board) for board in rows])
+    return _Tables(observations, masks, is_over, successors, masks & is_won[successors])
+
+
+class TableGames:
+    """Standard games. Each is the number of its position, so every question is one lookup."""
+
+    def __init__(self, size: int) -> None:
+        self._rows: Indexes = np.zeros(size, np.intp)
+
+    def observations(self) -> Observations:
+        return _tables().observations.take(self._rows, axis=0)
+
+    def observation(self, game: int) -> Observations:
+        return _tables().observations[self._rows[game], ...]
+
+    def masks(self) -> Flags:
+        return _tables().masks.take(self._rows, axis=0)
+
+    def is_over(self) -> Flags:
+        return _tables().is_over.take(self._rows)
+
+    def step(self, actions: Indexes) -> Rewards | None:
+        moves = self._rows * _CELLS + actions
+        rows = _tables().successors.take(moves)
+        if rows.min() == _ILLEGAL:
+            return None
+        self._rows = rows
+        return _tables().wins.take(moves)
+
+    def reset(self, games: Indexes) -> None:
+        self._rows[games] = 0
+
+
+class LineGames:
+    """Freestyle games on any shape.
+
+    A side's marks on each whole row, column and diagonal are the bits of one word, so a move
+    sets a bit in four words, and wins if one of them then has k bits in a run.
+
+    The observations are kept from both sides' points of view, and every step swaps the two
+    arrays, which is far quicker than swapping the planes within one.
+    """
+
+    def __init__(self, size: int, shape: Shape) -> None:
+        cells = shape.width * shape.height
+        self._shape = shape
+        self._seen = np.zeros((size, cells, 2), np.int8)
+        self._seen_next = np.zeros_like(self._seen)
+        self._masks = np.ones((size, cells), np.bool_)
+        self._is_over = np.zeros(size, np.bool_)
+        self._plies = np.zeros(size, np.intp)
+        self._word_of, self._bit_of = _words_through(shape)
+        self._words = np.zeros((size, 2, self._word_of.max() + 1), np.uint32)
+
+    def observations(self) -> Observations:
+        return self._seen.reshape(-1, self._shape.height, self._shape.width, 2).copy()
+
+    def observation(self, game: int) -> Observations:
+        return self._seen[game, ...].reshape(self._shape.height, self._shape.width, 2)
+
+    def masks(self) -> Flags:
+        return self._masks.copy()
+
+    def is_over(self) -> Flags:
+        return self._is_over.copy()
+
+    def step(self, actions: Indexes) -> Rewards | None:
+        size, cells = self._masks.shape
+        games = (~self._is_over).nonzero()[0]
+        actions = actions[games]
+        places = games * cells + actions
+        if not self._masks.take(places).all():
+            return None
+        self._masks.reshape(-1)[places] = False
+        self._seen.reshape(-1)[2 * places] = 1
+        self._seen_next.reshape(-1)[2 * places + 1] = 1
+        self._seen, self._seen_next = self._seen_next, self._seen
+
+        plies = self._plies[games]
+        self._plies[games] = plies + 1
+        has_line = self._mark_words(2 * games + (plies & 1), actions)
+        ended = games[has_line | (plies + 1 == cells)]
+        self._is_over[ended] = True
+        self._masks[ended] = False
+        self._seen_next[ended] = self._seen[ended]  # so that later swaps leave it as it is
+        wins = np.zeros(size, np.bool_)
+        wins[games] = has_line
+        return wins
+
+    def reset(self, games: Indexes) -> None:
+        for array in self._seen, self._seen_next, self._is_over, self._plies, self._words:
+            array[games] = 0
+        self._masks[games] = True
+
+    def _mark_words(self, movers: Indexes, actions: Indexes) -> Flags:
+        """Set each action's four bits, and say whether that makes k in a row."""
+        places = self._word_of.take(actions, axis=1) + movers * self._words.shape[2]
+        runs = self._words.take(places) | self._bit_of.take(actions, axis=1)
+        self._words.reshape(-1)[places] = runs
+        for _ in range(self._shape.k - 1):
+            runs &= runs >> 1  # every run gets one shorter
+        return np.bitwise_or.reduce(self._counted(runs)) != 0  # type: ignore[no-any-return]
+
+    def _counted(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        """Of the bits at which k in a row start, those that end the game."""
+        return starts
+
+
+class ExactGames(LineGames):
+    def _counted(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        one = np.uint32(1)
+        return starts & ~(starts << one | starts >> one)  # a longer row has neighbouring starts
+
+
+class MisereGames(LineGames):
+    def step(self, actions: Indexes) -> Rewards | None:
+        has_line = super().step(actions)
+        return None if has_line is None else -has_line.astype(np.int8)
+
+
+class GravityGames(LineGames):
+    def masks(self) -> Flags:
+        return self._masks[:, : self._shape.width].copy()  # the top row
+
+    def step(self, actions: Indexes) -> Rewards | None:
+        size, width = len(actions), self._shape.width
+        free = self._masks.reshape(size, -1, width)[np.arange(size), :, actions].sum(axis=1)
+        # A full column names its top cell, which is refused as taken.
+        return super().step(np.maximum(free - 1, 0) * width + actions)
+
+
+_GAMES_BY_RULE = {
+    Rule.FREESTYLE: LineGames,
+    Rule.EXACT: ExactGames,
+    Rule.MISERE: MisereGames,
+    Rule.GRAVITY: GravityGames,
+}
+
+
+def new_games(size: int, shape: Shape) -> TableGames | LineGames:
+    if shape.rule not in _GAMES_BY_RULE:
+        raise InvalidBoardError(
+            f"a Batch cannot play {shape.rule}: use pettingzoo_env or gymnasium_env"
+        )
+    return TableGames(size) if shape == STANDARD else _GAMES_BY_RULE[shape.rule](size, shape)
+
+
+def _words_through(shape: Shape) -> tuple[Indexes, NDArray[np.uint32]]:
+    """For each of the four directions and each action: its word, and its bit in that word."""
+    row, column = np.divmod(np.arange(shape.width * shape.height), shape.width)
+    lines = np.array([row, column, row + column, row - column + shape.width - 1])
+    counts = lines.max(axis=1, keepdims=True) + 1
+    firsts = counts.cumsum(axis=0) - counts
+    return lines + firsts, (1 << np.array([column, row, row, row])).astype(np.uint32)
 
 
 @final

@@ -10,7 +10,7 @@ from tttcore._model.board import Board
 from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, check_is_strategy
-from tttcore.learn import _rendering
+from tttcore.learn import _arrays
 from tttcore.learn._arrays import Flags, Observations, action_count, action_mask, cell_of, seen_by
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import check_mark, points
@@ -21,7 +21,7 @@ Info = dict[str, Any]
 class OpponentEnv(gymnasium.Env[Observations, Any]):
     """The agent plays `mark` on `board` against `opponent`, which may be replaced at any time."""
 
-    metadata = {"render_modes": list(_rendering.RENDER_MODES), "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": list(_arrays.RENDER_MODES), "render_fps": 1}  # noqa: RUF012
 
     def __init__(
         self, opponent: Strategy, shape: Shape, mark: Mark | None, render_mode: str | None
@@ -30,7 +30,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         check_support(opponent, shape)
         if mark is not None:
             check_mark(mark)
-        _rendering.check_render_mode(render_mode)
+        _arrays.check_render_mode(render_mode)
         self.opponent, self.render_mode = opponent, render_mode
         self.board, self.mark = Board(shape), mark or Mark.X
         self.action_space = gymnasium.spaces.Discrete(action_count(shape))
@@ -77,7 +77,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
 
     def render(self) -> Any:
         """The board as text, returned or printed as `render_mode` says."""
-        return _rendering.render(self.board, self.render_mode)
+        return _arrays.render(self.board, self.render_mode)
 
     def _with_reply(self, board: Board) -> Board:
         if board.is_over or board.turn is self.mark:

@@ -8,14 +8,14 @@ import pyspiel
 from open_spiel.python.policy import Policy
 
 from tttcore._base.errors import InvalidBoardError, brief, check_type
-from tttcore._model.board import Board
+from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 from tttcore._players.faults import BrokenContractError
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, check_exact, check_is_strategy, weights_of
 from tttcore.learn._arrays import actions_of, cell_of
-from tttcore.learn._history import actions_to
-from tttcore.rules import Rule, Shape
+from tttcore.rules import Mark, Rule, Shape
+from tttcore.rules._grid import indexes
 from tttcore.rules._shape import rule_suffix
 
 _OUR_GOMOKU = {"dims": 2, "wrap": False}
@@ -157,3 +157,34 @@ def _bot_move(bots: tuple[Any, ...], game: _Game, board: Board, _context: Contex
 def _cell(action: int, board: Board) -> int:
     # An illegal cell is left for the strategy's own check to report.
     return cell_of(action, board) if board.shape.rule is Rule.GRAVITY else int(action) + 1
+
+
+_MOST_POSITIONS = 7**7  # every way to fill the columns of Connect Four
+
+
+def actions_to(board: Board) -> list[int]:
+    """Actions that reach an unfinished board. Without gravity, each side's are ascending."""
+    _, mine, theirs = position_of(board)
+    x, o = (mine, theirs) if board.turn is Mark.X else (theirs, mine)
+    if board.shape.rule is Rule.GRAVITY:
+        return _columns_to(board, x, o)
+    actions = [0] * (x | o).bit_count()
+    actions[0::2], actions[1::2] = indexes(x), indexes(o)
+    return actions
+
+
+def _columns_to(board: Board, x: int, o: int) -> list[int]:
+    """Take marks off the tops of the columns, by turns and the highest first, till none is left."""
+    width = board.shape.width
+    stack: list[tuple[int, list[int]]] = [(x | o, [])]
+    seen: set[int] = set()
+    while stack and len(seen) <= _MOST_POSITIONS:
+        taken, columns = stack.pop()
+        if not taken:
+            return columns
+        tops = taken & ~(taken << width)
+        for index in reversed(indexes(tops & (x if taken.bit_count() & 1 else o))):
+            if (before := taken ^ 1 << index) not in seen:
+                seen.add(before)
+                stack.append((before, [index % width, *columns]))
+    raise InvalidBoardError(f"OpenSpiel needs an order of moves, and none was found for {board}")

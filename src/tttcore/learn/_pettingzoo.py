@@ -8,7 +8,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.env_logger import EnvLogger
 
 from tttcore._model.board import Board
-from tttcore.learn import _rendering
+from tttcore.learn import _arrays
 from tttcore.learn._arrays import Flags, Observations, action_count, action_mask, cell_of, seen_by
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import points
@@ -25,14 +25,14 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
 
     metadata = {  # noqa: RUF012
         "name": "tttcore_v0",
-        "render_modes": list(_rendering.RENDER_MODES),
+        "render_modes": list(_arrays.RENDER_MODES),
         "render_fps": 1,
         "is_parallelizable": False,
     }
 
     def __init__(self, shape: Shape, render_mode: str | None) -> None:
         super().__init__()
-        _rendering.check_render_mode(render_mode)
+        _arrays.check_render_mode(render_mode)
         self.board, self.render_mode = Board(shape), render_mode
         self.possible_agents = list(_MARKS)
         actions = action_count(shape)
@@ -95,7 +95,7 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """The board as text, returned or printed as `render_mode` says."""
-        return _rendering.render(self.board, self.render_mode)
+        return _arrays.render(self.board, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release, but PettingZoo asks for this beside `render`."""

@@ -10,7 +10,7 @@ from tttcore._base import files
 from tttcore._base.errors import RecordError
 from tttcore._base.files import FilePath
 from tttcore._model.game import Game
-from tttcore.records import _formats, _jsonl
+from tttcore.records import _files, _jsonl
 from tttcore.records._files import MAX_BYTES, located, naming
 from tttcore.records._record import Record, as_record
 from tttcore.rules import Shape
@@ -25,7 +25,7 @@ class _Place:
     written: bytes
     file_hash: int
 
-    def found_in(self, data: bytes, codec: _formats.Codec) -> "_Place | None":
+    def found_in(self, data: bytes, codec: _files.Codec) -> "_Place | None":
         """Where the game is now. Another process may have moved it, or have taken it over.
 
         Its bytes alone do not tell, since another game may be just the same.
@@ -49,7 +49,7 @@ class Autosave:
 
     def __init__(self, path: FilePath, record: Record | Game) -> None:
         self._begin(path, as_record(record))
-        _formats.format_name(path, reading=True)
+        _files.format_name(path, reading=True)
         self._check()
 
     @classmethod
@@ -61,7 +61,7 @@ class Autosave:
         """
         with naming(path):
             data, _ = _read(path)
-            codec = _formats.codec_for(data[: _formats.HEAD])
+            codec = _files.codec_for(data[: _files.HEAD])
             # Only the last two are read, since the very last may have been cut short.
             starts = [start for start, _ in codec.spans(io.BytesIO(data))]
             offset = min(starts[-2:], default=0)
@@ -119,11 +119,11 @@ class Autosave:
             if not self._place:
                 codec.ready_to_append(data)
 
-    def _codec(self, data: bytes) -> tuple[_formats.Codec, bytes]:
+    def _codec(self, data: bytes) -> tuple[_files.Codec, bytes]:
         """The file's format, and its `data` unless that is blank."""
         if data.strip(_jsonl.PADDING):
-            return _formats.codec_for(data[: _formats.HEAD], for_writing=True), data
-        return _formats.CODECS[_formats.format_name(self._name, reading=True)], b""
+            return _files.codec_for(data[: _files.HEAD], for_writing=True), data
+        return _files.CODECS[_files.format_name(self._name, reading=True)], b""
 
     def _updated(self, record: Record, data: bytes) -> tuple[bytes, _Place]:
         """The file's `data` with `record` in this game's place, or else at the end."""

@@ -4,19 +4,22 @@ import contextlib
 import io
 import itertools
 import os
+import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from typing import IO
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, NamedTuple
 
 import attrs
 
 from tttcore._analysis.postmortem import Postmortem
-from tttcore._base import files
+from tttcore._base import files, formats
 from tttcore._base.errors import RecordError, brief, check_type
 from tttcore._base.files import FilePath
 from tttcore._model.game import Game
-from tttcore.records import _formats, _page, _psq
+from tttcore.records import _jsonl, _page, _psq
+from tttcore.records._reading import Entry
 from tttcore.records._record import MAX_NOTES, Record, as_record
+from tttcore.records._sgf import reader, syntax, writer
 from tttcore.rules import Shape
 from tttcore.rules._shape import check_shape
 
@@ -69,7 +72,7 @@ def save(records: Games, path: FilePath, *, postmortems: Reviews = None) -> None
     A replay page (`.html`) shows the verdicts of `postmortems`: a `Postmortem` or None for each
     game. Without one, only 3x3 games get verdicts, since those take no time.
     """
-    chunks = _chunks(records, _formats.format_name(path), postmortems)
+    chunks = _chunks(records, format_name(path), postmortems)
     files.write(path, (chunk.encode(errors="replace") for chunk in chunks))
 
 
@@ -85,8 +88,8 @@ def _chunks(records: Games, format: str, postmortems: Reviews) -> Iterator[str]:
     games = map(as_record, records)
     if format == "html":
         return _page.replay(games, postmortems)
-    if format not in _formats.CODECS:
-        raise RecordError(f"{brief(format)} is no format: use {', '.join(_formats.CODECS)}, html")
+    if format not in CODECS:
+        raise RecordError(f"{brief(format)} is no format: use {', '.join(CODECS)}, html")
     if postmortems is not None:
         raise RecordError("only a replay page (.html) can show postmortems")
     if format == "psq":
@@ -94,7 +97,7 @@ def _chunks(records: Games, format: str, postmortems: Reviews) -> Iterator[str]:
         if len(first) != 1:
             raise RecordError(_psq.ONE_GAME)
         return iter([_psq.write(first[0])])
-    return map(_formats.CODECS[format].write, games)
+    return map(CODECS[format].write, games)
 
 
 @contextlib.contextmanager
@@ -118,13 +121,11 @@ def _games(file: IO[bytes], shape: Shape | None, source: str) -> Iterator[Record
     if shape is not None:
         check_shape(shape)
     with naming(source):
-        if (
-            files.unicode_encoding(_formats.head_of(file)) != "utf-8"
-        ):  # games are found by ASCII bytes
+        if files.unicode_encoding(head_of(file)) != "utf-8":  # games are found by ASCII bytes
             if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
                 raise RecordError(_too_large())
             file = io.BytesIO(files.decode(data).encode())
-        entries = _formats.codec_for(_formats.head_of(file)).entries(file, shape)
+        entries = codec_for(head_of(file)).entries(file, shape)
         for number, (_, _, game, _) in enumerate(entries, start=1):
             yield game if isinstance(game, Record) else located(game, source, f"game {number}")
 
@@ -145,3 +146,105 @@ def _all(games: Iterable[Record | RecordError]) -> list[Record]:
 
 def _too_large() -> str:
     return f"at most {MAX_BYTES // 2**20} MiB can be loaded at once"
+
+
+HEAD = 4096
+"""How many bytes tell a file's format and encoding."""
+
+
+class Codec(NamedTuple):
+    """How to read and write one format."""
+
+    opening: bytes
+    """A pattern for how such a file begins."""
+    entries: Callable[[IO[bytes], Shape | None], Iterator[Entry]]
+    spans: Callable[[IO[bytes]], Iterator[tuple[int, int]]]
+    """Where each game starts and ends, which is much quicker to find than the game."""
+    write: Callable[[Record], str]
+    ready_to_append: Callable[[bytes], bytes]
+    """Returns a file's contents, made ready for one more game."""
+
+
+JSONL = Codec(_jsonl.OPENING, _jsonl.entries, _jsonl.spans, _jsonl.write, _jsonl.ready_to_append)
+CODECS = {
+    "jsonl": JSONL,
+    "sgf": Codec(
+        syntax.OPENING, reader.entries, reader.spans, writer.write, writer.ready_to_append
+    ),
+    "psq": Codec(_psq.HEADER, _psq.entries, _psq.spans, _psq.write, _psq.ready_to_append),
+}
+
+
+def format_name(path: FilePath, *, reading: bool = False) -> str:
+    """The name of the format that the path's ending asks for."""
+    if found := formats.format_of(path, "games", reading=reading):
+        return found.name
+    endings = formats.endings("games", reading=reading)
+    raise RecordError(f"{os.fspath(path)}: the name must end in one of {endings}")
+
+
+def head_of(file: IO[bytes]) -> bytes:
+    head = file.read(HEAD)
+    file.seek(0)
+    return head
+
+
+def codec_for(head: bytes, *, for_writing: bool = False) -> Codec:
+    """The format of a file that begins so, whatever it is called. A blank file holds no games."""
+    head = head.lstrip(_jsonl.PADDING)
+    if not head:
+        return JSONL
+    found = {one: re.search(one.opening, head, re.IGNORECASE) for one in CODECS.values()}
+    starts = {one: opening.start() for one, opening in found.items() if opening}
+    codec = min(starts, key=starts.__getitem__, default=None)
+    if codec and not (for_writing and codec is JSONL and not _jsonl.is_ours(head)):
+        return codec
+    if head.startswith((b"[", b"{")) and _jsonl.is_ours(head):
+        raise RecordError("this is not a .jsonl file, which has each record on a line of its own")
+    raise RecordError(f"this is not a file of games ({formats.endings('games', reading=True)})")
+
+
+def append(path: FilePath, record: Record) -> None:
+    """Add a game, in place of a last line that a crash cut short."""
+    line = _jsonl.write(record).encode()
+    with files.locked(path), naming(path):
+        files.append(path, b"")  # makes the file if need be
+        with files.open_to_read(path) as file:
+            _check_format(file)
+            start, last = _last_line(file)
+        if _jsonl.is_cut_short(last):
+            os.truncate(path, start)
+        elif last and not last.endswith(b"\n"):
+            files.append(path, b"\n")
+        files.append(path, line)
+
+
+def stream(path: FilePath) -> Iterator[Record]:
+    """Each game in turn. A last line cut short is passed over; a bad one is an error."""
+    with files.open_to_read(path) as file:
+        with naming(path):
+            _check_format(file)
+        for number, (_, _, game, _) in enumerate(_jsonl.entries(file), start=1):
+            if isinstance(game, Record):
+                yield game
+            elif not game.is_cut_short:
+                raise located(game, os.fspath(path), f"game {number}")
+
+
+def _check_format(file: IO[bytes]) -> None:
+    head = head_of(file)
+    is_wide = files.unicode_encoding(head) != "utf-8"
+    if is_wide or codec_for(head, for_writing=True) is not JSONL:
+        raise RecordError("this is not a .jsonl file of games in UTF-8")
+
+
+def _last_line(file: IO[bytes]) -> tuple[int, bytes]:
+    """Where the last line that is not blank starts, and all from there on."""
+    size, reach = file.seek(0, os.SEEK_END), 4096
+    while True:
+        start = file.seek(max(0, size - reach))
+        tail = file.read()
+        cut = _jsonl.last_line_start(tail)
+        if cut or not start or reach > _jsonl.MAX_LINE:
+            return start + cut, tail[cut:]
+        reach *= 8

@@ -1,14 +1,145 @@
 """The board on the screen, with its cursor and the mouse."""
 
+import functools
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.geometry import Offset, Region
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tttcli._play.screen import picture
-from tttcore import Board, Game
-from tttcore._base.text import moves_are_columns
+from tttcore import Board, Game, Mark, Shape
+from tttcore._model.drawing import (
+    FORBIDDEN,
+    cell_name,
+    forbidden_cells,
+    is_lettered,
+    moves_are_columns,
+)
+
+COLOURS = {Mark.X: "#ff7a85", Mark.O: "#5fd0f3"}
+_GRID, _LABEL = "#414a63", "#8791ad"
+
+
+class Highlight(NamedTuple):
+    """Each side has four signs: for a cell of one line, and for a top, middle and bottom line."""
+
+    left: str
+    right: str
+    colour: str
+    background: str
+
+
+LAST = Highlight("(╭│╰", ")╮│╯", "#c8d0e8", "on #2c3350")
+WINNING = Highlight("[┏┃┗", "]┓┃┛", "#ffd866", "on #574a1c")
+HINT = Highlight("****", "****", "#9ee37d", "on #23452b")
+CURSOR = Highlight(">┌ └", "<┐ ┘", "#ffffff", "on #3d4670")
+_PLAIN = Highlight("    ", "    ", _GRID, "")
+
+
+class Scale(NamedTuple):
+    """A cell's `width` and `height`, and the thickness of the `line` between cells: 0 or 1."""
+
+    shape: Shape
+    width: int
+    height: int
+    line: int
+
+    @property
+    def margin(self) -> tuple[int, int]:
+        """The room for the rows' numbers and the columns' names."""
+        return (0, 1) if moves_are_columns(self.shape) else (3, 1) if self.has_axes else (0, 0)
+
+    @property
+    def has_axes(self) -> bool:
+        return is_lettered(self.shape) or moves_are_columns(self.shape)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return (
+            self.margin[0] + self.shape.width * (self.width + self.line) - self.line,
+            self.margin[1] + self.shape.height * (self.height + self.line) - self.line,
+        )
+
+    def cell_at(self, x: int, y: int) -> int | None:
+        """The cell at this place in the picture. Under gravity, a column's name counts too."""
+        column = (x - self.margin[0]) // (self.width + self.line)
+        row = (y - self.margin[1]) // (self.height + self.line)
+        row = max(row, 0) if moves_are_columns(self.shape) else row
+        is_inside = 0 <= column < self.shape.width and 0 <= row < self.shape.height
+        return row * self.shape.width + column + 1 if is_inside else None
+
+
+def scales(shape: Shape) -> list[Scale]:
+    """From the largest to the smallest."""
+    large = [Scale(shape, 2 * height + 2, height, 1) for height in range(11, 1, -1)]
+    return [*large, Scale(shape, 3, 1, 1), Scale(shape, 3, 1, 0), Scale(shape, 2, 1, 0)]
+
+
+def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> list[Strip]:
+    shape, indent, bar = board.shape, scale.margin[0], "│" * scale.line
+    forbidden = forbidden_cells(shape, board.labels, board.legal_moves)
+
+    def part(cell: int, y: int) -> list[tuple[str, str]]:
+        """Line `y` of a cell, and the bar after it."""
+        if mark := board.at(cell):
+            text, style = _mark(mark, scale.height)[y], f"bold {COLOURS[mark]}"
+        elif y != (scale.height - 1) // 2:
+            text, style = "", _GRID
+        elif cell in forbidden:
+            text, style = FORBIDDEN, "bold #ffd866"
+        elif scale.has_axes or len(str(cell)) > scale.width - 2:
+            text, style = " " if scale.line else "·", _LABEL
+        else:
+            text, style = str(cell), _LABEL
+        left, right, colour, tint = highlights.get(cell, _PLAIN)
+        sign = 0 if scale.height == 1 else 1 if y == 0 else 3 if y == scale.height - 1 else 2
+        return [
+            (left[sign], f"{colour} {tint}"),
+            (text.rjust(scale.width // 2).ljust(scale.width - 2), f"{style} {tint}"),
+            (right[sign] if scale.width > 2 else "", f"{colour} {tint}"),
+            (bar if cell % shape.width else "", _GRID),
+        ]
+
+    rows = [range(one, one + shape.width) for one in range(1, len(board.cells) + 1, shape.width)]
+    lines = []
+    if scale.has_axes:
+        names = [cell_name(shape, cell) for cell in rows[0]]
+        names = names if moves_are_columns(shape) else [name[0] for name in names]
+        names = [name.rjust(scale.width // 2 + 1).ljust(scale.width) for name in names]
+        lines.append([(" " * indent + (" " * scale.line).join(names), _LABEL)])
+    for number, row in enumerate(rows, start=1):
+        if scale.line and number > 1:
+            lines.append([(" " * indent + "┼".join(["─" * scale.width] * shape.width), _GRID)])
+        for y in range(scale.height):
+            label = f"{number:>2} " if indent and y == (scale.height - 1) // 2 else " " * indent
+            lines.append([(label, _LABEL), *(piece for cell in row for piece in part(cell, y))])
+    return [Strip(Segment(text, Style.parse(style)) for text, style in line) for line in lines]
+
+
+@functools.cache
+def _mark(mark: Mark, height: int) -> list[str]:
+    """A mark of `height` lines. A character holds two square pixels, one above the other."""
+    if height == 1:
+        return [str(mark)]
+    radius = height if height <= 3 else height - 1 - height // 8
+    stroke = 1 if height <= 4 else 2
+
+    def is_inked(column: int, row: int) -> bool:
+        x, y = abs(column + 0.5 - height), abs(row + 0.5 - height)
+        if mark is Mark.X:
+            return max(x, y) < radius and abs(x - y) < stroke
+        return radius - stroke < math.hypot(x, y) <= radius
+
+    return [
+        "".join(" ▀▄█"[is_inked(x, y) + 2 * is_inked(x, y + 1)] for x in range(2 * height))
+        for y in range(0, 2 * height, 2)
+    ]
 
 
 class BoardView(Widget):
@@ -24,9 +155,9 @@ class BoardView(Widget):
     hint: int | None = None
 
     @property
-    def scale(self) -> picture.Scale:
-        scales, (width, height) = picture.scales(self.game.board.shape), self.size
-        return next((s for s in scales if s.size[0] <= width and s.size[1] <= height), scales[-1])
+    def scale(self) -> Scale:
+        options, (width, height) = scales(self.game.board.shape), self.size
+        return next((s for s in options if s.size[0] <= width and s.size[1] <= height), options[-1])
 
     def point_at(self, cell: int) -> None:
         if cell != self.cursor:
@@ -41,16 +172,16 @@ class BoardView(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         board = self.game.board
-        highlights = dict.fromkeys(self.game.moves[-1:], picture.LAST)
+        highlights = dict.fromkeys(self.game.moves[-1:], LAST)
         if self.has_cursor:
             cell = _target(board, self.cursor)
-            shared = picture.CURSOR._replace(right=picture.LAST.right)  # neither may hide the other
-            highlights[cell] = shared if cell in highlights else picture.CURSOR
+            shared = CURSOR._replace(right=LAST.right)  # neither may hide the other
+            highlights[cell] = shared if cell in highlights else CURSOR
         if self.hint:
-            highlights[self.hint] = picture.HINT
-        highlights |= {cell: picture.WINNING for line in board.winning_lines for cell in line}
+            highlights[self.hint] = HINT
+        highlights |= {cell: WINNING for line in board.winning_lines for cell in line}
         # Whole lines, since Textual is slow to lay out one text with a thousand styles.
-        lines, (left, top) = picture.draw(board, self.scale, highlights), self._corner
+        lines, (left, top) = draw(board, self.scale, highlights), self._corner
         self._lines = {y: Strip.blank(left) + line for y, line in enumerate(lines, start=top)}
         return super().render_lines(crop)
 

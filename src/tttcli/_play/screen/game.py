@@ -16,14 +16,14 @@ from tttcli._play.menus import read_move
 from tttcli._play.screen import panel
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.screen.odds_view import OddsView
-from tttcli._play.screen.size_check import SizeCheck
+from tttcli._play.screen.panel import SizeCheck
 from tttcli._play.screen.worker import Job, Worker, timed
-from tttcli._play.series import Series
-from tttcli._play.tally import score
+from tttcli._play.series import Series, score
 from tttcli._render.review import move_list
 from tttcli._render.text import shape_name
 from tttcore import Game, PluginError, Postmortem, SearchLimitError
-from tttcore._base.text import cell_name, moves_are_columns, plain
+from tttcore._base.text import plain
+from tttcore._model.drawing import cell_name, moves_are_columns
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 

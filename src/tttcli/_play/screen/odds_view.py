@@ -6,7 +6,7 @@ from textual.widget import Widget
 import tttcore
 from tttcli._options import DEFAULT_ESTIMATOR
 from tttcli._play.advice import ASSUMING_RANDOM_PLAY
-from tttcli._play.screen.picture import COLOURS
+from tttcli._play.screen.board_view import COLOURS
 from tttcli._play.screen.worker import Job, Worker, timed
 from tttcli._render.text import duration
 from tttcore import Board, Context, Estimator, Mark, Odds, PluginError

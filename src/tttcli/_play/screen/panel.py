@@ -4,14 +4,18 @@ from collections.abc import Iterator
 
 import click
 from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
 
 from tttcli._play.advice import result_text, why_it_was_lost
-from tttcli._play.screen.picture import COLOURS
+from tttcli._play.screen import board_view
+from tttcli._play.screen.board_view import COLOURS
 from tttcli._play.series import Series
 from tttcli._render.review import move_list, signs_of
 from tttcli._render.text import duration
 from tttcore import Postmortem, Rule, Shape
-from tttcore._base.text import cell_name, plain
+from tttcore._base.text import plain
+from tttcore._model.drawing import cell_name
 
 _RULES = {
     Rule.FREESTYLE: "{} or more in a row wins.",
@@ -67,3 +71,19 @@ def comment(series: Series, review: Postmortem | None, number: int) -> list[str]
         return [f"Move {number}: {mark} at {move}."]
     line = [f"Then: {move_list(game.start.shape, remark.line, ' ')}"] if remark.line else []
     return [f"Move {number}: {mark} at {move} {remark}.", *line]
+
+
+_AROUND_THE_BOARD = 27, 4  # the columns and lines that the style sheet gives to all else
+_SMALLEST = 76, 20
+
+
+class SizeCheck(Static):
+    def check(self, screen: Screen[None], shape: Shape) -> None:
+        least = zip(board_view.scales(shape)[-1].size, _AROUND_THE_BOARD, _SMALLEST, strict=True)
+        columns, lines = (max(board + around, smallest) for board, around, smallest in least)
+        width, height = screen.size
+        screen.set_class(width < columns or height < lines, "too-small")
+        self.update(
+            f"This game needs a terminal of {columns}x{lines}, and this one is {width}x{height}. "
+            "Enlarge it, or quit with Ctrl+Q and play without --tui."
+        )

@@ -14,12 +14,11 @@ from textual.widgets import Button, Footer, OptionList, Static
 
 from tttcli._lookup import Lookup, those_supporting
 from tttcli._play.menus import LEVELS
-from tttcli._play.screen.panel import rule_text
-from tttcli._play.screen.size_check import SizeCheck
+from tttcli._play.screen.panel import SizeCheck, rule_text
 from tttcli._play.setup import GameSetup
 from tttcore import Mark, Rule, Shape, TTTError
-from tttcore._base.names import HUMAN
 from tttcore._base.text import plain
+from tttcore._players.plugin_function import HUMAN
 
 _BOARDS = "3x3", "4x4", "5x5:4", "connect4", "9x9", "15x15", "19x19"
 

@@ -4,10 +4,10 @@ import itertools
 import re
 
 from tttcore._base.errors import InvalidBoardError
-from tttcore._model.paste import frames
-from tttcore._model.paste.frames import Rows
 from tttcore._model.paste.sheet import Sheet
+from tttcore.rules._shape import MAX_SIDE
 
+Rows = list[list[str]]
 _NUMBER = re.compile(r"[-+]1|-?[01]\.0+")
 _SHORT_RULE = re.compile(r"\|(?: ?- ?\|)++")
 _EMPTY_BOX = re.compile(r"\|\s*+[._]?\s*+\|")
@@ -27,12 +27,12 @@ def cells(sheet: Sheet) -> Rows:
     is_boxed = any("|" in line for line in lines)
     lines = [line for band in bands for line in band]
     width = _columns_between(rules)
-    if not width and (rows := frames.placed_cells(lines)):
+    if not width and (rows := placed_cells(lines)):
         return rows
     is_ruled = is_boxed and len(lines) == len(bands) > 1
     rows = [_split(line, sheet.any_size or is_ruled) for line in lines]
     if is_boxed:
-        rows = frames.unframed(rows, sheet, width, frames.is_closed(lines, rules))
+        rows = unframed(rows, sheet, width, is_closed(lines, rules))
     elif sheet.columns:  # a spreadsheet may add blank ones
         rows = [row if any(row[sheet.columns :]) else row[: sheet.columns] for row in rows]
     if len(bands) == 2 and len(bands[0]) == 1 < len(bands[1]) and not sheet.columns:
@@ -40,13 +40,13 @@ def cells(sheet: Sheet) -> Rows:
     # Bars and blanks alone vouch for no size: a spare bar looks like an empty cell.
     if is_ruled and all(map(all, rows)):
         sheet.is_drawing |= width in (None, len(rows[0]))
-    elif is_ruled and not frames.shows_empties(rows):
+    elif is_ruled and not shows_empties(rows):
         sheet.is_drawing |= width == len(rows[0])
     if not sheet.any_size and not sheet.is_drawing:
         rows = _as_standard(rows)
     if min(len(sheet.lines), len(rows)) > 2 and len(rows[0]) not in (sheet.columns, sheet.width):
         is_open = is_boxed and len(rows[0]) != width and rows[0] == _split(lines[0], True)
-        frames.refuse_spare_bars(rows, lines, is_open)
+        refuse_spare_bars(rows, lines, is_open)
     return rows
 
 
@@ -158,7 +158,7 @@ def _columns_between(rules: set[str]) -> int | None:
 def _without_blank_heading(rows: Rows, any_size: bool) -> Rows:
     """A Markdown table must have a heading, which people leave blank."""
     heading, *body = rows
-    is_extra = frames.shows_empties(body) or (not any_size and len(body) == len(heading))
+    is_extra = shows_empties(body) or (not any_size and len(body) == len(heading))
     return body if not any(heading) and is_extra and (any_size or len(body) > 2) else rows
 
 
@@ -167,7 +167,73 @@ def _as_standard(rows: Rows) -> Rows:
     if len(rows) == 1 and len(rows[0]) == 9:
         return [rows[0][:3], rows[0][3:6], rows[0][6:]]
     filled = [cells for row in rows if (cells := list(filter(None, row)))]
-    if [len(row) for row in filled] == [3, 3, 3] and frames.shows_empties(filled):
+    if [len(row) for row in filled] == [3, 3, 3] and shows_empties(filled):
         patterns = {tuple(map(bool, row)) for row in rows if any(row)}
         return filled if len(patterns) == 1 else rows
     return rows
+
+
+_DOUBLE_BAR = re.compile(r"\|\|| \| \| ")
+_FRAMED = re.compile(r"\s*+\|([XOxo \t]++)\|\s*+")
+
+
+def placed_cells(lines: list[str]) -> Rows | None:
+    """A square of rows such as `| X   O |`, in which a mark's place gives its column."""
+    insides = [found[1] for line in lines if (found := _FRAMED.fullmatch(line))]
+    side, lengths = len(lines), set(map(len, insides))
+    if not 3 <= len(insides) == side <= MAX_SIDE or len(lengths) > 1:
+        return None
+    taken = {place for inside in insides for place, char in enumerate(inside) if char.strip()}
+    for step in range(1, 5):
+        margins = max(lengths) - (side - 1) * step - 1
+        places = range(margins // 2, max(lengths), step)[:side]
+        if margins in (0, 2) and taken <= set(places):
+            return [[inside[place].strip() for place in places] for inside in insides]
+    # Room for a whole row could be a frame, as well as the middle one of three boxes.
+    is_roomy = max(lengths) >= side and (taken or side > 3)
+    if (len(taken) > 1 or is_roomy) and any(" " in inside for inside in insides):
+        raise InvalidBoardError("the columns within the frame are unclear: write . for empty")
+    return None
+
+
+def is_closed(lines: list[str], rules: set[str]) -> bool:
+    """Whether bars at both ends enclose a square, or spaced boxes with no room for one outside."""
+    if not all(line.endswith("|") for line in lines):
+        return False
+    if len(lines) > 2 and all(line.count("|") == len(lines) + 1 for line in lines):
+        return True
+    left = min((len(rule) - len(rule.lstrip()) for rule in rules), default=0)
+    return " " in "".join(map(str.strip, lines)) and all(line.find("|") <= left for line in lines)
+
+
+def unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_closed: bool) -> Rows:
+    """Bars at the ends are a frame, unless the blanks outside them are the empty cells."""
+    width = sheet.columns or ruled_width or sheet.width
+    if not rows or any(row[0] for row in rows):
+        return rows
+    if all(len(row) - 1 == sheet.columns for row in rows):  # a bar only beside the labels
+        return [row[1:] for row in rows]
+    if not all(len(row) > 2 and not row[-1] for row in rows) or width == len(rows[0]):
+        return rows
+    inner = [row[1:-1] for row in rows]
+    if len(inner[0]) == (width or (None if sheet.any_size else 3)):
+        return inner
+    # A loop that prints a bar before each cell seems to frame all but a blank last column.
+    is_frame = shows_empties(inner) or (is_closed and len(inner[0]) not in (1, len(rows) - 1))
+    return inner if is_frame else rows
+
+
+def refuse_spare_bars(rows: Rows, lines: list[str], is_open: bool) -> None:
+    """A column of blanks may be no column, but a separator that a loop printed once too often."""
+    blank = [not any(column) for column in zip(*rows, strict=False)]
+    is_doubled = all(map(_DOUBLE_BAR.search, lines)) and all(blank[1::2])
+    is_spare = is_doubled or (is_open and (blank[0] or blank[-1]))
+    if any(blank) and len(blank) != len(rows) and (is_spare or shows_empties(rows)):
+        raise InvalidBoardError(
+            f"column {blank.index(True) + 1} could be empty cells or a spare separator: "
+            "write . for empty, and unless the board is 3x3, end it with :k"
+        )
+
+
+def shows_empties(rows: Rows) -> bool:
+    return any(cell.strip().upper() not in ("", "X", "O") for row in rows for cell in row)

@@ -1,7 +1,11 @@
 """What the steps of reading hand to each other."""
 
+import re
+import unicodedata
+
 import attrs
 
+from tttcore._base.errors import InvalidBoardError, brief
 from tttcore.rules import Mark
 
 
@@ -27,3 +31,71 @@ class Sheet:
     """Whether labels, rules or brackets vouch for the size, which in bare rows may be a slip."""
     has_stones: bool = False
     """Whether `b` is known to be black, not blank."""
+
+
+BLACK, WHITE = "\N{BLACK CIRCLE}", "\N{WHITE CIRCLE}"
+DARK = "\N{BLACK SQUARE}"
+"""An empty cell beside X and O, but it could be a mark where they are missing."""
+
+_LOOKALIKES = {
+    "X": "❌❎✖✕✗✘╳×⨯☓Хх",  # noqa: RUF001
+    "O": "⭕◯〇🅾Оо",
+    ".": "⬜◻◽▫□☐▢🔲🔳🟦➖·∙⋅・",  # noqa: RUF001
+    "-": "−–—―‾¯",  # noqa: RUF001
+    "+": "➕",  # noqa: RUF001
+    "|": "¦∣",  # noqa: RUF001
+    "...": "…",
+    "'": "‘’",  # noqa: RUF001
+    '"': "“”",
+    BLACK: "⚫",
+    WHITE: "⚪",
+    DARK: "⬛◼◾▪•",
+    # Byte-order marks, zero-width spaces, and what makes a symbol an emoji or a digit a keycap.
+    "": "\ufeff\u200b\u200d\u2060\ufe0e\ufe0f\u20e3",
+}
+_SHORTCODES = {":x:": "X", ":o:": "O", ":white_large_square:": ".", ":black_large_square:": DARK}
+_COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
+_REPR = re.compile(r"\s*+(?:Board\.parse\(['\"](.*)['\"]\)|['\"](.*\\n.*)['\"])\s*+")
+_QUOTED_CELL = re.compile(r"(?<![^\s,;])\"(-?[^\s\"]?| )\"(?![^\s,;])")
+_ALIGNMENT = re.compile(r"(?<=[|\s]):(?=-)|(?<=-):(?=\s*+\|)|(?<=--):(?=\s*+[^0-9\s])|^:(?=--)")
+_EMPHASIS = re.compile(r"(?<![`*])(`|\*\*)([^`*\n]++)\1(?![`*])")
+_MARGIN = re.compile(r"^[ \t]*+(?:>|#++) ?", re.MULTILINE)
+_STRAY = re.compile(rf"[^XOBWxobw0-9._\-/|,;+=\s{BLACK}{WHITE}{DARK}]")
+
+
+def _box_drawing(char: str) -> str:
+    name = unicodedata.name(char)
+    across, down = re.search("HORIZONTAL|LEFT|RIGHT", name), re.search("VERTICAL|UP|DOWN", name)
+    return "+" if across and down else "-" if across else "|"
+
+
+_TABLE: dict[int, str] = {
+    **{code: _box_drawing(chr(code)) for code in range(0x2500, 0x2571)},
+    **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
+    **{ord(char): plain for plain, chars in _LOOKALIKES.items() for char in chars},
+}
+
+
+def undecorated(text: str) -> str:
+    text = _COLOUR.sub("", text).translate(_TABLE)
+    text = _EMPHASIS.sub(r"\2", text)
+    if all(_MARGIN.match(line) for line in text.splitlines() if line.strip()):
+        text = _MARGIN.sub("", text)  # quoted in a reply, or a comment in code
+    if len(text) < 4096 and (quoted := _REPR.fullmatch(text)):  # longer would be slow to match
+        text = (quoted[1] or quoted[2] or "").replace("\\n", "\n")
+    for code, symbol in _SHORTCODES.items():
+        text = text.replace(code, symbol)
+    if "|" in text:
+        text = _ALIGNMENT.sub("-", text)  # the colons in a Markdown table's rule
+    return text if "[" in text or "(" in text else _QUOTED_CELL.sub(r"\1", text)
+
+
+def refuse_strays(lines: list[str]) -> None:
+    """Before counting cells, or a stray quote would be reported as a board of the wrong size."""
+    body, colon, rest = "\n".join(lines).partition(":")
+    if colon:
+        raise InvalidBoardError(
+            f"after ':' comes k, the length of a line, not {brief(rest.strip())}"
+        )
+    if stray := _STRAY.search(body):
+        raise InvalidBoardError(f"{brief(stray[0])} is not a cell: write X, O, or . for empty")

@@ -7,13 +7,15 @@ an attack that has grown dangerous. On top comes the worth of patterns that cros
 The five sums are 32-bit fields of one integer, so that they are all added at once.
 """
 
+import math
 import struct
 from collections.abc import Sequence
 from zlib import adler32
 
 from tttcore._search.expert import weights
-from tttcore._search.expert.codes import MOVERS_WORTH, WAITERS_WORTH
-from tttcore._search.expert.patterns import Pattern
+from tttcore._search.expert.patterns import MOVERS_WORTH, WAITERS_WORTH, Pattern
+from tttcore.rules import Rule
+from tttcore.rules._position import Position
 
 SCORE_PER_LOGIT = 200
 """The weights are fitted so that this much score multiplies the odds of winning by e."""
@@ -63,4 +65,41 @@ def evaluate(data: bytes, sums_at: int, mine: bytes, theirs: bytes) -> int:
         (eighths - _ZERO >> 3)
         + (adler32(mine.translate(MOVERS_WORTH)) & 0xFFFF)
         - (adler32(theirs.translate(WAITERS_WORTH)) & 0xFFFF)
+    )
+
+
+# Turns the search's scores into what two strong players would make of a position.
+#
+# tests/tuning/calibrate.py fits the numbers. Run it again whenever the search's weights change.
+
+SCALE = 390
+"""This much score multiplies the odds of winning by e."""
+DRAW_POTENTIAL = 26.5
+"""At this potential, an even position is drawn once in e games."""
+ZUGZWANG_DRAW_POTENTIAL = 6.75
+"""The same under gravity and misère, where having to move completes lines that could be blocked."""
+
+_MOST_UNFORCED_VALUE = 0.99
+ZUGZWANG_RULES = Rule.GRAVITY, Rule.MISERE
+
+
+def value_of(score: int) -> float:
+    """The mover's chance of a win less that of a loss, for a score that is not a forced end."""
+    return _MOST_UNFORCED_VALUE * math.tanh(score / SCALE / 2)
+
+
+def draw_chance(rule: Rule, potential: float, value: float) -> float:
+    """The chance of a draw. It leaves room for `value`, and grows as `potential` runs out."""
+    scale = ZUGZWANG_DRAW_POTENTIAL if rule in ZUGZWANG_RULES else DRAW_POTENTIAL
+    return (1 - abs(value)) * math.exp(-((potential / scale) ** 4))
+
+
+def potential(position: Position) -> float:
+    """How many lines the two sides would complete, on average, if coin tosses filled the board."""
+    grid, mine, theirs = position
+    return sum(
+        0.5 ** (line & ~own).bit_count()
+        for own, other in ((mine, theirs), (theirs, mine))
+        for line in grid.lines
+        if not line & other
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from tttcore._base.limits import Limit
-from tttcore._search.expert.codes import IS_FOUR, IS_SOMETHING, PRIOR, PRIOR_IN_DEFENCE
+from tttcore._search.expert.patterns import IS_FOUR, IS_SOMETHING, PRIOR, PRIOR_IN_DEFENCE
 from tttcore._search.expert.position import Encoder
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position

@@ -4,15 +4,13 @@ The C in `kernel/` holds no weight or margin, and gives the same moves, scores a
 """
 
 import functools
-import importlib
 import itertools
-import os
 import struct
 from collections.abc import Iterator
-from types import ModuleType
 
 from tttcore._base.limits import Limit
-from tttcore._search.expert import alpha_beta, codes, move_order, vcf, weights
+from tttcore._search import kernel
+from tttcore._search.expert import alpha_beta, move_order, patterns, weights
 from tttcore._search.expert.patterns import Pattern, patterns_along
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
@@ -22,19 +20,8 @@ _NODES_BETWEEN_REPORTS = 4096  # about a millisecond
 _NO_MOVE = -1
 
 
-@functools.cache
-def kernel() -> ModuleType | None:
-    """The compiled module, unless it was not built or `TTTCORE_PURE=1` leaves it out."""
-    if os.environ.get("TTTCORE_PURE", "") not in ("", "0"):
-        return None
-    try:
-        return importlib.import_module("tttcore._search.expert._kernel")
-    except ImportError:
-        return None
-
-
 def covers(grid: Grid) -> bool:
-    return grid.is_freestyle and 2 <= grid.shape.k <= _REACH + 1 and kernel() is not None
+    return grid.is_freestyle and 2 <= grid.shape.k <= _REACH + 1 and kernel.load() is not None
 
 
 class NativeSearch:
@@ -43,7 +30,7 @@ class NativeSearch:
     def __init__(self, position: Position, limit: Limit) -> None:
         grid, mine, theirs = position
         marks = bytes((mine >> n & 1) + 2 * (theirs >> n & 1) for n in range(grid.size))
-        module = kernel()
+        module = kernel.load()
         assert module is not None
         self._run = functools.partial(module.run, module.new_search(_tables(grid), marks))
         self._limit = limit
@@ -77,7 +64,7 @@ def _tables(grid: Grid) -> bytes:
         *(search.WIN, search.DECIDED, search.PLY, search._DEFENCE_COST, search._NULL_MOVE_COST),
         *(search._LOWEST_DEFENCE_DEPTH, search._LOWEST_MOVE_DEPTH, search._ALWAYS_TRIED),
         *(search._LEAD_MARGIN, search._LEAD_PER_PLY, search._LAG_MARGIN, search._LAG_PER_PLY),
-        *(search._MOST_PLIES, search._TABLE_ENTRIES, vcf._LONGEST_RUN, vcf._CAPACITY),
+        *(search._MOST_PLIES, search._TABLE_ENTRIES, alpha_beta._LONGEST_RUN, alpha_beta._CAPACITY),
         *(order._FOLLOW_UP_BONUS, order._COUNTERMOVE_BONUS),
         *(order._HISTORY_STEP, order._MOST_HISTORY),
         *(Pattern.WIN, *search._REDUCTIONS, *weights.STARTS),
@@ -87,10 +74,10 @@ def _tables(grid: Grid) -> bytes:
         for rows in (weights.MOVERS_PATTERNS, weights.WAITERS_PATTERNS)
         for column in zip(*rows, strict=True)
     ]
-    by_pattern.append(bytes(codes.CODES).ljust(_PATTERNS, b"\0"))
+    by_pattern.append(bytes(patterns.CODES).ljust(_PATTERNS, b"\0"))
     by_code = [
-        *(codes.THREATS, codes.MOVERS_WORTH, codes.WAITERS_WORTH),
-        *(*codes.PRIOR, *codes.PRIOR_IN_DEFENCE, codes.IS_SOMETHING, codes.IS_FOUR),
+        *(patterns.THREATS, patterns.MOVERS_WORTH, patterns.WAITERS_WORTH),
+        *(*patterns.PRIOR, *patterns.PRIOR_IN_DEFENCE, patterns.IS_SOMETHING, patterns.IS_FOUR),
     ]
     packed = struct.pack(f"{len(numbers)}i", *numbers)
     return b"".join([packed, *by_pattern, *by_code, _patterns(shape.k)])

@@ -9,16 +9,16 @@ from concurrent.futures import Executor
 import attrs
 
 from tttcore._base.errors import PluginError, TTTError
-from tttcore._exact.walk import AnswerCache
+from tttcore._judging.walk import AnswerCache
 from tttcore._model.board import Board
 from tttcore._model.odds import Odds
-from tttcore._play.match import check_can_meet
+from tttcore._play import check_can_meet
 from tttcore._players.faults import BrokenContractError, could_not_run
 from tttcore._players.origin import FromProcess
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, origin_of
-from tttcore._process.python_player import PythonPlayer
-from tttcore._process.serialization import Loader
+from tttcore._remote.loader import Loader
+from tttcore._remote.python_player import PythonPlayer
 from tttcore._tournament import schedule
 from tttcore._tournament.runners.direct_tasks import (
     Computation,

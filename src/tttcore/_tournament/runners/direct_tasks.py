@@ -6,14 +6,14 @@ import threading
 import attrs
 
 from tttcore._base.errors import SearchLimitError
-from tttcore._exact.matchup import exact_odds
-from tttcore._exact.walk import AnswerCache
+from tttcore._judging.matchup import exact_odds
+from tttcore._judging.walk import AnswerCache
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore._play.match import UnbrokenMatch, play_to_the_end
+from tttcore._play import UnbrokenMatch, play_to_the_end
 from tttcore._players.faults import BrokenContractError, could_not_run, is_plugin_fault
 from tttcore._players.strategy import Strategy
-from tttcore._process.serialization import Loader
+from tttcore._remote.loader import Loader
 from tttcore._tournament.runners.tasks import Report, Task
 from tttcore._tournament.runners.worker_cache import WorkerCache
 from tttcore._tournament.settings import PlayedGame, ScheduledGame

@@ -9,15 +9,15 @@ import attrs
 from tttcore._base.errors import InvalidBoardError, TTTError
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore._play.match import UnbrokenMatch, play_to_the_end
+from tttcore._play import UnbrokenMatch, play_to_the_end
 from tttcore._players.faults import BrokenContractError, could_not_run, fault_in, is_caused_by
 from tttcore._players.origin import FromProcess
 from tttcore._players.strategy import Strategy, origin_of
-from tttcore._process import player_pool
-from tttcore._process.child import LateError
-from tttcore._process.player import ProcessPlayer
-from tttcore._process.player_pool import NewPlayer, PlayerPool
-from tttcore._process.stand_in import new_player_for
+from tttcore._remote import pool as player_pool
+from tttcore._remote.child import LateError
+from tttcore._remote.connection import ProcessPlayer
+from tttcore._remote.pool import NewPlayer, PlayerPool
+from tttcore._remote.stand_in import new_player_for
 from tttcore._tournament import schedule
 from tttcore._tournament.clock import ClockedPlayer, TimeControl
 from tttcore._tournament.runners.runner import Runner

@@ -10,7 +10,7 @@ from typing import TypeVar
 from tttcore._base.errors import TTTError
 from tttcore._model.odds import Odds
 from tttcore._players.strategy import Strategy
-from tttcore._process.log import Log
+from tttcore._remote.child import Log
 from tttcore._tournament.runners.tasks import Report, Task
 from tttcore._tournament.runners.workers import Workers
 from tttcore._tournament.schedule import Schedule

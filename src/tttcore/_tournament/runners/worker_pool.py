@@ -13,9 +13,9 @@ from typing import Any, TypeVar
 from tttcore._base import streams
 
 if sys.platform == "win32":
-    from tttcore._process.windows_job import die_with
+    from tttcore._remote.windows_job import die_with
 else:
-    from tttcore._process.supervisor import die_with_parent
+    from tttcore._remote.supervisor import die_with_parent
 
 T = TypeVar("T")
 

@@ -7,8 +7,7 @@ layout        those commands as a grid of colours
 
 import io
 
-from tttcore._base.errors import TableError, brief
-from tttcore._base.extras import needs_extra
+from tttcore._base.errors import TableError, brief, needs_extra
 from tttcore._base.numbers import as_int
 from tttcore.export._contents import Contents
 from tttcore.export._piet.game import game_program

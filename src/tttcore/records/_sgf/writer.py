@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterable, Iterator
 
 from tttcore._base.errors import RecordError
-from tttcore.records import _stated_rule
+from tttcore.records import _reading
 from tttcore.records._record import Record
-from tttcore.records._sgf import decoding, values
+from tttcore.records._sgf import syntax, values
 from tttcore.rules import Mark, Rule
 
 _COLOURS = {Mark.X: "B", Mark.O: "W"}
@@ -24,7 +24,7 @@ def ready_to_append(data: bytes) -> bytes:
     """A file's contents, ready for another game."""
     data += b"\n" if data and not data.endswith(b"\n") else b""
     # A game that is cut short inside a value would swallow whatever is added.
-    if not any(start == len(data) for start, _, _ in decoding.decoded_trees(data + b"(;FF[4])")):
+    if not any(start == len(data) for start, _, _ in syntax.decoded_trees(data + b"(;FF[4])")):
         raise RecordError("its last game is cut short, so no other can be added after it")
     return data
 
@@ -49,8 +49,8 @@ def _information(record: Record) -> Iterator[str]:
     rule = record.game.start.shape.rule
     for name, tag in values.TAGS.items():
         if tag == "rule" and rule is not Rule.FREESTYLE:
-            fits = _stated_rule.rule_of(spelling := others.get(tag, "")) is rule
-            spelling = spelling if fits and spelling.isprintable() else _stated_rule.name_of(rule)
+            fits = _reading.rule_of(spelling := others.get(tag, "")) is rule
+            spelling = spelling if fits and spelling.isprintable() else _reading.name_of(rule)
             yield _property(name, [spelling])
         elif (text := others.get(tag)) and text == values.plain(text, keeps_lines=False):
             yield _property(name, [others.pop(tag)])

@@ -1,1 +1,0 @@
-"""Marking many submissions at once, and the CSV and page of their marks."""

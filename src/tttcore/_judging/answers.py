@@ -1,0 +1,257 @@
+"""What a strategy plays in each position: as an exact one says, or as a sampled one is seen to."""
+
+import abc
+import contextlib
+import functools
+import hashlib
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, TypeVar
+
+from tttcore._base.errors import PluginError, SearchLimitError
+from tttcore._base.numbers import as_seconds, as_seed, positive
+from tttcore._judging.walk import REPEATED_QUESTIONS, AnswerCache, every_move, walk
+from tttcore._model.board import Board, check_board, position_of
+from tttcore._players.context import Context
+from tttcore._players.faults import Fault, describe_fault
+from tttcore._players.origin import FromProcess
+from tttcore._players.plugin_function import check_support
+from tttcore._players.strategy import (
+    Answer,
+    Strategy,
+    Weights,
+    answer_of,
+    check_exact,
+    check_is_strategy,
+    origin_of,
+    usual_samples,
+)
+from tttcore.rules import Mark
+
+T = TypeVar("T")
+Progress = Callable[[int, int], object]
+
+
+class Questions:
+    """How often `strategy` has been `asked` in each position, and how often it is going to be."""
+
+    def __init__(self, strategy: Strategy, progress: Progress | None) -> None:
+        self.strategy = strategy
+        self.asked = Counter[Board]()
+        self._planned = Counter[Board]()
+        self._progress = progress
+        self._done = 0
+        self._total = 1  # `finish` is a step too, so that the work never seems over too soon
+
+    def plan(self, board: Board, times: int) -> None:
+        """Expect to have asked about `board` this many times in all."""
+        if self._progress and (more := times - self._planned[board]) > 0:
+            self._planned[board] = times
+            self._total += more
+
+    def ask(self, board: Board, question: Callable[[], T]) -> T:
+        """The answer to `question`. On Ctrl-C, a note says where the strategy was."""
+        try:
+            answer = question()
+        except KeyboardInterrupt as error:
+            # A player in another process is not in the traceback, and gives its place instead.
+            place = vars(error).get("_place") or describe_fault(error).place
+            error.add_note(str(Fault(f"{self.strategy} was choosing a move on {board}", place)))
+            raise
+        self.asked[board] += 1
+        if self._progress:
+            self.plan(board, self.asked[board])
+            self._done += 1
+            self._progress(self._done, self._total)
+        return answer
+
+    def finish(self) -> None:
+        if self._progress:
+            self._progress(self._total, self._total)
+
+
+_FIRST_SAMPLES = 2
+_LATER_MOVES = 2  # the stage after each side has made its first move
+# Asked twice in so many positions, a bot hides one odd move in 200 about once in 20,000 runs.
+_FEWEST_POSITIONS = 1000
+_MOST_POSITIONS_LISTED = 6000
+
+
+class Answers(abc.ABC):
+    """One set of a strategy's answers in the games from `start`, which many walks may share.
+
+    `is_timed` says whether a walk's time limit applies.
+    """
+
+    def __init__(self, questions: Questions, start: Board, is_timed: bool) -> None:
+        self._questions, self.start, self.is_timed = questions, start, is_timed
+
+    @abc.abstractmethod
+    def __call__(self, board: Board) -> Weights: ...
+
+    @abc.abstractmethod
+    def settled(self, work: Callable[[], T]) -> T:
+        """The result of `work`, which reads answers, once those have been asked often enough."""
+
+    @abc.abstractmethod
+    def look_for_variation(self, mark: Mark) -> None:
+        """Ask in further positions, if this side's own games are too few to show a rare move."""
+
+    @property
+    def samples(self) -> int | None:
+        """The most that a sampled strategy has been asked in one position."""
+        return None
+
+    def expect(self, boards: Iterable[Board]) -> None:
+        """Count these positions as work to come."""
+        for board in boards:
+            self._questions.plan(board, self._times_to_ask(board))
+
+    def _times_to_ask(self, board: Board) -> int:
+        return _FIRST_SAMPLES
+
+
+class ExactAnswers(Answers):
+    def __init__(self, questions: Questions, start: Board, is_timed: bool) -> None:
+        super().__init__(questions, start, is_timed)
+        self._cache = AnswerCache(questions.strategy, self._ask)
+
+    def __call__(self, board: Board) -> Weights:
+        return self._cache(board)
+
+    def settled(self, work: Callable[[], T]) -> T:
+        result = work()
+        self._cache.check(at_least=REPEATED_QUESTIONS)
+        return result
+
+    def look_for_variation(self, mark: Mark) -> None:
+        """There is no need: `settled` repeats the same questions instead."""
+
+    def _ask(self, strategy: Strategy, board: Board, earlier: Answer | None) -> Answer:
+        return self._questions.ask(board, lambda: answer_of(strategy, board, earlier))
+
+
+class SampledAnswers(Answers):
+    """Counts the moves that it plays: twice in each position, or `most` times if it varies.
+
+    Variation in a side's first move raises the count for that move, and any other everywhere.
+    """
+
+    def __init__(
+        self,
+        questions: Questions,
+        start: Board,
+        *,
+        most: int,
+        seconds: float | None,
+        seed: int | None,
+    ) -> None:
+        super().__init__(questions, start, is_timed=seconds is None)
+        self._most, self._seconds, self._seed = most, seconds, seed or 0
+        self._seen = defaultdict[Board, Counter[int]](Counter)
+        self._varied_stages: set[int] = set()
+
+    def __call__(self, board: Board) -> Weights:
+        seen = self._seen[board]
+        while (count := seen.total()) < self._times_to_ask(board):
+            choose = functools.partial(
+                self._questions.strategy.choose, board, self._context(board, count)
+            )
+            seen[self._questions.ask(board, choose)] += 1
+            if len(seen) > 1:
+                self._varied_stages.add(self._stage(board))
+        return dict(sorted(seen.items()))
+
+    def settled(self, work: Callable[[], T]) -> T:
+        while True:
+            varied_before = len(self._varied_stages)
+            result = work()
+            if len(self._varied_stages) == varied_before:
+                return result
+
+    def look_for_variation(self, mark: Mark) -> None:
+        if sum(board.turn is mark for board in self._questions.asked) >= _FEWEST_POSITIONS:
+            return
+        steps = itertools.chain.from_iterable(walk(self.start, every_move))
+        boards = []
+        with contextlib.suppress(SearchLimitError):
+            for step in itertools.islice(steps, _MOST_POSITIONS_LISTED):
+                if step.weights and step.board.turn is mark:
+                    boards.append(step.board)
+        latest = boards[-_FEWEST_POSITIONS:]  # in which a search is quickest
+        self.expect(latest)
+        # Its own games never come here, so it need not have an answer.
+        with contextlib.suppress(PluginError, SearchLimitError):
+            for board in latest:
+                if self._varies_everywhere or self._most < _FIRST_SAMPLES:
+                    break
+                self(board)
+
+    @property
+    def samples(self) -> int:
+        return max(self._questions.asked.values(), default=0)
+
+    @property
+    def _varies_everywhere(self) -> bool:
+        return _LATER_MOVES in self._varied_stages
+
+    def _times_to_ask(self, board: Board) -> int:
+        varies = self._varies_everywhere or self._stage(board) in self._varied_stages
+        return self._most if varies else min(self._most, _FIRST_SAMPLES)
+
+    def _stage(self, board: Board) -> int:
+        """0 or 1 for a side's first move, and `_LATER_MOVES` for any other."""
+        return min(
+            _LATER_MOVES, (position_of(self.start).free ^ position_of(board).free).bit_count()
+        )
+
+    def _context(self, board: Board, count: int) -> Context:
+        """Each question has its own seed, so that the order of asking does not matter."""
+        digest = hashlib.blake2b(f"{self._seed} {board} {count}".encode(), digest_size=8).digest()
+        return Context(seed=int.from_bytes(digest), seconds=self._seconds)
+
+
+if TYPE_CHECKING:
+    from tttcore._remote.stand_in import StandIn
+
+
+@contextlib.contextmanager
+def asking(
+    strategy: Strategy,
+    start: Board,
+    *,
+    samples: int | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+    child: "StandIn | None" = None,
+    advice: str = "",
+) -> Iterator[Answers]:
+    """The answers for `grade_of` and `verdict_of`.
+
+    The options are those of `verify`. `child` is a stand-in that is already running, and `advice`
+    ends the message that refuses a sampled strategy.
+    """
+    check_is_strategy(strategy)
+    check_board(start)
+    samples = None if samples is None else positive(samples, "samples")
+    seconds, seed = as_seconds(seconds), as_seed(seed)
+    origin = origin_of(strategy)
+    is_isolated = isinstance(origin, FromProcess) and not origin.is_engine
+    with contextlib.ExitStack() as stack:
+        if child is None and (is_isolated or seconds is not None):
+            from tttcore._remote.stand_in import stand_in
+
+            child = stack.enter_context(stand_in(strategy, start.shape, seconds))
+        samples = samples or (child.samples if child else usual_samples(strategy))
+        strategy = child.strategy if child else strategy
+        if samples is None:
+            check_exact(strategy, f". Ask it repeatedly, with --samples N or samples=N{advice}")
+        check_support(strategy, start.shape)
+        questions = Questions(strategy, progress)
+        if samples is None or strategy.is_exact:
+            yield ExactAnswers(questions, start, is_timed=seconds is None)
+        else:
+            yield SampledAnswers(questions, start, most=samples, seconds=seconds, seed=seed)
+        questions.finish()

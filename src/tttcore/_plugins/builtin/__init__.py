@@ -1,0 +1,131 @@
+"""The stock strategies, estimators and adapters.
+
+They register through the same hooks as any plugin, but reach into the private searches for speed.
+"""
+
+from collections.abc import Iterator
+from types import ModuleType
+
+from tttcore._players.adapter import Adapter
+from tttcore._players.estimator import Estimator
+from tttcore._players.strategy import Strategy
+from tttcore._plugins.builtin import estimators, strategies
+from tttcore.hookspecs import hookimpl
+from tttcore.rules import Rule
+from tttcore.rules._shape import STANDARD, Shape
+
+
+def _cs50(module: ModuleType) -> Strategy:
+    from tttcore._plugins.builtin.cs50 import adapt
+
+    return adapt(module)
+
+
+def _check_cs50(module: ModuleType) -> None:
+    from tttcore._plugins.builtin.cs50 import check
+
+    check(module)
+
+
+def _kaggle(module: ModuleType) -> Strategy:
+    from tttcore._plugins.builtin.kaggle import adapt
+
+    return adapt(module)
+
+
+CS50 = Adapter(_cs50, name="cs50", summary="The tictactoe.py of CS50 AI", check=_check_cs50)
+KAGGLE = Adapter(_kaggle, name="kaggle", summary="An agent for Kaggle's ConnectX")
+
+
+REPLACEABLE = frozenset(
+    {("strategy", "expert"), ("estimator", "expert"), ("adapter", "cs50"), ("adapter", "kaggle")}
+)
+"""Built-ins newer than the first release. A plugin of the same name worked before, so it wins."""
+
+# The library's own fallbacks, whatever a plugin has named so.
+EXPERT = Strategy.sampled(
+    strategies.expert,
+    name="expert",
+    summary="Sees threats; the strongest on large boards",
+    rules=Rule,
+)
+RANDOM_PLAY = Estimator.exact(
+    estimators.random_play,
+    name="random-play",
+    summary="Exact odds if both sides move at random",
+    rules=Rule,
+)
+MONTE_CARLO = Estimator.sampled(
+    estimators.monte_carlo,
+    name="monte-carlo",
+    summary="Samples random games, on any board",
+    rules=Rule,
+)
+EXPERT_ODDS = Estimator.sampled(
+    estimators.expert,
+    name="expert",
+    summary="The odds between two strong players, on any board",
+    rules=Rule,
+)
+
+
+def is_standard(shape: Shape) -> bool:
+    return shape == STANDARD
+
+
+@hookimpl
+def ttt_strategies() -> Iterator[Strategy]:
+    yield Strategy.exact(
+        strategies.easy, name="easy", summary="Gives you the best chance to win", rules=Rule
+    )
+    yield Strategy.exact(
+        strategies.medium, name="medium", summary="Plays any legal move", rules=Rule
+    )
+    yield Strategy.exact(
+        strategies.hard,
+        name="hard",
+        summary="Wins, blocks, or takes a strong cell; misses forks",
+        rules=Rule,
+    )
+    yield Strategy.exact(
+        strategies.unbeatable,
+        name="unbeatable",
+        summary="Perfect play; only small boards where that is a draw",
+        supports=strategies.can_be_unbeatable,
+        rules=Rule,
+    )
+    yield Strategy.exact(
+        strategies.rulebook,
+        name="rulebook",
+        summary="Never loses, by eight rules and no search; 3x3 only",
+        supports=is_standard,
+    )
+    yield Strategy.exact(
+        strategies.trapper,
+        name="trapper",
+        summary="Never loses, and sets the likeliest traps; 3x3 only",
+        supports=is_standard,
+    )
+    yield Strategy.sampled(
+        strategies.mcts, name="mcts", summary="Monte Carlo tree search, for any board", rules=Rule
+    )
+    yield EXPERT
+
+
+@hookimpl
+def ttt_estimators() -> Iterator[Estimator]:
+    yield RANDOM_PLAY
+    yield Estimator.exact(
+        estimators.permutations,
+        name="permutations",
+        summary="Counts full boards; overstates wins; 3x3 only",
+        supports=is_standard,
+    )
+    yield MONTE_CARLO
+    yield EXPERT_ODDS
+
+
+@hookimpl
+def ttt_adapters() -> Iterator[Adapter]:
+    yield CS50
+    yield KAGGLE

@@ -1,0 +1,164 @@
+"""The `tictactoe.py` of CS50 AI, whose `minimax(board)` answers with `(row, column)`."""
+
+import contextlib
+import functools
+import io
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+from tttcore._base.errors import brief
+from tttcore._base.numbers import as_int
+from tttcore._judging.rule_check import shown, wrong_answer
+from tttcore._model.board import EMPTY, Board
+from tttcore._model.generation import positions
+from tttcore._players.context import Context
+from tttcore._players.faults import BrokenContractError
+from tttcore._players.strategy import Strategy
+from tttcore.rules import Mark
+from tttcore.rules._shape import STANDARD
+
+
+def adapt(module: ModuleType) -> Strategy:
+    if not callable(getattr(module, "minimax", None)):
+        raise BrokenContractError("it has no function minimax(board)")
+
+    def choose(board: Board, _: Context) -> int:
+        return _cell_of(module.minimax(rows_of(board, module)), board)
+
+    return Strategy.sampled(
+        choose, name="cs50", summary="3x3 only", supports=lambda shape: shape == STANDARD
+    )
+
+
+def rows_of(board: Board, module: ModuleType) -> list[list[object]]:
+    """Three new lists of three, holding the module's own `X`, `O` and `EMPTY`."""
+    symbols = {
+        Mark.X: getattr(module, "X", "X"),
+        Mark.O: getattr(module, "O", "O"),
+        None: getattr(module, "EMPTY", None),
+    }
+    cells = [symbols[mark] for mark in board.cells]
+    return [cells[:3], cells[3:6], cells[6:]]
+
+
+def _cell_of(action: object, board: Board) -> int:
+    match action:
+        case [first, second]:
+            row, column = as_int(first), as_int(second)
+        case _:
+            row = column = None
+    if row is None or column is None:
+        why = "is not an action (i, j)"
+    elif not (0 <= row < 3 and 0 <= column < 3):
+        why = "is off the board: i and j are 0, 1 or 2"
+    elif (cell := 3 * row + column + 1) not in board.legal_moves:
+        why = "is already taken"
+    else:
+        return cell
+    raise BrokenContractError(f"minimax returned {brief(action)}, which {why}")
+
+
+# Each function, with those that a solution usually builds it on. Where one of those is wrong too,
+# the position is passed over, so that one bug is reported once.
+_BUILT_ON = {
+    "initial_state": (),
+    "player": (),
+    "actions": (),
+    "result": ("player", "actions"),
+    "winner": (),
+    "terminal": ("winner", "actions"),
+    "utility": ("winner", "terminal"),
+    "minimax": ("winner", "terminal", "utility"),
+}
+_ACTIONS = {cell: divmod(cell - 1, 3) for cell in range(1, 10)}
+_OFF_THE_BOARD = ((-1, 0), (0, -1), (-1, -1), (3, 0), (0, 3), (3, 3))
+_UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
+_shared_rows = functools.lru_cache(maxsize=5478)(rows_of)  # one module's positions
+
+
+def check(module: ModuleType) -> None:
+    """Raise AssertionError, with a line for each function that is wrong, at its first position."""
+    with contextlib.redirect_stdout(io.StringIO()):  # a stray print would run thousands of times
+        problems = [problem for name in _BUILT_ON if (problem := _first_problem(module, name))]
+    if problems:
+        raise AssertionError("\n".join(problems))
+
+
+def _first_problem(module: ModuleType, name: str) -> str | None:
+    if not callable(getattr(module, name, None)):
+        return f"the function {name} is missing"
+    if name == "initial_state":
+        wrong = wrong_answer(module.initial_state, _rows(EMPTY, module), _as_lists)
+        return wrong and f"initial_state() {wrong}"
+    for board in positions():
+        problem = _problem(module, name, board)
+        if problem and not any(_problem(module, other, board) for other in _BUILT_ON[name]):
+            return problem
+    return None
+
+
+def _problem(module: ModuleType, name: str, board: Board) -> str | None:
+    """What is wrong with a function in this position, if the course would ask it there."""
+    winner = board.outcome.winner if board.outcome else None
+    match name:
+        case "player" if not board.is_over:
+            return _wrong_call(module, name, board, _symbol(board.turn, module))
+        case "actions" if not board.is_over:
+            free = {_ACTIONS[cell] for cell in board.legal_moves}
+            return _wrong_call(module, name, board, free, form=lambda found: set(map(tuple, found)))
+        case "result" if not board.is_over:
+            return next(filter(None, _result_problems(module, board)), None)
+        case "winner":
+            return _wrong_call(module, name, board, _symbol(winner, module))
+        case "terminal":
+            return _wrong_call(module, name, board, board.is_over, form=bool)
+        case "utility" if board.is_over:
+            return _wrong_call(module, name, board, _UTILITIES[winner])
+        case "minimax" if board.is_over:
+            return _wrong_call(module, name, board, None)
+    return None
+
+
+def _result_problems(module: ModuleType, board: Board) -> Iterator[str | None]:
+    for cell in board.legal_moves:
+        after = _rows(board.play(cell), module)
+        yield _wrong_call(module, "result", board, after, _ACTIONS[cell], form=_as_lists)
+    if len(board.legal_moves) < 7:  # by now each side has been seen in each cell
+        return
+    refused = {action: "taken" for cell, action in _ACTIONS.items() if board.at(cell)}
+    for action, why in (refused | dict.fromkeys(_OFF_THE_BOARD, "off the board")).items():
+        try:
+            module.result(_rows(board, module), action)
+        except (Exception, SystemExit):
+            continue
+        call = f"result({shown(_rows(board, module))}, {action})"
+        yield f"{call} should raise an exception, as that cell is {why}"
+
+
+def _wrong_call(
+    module: ModuleType,
+    name: str,
+    board: Board,
+    expected: object,
+    *arguments: object,
+    form: Callable[[Any], object] = lambda same: same,
+) -> str | None:
+    """The call, as the student could type it, and what is wrong with it; or None if nothing is."""
+    rows, given = _rows(board, module), _rows(board, module)
+    wrong = wrong_answer(lambda: getattr(module, name)(given, *arguments), expected, form)
+    if not wrong and given != rows:
+        wrong = f"changed the board that it was given to {shown(given)}"
+    return wrong and f"{name}({', '.join(map(shown, (rows, *arguments)))}) {wrong}"
+
+
+def _rows(board: Board, module: ModuleType) -> list[list[object]]:
+    return _as_lists(_shared_rows(board, module))
+
+
+def _symbol(mark: Mark | None, module: ModuleType) -> object:
+    return mark and getattr(module, mark.name, mark.name)
+
+
+def _as_lists(rows: Any) -> list[list[object]]:
+    return list(map(list, rows))

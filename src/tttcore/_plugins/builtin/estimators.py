@@ -1,0 +1,103 @@
+"""The stock estimators."""
+
+import functools
+import itertools
+import math
+from fractions import Fraction
+
+from tttcore._base.limits import Limit
+from tttcore._model.board import Board, position_of
+from tttcore._model.odds import Odds, certain, odds_from_counts
+from tttcore._players.context import Context
+from tttcore._search.random_play import count_endings, play_out
+from tttcore.rules import Mark, Outcome, Shape
+from tttcore.rules._grid import grid_of, indexes, mask_of
+from tttcore.rules._position import Position
+
+_MOST_PLAYOUTS = 10_000
+_MOST_PLAYOUT_MOVES = 1_000_000
+_MOST_REFEREED_MOVES = 100_000  # under the other rules, where a move takes longer
+_MOST_FREE_CELLS_TO_SOLVE = 36
+_EXPERT_NODES = 8000
+_EXPERT_STEPS = 1000  # a fitted chance is no finer than this
+
+
+def random_play(board: Board) -> Odds:
+    """The exact odds if both sides move at random from here on."""
+    _, mine, theirs = position_of(board)
+    return _random_play(board.shape, mine, theirs, board.turn)
+
+
+# `easy` asks about the same positions again and again. An entry is under 1 KB on any shape,
+# since its key holds no board, which would keep that shape's tables alive.
+@functools.lru_cache(maxsize=8192)
+def _random_play(shape: Shape, mine: int, theirs: int, mover: Mark) -> Odds:
+    return _odds(mover, *count_endings(Position(grid_of(shape), mine, theirs)), sampled=False)
+
+
+def monte_carlo(board: Board, context: Context) -> Odds:
+    """The shares of 10,000 random games; of fewer on a large board, or if time runs out."""
+    position = position_of(board)
+    moves = _MOST_PLAYOUT_MOVES if position.grid.is_freestyle else _MOST_REFEREED_MOVES
+    games = min(_MOST_PLAYOUTS, moves // position.free.bit_count())
+    counts = play_out(position, games, context.rng, Limit(context.seconds_left))
+    return _odds(board.turn, *counts, sampled=True)
+
+
+def expert(board: Board, context: Context) -> Odds:
+    """The odds between two strong players, from a search of `context.seconds` or of fixed size."""
+    from tttcore._search.expert import (
+        evaluation,  # not needed at start-up
+        opinion,
+    )
+    from tttcore._search.solvers import solver_for
+
+    def limit() -> Limit:
+        is_timed = context.seconds is not None and context.seconds < math.inf
+        return Limit(context.seconds_left, None if is_timed else _EXPERT_NODES)
+
+    position = position_of(board)
+    value = opinion(position, context.rng, limit()).value
+    if value == 0 and position.free.bit_count() <= _MOST_FREE_CELLS_TO_SOLVE:
+        with limit() as rest:  # an opinion does not tell a proved draw from an even score
+            if solver_for(position.grid, rest).solve(position)[0] == 0:
+                return certain(Outcome.DRAW)
+    draw = evaluation.draw_chance(board.shape.rule, evaluation.potential(position), value)
+    won, lost = (round(_EXPERT_STEPS * (1 - draw + lead) / 2) for lead in (value, -value))
+    return _odds(board.turn, won, lost, max(0, _EXPERT_STEPS - won - lost), sampled=False)
+
+
+def _odds(mover: Mark, won: int, lost: int, drawn: int, *, sampled: bool) -> Odds:
+    x, o = (won, lost) if mover is Mark.X else (lost, won)
+    return odds_from_counts(x, o, drawn, sampled=sampled)
+
+
+def permutations(board: Board) -> Odds:
+    """Of the full boards that agree with this one, the share in which each side has a line."""
+    grid, mine, theirs = position_of(board)
+    fillings = _fillings(*((mine, theirs) if board.turn is Mark.X else (theirs, mine)))
+    x_lines = {x for x in fillings if any(x & line == line for line in grid.lines)}
+    o_lines = {x for x in fillings if any(not x & line for line in grid.lines)}
+    return Odds(
+        x=Fraction(len(x_lines), len(fillings)),
+        o=Fraction(len(o_lines), len(fillings)),
+        draw=1 - Fraction(len(x_lines | o_lines), len(fillings)),
+        overlap=Fraction(len(x_lines & o_lines), len(fillings)),
+    )
+
+
+_known_fillings: dict[tuple[int, int], list[int]] = {}
+
+
+def _fillings(x: int, o: int) -> list[int]:
+    """X's five cells in each agreeing full board, narrowed from the previous position's."""
+    if not x:
+        return [mask_of(cells) for cells in itertools.combinations(range(1, 10), 5)]
+    if (x, o) not in _known_fillings:
+        if x.bit_count() > o.bit_count():
+            earlier = [(x ^ 1 << index, o) for index in indexes(x)]
+        else:
+            earlier = [(x, o ^ 1 << index) for index in indexes(o)]
+        previous = max(earlier, key=_known_fillings.__contains__)
+        _known_fillings[x, o] = [xs for xs in _fillings(*previous) if xs & x == x and not xs & o]
+    return _known_fillings[x, o]

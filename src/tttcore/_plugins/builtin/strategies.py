@@ -1,0 +1,251 @@
+"""The four levels of difficulty, and `expert`, the player that sees threats."""
+
+import functools
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from types import SimpleNamespace
+from typing import Annotated, Any
+
+from tttcore._analysis.perfect_play import move_scores, solve
+from tttcore._base.limits import Limit
+from tttcore._base.numbers import fraction
+from tttcore._model.board import Board, position_of
+from tttcore._players.context import Context
+from tttcore._plugins.builtin.estimators import random_play
+from tttcore._search.minimax import merit
+from tttcore._search.open_lines import cell_weights
+from tttcore.rules import Outcome, Rule, Shape
+from tttcore.rules._freestyle import referee_of
+from tttcore.rules._shape import STANDARD
+from tttcore.tactics import fork_moves, winning_moves
+
+# Options' ranges, as `annotated_types.Ge` and `Interval` state them, but quicker to import.
+POSITIVE = SimpleNamespace(ge=1)
+CHANCE = SimpleNamespace(ge=0, le=1)
+
+_CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
+_FULL_LOOK_AHEAD_FROM = 9  # free cells
+_SKILL_NODES = 2000
+_UNBEATABLE_MOST_CELLS = 36
+_UNBEATABLE_MOST_GRAVITY_CELLS = 20
+_UNBEATABLE_MOST_GRAVITY_COLUMNS = 5
+_UNBEATABLE_MOST_OTHER_CELLS = 12  # the plain search has no shortcuts
+_UNBEATABLE_MOST_LINES = 17
+
+
+def best(moves: Iterable[int], key: Callable[[int], Any]) -> list[int]:
+    """All the moves that tie for the highest key."""
+    keys = {move: key(move) for move in moves}
+    highest = max(keys.values())
+    return [move for move in keys if keys[move] == highest]
+
+
+def easy(board: Board) -> Sequence[int]:
+    """The worst moves by full look-ahead, and of those the kindest to a random opponent.
+
+    While there are too many free cells for that: the cells that matter least, never a win if
+    it can be avoided.
+    """
+    position = position_of(board)
+    if position.free.bit_count() > _FULL_LOOK_AHEAD_FROM:
+        worth = _worth_of_cells(board)
+        harmless = best(board.legal_moves, lambda move: -position.result_of(move - 1))
+        return best(harmless, lambda move: -worth[move - 1])
+
+    def opponents_chance(move: int) -> Fraction:
+        after = board.play(move)
+        if after.outcome is not None:
+            return Fraction(after.outcome.winner is after.turn)
+        return random_play(after).win(after.turn)
+
+    scores = move_scores(board)
+    worst = best(scores, lambda move: -merit(scores[move]))
+    return best(worst, opponents_chance) if len(worst) > 1 else worst
+
+
+def medium(
+    board: Board, *, skill: Annotated[float, CHANCE] = 0
+) -> Sequence[int] | Mapping[int, Fraction]:
+    """With the chance `skill`, the best move that it can find; otherwise any legal move."""
+    if not skill:
+        return board.legal_moves
+    chance, found = fraction(skill), _best_it_can_find(board)
+    weights = dict.fromkeys(board.legal_moves, (1 - chance) / len(board.legal_moves))
+    for move in found:
+        weights[move] += chance / len(found)
+    return weights
+
+
+def _best_it_can_find(board: Board) -> Sequence[int]:
+    free = position_of(board).free.bit_count()
+    if free <= _FULL_LOOK_AHEAD_FROM or can_be_unbeatable(board.shape):
+        return unbeatable(board)
+    # A fixed seed and a count of nodes, so that the answer depends on the board alone.
+    return [expert(board, Context(seed=0), nodes=_SKILL_NODES)]
+
+
+def hard(board: Board) -> Sequence[int]:
+    """Win; block; take a strong cell; take any cell."""
+    if not position_of(board).grid.is_freestyle:
+        return winning_moves(board, board.turn) or _careful_moves(board)
+    return (
+        winning_moves(board, board.turn)
+        or winning_moves(board, board.turn.opponent)
+        or _strong_cells(board)
+        or board.legal_moves
+    )
+
+
+def _strong_cells(board: Board) -> list[int]:
+    if board.shape == STANDARD:
+        return [move for move in board.legal_moves if move in _CENTRE_AND_CORNERS]
+    # Elsewhere corners are weak. What carries over is lying on many open lines.
+    weights = cell_weights(position_of(board))
+    return best(board.legal_moves, lambda move: weights[move - 1])
+
+
+def _careful_moves(board: Board) -> list[int]:
+    """The moves that lose neither at once nor to the reply, keep safe cells, and are strong."""
+    from tttcore._search.endings import ending_moves  # not needed at start-up
+
+    position, worth = position_of(board), _worth_of_cells(board)
+    grid, mine, theirs = position
+    referee, me, opponent = referee_of(grid), board.turn, board.turn.opponent
+
+    def preference(move: int) -> tuple[int, ...]:
+        own = mine | 1 << move - 1
+        their_wins = ending_moves(referee, theirs, own, opponent, 1)
+        my_losses = ending_moves(referee, own, theirs, me, -1)
+        their_losses = ending_moves(referee, theirs, own, opponent, -1)
+        more_safe_cells = their_losses.bit_count() - my_losses.bit_count()
+        result = position.result_of(move - 1)
+        return result, -their_wins.bit_count(), more_safe_cells, worth[move - 1]
+
+    return best(board.legal_moves, preference)
+
+
+def _worth_of_cells(board: Board) -> Sequence[int]:
+    """By index. Where a line loses, a cell is the worse for each of the mover's lines on it."""
+    position = position_of(board)
+    if referee_of(position.grid).line_result > 0:
+        return cell_weights(position)
+    return [-weight for weight in cell_weights(position, both_sides=False)]
+
+
+def unbeatable(board: Board) -> Sequence[int]:
+    """The soonest win, else a draw, else the slowest loss."""
+    scores = move_scores(board)
+    return best(scores, lambda move: merit(scores[move]))
+
+
+@functools.lru_cache(maxsize=64)
+def can_be_unbeatable(shape: Shape) -> bool:
+    """Whether every position is quick to search, and O as well as X can avoid losing."""
+    most_cells = _UNBEATABLE_MOST_OTHER_CELLS
+    if shape.rule is Rule.FREESTYLE:
+        most_cells = _UNBEATABLE_MOST_CELLS
+    elif shape.rule is Rule.GRAVITY and shape.width <= _UNBEATABLE_MOST_GRAVITY_COLUMNS:
+        most_cells = _UNBEATABLE_MOST_GRAVITY_CELLS
+    return shape == STANDARD or (
+        shape.width * shape.height <= most_cells
+        and len(shape.lines) <= _UNBEATABLE_MOST_LINES
+        and solve(Board(shape)).outcome is Outcome.DRAW
+    )
+
+
+class _Default(int):
+    """An option's default, which can be told from the same number given by the user."""
+
+
+_USUAL_NODES = _Default(10_000)
+
+
+def expert(
+    board: Board, context: Context, *, nodes: Annotated[int, POSITIVE] = _USUAL_NODES
+) -> int:
+    """Searches until `nodes` or `context.seconds` run out. With seconds, `nodes` has no default."""
+    from tttcore._search.expert import best_move
+
+    is_timed = context.seconds is not None and context.seconds < math.inf
+    limit = Limit(context.seconds_left, None if is_timed and isinstance(nodes, _Default) else nodes)
+    return best_move(position_of(board), context.rng, limit) + 1
+
+
+_CENTRE = (5,)
+_SIDES = (2, 4, 6, 8)
+_OPPOSITE_CORNER = {1: 9, 3: 7, 7: 3, 9: 1}
+
+
+def rulebook(board: Board) -> Sequence[int]:
+    """The moves of the first rule that offers any."""
+    me, opponent = board.turn, board.turn.opponent
+
+    def free(cells: Iterable[int]) -> list[int]:
+        return [cell for cell in cells if cell in board.legal_moves]
+
+    return (
+        winning_moves(board, me)
+        or winning_moves(board, opponent)
+        or fork_moves(board, me)
+        or _stop_a_fork(board)
+        or free(_CENTRE)
+        or free(far for near, far in _OPPOSITE_CORNER.items() if board.at(near) is opponent)
+        or free(_OPPOSITE_CORNER)
+        or free(_SIDES)
+    )
+
+
+def _stop_a_fork(board: Board) -> Sequence[int]:
+    """Force a harmless reply if possible. Merely taking a fork cell loses to 1 5 9 3 7 4 8."""
+    me, opponent = board.turn, board.turn.opponent
+
+    def forces_a_harmless_reply(move: int) -> bool:
+        after = board.play(move)
+        return any(
+            len(winning_moves(after.play(reply), opponent)) < 2
+            for reply in winning_moves(after, me)
+        )
+
+    fork_cells = fork_moves(board, opponent)
+    if not fork_cells:
+        return ()
+    return [move for move in board.legal_moves if forces_a_harmless_reply(move)] or fork_cells
+
+
+def trapper(board: Board) -> Sequence[int]:
+    """Of the perfect moves, those most likely to beat an opponent who moves at random."""
+    return best(unbeatable(board), lambda move: _chance_after_own_move(board.play(move)))
+
+
+@functools.cache  # bounded, because trapper plays only the standard board
+def _chance_after_own_move(board: Board) -> Fraction:
+    """The trapper's chance of winning, with the random opponent to move."""
+    if board.outcome is not None:
+        return Fraction(board.outcome.winner is not None)
+    # A reply that ends the game is no win for the trapper.
+    going_on = [after for after in map(board.play, board.legal_moves) if not after.is_over]
+    chances = (_chance_after_own_move(after.play(trapper(after)[0])) for after in going_on)
+    return sum(chances, Fraction(0)) / len(board.legal_moves)
+
+
+def mcts(
+    board: Board, context: Context, *, simulations: Annotated[int | None, POSITIVE] = None
+) -> int:
+    """Tree search, until `simulations` or `context.seconds` run out.
+
+    With neither, the board sets the number of simulations.
+    """
+    from tttcore._search import uct
+    from tttcore._search.mcts import RULES, TreeSearch
+
+    position = position_of(board)
+    limit = Limit(context.seconds_left)
+    if board.shape.rule not in RULES:
+        if simulations is None and context.seconds is None:
+            simulations = min(3000, 150_000 // position.grid.size)
+        return uct.opinion(position, context.rng, limit, simulations).index + 1
+    if simulations is None and context.seconds is None:
+        # Few cells need few simulations, and many cells make each one slower.
+        simulations = min(3 * len(board.legal_moves) ** 2, 700_000 // position.grid.size)
+    return TreeSearch(position, context.rng, limit).best_move(simulations) + 1

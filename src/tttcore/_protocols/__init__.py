@@ -1,1 +1,0 @@
-"""The engine protocols, Gomocup and st3p, from both ends."""

@@ -1,1 +1,0 @@
-"""A tournament's result as files: a page to show, and the standings for a spreadsheet."""
