@@ -113,11 +113,18 @@ def test_unlabelled_shift_jis_is_read():
     assert sgf(";B[hh]C[可能];W[aa]", "cp932").comments == {1: "可能"}
 
 
-@pytest.mark.parametrize("name", ["Þór", "Größe", "René", "[café] x"])
+@pytest.mark.parametrize("name", ["Þórður", "Größe", "René", "[café] x"])
 @pytest.mark.parametrize("format", ["jsonl", "sgf", "psq"])
 def test_a_western_name_in_a_long_game(format, name):
     text = records.dumps(Record(random_game(Board(GOMOKU), 60, seed=1), "NAME"), format)
     assert records.loads(text.replace("NAME", name).encode("cp1252"))[0].x == name
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("表", "cp932"), ("成功", "big5")])
+def test_a_long_game_in_a_double_byte_encoding_keeps_every_move(text, encoding):
+    moves = "".join(f";{'WB'[n % 2]}[{'abcdefg'[n % 7]}{'acegi'[n // 7]}]" for n in range(30))
+    record = sgf(f"PB[{text}];B[hh]C[{text}]\n{moves}", encoding)
+    assert (record.x, len(record.game.moves)) == (text, 31)
 
 
 @pytest.mark.parametrize("format", ["sgf", "psq"])

@@ -7,12 +7,13 @@ import contextlib
 import csv
 import errno
 import io
+import math
 import os
 import re
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, TypeVar
 
 FilePath = str | os.PathLike[str]
@@ -24,9 +25,9 @@ _RETRY_SECONDS = 0.01
 sources_in_use: set[str] = set()
 """The plugin files that have been read, and their neighbours, which no command may overwrite."""
 
-# Western letters with accents come a few at a time beside plain ones; Chinese text seldom does.
-# A detector cannot tell the two apart in something as short as a name.
-_NOT_WESTERN = rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]++(?![A-Za-z])|[\x80-\xff]{4}"
+# With more candidates, a text as short as a name is often detected wrongly.
+_USUAL_ENCODINGS = ("cp1252", "gb2312", "utf_16", "utf_32")
+_UNICODE_ENCODINGS = ("utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 
 
 def open_to_read(path: FilePath) -> IO[bytes]:
@@ -46,22 +47,21 @@ def read_bytes(path: FilePath, max_bytes: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text of a file as an editor saved it, without a byte-order mark."""
-    return data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
+    # Zero bytes are valid UTF-8, but text that has them is more often UTF-16 or UTF-32.
+    encoding = detect_encoding(data, _UNICODE_ENCODINGS) if b"\0" in data else encoding_of(data)
+    return data.decode(encoding, errors="replace").removeprefix("\ufeff")
 
 
 def encoding_of(data: bytes, declared: str | None = None) -> str:
-    """The encoding of `data`: Unicode, else the `declared` one if it fits, else the likeliest.
+    """UTF-8 if `data` is valid in it, else the `declared` encoding if valid, else a detected one.
 
     UTF-8 comes first because files often misstate their encoding, and it rarely fits by chance.
     """
-    if (unicode := unicode_encoding(data)) != "utf-8":
-        return unicode
-    chinese = "gb2312" if not data.isascii() and re.search(_NOT_WESTERN, data) else None
-    fitting = (one for one in (unicode, declared, chinese) if one and is_encoded_in(data, one))
-    return next(fitting, "cp1252")
+    valid = (one for one in ("utf-8", declared) if one and is_valid_in(data, one))
+    return next(valid, None) or detect_encoding(data, _USUAL_ENCODINGS)
 
 
-def is_encoded_in(data: bytes, encoding: str) -> bool:
+def is_valid_in(data: bytes, encoding: str) -> bool:
     try:
         data.decode(encoding)
     except UnicodeError:
@@ -69,16 +69,15 @@ def is_encoded_in(data: bytes, encoding: str) -> bool:
     return True
 
 
-def unicode_encoding(head: bytes) -> str:
-    """Which of UTF-8, -16 and -32 a file that begins so is in, if any. The name keeps a BOM."""
-    import json  # not needed at start-up
+def detect_encoding(data: bytes, candidates: Sequence[str]) -> str:
+    """The candidate that charset-normalizer finds likeliest, or the first if none is valid."""
+    import charset_normalizer  # slow to load, and seldom needed
 
-    encoding = json.detect_encoding(head)
-    if encoding.startswith("utf-8") or not head[:4].strip(b"\0"):
-        return "utf-8"
-    if encoding in ("utf-16", "utf-32"):
-        return f"{encoding}-{'le' if head[0] == 0xFF else 'be'}"
-    return encoding
+    # Our files are mostly notation, which the usual threshold would reject for not being prose.
+    found = charset_normalizer.from_bytes(
+        data, cp_isolation=list(candidates), threshold=math.inf
+    ).best()
+    return found.encoding if found else candidates[0]
 
 
 def check_writable(path: FilePath) -> None:

@@ -12,6 +12,7 @@ from tttcore._base.files import FilePath
 from tttcore._model.game import Game
 from tttcore.records import _files, _jsonl
 from tttcore.records._files import MAX_BYTES, located, naming
+from tttcore.records._reading import wide_encoding
 from tttcore.records._record import Record, as_record
 from tttcore.rules import Shape
 
@@ -144,7 +145,7 @@ class Autosave:
 def _read(path: FilePath) -> tuple[bytes, str]:
     """The file's bytes, turned into UTF-8 if they are UTF-16 or -32, and which of the three."""
     data = files.read_bytes(path, MAX_BYTES)
-    encoding = files.unicode_encoding(data)
+    encoding = wide_encoding(data) or "utf-8"
     try:
         return data if encoding == "utf-8" else data.decode(encoding).encode(), encoding
     except UnicodeError:

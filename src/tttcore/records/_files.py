@@ -17,7 +17,7 @@ from tttcore._base.errors import RecordError, brief, check_type
 from tttcore._base.files import FilePath
 from tttcore._model.game import Game
 from tttcore.records import _jsonl, _page, _psq
-from tttcore.records._reading import Entry
+from tttcore.records._reading import Entry, wide_encoding
 from tttcore.records._record import MAX_NOTES, Record, as_record
 from tttcore.records._sgf import reader, syntax, writer
 from tttcore.rules import Shape
@@ -121,10 +121,10 @@ def _games(file: IO[bytes], shape: Shape | None, source: str) -> Iterator[Record
     if shape is not None:
         check_shape(shape)
     with naming(source):
-        if files.unicode_encoding(head_of(file)) != "utf-8":  # games are found by ASCII bytes
+        if wide := wide_encoding(head_of(file)):  # the readers search for ASCII bytes
             if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
                 raise RecordError(_too_large())
-            file = io.BytesIO(files.decode(data).encode())
+            file = io.BytesIO(data.decode(wide, errors="replace").removeprefix("\ufeff").encode())
         entries = codec_for(head_of(file)).entries(file, shape)
         for number, (_, _, game, _) in enumerate(entries, start=1):
             yield game if isinstance(game, Record) else located(game, source, f"game {number}")
@@ -233,8 +233,7 @@ def stream(path: FilePath) -> Iterator[Record]:
 
 def _check_format(file: IO[bytes]) -> None:
     head = head_of(file)
-    is_wide = files.unicode_encoding(head) != "utf-8"
-    if is_wide or codec_for(head, for_writing=True) is not JSONL:
+    if wide_encoding(head) or codec_for(head, for_writing=True) is not JSONL:
         raise RecordError("this is not a .jsonl file of games in UTF-8")
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -89,6 +90,19 @@ def _why_unplayable(board: Board, move: int) -> str:
             f"give the shape {board.shape}:exact"
         )
     return f"{won} with {k} in a row; if the game needs a longer line, give its shape"
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """UTF-16 or UTF-32, with its byte order, if a file that begins with `head` is in either.
+
+    Only the first four bytes count, because a crash may have damaged the rest or left zeros.
+    """
+    encoding = json.detect_encoding(head)
+    if encoding.startswith("utf-8") or not head[:4].strip(b"\0"):
+        return None
+    if encoding in ("utf-16", "utf-32"):
+        return f"{encoding}-{'le' if head[0] == 0xFF else 'be'}"
+    return encoding
 
 
 def decoded(data: bytes, notes: list[str], declared: str | None = None) -> str:

@@ -3,7 +3,6 @@
 import codecs
 import functools
 import itertools
-import math
 import re
 from collections.abc import Iterator
 
@@ -139,7 +138,7 @@ _SUPERSETS = {"gb2312": "gbk", "iso8859-1": "cp1252", "shift_jis": "cp932"}
 # In these, a character's second byte can be a backslash or a square bracket.
 _DOUBLE_BYTE = ("cp932", "gbk", "cp950", "johab")
 _BRACKETED = re.compile(r"\[(?:[^\\\[\]]++|\\.)*+\]", re.DOTALL)
-# Accented letters beside plain ones, as in a Western name.
+# Accented letters beside ASCII ones. A double-byte encoding would swallow the `]` of `[René]`.
 _WESTERN = re.compile(rb"(?<=[A-Za-z])[\xc0-\xff]{1,3}+(?!\\)|[\xc0-\xff]{1,3}+(?=[A-Za-z])")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -164,24 +163,19 @@ def decoded_trees(data: bytes) -> Iterator[tuple[int, int, Tree]]:
 
 
 def _encoding(game: bytes, declared: str | None) -> str:
-    """The encoding in which to find a game's values. Any that do not fit it are decoded later."""
-    if (encoding := files.encoding_of(game, declared)) in ("utf-8", declared):
-        return encoding
+    """The encoding in which to parse a game. Values that are invalid in it are decoded later.
+
+    A wrong one can hide a bracket and lose moves, so only those that pair brackets best may win.
+    """
+    for encoding in ("utf-8", declared):
+        if encoding and files.is_valid_in(game, encoding):
+            return encoding
     if not declared and _WESTERN.sub(b"", game).isascii():
         return "utf-8"
-    fitting = [one for one in _DOUBLE_BYTE if files.is_encoded_in(game, one)]
-    strays = {one: _stray_brackets(game, one) for one in ("utf-8", declared, *fitting) if one}
-    fewest = min(strays.values())
-    best = [one for one, count in strays.items() if count == fewest]
-    if best[0] in ("utf-8", declared):
-        return best[0]
-    import charset_normalizer  # slow to load, and seldom needed
-
-    # A game is mostly notation, so it must not be judged by how much it resembles prose.
-    found = charset_normalizer.from_bytes(
-        game, cp_isolation=best, threshold=math.inf, language_threshold=math.inf
-    ).best()
-    return found.encoding if found else best[0]
+    valid = [one for one in _DOUBLE_BYTE if files.is_valid_in(game, one)]
+    strays = {one: _stray_brackets(game, one) for one in ("utf-8", declared, *valid) if one}
+    best = [one for one, count in strays.items() if count == min(strays.values())]
+    return best[0] if best[0] in ("utf-8", declared) else files.detect_encoding(game, best)
 
 
 def _stray_brackets(game: bytes, encoding: str) -> int:
