@@ -1,4 +1,4 @@
-"""The errors tttcore raises."""
+"""The errors that tttcore raises, and the checks and quoting that their messages share."""
 
 import contextlib
 import sys
@@ -64,7 +64,7 @@ class RecordError(TTTError, ValueError):
 
 
 def check_type(value: object, kind: type, example: str) -> None:
-    """Refuse, say, a name where a Strategy is due, before it fails obscurely or passes silently."""
+    """Raise a `TypeError` unless `value` is a `kind`. `example` describes what is expected."""
     if not isinstance(value, kind):
         raise TypeError(f"expected {example}, not {brief(value)}")
 

@@ -1,4 +1,4 @@
-"""Reading a file within a limit, and writing one so that nothing is lost.
+"""Reading and decoding a file within a size limit, and writing files, CSV too, without loss.
 
 Every failure is an `OSError` whose `filename` is the path as the caller gave it.
 """
@@ -13,7 +13,7 @@ import re
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import IO, TypeVar
 
 FilePath = str | os.PathLike[str]
@@ -26,20 +26,25 @@ sources_in_use: set[str] = set()
 """The plugin files that have been read, and their neighbours, which no command may overwrite."""
 
 # With more candidates, a text as short as a name is often detected wrongly.
-_USUAL_ENCODINGS = ("cp1252", "gb2312", "utf_16", "utf_32")
-_UNICODE_ENCODINGS = ("utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
+_USUAL_ENCODINGS = ["cp1252", "gb2312", "utf_16", "utf_32"]
+_UTF_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+
+# A formula at the start of a cell. Some spreadsheets split at `;` or a tab even within quotes.
+_FORMULA = re.compile(
+    r'(?:\A|(?<=[;\t\r\n]))(?=[\s"\0-\x1f]*+[-=+@\uff0d\uff1d\uff0b\uff20])|\A(?=[\t\r\n])'
+)
 
 
 def open_to_read(path: FilePath) -> IO[bytes]:
     """Open an ordinary file. Anything else is refused, since a pipe would wait for ever."""
-    with _naming(path):
+    with _errors_naming(path):
         _check_ordinary(path)
         return _retried(lambda: open(path, "rb"))
 
 
 def read_bytes(path: FilePath, max_bytes: int) -> bytes:
     """The contents of an ordinary file of at most `max_bytes`."""
-    with _naming(path), open_to_read(path) as file:
+    with _errors_naming(path), open_to_read(path) as file:
         if os.fstat(file.fileno()).st_size > max_bytes:
             raise OSError(errno.EFBIG, f"such a file may be at most {max_bytes / 2**20:g} MiB")
         return file.read(max_bytes)
@@ -48,15 +53,12 @@ def read_bytes(path: FilePath, max_bytes: int) -> bytes:
 def decode(data: bytes) -> str:
     """The text of a file as an editor saved it, without a byte-order mark."""
     # Zero bytes are valid UTF-8, but text that has them is more often UTF-16 or UTF-32.
-    encoding = detect_encoding(data, _UNICODE_ENCODINGS) if b"\0" in data else encoding_of(data)
+    encoding = detect_encoding(data, _UTF_ENCODINGS) if b"\0" in data else encoding_of(data)
     return data.decode(encoding, errors="replace").removeprefix("\ufeff")
 
 
 def encoding_of(data: bytes, declared: str | None = None) -> str:
-    """UTF-8 if `data` is valid in it, else the `declared` encoding if valid, else a detected one.
-
-    UTF-8 comes first because files often misstate their encoding, and it rarely fits by chance.
-    """
+    """UTF-8 if valid, as files often misstate theirs; else `declared` if valid; else detected."""
     valid = (one for one in ("utf-8", declared) if one and is_valid_in(data, one))
     return next(valid, None) or detect_encoding(data, _USUAL_ENCODINGS)
 
@@ -69,25 +71,25 @@ def is_valid_in(data: bytes, encoding: str) -> bool:
     return True
 
 
-def detect_encoding(data: bytes, candidates: Sequence[str]) -> str:
+def detect_encoding(data: bytes, candidates: list[str]) -> str:
     """The candidate that charset-normalizer finds likeliest, or the first if none is valid."""
     import charset_normalizer  # slow to load, and seldom needed
 
-    # Our files are mostly notation, which the usual threshold would reject for not being prose.
+    # Our files are mostly notation, so they must not be judged by how much they resemble prose.
     found = charset_normalizer.from_bytes(
-        data, cp_isolation=list(candidates), threshold=math.inf
+        data, cp_isolation=candidates, threshold=math.inf, language_threshold=math.inf
     ).best()
     return found.encoding if found else candidates[0]
 
 
 def check_writable(path: FilePath) -> None:
-    """Refuse now what `write` would refuse, before long work depends on it."""
-    with _naming(path):
+    """Raise the error that `write` would raise, so that it comes before any long work."""
+    with _errors_naming(path):
         if (mode := _mode(path)) is None:
             os.stat(os.path.join(os.path.dirname(os.path.realpath(path)), os.curdir))
         elif stat.S_ISDIR(mode):
             raise IsADirectoryError(errno.EISDIR, "this is a folder")
-        # The permissions too, because `access` lets root do anything. Windows gives a device none.
+        # `access` lets root write anything, so check the mode too. On Windows a device has none.
         elif stat.S_ISREG(mode) and not (mode & 0o222 and os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "the file is read-only")
 
@@ -96,7 +98,7 @@ def write(path: FilePath, data: bytes | Iterable[bytes]) -> None:
     """Replace the file with `data`, whole or not at all. A device or pipe is written to instead."""
     check_writable(path)
     chunks = [data] if isinstance(data, bytes) else data
-    with _naming(path):
+    with _errors_naming(path):
         mode = _mode(path)
         if mode is None or stat.S_ISREG(mode):
             _replace(os.path.realpath(path), chunks, mode)  # through a link, not over it
@@ -105,9 +107,9 @@ def write(path: FilePath, data: bytes | Iterable[bytes]) -> None:
 
 
 def append(path: FilePath, data: bytes) -> None:
-    """Add `data` to the end of an ordinary file, or a new one. A failure takes it all back."""
+    """Append `data` to an ordinary or new file. After a failure, the file is as it was."""
     check_writable(path)
-    with _naming(path):
+    with _errors_naming(path):
         _check_ordinary(path)
         with open(path, "ab", buffering=0) as file:
             size = file.tell()
@@ -138,7 +140,7 @@ def locked(path: FilePath, *, wait: bool = True, purpose: str = "write") -> Iter
     # With the home folder in the key, no user meets a lock file that only another may open.
     key = ascii((os.path.expanduser("~"), os.path.normcase(os.path.realpath(path)), purpose))
     name = f"tttcore-{hashlib.sha256(key.encode()).hexdigest()[:32]}.lock"
-    with _naming(path):
+    with _errors_naming(path):
         lock = filelock.FileLock(os.path.join(tempfile.gettempdir(), name))
         try:
             lock.acquire(blocking=wait, poll_interval=_RETRY_SECONDS)
@@ -171,7 +173,7 @@ def _replace(target: str, chunks: Iterable[bytes], mode: int | None) -> None:
 
 
 def _retried(action: Callable[[], _T]) -> _T:
-    """Windows refuses to replace a file that is being read, or to read one being replaced."""
+    """Retry `action`: Windows refuses to read and replace one file at the same time."""
     for _ in range(_RETRIES):
         with contextlib.suppress(PermissionError):
             return action()
@@ -206,17 +208,11 @@ def _mode(path: FilePath) -> int | None:
 
 
 @contextlib.contextmanager
-def _naming(path: FilePath) -> Iterator[None]:
+def _errors_naming(path: FilePath) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise OSError(error.errno, reason(error), os.fspath(path)) from None
-
-
-# Where a cell could begin: some spreadsheets split at semicolons or tabs, whatever the quotes.
-_FORMULA = re.compile(
-    r'(?:\A|(?<=[;\t\r\n]))(?=[\s"\0-\x1f]*+[-=+@\uff0d\uff1d\uff0b\uff20])|\A(?=[\t\r\n])'
-)
 
 
 def text_cell(text: str) -> str:

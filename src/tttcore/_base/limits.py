@@ -1,4 +1,4 @@
-"""The limit on a piece of work, in time and in nodes, and the one clock."""
+"""Limits on a search's time and nodes, and the clock that all of tttcore reads."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from tttcore._base.errors import SearchLimitError
 from tttcore._base.numbers import as_seconds
 
 LOSS_REVIEW_SECONDS = 5
-"""For finding where the game that `verify` shows was lost."""
+"""The time allowed for finding the losing move of a game that `verify` shows."""
 
 
 def now() -> float:

@@ -51,7 +51,7 @@ def ratio(value: Fraction | float) -> tuple[int, int]:
 
 
 def is_printable(number: int) -> bool:
-    """Whether Python, as it comes, will write this number in decimal."""
+    """Whether the number is within Python's default limit on the digits that `str` writes."""
     return number < _UNPRINTABLE
 
 

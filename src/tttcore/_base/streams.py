@@ -1,4 +1,4 @@
-"""Taking over the standard streams, so that a plugin can neither read nor spoil what passes there.
+"""Taking over standard input and output, so that a plugin cannot read or write our messages.
 
 This works on descriptors, since C code and child processes know nothing of `sys.stdout`. The
 streams are not given back, because an exit handler could still print.

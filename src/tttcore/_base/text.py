@@ -1,4 +1,4 @@
-"""Numbers, cells and other people's text, as the console and the pages show them."""
+"""Numbers and other people's text, as the console and the pages show them."""
 
 from fractions import Fraction
 from typing import Any
@@ -7,7 +7,7 @@ _LONGEST_QUOTE = 1000
 
 
 def plain(text: str) -> str:
-    """Someone else's text, with nothing in it that a terminal would obey."""
+    """Someone else's text with control characters escaped, so that a terminal only shows it."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
@@ -17,7 +17,7 @@ def quoted(text: str) -> str:
 
 
 def percent(share: Fraction | float) -> str:
-    """To one decimal. Only the impossible is 0.0%, and only the certain 100.0%."""
+    """A percentage to one decimal. It is 0.0% or 100.0% only for exactly 0 or 1."""
     text = f"{float(share):.1%}"
     if 0 < share < 1:
         return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
@@ -29,7 +29,7 @@ def counted(number: int, noun: str) -> str:
 
 
 class PrintsAsRepr:
-    """Hypothesis and IPython take attrs classes apart field by field unless told otherwise."""
+    """Makes Hypothesis and IPython print the `repr`, not the attrs fields one by one."""
 
     __slots__ = ()
 

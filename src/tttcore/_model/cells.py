@@ -60,7 +60,7 @@ def masks(marks: Sequence[Mark | None]) -> tuple[int, int]:
 
 
 def _codes(x: object, o: object) -> _Codes:
-    """What each value means. A side's named value replaces its usual ones, and beats the rest."""
+    """The mark for each value. A value given as `x` or `o` replaces that side's usual ones."""
     named = {mark: _key(code) for mark, code in ((Mark.X, x), (Mark.O, o)) if code is not None}
     if None in named.values():
         raise TypeError(f"x and o must be single values, not {brief(x)} and {brief(o)}")
@@ -73,14 +73,14 @@ def _codes(x: object, o: object) -> _Codes:
 
 
 def _key(value: object) -> Hashable:
-    """Equal for 1, 1.0 and NumPy's ones, but not True. None for what cannot be a code."""
-    value = _plain(value)
+    """A key that is the same for 1, 1.0 and NumPy's 1, but not True. None for a non-scalar."""
+    value = _as_builtin(value)
     if isinstance(value, tuple) or not isinstance(value, Hashable):
         return None
     return isinstance(value, bool), value
 
 
-def _plain(value: Any) -> object:
+def _as_builtin(value: Any) -> object:
     """Arrays, tensors, data frames and their scalars as Python's own lists and numbers."""
     if hasattr(value, "to_numpy"):
         value = value.to_numpy()
@@ -92,10 +92,10 @@ def _is_row(item: object) -> bool:
 
 
 def _items(cells: object) -> list[object]:
-    cells = _plain(cells)
+    cells = _as_builtin(cells)
     if not isinstance(cells, Iterable) or isinstance(cells, Mapping | Set):
         raise TypeError(f"expected cells in a list or array, or rows of them, not {brief(cells)}")
-    items = [_plain(item) for item in itertools.islice(cells, MAX_SIDE**2 + 1)]
+    items = [_as_builtin(item) for item in itertools.islice(cells, MAX_SIDE**2 + 1)]
     if len(items) > MAX_SIDE**2:
         raise InvalidBoardError(f"a board has at most {MAX_SIDE} by {MAX_SIDE} cells")
     return items

@@ -66,7 +66,7 @@ def draw(
 
 
 def forbidden_cells(shape: Shape, labels: Sequence[str], legal: Collection[int]) -> set[int]:
-    """The free cells that the mover may not take, in a game that goes on. Gravity needs no sign."""
+    """The free cells that the mover may not take. None are marked under gravity or at the end."""
     if not legal or moves_are_columns(shape):
         return set()
     return {int(label) for label in labels if label.isdigit()}.difference(legal)

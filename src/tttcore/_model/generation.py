@@ -1,4 +1,4 @@
-"""Every position that can follow a given one."""
+"""Generating every position that can follow a given one, and random legal games."""
 
 import itertools
 import random
@@ -10,6 +10,9 @@ from tttcore.rules import Rule, Shape
 from tttcore.rules._grid import indexes
 
 MAX_LAYER = 250_000
+_DRAW_SHARE = 0.2  # of the finished games
+_LAST_CELL_WIN_SHARE = 1 / 3  # of the wins
+_MOVES_TRIED = 300
 
 
 def positions(start: Board = EMPTY) -> Iterator[Board]:
@@ -32,13 +35,8 @@ def positions(start: Board = EMPTY) -> Iterator[Board]:
         layer = list(following)
 
 
-_DRAW_SHARE = 0.2  # of the finished games
-_LAST_CELL_WIN_SHARE = 1 / 3  # of the wins
-_MOVES_TRIED = 300
-
-
 def random_moves(shape: Shape, rng: random.Random, *, over: bool) -> list[int]:
-    """A legal game that is `over` or not. It may fall short where the shape makes that hard."""
+    """The moves of a random game, finished if `over`. On some shapes it may stop too early."""
     size = shape.width * shape.height
     plan: list[int | None]
     if not over:
@@ -55,7 +53,7 @@ def random_moves(shape: Shape, rng: random.Random, *, over: bool) -> list[int]:
 
 
 def _planned_win(shape: Shape, rng: random.Random) -> list[int | None]:
-    """The winner's moves on one line, in any direction alike; None for all the other moves."""
+    """A plan with the winner's moves on one line, and None for every move that is left open."""
     directions = itertools.groupby(shape.lines, lambda line: line[-1] - line[0])
     lines = rng.choice([list(lines) for _, lines in directions])
     *earlier, last = rng.sample(rng.choice(lines), shape.k)
@@ -69,7 +67,7 @@ def _planned_win(shape: Shape, rng: random.Random) -> list[int | None]:
 
 
 def _of_planned_length(plan: list[int | None], shape: Shape, rng: random.Random) -> list[int]:
-    """Legal moves that avoid a line until the plan has one. A rule may forbid the planned cells."""
+    """Legal moves that win no sooner than the plan. Its cells are ignored: they may be illegal."""
     position, ends_in_line = position_of(Board(shape)), any(plan)
     moves: list[int] = []
     while (legal := indexes(position.moves)) and (ends_in_line or len(moves) < len(plan)):
@@ -84,7 +82,7 @@ def _of_planned_length(plan: list[int | None], shape: Shape, rng: random.Random)
 
 
 def _filled_in(plan: list[int | None], shape: Shape, rng: random.Random) -> list[int]:
-    """The plan with a move that wins nothing for each None, as far as that can be done."""
+    """The plan with each None replaced by a move that does not win, until there is no such move."""
     board, moves = Board(shape), []
     spare = sorted(set(board.legal_moves) - set(plan))
     rng.shuffle(spare)

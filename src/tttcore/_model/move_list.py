@@ -11,7 +11,7 @@ from tttcore.rules._shape import COLUMN_LETTERS
 
 _BRACKETED = re.compile(r"\[(.*)\]|\((.*)\)", re.DOTALL)
 _SEPARATOR = re.compile(r"\s*+[,;]\s*+|\s++")
-# Only before a move, so that neither `1.5` nor `1. 5. 9.` passes for numbering.
+# A move number counts only before a move, so `1.5` and `1. 5. 9.` are not numbering.
 _NUMBERING = re.compile(
     r"(?<![^\s,;])[0-9]++(?:\.++|[):])(?:\s*+(?=[a-zA-Z])|\s++(?=[0-9]++(?![.):])))"
 )
@@ -60,7 +60,7 @@ def _dropped(words: list[str], board: Board) -> Iterator[int]:
 
 
 def _columns(word: str, width: int) -> list[int]:
-    """Of one column, or a run such as `4453` or `ddec`."""
+    """The columns that a word names: one, or several as in `4453` or `ddec`."""
     if re.fullmatch(f"[a-{COLUMN_LETTERS[width - 1]}]++", word.lower()):
         return [COLUMN_LETTERS.index(letter) + 1 for letter in word.lower()]
     if not re.fullmatch("[0-9]++", word):
@@ -75,7 +75,7 @@ def _columns(word: str, width: int) -> list[int]:
 
 
 def _refuse_other_numbers(text: str, words: list[str], shape: Shape) -> None:
-    """Coordinates, and the numbers of the moves, must not be played as if they were cells."""
+    """Refuse x,y pairs and bare move numbers, which would otherwise be played as cells."""
     if _PAIRS.fullmatch(text) and max(map(int, words)) <= max(shape.width, shape.height):
         raise IllegalMoveError(
             "move 1: these look like x,y pairs; write points such as b2, or cells' numbers"

@@ -10,10 +10,10 @@ from tttcore.rules._grid import Grid
 from tttcore.rules._rule import Rule
 from tttcore.rules._shape import Shape, rule_named, rule_suffix
 
-MAX_TEXT = 64 * 1024
+_MAX_TEXT = 64 * 1024
 _OWN_FORM = re.compile(r"([XO.][XO./]*+)(?::([0-9]{1,2}))?")
 _RULES = "|".join([*map(str, Rule), "mis\u00e8re"])
-# After the last colon, or in the caption of a drawing.
+# A rule's name, after the last colon or in the caption of a drawing.
 _RULE = rf"(?i):\s*+({_RULES})(?=['\")\s]*+\Z)|(?<=in a row, )rule: (\w+)|\brule: ({_RULES})\b"
 _BINARY_DIGITS = str.maketrans("XO.", "100"), str.maketrans("XO.", "010")
 
@@ -50,8 +50,8 @@ def from_base3(grid: Grid, number: int) -> tuple[int, int]:
 def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     """Read what `to_text` writes, or else a position as people write it."""
     check_type(text, str, "a position as a str")
-    if len(text) > MAX_TEXT or len(text.encode(errors="replace")) > MAX_TEXT:
-        raise InvalidBoardError(f"the text of a position may be at most {MAX_TEXT // 1024} KiB")
+    if len(text) > _MAX_TEXT or len(text.encode(errors="replace")) > _MAX_TEXT:
+        raise InvalidBoardError(f"the text of a position may be at most {_MAX_TEXT // 1024} KiB")
     rule = expected.rule if expected else Rule.FREESTYLE
     if not _OWN_FORM.fullmatch(text) and (stated := re.search(_RULE, text)):
         rule, text = rule_named(stated[stated.lastindex or 0]), re.sub(_RULE, "", text)

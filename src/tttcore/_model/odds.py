@@ -12,13 +12,13 @@ from tttcore._base.pickling import pickled_in
 from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import check_mark
 
-ROUNDING_MARGIN = 1e-12
-# What a softmax loses in float32, which `tolist` disguises as any float; and in float16.
+_ROUNDING_MARGIN = 1e-12
+# The rounding error of a softmax in float32, which may arrive as Python floats, and in float16.
 _FLOAT_TOLERANCE, _HALF_FLOAT_TOLERANCE = Fraction(1, 10**5), Fraction(1, 500)
 
 
 class _RoundingFlag:
-    """Not an attrs field, so that `Odds(**attrs.asdict(odds))` works."""
+    """Holds `_is_rounded` outside the attrs fields, so that `Odds(**attrs.asdict(odds))` works."""
 
     __slots__ = ("_is_rounded",)
 
@@ -82,7 +82,7 @@ class Odds(_RoundingFlag):
         """
         if self.samples:
             return 1.96 * 0.5 / math.sqrt(self.samples)
-        return ROUNDING_MARGIN if getattr(self, "_is_rounded", False) else 0.0
+        return _ROUNDING_MARGIN if getattr(self, "_is_rounded", False) else 0.0
 
 
 def _total(chances: dict[str, Fraction]) -> Fraction:

@@ -27,9 +27,9 @@ class _Place:
     file_hash: int
 
     def found_in(self, data: bytes, codec: _files.Codec) -> "_Place | None":
-        """Where the game is now. Another process may have moved it, or have taken it over.
+        """Where the game is now. None if another process has changed or removed it.
 
-        Its bytes alone do not tell, since another game may be just the same.
+        The game is found by its index, since another game may have the same bytes.
         """
         if hash(data) == self.file_hash:
             return self
@@ -62,7 +62,7 @@ class Autosave:
         """
         with naming(path):
             data, _ = _read(path)
-            codec = _files.codec_for(data[: _files.HEAD])
+            codec = _files.codec_for(data[: _files.HEAD_BYTES])
             # Only the last two are read, since the very last may have been cut short.
             starts = [start for start, _ in codec.spans(io.BytesIO(data))]
             offset = min(starts[-2:], default=0)
@@ -123,7 +123,7 @@ class Autosave:
     def _codec(self, data: bytes) -> tuple[_files.Codec, bytes]:
         """The file's format, and its `data` unless that is blank."""
         if data.strip(_jsonl.PADDING):
-            return _files.codec_for(data[: _files.HEAD], for_writing=True), data
+            return _files.codec_for(data[: _files.HEAD_BYTES], for_writing=True), data
         return _files.CODECS[_files.format_name(self._name, reading=True)], b""
 
     def _updated(self, record: Record, data: bytes) -> tuple[bytes, _Place]:
@@ -143,7 +143,7 @@ class Autosave:
 
 
 def _read(path: FilePath) -> tuple[bytes, str]:
-    """The file's bytes, turned into UTF-8 if they are UTF-16 or -32, and which of the three."""
+    """The file's bytes, converted to UTF-8 if they are UTF-16 or UTF-32, and their encoding."""
     data = files.read_bytes(path, MAX_BYTES)
     encoding = wide_encoding(data) or "utf-8"
     try:

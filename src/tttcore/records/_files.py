@@ -1,4 +1,4 @@
-"""Loading and saving whole files."""
+"""Files of games in any format: telling the format, loading, saving, and appending one game."""
 
 import contextlib
 import io
@@ -27,6 +27,32 @@ MAX_BYTES = 256 * 2**20
 
 Games = Record | Game | Iterable[Record | Game]
 Reviews = Iterable[Postmortem | None] | None
+
+HEAD_BYTES = 4096
+"""How much of a file is read to tell its format and encoding."""
+
+
+class Codec(NamedTuple):
+    """How to read and write one format."""
+
+    opening: bytes
+    """A pattern for how such a file begins."""
+    entries: Callable[[IO[bytes], Shape | None], Iterator[Entry]]
+    spans: Callable[[IO[bytes]], Iterator[tuple[int, int]]]
+    """Where each game starts and ends, which is much quicker to find than the game."""
+    write: Callable[[Record], str]
+    ready_to_append: Callable[[bytes], bytes]
+    """Returns a file's contents, made ready for one more game."""
+
+
+_JSONL = Codec(_jsonl.OPENING, _jsonl.entries, _jsonl.spans, _jsonl.write, _jsonl.ready_to_append)
+CODECS = {
+    "jsonl": _JSONL,
+    "sgf": Codec(
+        syntax.OPENING, reader.entries, reader.spans, writer.write, writer.ready_to_append
+    ),
+    "psq": Codec(_psq.HEADER, _psq.entries, _psq.spans, _psq.write, _psq.ready_to_append),
+}
 
 
 def load(path: FilePath, shape: Shape | None = None) -> Sequence[Record]:
@@ -121,11 +147,11 @@ def _games(file: IO[bytes], shape: Shape | None, source: str) -> Iterator[Record
     if shape is not None:
         check_shape(shape)
     with naming(source):
-        if wide := wide_encoding(head_of(file)):  # the readers search for ASCII bytes
+        if wide := wide_encoding(_head_of(file)):  # the readers search for ASCII bytes
             if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
                 raise RecordError(_too_large())
             file = io.BytesIO(data.decode(wide, errors="replace").removeprefix("\ufeff").encode())
-        entries = codec_for(head_of(file)).entries(file, shape)
+        entries = codec_for(_head_of(file)).entries(file, shape)
         for number, (_, _, game, _) in enumerate(entries, start=1):
             yield game if isinstance(game, Record) else located(game, source, f"game {number}")
 
@@ -148,33 +174,6 @@ def _too_large() -> str:
     return f"at most {MAX_BYTES // 2**20} MiB can be loaded at once"
 
 
-HEAD = 4096
-"""How many bytes tell a file's format and encoding."""
-
-
-class Codec(NamedTuple):
-    """How to read and write one format."""
-
-    opening: bytes
-    """A pattern for how such a file begins."""
-    entries: Callable[[IO[bytes], Shape | None], Iterator[Entry]]
-    spans: Callable[[IO[bytes]], Iterator[tuple[int, int]]]
-    """Where each game starts and ends, which is much quicker to find than the game."""
-    write: Callable[[Record], str]
-    ready_to_append: Callable[[bytes], bytes]
-    """Returns a file's contents, made ready for one more game."""
-
-
-JSONL = Codec(_jsonl.OPENING, _jsonl.entries, _jsonl.spans, _jsonl.write, _jsonl.ready_to_append)
-CODECS = {
-    "jsonl": JSONL,
-    "sgf": Codec(
-        syntax.OPENING, reader.entries, reader.spans, writer.write, writer.ready_to_append
-    ),
-    "psq": Codec(_psq.HEADER, _psq.entries, _psq.spans, _psq.write, _psq.ready_to_append),
-}
-
-
 def format_name(path: FilePath, *, reading: bool = False) -> str:
     """The name of the format that the path's ending asks for."""
     if found := formats.format_of(path, "games", reading=reading):
@@ -183,21 +182,21 @@ def format_name(path: FilePath, *, reading: bool = False) -> str:
     raise RecordError(f"{os.fspath(path)}: the name must end in one of {endings}")
 
 
-def head_of(file: IO[bytes]) -> bytes:
-    head = file.read(HEAD)
+def _head_of(file: IO[bytes]) -> bytes:
+    head = file.read(HEAD_BYTES)
     file.seek(0)
     return head
 
 
 def codec_for(head: bytes, *, for_writing: bool = False) -> Codec:
-    """The format of a file that begins so, whatever it is called. A blank file holds no games."""
+    """The format of a file that begins with `head`, whatever its name. A blank one is `.jsonl`."""
     head = head.lstrip(_jsonl.PADDING)
     if not head:
-        return JSONL
+        return _JSONL
     found = {one: re.search(one.opening, head, re.IGNORECASE) for one in CODECS.values()}
     starts = {one: opening.start() for one, opening in found.items() if opening}
     codec = min(starts, key=starts.__getitem__, default=None)
-    if codec and not (for_writing and codec is JSONL and not _jsonl.is_ours(head)):
+    if codec and not (for_writing and codec is _JSONL and not _jsonl.is_ours(head)):
         return codec
     if head.startswith((b"[", b"{")) and _jsonl.is_ours(head):
         raise RecordError("this is not a .jsonl file, which has each record on a line of its own")
@@ -205,7 +204,7 @@ def codec_for(head: bytes, *, for_writing: bool = False) -> Codec:
 
 
 def append(path: FilePath, record: Record) -> None:
-    """Add a game, in place of a last line that a crash cut short."""
+    """Append a game to a `.jsonl` file, first removing a last line that a crash cut short."""
     line = _jsonl.write(record).encode()
     with files.locked(path), naming(path):
         files.append(path, b"")  # makes the file if need be
@@ -220,7 +219,7 @@ def append(path: FilePath, record: Record) -> None:
 
 
 def stream(path: FilePath) -> Iterator[Record]:
-    """Each game in turn. A last line cut short is passed over; a bad one is an error."""
+    """Each game of a `.jsonl` file. A last line cut short is skipped; a bad line is an error."""
     with files.open_to_read(path) as file:
         with naming(path):
             _check_format(file)
@@ -232,8 +231,8 @@ def stream(path: FilePath) -> Iterator[Record]:
 
 
 def _check_format(file: IO[bytes]) -> None:
-    head = head_of(file)
-    if wide_encoding(head) or codec_for(head, for_writing=True) is not JSONL:
+    head = _head_of(file)
+    if wide_encoding(head) or codec_for(head, for_writing=True) is not _JSONL:
         raise RecordError("this is not a .jsonl file of games in UTF-8")
 
 

@@ -14,16 +14,16 @@ from tttcore.records._reading import Entry, empty_board, encoding_notes
 from tttcore.records._record import Record
 from tttcore.rules import Outcome, Shape
 
-FORMAT = "tttcore-game"
-VERSION = 1
+_FORMAT = "tttcore-game"
+_VERSION = 1
 MAX_LINE = 16 * 2**20
 OPENING = rb'\A\{(?![ \t]*+[\r\n]\s*+\S)|[\r\n]\{"format": ?"tttcore-game"'
 
-_FIRST_KEY = f'{{"format":"{FORMAT}"'.encode()
+_FIRST_KEY = f'{{"format":"{_FORMAT}"'.encode()
 # A crash can leave zeros where data was due, and joined files have byte-order marks inside.
 PADDING = b" \t\r\n\0\x1a\xef\xbb\xbf"
 _OUTCOMES = {as_json(outcome): outcome for outcome in Outcome}
-_PLAIN = ("x", "o", "ending", "reason", "times", "seed", "tags")
+_UNCONVERTED_KEYS = ("x", "o", "ending", "reason", "times", "seed", "tags")
 _KINDS = {
     **dict.fromkeys(("format", "shape", "start", "x", "o", "outcome", "ending", "reason"), str),
     **dict.fromkeys(("version", "seed"), int),
@@ -36,8 +36,8 @@ _KINDS = {
 def _as_json(record: Record) -> dict[str, Any]:
     start = record.game.start
     return {
-        "format": FORMAT,
-        "version": VERSION,
+        "format": _FORMAT,
+        "version": _VERSION,
         "shape": str(start.shape),
         "start": None if start == empty_board(start.shape) else str(start),
         "moves": list(record.game.moves),
@@ -53,7 +53,7 @@ def write(record: Record) -> str:
 
 
 def entries(file: IO[bytes], shape: Shape | None = None) -> Iterator[Entry]:
-    """Each line's game. A line names its own shape."""
+    """Each line's game. `shape` is ignored, since every line states its own."""
     partial = None  # held back until it is known whether it is the last line
     for start, end, line in _lines(file):
         if partial:
@@ -109,8 +109,8 @@ def last_line_start(data: bytes) -> int:
 
 
 def is_ours(head: bytes) -> bool:
-    """Whether JSON that begins so is a file of games, and not some other program's data."""
-    return not head.strip(PADDING) or f'"{FORMAT}"'.encode() in head or is_cut_short(head)
+    """Whether JSON that begins with `head` is a file of games, not another program's data."""
+    return not head.strip(PADDING) or f'"{_FORMAT}"'.encode() in head or is_cut_short(head)
 
 
 def is_cut_short(line: bytes) -> bool:
@@ -135,12 +135,12 @@ def _parsed(line: str) -> object:
 
 def _checked(fields: object) -> dict[str, Any]:
     """The keys that have a value, once they are known to be of version 1 and the right kinds."""
-    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise RecordError(f'this is not a game record, which has "format": "{FORMAT}"')
-    if fields.get("version") != VERSION:
+    if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
+        raise RecordError(f'this is not a game record, which has "format": "{_FORMAT}"')
+    if fields.get("version") != _VERSION:
         raise RecordError(
             f"the record is of version {brief(fields.get('version'))}, and this release reads "
-            f"version {VERSION}; a later one needs a newer tttcore"
+            f"version {_VERSION}; a later one needs a newer tttcore"
         )
     given = {key: value for key, value in fields.items() if value is not None}
     for key, kind in _KINDS.items():
@@ -170,5 +170,5 @@ def _record(fields: dict[str, Any], new_notes: list[str]) -> Record:
             for key, text in fields.get("comments", {}).items()
         },
         notes=notes,
-        **{key: fields[key] for key in _PLAIN if key in fields},
+        **{key: fields[key] for key in _UNCONVERTED_KEYS if key in fields},
     )

@@ -1,4 +1,4 @@
-"""Piskvork's `.psq`: a header, a line `x,y,ms` for each move, two names and a code."""
+"""Piskvork's `.psq`: a header, a line `x,y,ms` a move, and a trailer of names and codes."""
 
 import functools
 import itertools
@@ -15,108 +15,27 @@ from tttcore.records._record import Ending, Record
 from tttcore.rules import Outcome, Rule, Shape
 from tttcore.rules._marks import win_for
 
-NO_NAME = "?"
-_FORFEITS: dict[str, Ending] = {"15": "time", "-2": "error"}
-CODES = {"0", "-1", *_FORFEITS}
-
-_CODE = re.compile(r"-?[0-9]{1,9}")
-_GOMOCUP = re.compile(r"(?P<number>-?[0-9]{1,9}) *[,;\t] *(?P<rule>[^\W\d].*)")
-_PROGRAM = re.compile(r".+\.(zip|exe)", re.IGNORECASE)
-# These three are ours, for what the format cannot say. Other readers stop before them.
-_RULE = re.compile(r"rule (?P<rule>.+)", re.IGNORECASE)
-_PLAYED = re.compile(rf"played as (?P<rule>{'|'.join(map(str, Rule))})", re.IGNORECASE)
-_RESULT = re.compile(r"result (x_wins|o_wins|draw)(?: (time|error|resigned))?", re.IGNORECASE)
-
-_Result = tuple[Outcome | None, Ending | None]
-
-
-def split(trailer: list[str]) -> tuple[list[str], list[str]]:
-    """The two names, which only some files have, and the lines after them."""
-    has_code_third = len(trailer) > 2 and _CODE.fullmatch(trailer[2])
-    if has_code_third or (len(trailer) > 1 and not any(map(_CODE.fullmatch, trailer[:2]))):
-        return ["" if name == NO_NAME else name for name in trailer[:2]], trailer[2:]
-    return ["", ""], trailer
-
-
-def named_rule(lines: list[str]) -> str:
-    found = _first(_GOMOCUP, lines) or _first(_RULE, lines)
-    return found["rule"] if found else ""
-
-
-def settled_rule(trailer: list[str]) -> Rule | None:
-    """The rule of a game that we wrote, where it holds whatever rule the other lines name."""
-    names, lines = split(trailer)
-    if played := _first(_PLAYED, lines):
-        return Rule(played["rule"].lower())
-    # Our first release played only freestyle, and ended with 0 and any name that it had read.
-    gomocup = len(lines) > 1 and _GOMOCUP.fullmatch(lines[1])
-    if not gomocup or int(gomocup["number"]):
-        return None
-    is_gomocups_draw = lines[0] == "-1" and any(names) and not _first(_RESULT, lines)
-    return None if is_gomocups_draw else Rule.FREESTYLE
-
-
-def stray_notes(lines: list[str]) -> list[str]:
-    known = (_CODE, _GOMOCUP, _RULE, _PLAYED, _RESULT)
-    strays = [line for line in lines if not any(kind.fullmatch(line) for kind in known)]
-    return [f"the line {brief(line)} is no move, and is left out" for line in strays[:1]]
-
-
-def forfeit(board: Board, ending: Ending | None = None) -> _Result:
-    """A loss for the side to move."""
-    return win_for(board.turn.opponent), ending
-
-
-def result(board: Board, trailer: list[str], notes: list[str]) -> _Result:
-    """What the trailer says of an unfinished board. Any doubt is added to `notes`."""
-    names, lines = split(trailer)
-    if board.is_over or not lines:
-        return None, None
-    if stated := _RESULT.fullmatch(lines[-1]):
-        return Outcome[stated[1].upper()], cast("Ending | None", stated[2] and stated[2].lower())
-    if ending := _FORFEITS.get(lines[0]):
-        return forfeit(board, ending)
-    gomocup = _first(_GOMOCUP, lines)
-    if gomocup and int(gomocup["number"]):
-        return forfeit(board)
-    # Our first release ended an open game as Gomocup ends a draw, but Gomocup names its programs.
-    if not (gomocup and lines[0] == "-1" and any(names)):
-        return None, None
-    if not all(map(_PROGRAM.fullmatch, names)):
-        notes.append("it is read as a draw, but an older tttcore ended an open game the same way")
-    return Outcome.DRAW, None
-
-
-def trailer_lines(record: Record, names: list[str]) -> list[str]:
-    board, outcome = record.game.board, record.outcome
-    stated = (outcome, record.ending)
-    codes = (code for code, ending in _FORFEITS.items() if stated == forfeit(board, ending))
-    lines = [*names, "0" if board.is_over else next(codes, "-1")]
-    if name := " ".join(record.tags.get("rule", "").split()):
-        number = {Outcome.DRAW: 0, win_for(board.turn.opponent): 1, None: None}.get(outcome)
-        line = f"{number},{name}"
-        lines.append(line if number is not None and _GOMOCUP.fullmatch(line) else f"rule {name}")
-    named = len(lines)
-    doubts: list[str] = []
-    if outcome and not board.is_over and (result(board, lines, doubts) != stated or doubts):
-        lines.append(f"result {as_json(outcome)} {record.ending or ''}".rstrip())
-    if (settled_rule(lines) or rule_of(name) or Rule.FREESTYLE) is not board.shape.rule:
-        lines.insert(named, f"played as {board.shape.rule}")
-    # Piskvork takes two lines after the moves for the players, so only a lone code may do without.
-    return lines[2:] if lines[:-1] == [NO_NAME, NO_NAME] else lines
-
-
-def _first(pattern: re.Pattern[str], lines: list[str]) -> re.Match[str] | None:
-    return next(filter(None, map(pattern.fullmatch, lines)), None)
-
-
 HEADER = rb'(?<![^\r\n])[ \t"\xef\xbb\xbf]*+piskvorky[ \t]*+[0-9]'
-MAX_LINES = 10_000
+_MAX_LINES = 10_000
 ONE_GAME = "a .psq file holds exactly one game; use .jsonl or .sgf for more"
 
 _SIZE = re.compile(r"([0-9]+) *[x\u00d7] *([0-9]+)(?:\W+[0-9]+:[0-9]+\W+([01]))?", re.IGNORECASE)
 _NUMBER = r'"?\s*+(-?[0-9]{1,15})\s*+"?'
 _MOVE = re.compile(rf"{_NUMBER}[,;\t]{_NUMBER}(?:[,;\t]{_NUMBER})?")
+
+_NO_NAME = "?"
+_FORFEITS: dict[str, Ending] = {"15": "time", "-2": "error"}
+_CODES = {"0", "-1", *_FORFEITS}
+
+_CODE = re.compile(r"-?[0-9]{1,9}")
+_GOMOCUP = re.compile(r"(?P<number>-?[0-9]{1,9}) *[,;\t] *(?P<rule>[^\W\d].*)")
+_PROGRAM = re.compile(r".+\.(zip|exe)", re.IGNORECASE)
+# tttcore adds these three lines for what the format lacks. Other programs stop reading earlier.
+_RULE = re.compile(r"rule (?P<rule>.+)", re.IGNORECASE)
+_PLAYED = re.compile(rf"played as (?P<rule>{'|'.join(map(str, Rule))})", re.IGNORECASE)
+_RESULT = re.compile(r"result (x_wins|o_wins|draw)(?: (time|error|resigned))?", re.IGNORECASE)
+
+_Result = tuple[Outcome | None, Ending | None]
 
 
 class _Parts(NamedTuple):
@@ -147,8 +66,8 @@ def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
 
 
 def _read(data: bytes, wanted: Shape | None) -> Record:
-    if max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
-        raise RecordError(f"a game may take at most {MAX_LINES:,} lines")
+    if max(data.count(b"\n"), data.count(b"\r")) > _MAX_LINES:
+        raise RecordError(f"a game may take at most {_MAX_LINES:,} lines")
     notes: list[str] = []
     texts = [_reading.decoded(line, notes) for line in data.replace(b"\0", b"").splitlines()]
     header, *lines = filter(None, map(_trimmed, texts))
@@ -161,32 +80,32 @@ def _read(data: bytes, wanted: Shape | None) -> Record:
     trailer = lines[len(moves) :]
     if len(trailer) > 6 or any((move := _MOVE.fullmatch(line)) and move[3] for line in trailer):
         raise RecordError(f"move {len(moves) + 1}: {brief(trailer[0])} is not x,y,milliseconds")
-    names, rest = split(trailer)
-    notes += stray_notes(rest)
-    is_closed = data.endswith((b"\n", b"\r")) or bool(CODES & {*rest})
+    names, rest = _split_trailer(trailer)
+    notes += _stray_line_notes(rest)
+    is_closed = data.endswith((b"\n", b"\r")) or bool(_CODES & {*rest})
     times = [_seconds(move[3]) for move in moves if move]
     parts = _Parts(
         cells, times, names[::-1] if size[3] == "1" else names, trailer, is_closed, notes
     )
-    rule = wanted.rule if wanted else settled_rule(trailer)
+    rule = wanted.rule if wanted else _rule_we_wrote(trailer)
     record_on = functools.partial(_record, parts)
-    return _reading.read(record_on, shape, named_rule(rest), rule)
+    return _reading.under_rule(record_on, shape, _named_rule(rest), rule)
 
 
 def _record(parts: _Parts, shape: Shape) -> Record:
     cells, notes = parts.cells, [*parts.notes]
     is_forfeit = bool(cells) and cells[-1] in cells[:-1]
-    game, foul = _reading.played(_reading.empty_board(shape), cells[:-1] if is_forfeit else cells)
+    game, foul = _reading.replayed(_reading.empty_board(shape), cells[:-1] if is_forfeit else cells)
     if not (game.board.is_over or parts.is_closed):
         notes.append("it has no closing code, so it may have been cut short")
     if is_forfeit:
         notes.append("its last move is on a taken point, and is left out")
     if foul or (is_forfeit and not game.board.is_over):
-        outcome, ending = forfeit(game.board, "error")
+        outcome, ending = _forfeit(game.board, "error")
     else:
-        outcome, ending = result(game.board, parts.trailer, notes)
+        outcome, ending = _result(game.board, parts.trailer, notes)
     times = parts.times[: len(game.moves)]
-    rule = named_rule(split(parts.trailer)[1])
+    rule = _named_rule(_split_trailer(parts.trailer)[1])
     return Record(
         game,
         *parts.names,
@@ -229,7 +148,7 @@ def write(record: Record) -> str:
     for cell, seconds in itertools.zip_longest(game.moves, record.times):
         row, column = divmod(cell - 1, shape.width)
         lines.append(f"{column + 1},{row + 1},{round(min(seconds or 0, 1e9) * 1000)}")
-    lines += trailer_lines(record, [_name_line(record.x), _name_line(record.o)])
+    lines += _trailer_lines(record, [_name_line(record.x), _name_line(record.o)])
     return "".join(f"{line}\r\n" for line in lines)
 
 
@@ -243,4 +162,84 @@ def _name_line(name: str) -> str:
     line = _trimmed(" ".join(name.split()))
     if re.match(r"\W*(piskvorky *[0-9]|[0-9]+\W*[,;]\W*[0-9])", line, re.IGNORECASE):
         raise RecordError(f"a .psq file cannot hold the name {brief(name)}; use .jsonl or .sgf")
-    return line or NO_NAME
+    return line or _NO_NAME
+
+
+def _split_trailer(trailer: list[str]) -> tuple[list[str], list[str]]:
+    """The two names, which only some files have, and the lines after them."""
+    has_code_third = len(trailer) > 2 and _CODE.fullmatch(trailer[2])
+    if has_code_third or (len(trailer) > 1 and not any(map(_CODE.fullmatch, trailer[:2]))):
+        return ["" if name == _NO_NAME else name for name in trailer[:2]], trailer[2:]
+    return ["", ""], trailer
+
+
+def _named_rule(lines: list[str]) -> str:
+    found = _first(_GOMOCUP, lines) or _first(_RULE, lines)
+    return found["rule"] if found else ""
+
+
+def _rule_we_wrote(trailer: list[str]) -> Rule | None:
+    """The rule if tttcore wrote this trailer, else None. It overrides any other rule named."""
+    names, lines = _split_trailer(trailer)
+    if played := _first(_PLAYED, lines):
+        return Rule(played["rule"].lower())
+    # Our first release played only freestyle, and ended with 0 and any name that it had read.
+    gomocup = len(lines) > 1 and _GOMOCUP.fullmatch(lines[1])
+    if not gomocup or int(gomocup["number"]):
+        return None
+    is_gomocups_draw = lines[0] == "-1" and any(names) and not _first(_RESULT, lines)
+    return None if is_gomocups_draw else Rule.FREESTYLE
+
+
+def _stray_line_notes(lines: list[str]) -> list[str]:
+    known = (_CODE, _GOMOCUP, _RULE, _PLAYED, _RESULT)
+    strays = [line for line in lines if not any(kind.fullmatch(line) for kind in known)]
+    return [f"the line {brief(line)} is no move, and is left out" for line in strays[:1]]
+
+
+def _forfeit(board: Board, ending: Ending | None = None) -> _Result:
+    """A loss for the side to move."""
+    return win_for(board.turn.opponent), ending
+
+
+def _result(board: Board, trailer: list[str], notes: list[str]) -> _Result:
+    """The result that the trailer gives an unfinished board. Any doubt is added to `notes`."""
+    names, lines = _split_trailer(trailer)
+    if board.is_over or not lines:
+        return None, None
+    if stated := _RESULT.fullmatch(lines[-1]):
+        return Outcome[stated[1].upper()], cast("Ending | None", stated[2] and stated[2].lower())
+    if ending := _FORFEITS.get(lines[0]):
+        return _forfeit(board, ending)
+    gomocup = _first(_GOMOCUP, lines)
+    if gomocup and int(gomocup["number"]):
+        return _forfeit(board)
+    # Our first release ended an open game as Gomocup ends a draw, but Gomocup names its programs.
+    if not (gomocup and lines[0] == "-1" and any(names)):
+        return None, None
+    if not all(map(_PROGRAM.fullmatch, names)):
+        notes.append("it is read as a draw, but an older tttcore ended an open game the same way")
+    return Outcome.DRAW, None
+
+
+def _trailer_lines(record: Record, names: list[str]) -> list[str]:
+    board, outcome = record.game.board, record.outcome
+    stated = (outcome, record.ending)
+    codes = (code for code, ending in _FORFEITS.items() if stated == _forfeit(board, ending))
+    lines = [*names, "0" if board.is_over else next(codes, "-1")]
+    if name := " ".join(record.tags.get("rule", "").split()):
+        number = {Outcome.DRAW: 0, win_for(board.turn.opponent): 1, None: None}.get(outcome)
+        line = f"{number},{name}"
+        lines.append(line if number is not None and _GOMOCUP.fullmatch(line) else f"rule {name}")
+    named = len(lines)
+    doubts: list[str] = []
+    if outcome and not board.is_over and (_result(board, lines, doubts) != stated or doubts):
+        lines.append(f"result {as_json(outcome)} {record.ending or ''}".rstrip())
+    if (_rule_we_wrote(lines) or rule_of(name) or Rule.FREESTYLE) is not board.shape.rule:
+        lines.insert(named, f"played as {board.shape.rule}")
+    # Piskvork reads two lines after the moves as names, so only a lone code may omit them.
+    return lines[2:] if lines[:-1] == [_NO_NAME, _NO_NAME] else lines
+
+
+def _first(pattern: re.Pattern[str], lines: list[str]) -> re.Match[str] | None:
+    return next(filter(None, map(pattern.fullmatch, lines)), None)

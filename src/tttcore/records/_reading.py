@@ -1,4 +1,4 @@
-"""What the readers of all formats share."""
+"""What the readers of all formats share: shapes, replaying moves, encodings and rule names."""
 
 import contextlib
 import functools
@@ -17,7 +17,22 @@ from tttcore._model.game import Game
 from tttcore.records._record import Record
 from tttcore.rules import Rule, Shape
 
-MAX_FOREIGN_BYTES = 64 * 2**20
+_MAX_FOREIGN_BYTES = 64 * 2**20
+
+_OWN_RULE_NAMES = {str(rule): rule for rule in Rule}
+# The first match wins. The numbers are Gomocup's, and the surnames are renju's opening rules.
+_RULE_SPELLINGS = {
+    r".*(caro|\bno[nt]\b).*": None,
+    r"[24]|.*(renju|\brif\b|soosyrv|yamaguchi|taraguchi|tarannikov|sakata|jonsson).*": Rule.RENJU,
+    r"1|.*(standard|exact).*": Rule.EXACT,
+    r"connect\W?(four|4)": Rule.GRAVITY,
+    r"mis[e\u00e8]re": Rule.MISERE,
+    r"0|(gomoku\W*)?(free\W?(style)?|gomoku|fastgame)\W*(gomoku)?\W*[0-9_]*": Rule.FREESTYLE,
+}
+
+
+# The games of a file share one start, rather than each holding its own list of free cells.
+empty_board = functools.lru_cache(maxsize=16)(Board)
 
 
 class Entry(NamedTuple):
@@ -30,14 +45,10 @@ class Entry(NamedTuple):
     """Whether those bytes hold something that the record does not, such as variations."""
 
 
-# The games of a file share one start, rather than each holding its own list of free cells.
-empty_board = functools.lru_cache(maxsize=16)(Board)
-
-
 def contents(file: IO[bytes]) -> bytes:
     """All of a file in a format that is not read line by line."""
-    if file.seek(0, os.SEEK_END) > MAX_FOREIGN_BYTES:
-        raise RecordError(f"an SGF or .psq file may be at most {MAX_FOREIGN_BYTES // 2**20} MiB")
+    if file.seek(0, os.SEEK_END) > _MAX_FOREIGN_BYTES:
+        raise RecordError(f"an SGF or .psq file may be at most {_MAX_FOREIGN_BYTES // 2**20} MiB")
     file.seek(0)
     return file.read()
 
@@ -55,8 +66,8 @@ def shape_for(size: str, k: str | None, wanted: Shape | None) -> Shape:
     return wanted
 
 
-def played(start: Board, moves: Sequence[int]) -> tuple[Game, str]:
-    """The game, and why its last move is left out, if renju forbids it: X has then lost.
+def replayed(start: Board, moves: Sequence[int]) -> tuple[Game, str]:
+    """The game, and the reason if its last move is a renju foul, which is left out and loses.
 
     Any other illegal move is refused, with what may explain it.
     """
@@ -77,7 +88,7 @@ def played(start: Board, moves: Sequence[int]) -> tuple[Game, str]:
 
 
 def _why_unplayable(board: Board, move: int) -> str:
-    """Empty if the point is free and the game is open, so that only the rule forbids it."""
+    """Why the move is impossible, or "" if only the rule forbids it."""
     if not (board.outcome and board.outcome.winner):
         return "that point is already taken" if board.at(move) else ""
     k, lines = board.shape.k, board.winning_lines
@@ -93,10 +104,7 @@ def _why_unplayable(board: Board, move: int) -> str:
 
 
 def wide_encoding(head: bytes) -> str | None:
-    """UTF-16 or UTF-32, with its byte order, if a file that begins with `head` is in either.
-
-    Only the first four bytes count, because a crash may have damaged the rest or left zeros.
-    """
+    """UTF-16 or UTF-32, if the first four bytes show it. A crash may have damaged later ones."""
     encoding = json.detect_encoding(head)
     if encoding.startswith("utf-8") or not head[:4].strip(b"\0"):
         return None
@@ -121,37 +129,25 @@ def encoding_notes(encoding: str, declared: str | None = None) -> list[str]:
     ]
 
 
-_OWN_NAMES = {str(rule): rule for rule in Rule}
-# The first that fits holds. Numbers are Gomocup's, and people's names are renju's opening rules.
-_SPELLINGS = {
-    r".*(caro|\bno[nt]\b).*": None,
-    r"[24]|.*(renju|\brif\b|soosyrv|yamaguchi|taraguchi|tarannikov|sakata|jonsson).*": Rule.RENJU,
-    r"1|.*(standard|exact).*": Rule.EXACT,
-    r"connect\W?(four|4)": Rule.GRAVITY,
-    r"mis[e\u00e8]re": Rule.MISERE,
-    r"0|(gomoku\W*)?(free\W?(style)?|gomoku|fastgame)\W*(gomoku)?\W*[0-9_]*": Rule.FREESTYLE,
-}
-
-
 def rule_of(name: str) -> Rule | None:
     """The rule that a file means by `name`, or None if it is not one of ours."""
     name = " ".join(name.lower().split())[:80] or "0"
-    fitting = (rule for spelling, rule in _SPELLINGS.items() if re.fullmatch(spelling, name))
-    return _OWN_NAMES.get(name) or next(fitting, None)
+    fitting = (rule for spelling, rule in _RULE_SPELLINGS.items() if re.fullmatch(spelling, name))
+    return _OWN_RULE_NAMES.get(name) or next(fitting, None)
 
 
-def name_of(rule: Rule) -> str:
-    """As other programs write it."""
+def rule_name(rule: Rule) -> str:
+    """The rule's name as other programs write it."""
     return "Standard" if rule is Rule.EXACT else str(rule).capitalize()
 
 
-def read(
+def under_rule(
     record_on: Callable[[Shape], Record], shape: Shape, name: str, rule: Rule | None
 ) -> Record:
     """The game under `rule`, or else under the one called `name` if it fits, or else freestyle."""
     stated = rule_of(name)
     if rule or stated is None or stated is Rule.FREESTYLE:
-        record = record_on(_under(shape, rule or Rule.FREESTYLE))
+        record = record_on(_with_rule(shape, rule or Rule.FREESTYLE))
         used = record.game.start.shape.rule
         if not name or stated is used:
             return record
@@ -163,7 +159,7 @@ def read(
             f"here any {shape.k} or more in a row wins",
         )
     try:
-        return record_on(_under(shape, stated))
+        return record_on(_with_rule(shape, stated))
     except RecordError as misfit:
         try:
             record = record_on(shape)
@@ -172,7 +168,7 @@ def read(
         return _noted(record, f"it does not fit its rule, {stated}, so it is read as freestyle")
 
 
-def _under(shape: Shape, rule: Rule) -> Shape:
+def _with_rule(shape: Shape, rule: Rule) -> Shape:
     try:
         return shape if shape.rule is rule else attrs.evolve(shape, rule=rule)
     except InvalidBoardError as error:

@@ -18,8 +18,8 @@ from tttcore.rules import Outcome
 Ending = Literal["line", "full", "time", "error", "resigned"]
 
 # With these limits, whatever can be saved can be loaded.
-MAX_TEXT = 1_000_000
-MAX_TAGS = MAX_NOTES = 1000
+_MAX_TEXT = 1_000_000
+_MAX_TAGS = MAX_NOTES = 1000
 _SEED_BITS = 1024
 
 
@@ -105,10 +105,10 @@ class Record:
         texts += [*self.tags, *self.tags.values()]
         for text in texts:
             check_type(text, str, "text for a name, reason, comment, tag or note")
-        if sum(map(len, texts)) > MAX_TEXT:
-            raise RecordError(f"a record holds at most {MAX_TEXT:,} characters of text")
-        if len(self.tags) > MAX_TAGS or len(self.notes) > MAX_NOTES:
-            raise RecordError(f"a record holds at most {MAX_TAGS:,} tags and {MAX_NOTES:,} notes")
+        if sum(map(len, texts)) > _MAX_TEXT:
+            raise RecordError(f"a record holds at most {_MAX_TEXT:,} characters of text")
+        if len(self.tags) > _MAX_TAGS or len(self.notes) > MAX_NOTES:
+            raise RecordError(f"a record holds at most {_MAX_TAGS:,} tags and {MAX_NOTES:,} notes")
 
     def _repr_svg_(self) -> str:
         return self.game._repr_svg_()

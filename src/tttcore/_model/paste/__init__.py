@@ -1,14 +1,12 @@
 """A position as people type and paste it. See docs/reference/position-formats.md.
 
-Each step takes one kind of decoration away, and what it cannot be sure of it leaves for a later
-step to refuse:
+Each step removes one kind of decoration. It leaves anything doubtful for a later step to refuse:
 
-    characters     emoji, box drawing and colour become plain ASCII
-    surroundings   the words above and below the board go, and k is noted
-    lists          Python's brackets and quotes go, or else:
-      edges        the labels of rows and columns go
-      rows         rules and separators go, and frames, which `frames` tells apart
-    symbols        each cell's symbol becomes X, O or empty
+    sheet.py         turns emoji, box drawing and colour into ASCII
+    surroundings.py  removes prose and the labels of rows and columns, and notes k
+    lists.py         removes Python's brackets and quotes, or else
+    rows.py          removes ruled lines, frames and separators
+    this module      reads each cell's symbol as X, O or empty
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,9 +18,19 @@ from tttcore._model.paste.sheet import BLACK, DARK, WHITE, Sheet, refuse_strays,
 from tttcore.rules import Mark, Shape
 from tttcore.rules._shape import implied_k
 
+_Meanings = Mapping[str, Mark | None]
+_BLANK: _Meanings = dict.fromkeys(["", " ", ".", "-", "_"])
+_LETTERS: _Meanings = {**_BLANK, "X": Mark.X, "O": Mark.O, "B": None, DARK: None}
+_STONES: _Meanings = {**_BLANK, "B": Mark.X, "W": Mark.O, BLACK: Mark.X, WHITE: Mark.O}
+_SIGNS: _Meanings = {
+    **dict.fromkeys(["0", "0.0", "-0.0"]),
+    **dict.fromkeys(["1", "+1", "1.0"], Mark.X),
+    **dict.fromkeys(["-1", "-1.0"], Mark.O),
+}
+
 
 def read(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
-    """The shape, and the cells of X and of O as masks. `expected` fills in what is not said."""
+    """The shape and the masks of X and O. `expected` supplies what the text does not state."""
     sheet = Sheet(undecorated(text).splitlines(), expected.width if expected else None)
     surroundings.take_k(sheet)
     surroundings.take_analysis(sheet)
@@ -35,7 +43,7 @@ def read(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
         refuse_strays(sheet.lines)
         cells = rows.cells(sheet)
     shape = _shape(sheet, *size_of(cells), expected)
-    x, o = masks(marks(cells, has_stones=sheet.has_stones))
+    x, o = masks(_marks(cells, has_stones=sheet.has_stones))
     if sheet.movers == {Mark.O} and x.bit_count() == o.bit_count():
         raise InvalidBoardError(
             "the text says O is to move, but X starts; if O started this game, swap every X and O"
@@ -80,25 +88,14 @@ def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None) -> Sha
     )
 
 
-_Meanings = Mapping[str, Mark | None]
-_BLANK: _Meanings = dict.fromkeys(["", " ", ".", "-", "_"])
-_LETTERS: _Meanings = {**_BLANK, "X": Mark.X, "O": Mark.O, "B": None, DARK: None}
-_STONES: _Meanings = {**_BLANK, "B": Mark.X, "W": Mark.O, BLACK: Mark.X, WHITE: Mark.O}
-_SIGNS: _Meanings = {
-    **dict.fromkeys(["0", "0.0", "-0.0"]),
-    **dict.fromkeys(["1", "+1", "1.0"], Mark.X),
-    **dict.fromkeys(["-1", "-1.0"], Mark.O),
-}
-
-
-def marks(rows: Sequence[Sequence[str]], *, has_stones: bool) -> list[Mark | None]:
+def _marks(rows: Sequence[Sequence[str]], *, has_stones: bool) -> list[Mark | None]:
     cells = [cell.upper() for row in rows for cell in row]
     meanings = _meanings(cells, has_stones)
     numbers = _numbering(cells, len(rows[0]))
     for cell, (symbol, number) in enumerate(zip(cells, numbers, strict=True), start=1):
         if symbol not in meanings and (symbol != number or meanings is _STONES):
             row, column = divmod(cell - 1, len(rows[0]))
-            raise InvalidBoardError(_complaint(cell, rows[row][column], set(cells)))
+            raise InvalidBoardError(_unreadable_cell_message(cell, rows[row][column], set(cells)))
     return [meanings.get(symbol) for symbol in cells]
 
 
@@ -138,7 +135,7 @@ def _numbering(cells: list[str], width: int) -> list[str]:
     return [str(number) for number in range(1, size + 1)]
 
 
-def _complaint(cell: int, symbol: str, used: set[str]) -> str:
+def _unreadable_cell_message(cell: int, symbol: str, used: set[str]) -> str:
     if "2" in used and used <= {"0", "1", "2"}:
         return (
             "1 and 2 could be either side: write X and O, or 1 and -1, "

@@ -28,7 +28,7 @@ PART_OF_LIST = re.compile(
 
 
 def cells(sheet: Sheet, expected: Shape | None) -> Sequence[Sequence[str]] | None:
-    """The rows of a printed list. Any other text only loses the brackets around single cells."""
+    """The rows of a printed list. For other text, None, and `[X]` becomes `X` in `sheet`."""
     text = "\n".join(sheet.lines)
     if not re.search(r"[\[(]\s*+[\[(]", text):
         text = _BRACKETED_CELL.sub(lambda cell: f" {(cell[1] or cell[2]).strip() or '.'} ", text)
@@ -38,8 +38,8 @@ def cells(sheet: Sheet, expected: Shape | None) -> Sequence[Sequence[str]] | Non
     text = text[opening.end() :].rstrip()
     if opening[0].endswith("("):
         text = _CLOSING.sub("", text).removesuffix(")")
-    for spelling, plain in _SPELLINGS:
-        text = spelling.sub(plain, text)
+    for spelling, replacement in _SPELLINGS:
+        text = spelling.sub(replacement, text)
     # One level of brackets may be left: that around the rows.
     if not re.fullmatch(r"R++|\[R++\]|\(R++\)", re.sub(r"[\s,]", "", _ROW.sub("R", text))):
         raise InvalidBoardError("a list must hold cells, or rows of cells, and close its brackets")
@@ -63,7 +63,7 @@ def _unfolded(items: list[str], expected: Shape | None) -> Sequence[Sequence[str
 
 
 def _with_zeros(rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
-    """Beside None, a program's 1 is a mark, and not the number of the first cell."""
+    """Write empty cells as 0 if the list has 1 or -1, so that 1 is read as X, not as cell 1."""
     if any(cell in ("1", "-1") for row in rows for cell in row):
         return [[cell.strip() or "0" for cell in row] for row in rows]
     return rows

@@ -1,4 +1,4 @@
-"""From the lines of a board to rows of cells, without rules, frames and separators."""
+"""Splitting a board's lines into cells, without its frame, separators and ruled lines (rules)."""
 
 import itertools
 import re
@@ -12,6 +12,8 @@ _NUMBER = re.compile(r"[-+]1|-?[01]\.0+")
 _SHORT_RULE = re.compile(r"\|(?: ?- ?\|)++")
 _EMPTY_BOX = re.compile(r"\|\s*+[._]?\s*+\|")
 _FLOOR = re.compile(r"(_++)[XOxo]\1|___++")
+_DOUBLE_BAR = re.compile(r"\|\|| \| \| ")
+_FRAMED = re.compile(r"\s*+\|([XOxo \t]++)\|\s*+")
 
 
 def cells(sheet: Sheet) -> Rows:
@@ -27,26 +29,26 @@ def cells(sheet: Sheet) -> Rows:
     is_boxed = any("|" in line for line in lines)
     lines = [line for band in bands for line in band]
     width = _columns_between(rules)
-    if not width and (rows := placed_cells(lines)):
+    if not width and (rows := _cells_by_position(lines)):
         return rows
     is_ruled = is_boxed and len(lines) == len(bands) > 1
     rows = [_split(line, sheet.any_size or is_ruled) for line in lines]
     if is_boxed:
-        rows = unframed(rows, sheet, width, is_closed(lines, rules))
+        rows = _without_frame(rows, sheet, width, _has_closed_frame(lines, rules))
     elif sheet.columns:  # a spreadsheet may add blank ones
         rows = [row if any(row[sheet.columns :]) else row[: sheet.columns] for row in rows]
     if len(bands) == 2 and len(bands[0]) == 1 < len(bands[1]) and not sheet.columns:
         rows = _without_blank_heading(rows, sheet.any_size)
-    # Bars and blanks alone vouch for no size: a spare bar looks like an empty cell.
+    # Bars and blanks alone do not prove the size, since a spare bar looks like an empty cell.
     if is_ruled and all(map(all, rows)):
         sheet.is_drawing |= width in (None, len(rows[0]))
-    elif is_ruled and not shows_empties(rows):
+    elif is_ruled and not _has_symbol_for_empty(rows):
         sheet.is_drawing |= width == len(rows[0])
     if not sheet.any_size and not sheet.is_drawing:
         rows = _as_standard(rows)
     if min(len(sheet.lines), len(rows)) > 2 and len(rows[0]) not in (sheet.columns, sheet.width):
         is_open = is_boxed and len(rows[0]) != width and rows[0] == _split(lines[0], True)
-        refuse_spare_bars(rows, lines, is_open)
+        _refuse_spare_bars(rows, lines, is_open)
     return rows
 
 
@@ -98,10 +100,10 @@ def _floors_as_rules(lines: list[str], any_size: bool) -> list[str]:
 def _rules(lines: list[str]) -> set[str]:
     """The lines that are drawn between or around rows. A plain `---` is three empty cells."""
     is_boxed = any("|" in line for line in lines)
-    plain = {line for line in lines if set(line.strip()) <= set("-+=| ")}
-    rules = {line for line in plain if "+" in line or (is_boxed and re.search("--|==", line))}
+    markless = {line for line in lines if set(line.strip()) <= set("-+=| ")}
+    rules = {line for line in markless if "+" in line or (is_boxed and re.search("--|==", line))}
     # Beside `|-X-|`, the line `|---|` is an empty row.
-    rules -= {re.sub("[XOxo]", "-", line) for line in set(lines) - plain if "-" in line}
+    rules -= {re.sub("[XOxo]", "-", line) for line in set(lines) - markless if "-" in line}
     if len(lines) == 1:
         return {line for line in rules if "+" in line}
     # Markdown's shortest rule, unless a dash is how this table writes an empty cell.
@@ -150,15 +152,15 @@ def _columns_between(rules: set[str]) -> int | None:
     """The width, if the crossings in the rules show it."""
     crossed = (rule for rule in rules if re.search("[-=] ?[+|] ?[-=]", rule))
     pieces = [re.findall("[-=]+", rule) for rule in crossed]
-    # A stub after the last crossing lies under a spare separator.
+    # A short piece after the last crossing underlines a spare separator, and is no column.
     widths = {len(dashes) - (2 * len(dashes[-1]) < len(dashes[-2])) for dashes in pieces}
     return widths.pop() if len(widths) == 1 else None
 
 
 def _without_blank_heading(rows: Rows, any_size: bool) -> Rows:
-    """A Markdown table must have a heading, which people leave blank."""
+    """Drop the blank first row that people add because a Markdown table needs a heading."""
     heading, *body = rows
-    is_extra = shows_empties(body) or (not any_size and len(body) == len(heading))
+    is_extra = _has_symbol_for_empty(body) or (not any_size and len(body) == len(heading))
     return body if not any(heading) and is_extra and (any_size or len(body) > 2) else rows
 
 
@@ -167,17 +169,13 @@ def _as_standard(rows: Rows) -> Rows:
     if len(rows) == 1 and len(rows[0]) == 9:
         return [rows[0][:3], rows[0][3:6], rows[0][6:]]
     filled = [cells for row in rows if (cells := list(filter(None, row)))]
-    if [len(row) for row in filled] == [3, 3, 3] and shows_empties(filled):
+    if [len(row) for row in filled] == [3, 3, 3] and _has_symbol_for_empty(filled):
         patterns = {tuple(map(bool, row)) for row in rows if any(row)}
         return filled if len(patterns) == 1 else rows
     return rows
 
 
-_DOUBLE_BAR = re.compile(r"\|\|| \| \| ")
-_FRAMED = re.compile(r"\s*+\|([XOxo \t]++)\|\s*+")
-
-
-def placed_cells(lines: list[str]) -> Rows | None:
+def _cells_by_position(lines: list[str]) -> Rows | None:
     """A square of rows such as `| X   O |`, in which a mark's place gives its column."""
     insides = [found[1] for line in lines if (found := _FRAMED.fullmatch(line))]
     side, lengths = len(lines), set(map(len, insides))
@@ -196,8 +194,8 @@ def placed_cells(lines: list[str]) -> Rows | None:
     return None
 
 
-def is_closed(lines: list[str], rules: set[str]) -> bool:
-    """Whether bars at both ends enclose a square, or spaced boxes with no room for one outside."""
+def _has_closed_frame(lines: list[str], rules: set[str]) -> bool:
+    """Whether the bars at both ends of the lines are a frame, with no cell outside them."""
     if not all(line.endswith("|") for line in lines):
         return False
     if len(lines) > 2 and all(line.count("|") == len(lines) + 1 for line in lines):
@@ -206,8 +204,8 @@ def is_closed(lines: list[str], rules: set[str]) -> bool:
     return " " in "".join(map(str.strip, lines)) and all(line.find("|") <= left for line in lines)
 
 
-def unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_closed: bool) -> Rows:
-    """Bars at the ends are a frame, unless the blanks outside them are the empty cells."""
+def _without_frame(rows: Rows, sheet: Sheet, ruled_width: int | None, is_closed: bool) -> Rows:
+    """Drop the blank fields outside a frame, unless they are the board's empty cells."""
     width = sheet.columns or ruled_width or sheet.width
     if not rows or any(row[0] for row in rows):
         return rows
@@ -219,21 +217,23 @@ def unframed(rows: Rows, sheet: Sheet, ruled_width: int | None, is_closed: bool)
     if len(inner[0]) == (width or (None if sheet.any_size else 3)):
         return inner
     # A loop that prints a bar before each cell seems to frame all but a blank last column.
-    is_frame = shows_empties(inner) or (is_closed and len(inner[0]) not in (1, len(rows) - 1))
+    is_frame = _has_symbol_for_empty(inner) or (
+        is_closed and len(inner[0]) not in (1, len(rows) - 1)
+    )
     return inner if is_frame else rows
 
 
-def refuse_spare_bars(rows: Rows, lines: list[str], is_open: bool) -> None:
-    """A column of blanks may be no column, but a separator that a loop printed once too often."""
+def _refuse_spare_bars(rows: Rows, lines: list[str], is_open: bool) -> None:
+    """Refuse a blank column that could equally be a separator printed once too often."""
     blank = [not any(column) for column in zip(*rows, strict=False)]
     is_doubled = all(map(_DOUBLE_BAR.search, lines)) and all(blank[1::2])
     is_spare = is_doubled or (is_open and (blank[0] or blank[-1]))
-    if any(blank) and len(blank) != len(rows) and (is_spare or shows_empties(rows)):
+    if any(blank) and len(blank) != len(rows) and (is_spare or _has_symbol_for_empty(rows)):
         raise InvalidBoardError(
             f"column {blank.index(True) + 1} could be empty cells or a spare separator: "
             "write . for empty, and unless the board is 3x3, end it with :k"
         )
 
 
-def shows_empties(rows: Rows) -> bool:
+def _has_symbol_for_empty(rows: Rows) -> bool:
     return any(cell.strip().upper() not in ("", "X", "O") for row in rows for cell in row)

@@ -1,4 +1,4 @@
-"""What the steps of reading hand to each other."""
+"""The pasted text, simplified to ASCII, and the `Sheet` that carries it from step to step."""
 
 import re
 import unicodedata
@@ -7,31 +7,6 @@ import attrs
 
 from tttcore._base.errors import InvalidBoardError, brief
 from tttcore.rules import Mark
-
-
-@attrs.define
-class Sheet:
-    """The `lines` that are left, and what was learnt from the text taken off them."""
-
-    lines: list[str]
-    width: int | None = None
-    """The width of the shape that the caller expects."""
-    ks: set[int] = attrs.Factory(set)
-    """Each k that is stated, after a last colon or in words."""
-    mentioned: set[int] = attrs.Factory(set)
-    """Each length of line that the prose speaks of, as the rule or not."""
-    any_size: bool = False
-    """Whether `:k`, or the caller, rules out the forms that only make sense on 3x3."""
-    movers: set[Mark] = attrs.Factory(set)
-    """The sides that the prose says are to move."""
-    columns: int | None = None
-    rows: int | None = None
-    """How many columns and rows have labels."""
-    is_drawing: bool = False
-    """Whether labels, rules or brackets vouch for the size, which in bare rows may be a slip."""
-    has_stones: bool = False
-    """Whether `b` is known to be black, not blank."""
-
 
 BLACK, WHITE = "\N{BLACK CIRCLE}", "\N{WHITE CIRCLE}"
 DARK = "\N{BLACK SQUARE}"
@@ -72,8 +47,32 @@ def _box_drawing(char: str) -> str:
 _TABLE: dict[int, str] = {
     **{code: _box_drawing(chr(code)) for code in range(0x2500, 0x2571)},
     **{code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
-    **{ord(char): plain for plain, chars in _LOOKALIKES.items() for char in chars},
+    **{ord(char): simple for simple, chars in _LOOKALIKES.items() for char in chars},
 }
+
+
+@attrs.define
+class Sheet:
+    """The `lines` that are left, and what was learnt from the text taken off them."""
+
+    lines: list[str]
+    width: int | None = None
+    """The width of the shape that the caller expects."""
+    ks: set[int] = attrs.Factory(set)
+    """Each k that is stated, after a last colon or in words."""
+    mentioned: set[int] = attrs.Factory(set)
+    """Each N of an `N in a row` in the prose, whether or not it states the rule."""
+    any_size: bool = False
+    """Whether `:k`, or the caller, rules out the forms that only make sense on 3x3."""
+    movers: set[Mark] = attrs.Factory(set)
+    """The sides that the prose says are to move."""
+    columns: int | None = None
+    rows: int | None = None
+    """How many columns and rows have labels."""
+    is_drawing: bool = False
+    """Whether labels, ruled lines or brackets confirm the size. In bare rows it may be a typo."""
+    has_stones: bool = False
+    """Whether `b` is known to be black, not blank."""
 
 
 def undecorated(text: str) -> str:
@@ -91,7 +90,7 @@ def undecorated(text: str) -> str:
 
 
 def refuse_strays(lines: list[str]) -> None:
-    """Before counting cells, or a stray quote would be reported as a board of the wrong size."""
+    """Refuse characters that are no cells. Later they would be reported as a wrong board size."""
     body, colon, rest = "\n".join(lines).partition(":")
     if colon:
         raise InvalidBoardError(

@@ -1,4 +1,4 @@
-"""What stands around a board: k, a timestamp, prompts, captions and other prose."""
+"""Removing what surrounds a board: k, timestamps, prompts, prose, and row and column labels."""
 
 import itertools
 import re
@@ -11,7 +11,7 @@ from tttcore.rules import Mark
 
 _K = re.compile(r":\s*+([0-9]{1,9})\s*+\Z")
 _TIMESTAMP = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2} [0-9:]{8}\.[0-9]{3}.*")
-_FURNITURE = re.compile(rf"\s*+(?:```|~~~|>>>|\$ |#++ [^.|]|(?:In |Out)\[|{_TIMESTAMP.pattern})")
+_MARKUP = re.compile(rf"\s*+(?:```|~~~|>>>|\$ |#++ [^.|]|(?:In |Out)\[|{_TIMESTAMP.pattern})")
 _WORD = re.compile(r"[^\W\d_]{2,}|%")
 _CELLS = re.compile(r"(?<![^\s,;])[XOxo._-]++(?![^\s,;])")
 _BEGINS_AS_ROW = re.compile(r"\s*+(?:[XOxo._]{3}|[._][XOxo._])")
@@ -20,7 +20,7 @@ _NUMBERS = {"three": 3, "four": 4, "five": 5, "six": 6}
 _IN_A_ROW = re.compile(
     rf"(?<![0-9])([0-9]{{1,2}}|{'|'.join(_NUMBERS)})[ -]in[ -]a[ -]row", re.IGNORECASE | re.ASCII
 )
-# A clause of its own gives the rule. `Can X get 4 in a row?` need not.
+# `4 in a row` gives k only as a clause of its own, not in `Can X get 4 in a row?`.
 _RULE = re.compile(
     rf"(?:^|[,.(])[ \t]*+{_IN_A_ROW.pattern}(?: wins| to win)?[ \t]*+(?=[,.:)]|$)",
     _IN_A_ROW.flags | re.MULTILINE,
@@ -28,6 +28,18 @@ _RULE = re.compile(
 _TO_MOVE = re.compile(r"\b([XO]) to (?:move|play)", re.IGNORECASE)
 _TURN = re.compile(r"\b([XO])'s turn", re.IGNORECASE)
 _VALUE = re.compile(r"(?:win|draw|loss) in [0-9]+|unknown")
+
+_LABELS = (
+    [str(number) for number in range(100)],
+    [str(number) for number in range(1, 100)],
+    list(string.ascii_lowercase),
+    list(string.ascii_lowercase.replace("i", "")),  # as in Go
+)
+_HEADINGS = {"".join(count[:n]): n for count in _LABELS for n in range(1, 27) if n <= len(count)}
+_LEFT_LABEL = re.compile(r"[\s|]*+\**+([0-9]{1,2}|[a-zA-Z])\**+[:)]?")
+_NO_ROW = re.compile(r"[-+=|:,;_\s]*+")
+# What the console's analysis shows on a free point, and the star points of a Go board.
+_FREE_POINT = re.compile(r"(?<!\S)(?:[WL#](?:[0-9]++|\+)|D|\+)(?!\S)")
 
 
 def take_k(sheet: Sheet) -> None:
@@ -73,16 +85,16 @@ def take_prose(sheet: Sheet) -> None:
         for part in (runs[: boards[0]], runs[boards[0] + 1 :])
     )
     sheet.lines = runs[boards[0]][1]
-    # What has the outline of the row next to it is a row, however mistyped.
+    # A line spaced like the row next to it is a mistyped row, and must not be dropped as prose.
     neighbours = above.rpartition("\n")[2], below.partition("\n")[0]
     for line, row in zip(neighbours, (sheet.lines[0], sheet.lines[-1]), strict=True):
         is_alike = list(map(len, line.split())) == list(map(len, row.split()))
-        if is_alike and not (_FURNITURE.match(line) or _CAPTION.fullmatch(line)):
+        if is_alike and not (_MARKUP.match(line) or _CAPTION.fullmatch(line)):
             refuse_strays([line])
     prose = f"{above}\n{below}"
     sheet.ks |= _lengths(_RULE, prose)
     sheet.mentioned = _lengths(_IN_A_ROW, prose)
-    # Above a board, the console tells of the turn that led to it.
+    # Above a board, the console's `X's turn` is about the move that has just been played.
     movers = _TO_MOVE.findall(prose) + _TURN.findall(below)
     sheet.movers = {Mark(mover.upper()) for mover in movers}
     take_k(sheet)
@@ -104,10 +116,10 @@ def _lengths(pattern: re.Pattern[str], prose: str) -> set[int]:
 
 
 def _is_prose(line: str) -> bool:
-    """Whether the line is words. A row with a slip in it must not pass for that, and vanish."""
-    if _FURNITURE.match(line):
+    """Whether the line is prose. A row with a typo must not count, or it would be dropped."""
+    if _MARKUP.match(line):
         return True
-    if "|" in line or lists.PART_OF_LIST.search(line) or column_count(line):
+    if "|" in line or lists.PART_OF_LIST.search(line) or _label_count(line):
         return False
     if _IN_A_ROW.search(line):
         return True
@@ -115,20 +127,7 @@ def _is_prose(line: str) -> bool:
     return len(words) >= max(1, len(_CELLS.findall(line))) and not _BEGINS_AS_ROW.match(line)
 
 
-_COUNTS = (
-    [str(number) for number in range(100)],
-    [str(number) for number in range(1, 100)],
-    list(string.ascii_lowercase),
-    list(string.ascii_lowercase.replace("i", "")),  # as in Go
-)
-_HEADINGS = {"".join(count[:n]): n for count in _COUNTS for n in range(1, 27) if n <= len(count)}
-_LEFT_LABEL = re.compile(r"[\s|]*+\**+([0-9]{1,2}|[a-zA-Z])\**+[:)]?")
-_NO_ROW = re.compile(r"[-+=|:,;_\s]*+")
-# What the console's analysis shows on a free point, and the star points of a Go board.
-_FREE_POINT = re.compile(r"(?<!\S)(?:[WL#](?:[0-9]++|\+)|D|\+)(?!\S)")
-
-
-def column_count(line: str) -> int | None:
+def _label_count(line: str) -> int | None:
     """How many columns the line labels, if it counts from 0, 1 or a."""
     return _HEADINGS.get(re.sub(r"[\s|,;*]", "", line).lower())
 
@@ -137,7 +136,7 @@ def take_labels(sheet: Sheet) -> None:
     lines = list(sheet.lines)
     if not (rows := [n for n, line in enumerate(lines) if not _NO_ROW.fullmatch(line)]):
         return
-    headings = [n for n in dict.fromkeys((rows[0], rows[-1])) if column_count(lines[n])]
+    headings = [n for n in dict.fromkeys((rows[0], rows[-1])) if _label_count(lines[n])]
     # The last row of `a b c / 1 2 3`, say, is no second heading.
     headings = [n for n in headings if lines[n].split() == lines[headings[0]].split()]
     unlabelled = _without_row_labels({n: lines[n] for n in rows if n not in headings})
@@ -149,20 +148,21 @@ def take_labels(sheet: Sheet) -> None:
     if unlabelled and heading:
         lines = [_FREE_POINT.sub(".", line) for line in unlabelled.values()]
     elif re.search("[0-9]", "".join(lines)) and not re.search("[aA]", heading):
-        return  # with one edge only, its numbers could be cells
+        return  # numbers along only one edge could be cells
     elif not (len(unlabelled) > 2 or _is_sure_heading(heading, lines, sheet.any_size)):
         return
-    sheet.lines, sheet.columns, sheet.rows = lines, column_count(heading), len(unlabelled) or None
+    sheet.lines = lines
+    sheet.columns, sheet.rows = _label_count(heading), len(unlabelled) or None
     sheet.is_drawing |= bool(unlabelled and heading)
 
 
 def _is_sure_heading(heading: str, others: list[str], any_size: bool) -> bool:
-    """Whether it cannot be a first row of free cells that show their numbers."""
+    """Whether `heading` must be column labels, not a row of free cells showing their numbers."""
     if re.search("[aA]", heading):
         return True
     rows = [line for line in others if line.strip() and not re.search(r"\+|--|==", line)]
     is_fourth_row = not any_size and len(rows) == 3
-    return is_fourth_row and column_count(heading) == 3 and "|" not in heading
+    return is_fourth_row and _label_count(heading) == 3 and "|" not in heading
 
 
 def _without_row_labels(rows: dict[int, str]) -> dict[int, str]:
@@ -170,7 +170,7 @@ def _without_row_labels(rows: dict[int, str]) -> dict[int, str]:
     found = {n: label for n, line in rows.items() if (label := _LEFT_LABEL.match(line))}
     labels = [label[1].lower() for label in found.values()]
     if len(found) < len(rows) or not any(
-        count[: len(labels)] in (labels, labels[::-1]) for count in _COUNTS
+        count[: len(labels)] in (labels, labels[::-1]) for count in _LABELS
     ):
         return {}
     rests = {n: rows[n][label.end() :].rstrip(" ") for n, label in found.items()}

@@ -19,6 +19,15 @@ from tttcore.rules._marks import win_for
 from tttcore.rules._position import Position
 from tttcore.rules._shape import STANDARD
 
+if TYPE_CHECKING:
+    import jinja2
+
+_ENDINGS = {"time": " on time", "error": " by forfeit", "resigned": " by resignation"}
+_TOURNAMENT_TAGS = {"players", "games", "seed"}
+"""Every game that a tournament saves has these tags, which serve to resume it."""
+_HIDDEN_TAGS = {*_TOURNAMENT_TAGS, "versions", "openings", "game", "dropped"}
+_HIDDEN_TAGS |= {"seconds", "clock", "time_factors"}
+
 
 def replay(
     records: Iterable[Record], postmortems: Iterable[Postmortem | None] | None
@@ -44,15 +53,8 @@ def _reviewed(
         yield game_data(record, review)
 
 
-_ENDINGS = {"time": " on time", "error": " by forfeit", "resigned": " by resignation"}
-_TOURNAMENT_TAGS = {"players", "games", "seed"}
-"""Every game that a tournament saves has these tags, which serve to resume it."""
-_HIDDEN_TAGS = {*_TOURNAMENT_TAGS, "versions", "openings", "game", "dropped"}
-_HIDDEN_TAGS |= {"seconds", "clock", "time_factors"}
-
-
 def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any]:
-    """Keys with nothing to say are left out, since a page may hold 10,000 games."""
+    """A game's data for the page's script. Empty keys are omitted: a page may hold 10,000 games."""
     game, outcome = record.game, record.outcome
     shape, stones = game.start.shape, game.start.cells
     if review is None and shape == STANDARD:
@@ -143,10 +145,6 @@ def _remark_data(remark: Remark, shape: Shape) -> dict[str, Any]:
         "line": remark.line,
         "basis": "proved" if remark.proved else "opinion" if is_opinion else "partly proved",
     }
-
-
-if TYPE_CHECKING:
-    import jinja2
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""An SGF game as a record."""
+"""Reading an SGF game as a record: its shape, start position, moves, result and text."""
 
 import contextlib
 import itertools
@@ -37,6 +37,13 @@ _CHINESE_RESULTS = {
 }
 _MILLISECONDS = re.compile(r"\[([0-9]{1,12})ms\]", re.IGNORECASE)
 
+_SETUP = {"AE": None, "AB": Mark.X, "AW": Mark.O}
+_COLOUR_NAMES = {"B": "Black", "W": "White"}
+_MAX_SETUP_POINTS = 10_000
+_PLAYERS = {**dict.fromkeys("B1X", Mark.X), **dict.fromkeys("W2O", Mark.O)}
+_COUNTERPARTS = {"B": "W", "AB": "AW", "PB": "PW", "XB": "XW", "BR": "WR"}
+_COUNTERPARTS |= {white: black for black, white in _COUNTERPARTS.items()}
+
 
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
     for start, end, tree in syntax.decoded_trees(_reading.contents(file)):
@@ -56,7 +63,7 @@ def _has_more(tree: Tree) -> bool:
 
 
 def _root(nodes: list[Node]) -> Node:
-    """What belongs in the first node counts wherever on the main line it first stands."""
+    """The first value of each property on the main line, as some files misplace root properties."""
     return {name: value for node in reversed(nodes) for name, value in node.items()}
 
 
@@ -75,7 +82,7 @@ class _Reader:
             rule = rule or Rule.FREESTYLE
         self.tree.notes = self.notes
         # Reading changes a reader, so each rule that is tried gets a new one.
-        return _reading.read(lambda one: _Reader(self.tree).record(one), shape, name, rule)
+        return _reading.under_rule(lambda one: _Reader(self.tree).record(one), shape, name, rule)
 
     def record(self, shape: Shape) -> Record:
         game, foul, numbers = self._game(shape)
@@ -83,7 +90,7 @@ class _Reader:
         tags = self._tags()
         self.notes += self.tree.encoding_notes
         times, comments = self._times_and_comments(numbers, len(game.moves))
-        # TE should mark a good move with a number; one referee puts why the game ended there.
+        # `TE` is meant to rate a move with a number, but one program writes why the game ended.
         mark = self._text("TE", self.nodes[0])
         reason = foul or self._private("XR") or ("" if mark.isdigit() else mark)
         return Record(
@@ -101,12 +108,12 @@ class _Reader:
 
     def _game(self, shape: Shape) -> tuple[Game, str, list[int]]:
         try:
-            return read_game(self.nodes, shape, self.notes)
-        except StartError as error:
-            self.nodes = [exchanged(node) for node in self.nodes]
+            return _read_game(self.nodes, shape, self.notes)
+        except _StartError as error:
+            self.nodes = [_with_colours_exchanged(node) for node in self.nodes]
             try:
-                game = read_game(self.nodes, shape, self.notes)
-            except StartError:
+                game = _read_game(self.nodes, shape, self.notes)
+            except _StartError:
                 raise error from None
             except RecordError as later:
                 raise RecordError(f"with the colours exchanged, as White began: {later}") from None
@@ -156,7 +163,7 @@ class _Reader:
         stated = self._text("RE").strip()
         stated = _CHINESE_RESULTS.get(stated, stated)
         x_colour = "W" if self.is_exchanged else "B"
-        if loser := resigner(self.nodes[-1]):
+        if loser := _resigner(self.nodes[-1]):
             return win_for(loser.opponent), "R"
         if won := _WIN.fullmatch(stated.upper()):
             return Outcome.X_WINS if won[1] == x_colour else Outcome.O_WINS, won[2] or ""
@@ -173,7 +180,7 @@ class _Reader:
     def _times_and_comments(
         self, numbers: list[int], moves: int
     ) -> tuple[list[Any], dict[int, str]]:
-        """A comment on a forbidden move, which is left out, goes to the move before it."""
+        """Each move's time and comment. A dropped foul's comment goes to the move before it."""
         times: list[float | None] = [None] * (numbers[-1] + 1)
         texts = {0: [self._text("GC")]}
         is_ours = "tttcore" in self.root.get("AP", "").lower()
@@ -190,7 +197,7 @@ class _Reader:
         return times[1 : moves + 1], comments
 
     def _number(self, name: str, kind: type, node: Node) -> Any:
-        """None if there is none: another program may use the property for something else."""
+        """The property's number, or None: another program may use the name for something else."""
         if name not in node:
             return None
         with contextlib.suppress(ValueError):
@@ -206,10 +213,10 @@ class _Reader:
             return ""
         keeps_lines = name in ("C", "GC")
         # Several values can only come of brackets that were not escaped.
-        text = values.plain("][".join(self._list(name, node)), keeps_lines=keeps_lines)
+        text = values.normalized("][".join(self._list(name, node)), keeps_lines=keeps_lines)
         exact = self._private(values.EXACT.get(name, ""), node)
-        # Unless an editor has changed the text since.
-        return exact if values.plain(exact, keeps_lines=keeps_lines) == text else text
+        # The exact copy is out of date if an editor has changed the standard property.
+        return exact if values.normalized(exact, keeps_lines=keeps_lines) == text else text
 
     def _private(self, name: str, node: Node | None = None) -> str:
         return values.unquoted("".join(self._list(name, node)))
@@ -222,20 +229,12 @@ class _Reader:
         return [values.unescaped(one) for one in found[:-1]]
 
 
-_SETUP = {"AE": None, "AB": Mark.X, "AW": Mark.O}
-_NAMES = {"B": "Black", "W": "White"}
-_MAX_SETUP_POINTS = 10_000
-_PLAYERS = {**dict.fromkeys("B1X", Mark.X), **dict.fromkeys("W2O", Mark.O)}
-_COUNTERPARTS = {"B": "W", "AB": "AW", "PB": "PW", "XB": "XW", "BR": "WR"}
-_COUNTERPARTS |= {white: black for black, white in _COUNTERPARTS.items()}
-
-
-class StartError(RecordError):
+class _StartError(RecordError):
     """The first stones or the first mover do not fit a game that Black began."""
 
 
-def exchanged(node: Node) -> Node:
-    """The node with Black and White in each other's place, but for the result."""
+def _with_colours_exchanged(node: Node) -> Node:
+    """The node with Black's and White's properties exchanged. The result, `RE`, is left alone."""
     node = {_COUNTERPARTS.get(name, name): value for name, value in node.items()}
     if player := _player(node):
         node["PL"] = "[W]" if player is Mark.X else "[B]"
@@ -247,8 +246,8 @@ def _player(node: Node) -> Mark | None:
     return _PLAYERS.get(node.get("PL", "").strip("[] \t\r\n").upper()[:1])
 
 
-def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, str, list[int]]:
-    """What `_reading.played` gives, and for each node the number of moves up to it."""
+def _read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, str, list[int]]:
+    """The game, the reason for any final foul, and the number of moves played up to each node."""
     setup = _setup_nodes(nodes)
     start = _start(nodes[:setup], shape)
     colours = "BW" if start.turn is Mark.X else "WB"
@@ -264,32 +263,34 @@ def read_game(nodes: list[Node], shape: Shape, notes: list[str]) -> tuple[Game, 
                 raise RecordError(f"move {len(moves) + 1}: stones are added or removed in play")
             value = node[f"A{colour}"]
             notes.append("its moves are written as added stones, and are read as moves")
-        if colour and not (node is nodes[-1] and resigner(node)):
-            cell = cells.get(value) or _odd_move(value, len(moves) + 1, shape)
+        if colour and not (node is nodes[-1] and _resigner(node)):
+            cell = cells.get(value) or _unusual_move(value, len(moves) + 1, shape)
             if not cell:
                 has_passed = True
             elif has_passed or colour != colours[len(moves) & 1]:
-                _reading.played(start, moves)  # an earlier fault comes first
-                kind = RecordError if moves or has_passed else StartError
+                _reading.replayed(start, moves)  # an earlier fault comes first
+                kind = RecordError if moves or has_passed else _StartError
                 raise kind(f"move {len(moves) + 1}: {_out_of_turn(colour, has_passed)}")
             else:
                 moves.append(cell)
         numbers.append(len(moves))
     if has_passed:
         notes.append("a pass after its last move is left out")
-    return *_reading.played(start, moves), numbers
+    return *_reading.replayed(start, moves), numbers
 
 
-def resigner(node: Node) -> Mark | None:
+def _resigner(node: Node) -> Mark | None:
     """The side that gives up in this node, as some servers write it: `W[resign]`."""
-    colours = (colour for colour in _NAMES if node.get(colour, "").strip().lower() == "[resign]")
+    colours = (
+        colour for colour in _COLOUR_NAMES if node.get(colour, "").strip().lower() == "[resign]"
+    )
     return next((_SETUP[f"A{colour}"] for colour in colours), None)
 
 
 def _out_of_turn(colour: str, has_passed: bool) -> str:
     if has_passed:
         return "a player passes, which our rules do not allow"
-    return f"{_NAMES[colour]} moves out of turn; here the sides alternate"
+    return f"{_COLOUR_NAMES[colour]} moves out of turn; here the sides alternate"
 
 
 def _setup_nodes(nodes: list[Node]) -> int:
@@ -303,7 +304,7 @@ def _setup_nodes(nodes: list[Node]) -> int:
 
 def _lone_stone(node: Node) -> str | None:
     """The colour of the one stone that a node adds, if that is all it does to the board."""
-    names = [name for name in (*_SETUP, *_NAMES) if name in node]
+    names = [name for name in (*_SETUP, *_COLOUR_NAMES) if name in node]
     if names in (["AB"], ["AW"]) and re.fullmatch(r"\s*+\[[^\]:]++\]", node[names[0]]):
         return names[0][1]
     return None
@@ -326,10 +327,10 @@ def _start(nodes: list[Node], shape: Shape) -> Board:
     try:
         start = Board.parse(f"{'/'.join(rows)}:{shape.k}", shape=shape)
     except InvalidBoardError as error:
-        raise StartError(f"the start, with Black as X: {error}") from None
+        raise _StartError(f"the start, with Black as X: {error}") from None
     stated = list(filter(None, map(_player, nodes)))
     if stated and not start.is_over and stated[-1] is not start.turn:
-        raise StartError(
+        raise _StartError(
             f"the start has the wrong side to move: by the count of stones it is {start.turn}'s "
             "turn, with Black as X"
         )
@@ -349,7 +350,7 @@ def _rectangle(value: str, shape: Shape) -> list[int]:
     ]
 
 
-def _odd_move(value: str, number: int, shape: Shape) -> int:
+def _unusual_move(value: str, number: int, shape: Shape) -> int:
     """The cell of a move that is not written as usual, or 0 for a pass."""
     point = value.strip()[1:].removesuffix("]").strip()
     cell = _cell(point, shape)
@@ -359,7 +360,7 @@ def _odd_move(value: str, number: int, shape: Shape) -> int:
 
 
 def _cell(point: str, shape: Shape) -> int:
-    """0 if it is none. Capitals would count from 27, past any board of ours, so case is free."""
+    """The point's cell, or 0. Case is ignored: SGF's capitals start at 27, beyond our boards."""
     point = point.strip().lower()
     if re.fullmatch(r"[a-z][0-9]{1,2}", point):
         with contextlib.suppress(IllegalMoveError):

@@ -1,4 +1,4 @@
-"""The main line of each tree in an SGF file, found in one pass without recursion."""
+"""Splitting an SGF file into games, decoding each, and finding its main line without recursion."""
 
 import codecs
 import functools
@@ -11,9 +11,9 @@ import attrs
 from tttcore._base import files
 from tttcore.records import _reading
 
-MAX_DEPTH = 10_000
-MAX_PARTS = 500_000
-MAX_GAME_LENGTH = 16 * 2**20
+_MAX_DEPTH = 10_000
+_MAX_PARTS = 500_000
+_MAX_GAME_LENGTH = 16 * 2**20
 
 Node = dict[str, str]
 """A node's properties: each name, and its values with their brackets, as in `[aa][bb]`."""
@@ -25,8 +25,8 @@ _ROOT = re.compile(r"\(\s*+;\s*+(?:FF|GM|SZ|CA|AP)\s*+\[", re.IGNORECASE)
 _MOVE = re.compile(r";\s*+[BW]\s*+\[", re.IGNORECASE)
 _LONGEST_REPEATED = 10_000
 _TOO_LARGE = (
-    f"a game may have at most {MAX_PARTS:,} properties and brackets, "
-    f"in {MAX_GAME_LENGTH:,} characters"
+    f"a game may have at most {_MAX_PARTS:,} properties and brackets, "
+    f"in {_MAX_GAME_LENGTH:,} characters"
 )
 _UNCLOSED = "it has no closing bracket, so it may have been cut short"
 # A value that was cut short ends where the next game begins.
@@ -36,6 +36,26 @@ _VALUE = rf"\s*+\[{_TEXT}\]?+(?:[^\[\]\r\n]*+\])*+"
 _PART = rf"([A-Za-z]++)((?:{_VALUE})++)|([()])|([A-Za-z]++|[^A-Za-z;()]++)|\Z"
 _TOKEN = re.compile(rf"\s*+(;)?+[;\s]*+(?:{_PART})", re.DOTALL)
 """Any semicolons, then a property, a bracket or stray text. It takes linear time."""
+
+# Where a game starts: after a `)`, or with our own header. No second byte looks like `(` or `)`.
+_NEXT_GAME = re.compile(
+    rb"\)[^()\[\]]*+(?=\(\s*+;\s*+(?:FF|GM|SZ|CA|AP)\s*+\[[^\\\](]*+\])"
+    rb"|(?=\(;FF\[4\]GM\[4\]CA\[UTF-8\])",
+    re.IGNORECASE,
+)
+_CHARSET = re.compile(rb";[^;]{0,1000}?CA\s*+\[\s*+([\w-]{1,20})", re.IGNORECASE)
+# The encodings that `CA` may name. All keep ASCII as it is, which EBCDIC code pages do not.
+_LEGACY_CHARSETS = re.compile(
+    r"iso8859|cp(?:125|437|7|8[56]|874|9)|gb|big5|euc|shift_jis|koi8|mac|tis"
+)
+# Files labelled with these commonly use a superset.
+_SUPERSETS = {"gb2312": "gbk", "iso8859-1": "cp1252", "shift_jis": "cp932"}
+# In these, a character's second byte can be a backslash or a square bracket.
+_DOUBLE_BYTE = ("cp932", "gbk", "cp950", "johab")
+_BRACKETED = re.compile(r"\[(?:[^\\\[\]]++|\\.)*+\]", re.DOTALL)
+# Accented letters beside ASCII ones. A double-byte encoding would swallow the `]` of `[René]`.
+_WESTERN = re.compile(rb"(?<=[A-Za-z])[\xc0-\xff]{1,3}+(?!\\)|[\xc0-\xff]{1,3}+(?=[A-Za-z])")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 @attrs.define
@@ -52,12 +72,12 @@ class Tree:
     fault: str | None = None
 
 
-def trees(text: str) -> Iterator[Tree]:
+def _trees(text: str) -> Iterator[Tree]:
     """Each game. Text before, between and after them is passed over."""
     found = _TREE.search(text)
     while found:
         tree = Tree(found.start(), found.start())
-        _read(text, tree)
+        _read_main_line(text, tree)
         found = (_ROOT if tree.fault else _TREE).search(text, tree.end)
         following = found.start() if found else len(text)
         if tree.fault or _MOVE.search(text, tree.end, following):
@@ -66,11 +86,11 @@ def trees(text: str) -> Iterator[Tree]:
         yield tree
 
 
-def _read(text: str, tree: Tree) -> None:
+def _read_main_line(text: str, tree: Tree) -> None:
     nodes, depth, is_main = tree.nodes, 0, True
     node: Node = {}
-    tokens = _TOKEN.finditer(text, tree.start, tree.start + MAX_GAME_LENGTH)
-    for token in itertools.islice(tokens, MAX_PARTS):
+    tokens = _TOKEN.finditer(text, tree.start, tree.start + _MAX_GAME_LENGTH)
+    for token in itertools.islice(tokens, _MAX_PARTS):
         semicolon, name, values, bracket, stray = token.groups()
         if semicolon:
             node = {}
@@ -93,8 +113,8 @@ def _read(text: str, tree: Tree) -> None:
                 return
             tree.has_more |= not is_main
             depth += 1
-            if depth > MAX_DEPTH:
-                tree.fault = f"variations may be nested at most {MAX_DEPTH:,} deep"
+            if depth > _MAX_DEPTH:
+                tree.fault = f"variations may be nested at most {_MAX_DEPTH:,} deep"
                 break
         elif bracket:
             depth, is_main = depth - 1, False  # the first branch to close was the main line
@@ -122,29 +142,8 @@ def _key(name: str) -> str:
     return capitals if capitals and len(name) > 2 else name.upper()
 
 
-# A game that follows a closed one, or one of ours. No encoding that we read hides a round bracket.
-_NEXT_GAME = re.compile(
-    rb"\)[^()\[\]]*+(?=\(\s*+;\s*+(?:FF|GM|SZ|CA|AP)\s*+\[[^\\\](]*+\])"
-    rb"|(?=\(;FF\[4\]GM\[4\]CA\[UTF-8\])",
-    re.IGNORECASE,
-)
-_CHARSET = re.compile(rb";[^;]{0,1000}?CA\s*+\[\s*+([\w-]{1,20})", re.IGNORECASE)
-# Those that keep ASCII as it is, which leaves out the EBCDIC code pages.
-_LEGACY_CHARSETS = re.compile(
-    r"iso8859|cp(?:125|437|7|8[56]|874|9)|gb|big5|euc|shift_jis|koi8|mac|tis"
-)
-# Files labelled with these commonly use a superset.
-_SUPERSETS = {"gb2312": "gbk", "iso8859-1": "cp1252", "shift_jis": "cp932"}
-# In these, a character's second byte can be a backslash or a square bracket.
-_DOUBLE_BYTE = ("cp932", "gbk", "cp950", "johab")
-_BRACKETED = re.compile(r"\[(?:[^\\\[\]]++|\\.)*+\]", re.DOTALL)
-# Accented letters beside ASCII ones. A double-byte encoding would swallow the `]` of `[René]`.
-_WESTERN = re.compile(rb"(?<=[A-Za-z])[\xc0-\xff]{1,3}+(?!\\)|[\xc0-\xff]{1,3}+(?=[A-Za-z])")
-_UNDECODED = re.compile("[\udc80-\udcff]")
-
-
 def decoded_trees(data: bytes) -> Iterator[tuple[int, int, Tree]]:
-    """Each game, after the offsets in `data` at which it starts and ends."""
+    """For each game, its start and end offsets in `data`, and its tree."""
     cuts = (found.end() for found in _NEXT_GAME.finditer(data))
     for offset, stop in itertools.pairwise(itertools.chain([0], cuts, [len(data)])):
         part = data[offset:stop]
@@ -152,7 +151,7 @@ def decoded_trees(data: bytes) -> Iterator[tuple[int, int, Tree]]:
         encoding = _encoding(part, declared)
         text = part.decode(encoding, errors="surrogateescape")
         end, done = offset, 0
-        for tree in trees(text):
+        for tree in _trees(text):
             start = end + len(text[done : tree.start].encode(encoding, errors="surrogateescape"))
             end = start + len(text[tree.start : tree.end].encode(encoding, "surrogateescape"))
             done = tree.end
@@ -185,7 +184,7 @@ def _stray_brackets(game: bytes, encoding: str) -> int:
 
 
 def _decode_values(tree: Tree, encoding: str, declared: str | None) -> None:
-    """Decode each by itself, since programs add text to a game in an encoding of their own."""
+    """Decode the remaining values one by one, since each may come from a different program."""
     for node in tree.nodes:
         for name, value in node.items():
             if _UNDECODED.search(value):

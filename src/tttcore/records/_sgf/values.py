@@ -1,4 +1,4 @@
-"""SGF's values, both ways: text, points, and the private properties that we add."""
+"""Reading and writing SGF's values: text, points, and the private properties that we add."""
 
 import functools
 import re
@@ -20,10 +20,10 @@ TAGS = {
 """The standard properties that become tags."""
 
 EXACT = {"PB": "XB", "PW": "XW", "C": "XC"}
-"""Where text that SGF would alter, such as a tab, is kept as it was."""
+"""For each text property, the private one that keeps text which SGF would alter, such as a tab."""
 
 FREESTYLE_WRITER = "tttcore:1"
-"""The `AP` of our freestyle games. Their `RU` is only the tag "rule", carried along."""
+"""The `AP` of our freestyle games. Their `RU` holds the tag "rule", and does not affect play."""
 
 RULED_WRITER = "tttcore:2"
 """The `AP` of our other games. Their `RU` is the rule, and any tag "rule" is in `XG`."""
@@ -42,8 +42,8 @@ def unescaped(text: str) -> str:
     return re.sub(r"\\(?:\n|(.))", r"\1", text)
 
 
-def plain(text: str, *, keeps_lines: bool) -> str:
-    """What SGF makes of text: odd spaces become plain ones, and so do line breaks in a name."""
+def normalized(text: str, *, keeps_lines: bool) -> str:
+    """The text as SGF keeps it: tabs and the like become spaces, as may line breaks."""
     if text.isprintable():
         return text
     text = re.sub(r"\r\n|\n\r|\r", "\n", text).encode(errors="replace").decode()

@@ -50,9 +50,9 @@ def _information(record: Record) -> Iterator[str]:
     for name, tag in values.TAGS.items():
         if tag == "rule" and rule is not Rule.FREESTYLE:
             fits = _reading.rule_of(spelling := others.get(tag, "")) is rule
-            spelling = spelling if fits and spelling.isprintable() else _reading.name_of(rule)
+            spelling = spelling if fits and spelling.isprintable() else _reading.rule_name(rule)
             yield _property(name, [spelling])
-        elif (text := others.get(tag)) and text == values.plain(text, keeps_lines=False):
+        elif (text := others.get(tag)) and text == values.normalized(text, keeps_lines=False):
             yield _property(name, [others.pop(tag)])
     yield _property("XG", (":".join(map(values.quoted, pair)) for pair in others.items()))
     yield _property("XR", [values.quoted(record.reason)] if record.reason else [])
@@ -84,9 +84,9 @@ def _moves(record: Record) -> Iterator[str]:
 def _text(name: str, text: str) -> str:
     if not text:
         return ""
-    plain = values.plain(text, keeps_lines=name == "C")
-    exact = [] if plain == text else [values.quoted(text)]
-    return _property(name, [plain]) + _property(values.EXACT[name], exact)
+    normalized = values.normalized(text, keeps_lines=name == "C")
+    exact = [] if normalized == text else [values.quoted(text)]
+    return _property(name, [normalized]) + _property(values.EXACT[name], exact)
 
 
 def _property(name: str, texts: Iterable[str]) -> str:
