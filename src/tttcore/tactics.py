@@ -5,12 +5,11 @@ Either side can be asked about, whoever is to move. The cells to block are the o
 rule: under misère no move wins, and under gravity only the lowest free cell of a column counts.
 """
 
-from collections import defaultdict
-
 from tttcore._model.board import Board, position_of
+from tttcore._search.endings import ending_moves, forking_moves
 from tttcore.rules import Mark
 from tttcore.rules._freestyle import Referee, referee_of
-from tttcore.rules._grid import Grid, cells_in
+from tttcore.rules._grid import cells_in
 from tttcore.rules._marks import check_mark
 
 __all__ = ["fork_moves", "winning_moves"]
@@ -23,13 +22,7 @@ def winning_moves(board: Board, mark: Mark) -> tuple[int, ...]:
     (6,)
     """
     referee, own, other = _sides(board, mark)
-    if board.is_over:
-        return ()
-    if not referee.grid.is_freestyle:
-        from tttcore._search.endings import ending_moves  # not needed at start-up
-
-        return cells_in(ending_moves(referee, own, other, mark, 1))
-    return cells_in(sum(_gaps(referee.grid, own, other, 1)))
+    return () if board.is_over else cells_in(ending_moves(referee, own, other, mark, 1))
 
 
 def fork_moves(board: Board, mark: Mark) -> tuple[int, ...]:
@@ -39,26 +32,7 @@ def fork_moves(board: Board, mark: Mark) -> tuple[int, ...]:
     (3, 7)
     """
     referee, own, other = _sides(board, mark)
-    if board.is_over:
-        return ()
-    if not referee.grid.is_freestyle:
-        from tttcore._search.endings import forking_moves  # not needed at start-up
-
-        return cells_in(forking_moves(referee, own, other, mark))
-    wins = set(winning_moves(board, mark))
-    created: defaultdict[int, set[int]] = defaultdict(set)
-    for first, second in map(cells_in, _gaps(referee.grid, own, other, 2)):
-        created[first].add(second)
-        created[second].add(first)
-    return tuple(
-        cell for cell in board.legal_moves if cell not in wins and len(wins | created[cell]) > 1
-    )
-
-
-def _gaps(grid: Grid, own: int, other: int, size: int) -> set[int]:
-    """The sets of `size` free cells that would complete a line for `own`."""
-    gaps = {line & ~own for line in grid.lines if not line & other}
-    return {gap for gap in gaps if gap.bit_count() == size}
+    return () if board.is_over else cells_in(forking_moves(referee, own, other, mark))
 
 
 def _sides(board: Board, mark: Mark) -> tuple[Referee, int, int]:

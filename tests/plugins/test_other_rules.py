@@ -23,7 +23,7 @@ from tttcore import (
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search import uct
-from tttcore._search.open_lines import ExactLines
+from tttcore._search.open_lines import NoOverlines
 from tttcore.tactics import fork_moves, winning_moves
 
 STRATEGIES, ESTIMATORS = Registry.builtin().strategies, Registry.builtin().estimators
@@ -140,7 +140,7 @@ def test_the_tree_search_is_repeatable():
 def test_open_lines_are_those_that_would_win(shape):
     for board in boards(shape, 12, 30):
         position = position_of(board)
-        lines = ExactLines(position.grid)
+        lines = NoOverlines(position.grid)
         state = lines.state_of(position)
         assert lines.wins(state[0], state[2]) == sum(1 << move - 1 for move in wins(board))
         for index in {move - 1 for move in board.legal_moves if move not in wins(board)}:

@@ -1,4 +1,4 @@
-"""Fits the numbers in calibration.py to games, and scores the estimators on other games.
+"""Fits the numbers in evaluation.py to games, and scores the estimators on other games.
 
 python tests/tuning/calibrate.py [--fit GAMES]... [--share 0.03] [OTHER_GAMES]...
 
@@ -19,7 +19,7 @@ from tttcore._plugins.builtin.estimators import _EXPERT_NODES
 from tttcore._search.expert import evaluation, opinion
 
 FIT_SHARE = 0.1
-STEPS = {"SCALE": 5, "DRAW_POTENTIAL": 0.5, "ZUGZWANG_DRAW_POTENTIAL": 0.25}
+STEPS = {"ODDS_SCALE": 5, "DRAW_POTENTIAL": 0.5, "ZUGZWANG_DRAW_POTENTIAL": 0.25}
 
 
 def sample(path, share):

@@ -1,1 +1,1 @@
-"""What perfect play makes of a position, of each move in it, and of a whole game."""
+"""Analysis of positions and games: proved where time allows, and otherwise by `expert`."""

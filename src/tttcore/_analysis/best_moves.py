@@ -7,7 +7,7 @@ from random import Random
 import attrs
 
 from tttcore._analysis.perfect_play import MoveValue, Solution, proved_values
-from tttcore._analysis.prover import Prover, exact_score, expected_score
+from tttcore._analysis.prover import Prover, expected_score, proved_score
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import positive
 from tttcore._base.pickling import pickled_in
@@ -98,10 +98,10 @@ def _add_likely_moves(
 def _examined(
     board: Board, move: int, root: Solution | None, prover: Prover, limit: Limit
 ) -> Candidate:
-    """No move scores more than the position, if its `root` solution is known."""
+    """Proves or estimates `move`. Its score is capped by `root`, the board's solution if known."""
     from tttcore._search.expert import opinion
 
-    most, after = exact_score(root.outcome, board.turn) if root else 1, board.play(move)
+    most, after = proved_score(root.outcome, board.turn) if root else 1, board.play(move)
     if root and most == 0:
         return _proved(board, move, root.outcome)
     if solution := prover.solution(after, _SOLVING_SHARE * limit.seconds_left):
@@ -111,4 +111,4 @@ def _examined(
 
 
 def _proved(board: Board, move: int, outcome: Outcome) -> Candidate:
-    return Candidate(move, (move,), exact_score(outcome, board.turn), outcome)
+    return Candidate(move, (move,), proved_score(outcome, board.turn), outcome)

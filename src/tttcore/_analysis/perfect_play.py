@@ -96,7 +96,7 @@ def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[i
 
 @functools.lru_cache(maxsize=2**14)
 def _remembered_scores(board: Board) -> dict[int, int]:
-    """`move_scores` by minimax. Walks ask about every position, and a solver each is slow."""
+    """`move_scores` by a cached minimax, since `verify` asks about every position of a shape."""
     scores = {}
     for move in board.legal_moves:
         if (after := board.play(move)).outcome is not None:

@@ -1,7 +1,11 @@
-"""Reviewing as much of a game as time allows. Late positions are easiest, so they go first."""
+"""Reviews a game: solves as many positions as time allows, and asks the expert about the rest.
+
+The work goes in rounds, each from the last position to the first and with twice the nodes of the
+round before. So late positions, which are easiest, come first, and a hard one holds up no other.
+"""
 
 import random
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import attrs
 
@@ -12,7 +16,7 @@ from tttcore._analysis.perfect_play import (
     as_solution,
     solution_of,
 )
-from tttcore._analysis.prover import Prover, exact_score, expected_score
+from tttcore._analysis.prover import Prover, expected_score, proved_score
 from tttcore._base.errors import check_type
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import Limit
@@ -20,9 +24,24 @@ from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board, position_of
 from tttcore._model.drawing import cell_name, result_for
 from tttcore._model.game import Game
+from tttcore._search import Opinion
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._marks import win_for
 from tttcore.rules._shape import STANDARD
+
+_WORKING_SHARE = 0.97
+"""The share of the time that the review takes. The rest is for freeing the tables."""
+_STUDY_SHARE = 0.9  # the rest is for the remarks' lines
+_MOST_LINE_SECONDS = 1.0
+_FIRST_NODES = 1000
+_FAR_SHARE = 1 / 32
+"""The share of a round's nodes for a position that is not next to a solved one."""
+_QUICK_OPINION_NODES = 200
+_QUICK_OPINION_SHARE = 0.5
+_FEWEST_OPINION_NODES = 1500
+_MOST_OPINION_NODES = 40_000
+_DOUBTFUL_DROP = 0.5
+"""A move is doubtful if it lowers the expert's value, which runs from -1 to 1, by this much."""
 
 
 @pickled_in("tttcore")
@@ -86,12 +105,6 @@ def _remark_as_json(remark: Remark) -> dict[str, object]:
     return {**fields_as_json(remark, *names), "text": str(remark)}
 
 
-_WORKING_SHARE = 0.97
-"""The share of the time that the review takes. The rest is for freeing the tables."""
-_STUDY_SHARE = 0.9  # the rest is for the remarks' lines
-_MOST_LINE_SECONDS = 1.0
-
-
 @pickled_in("tttcore")
 @attrs.frozen
 class Postmortem:
@@ -145,7 +158,7 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     )
     unreviewed = max((n + 1 for n in range(played) if not {n, n + 1} <= solved.keys()), default=0)
     winner = solved[played].outcome.winner if played in solved else None
-    # Of the moves that handed the winner the game, the last is the one that stuck.
+    # The winner may have let earlier wins slip, so the last losing move is the decisive one.
     losing = [one for one in remarks if winner and one.after and one.after.winner is winner]
     lost_at = losing[-1] if losing else None
     return Postmortem(game, mistakes, unreviewed, tuple(remarks), lost_at, scores=reviewer.scores())
@@ -158,25 +171,6 @@ def _postmortem_as_json(found: Postmortem) -> dict[str, object]:
         "mistakes": None if found.unreviewed else as_json(found.mistakes),
         **fields_as_json(found, "unreviewed", "remarks", "lost_at", "scores"),
     }
-
-
-# Solves as many of a game's positions as time allows, and asks the expert about the rest.
-#
-# The work goes in rounds, each from the last position to the first and with twice the nodes of the
-# round before. So late positions, which are easiest, come first, and a hard one holds up no other.
-
-if TYPE_CHECKING:
-    from tttcore._search.expert import Opinion
-
-_FIRST_NODES = 1000
-_FAR_SHARE = 1 / 32
-"""The share of a round's nodes for a position that is not next to a solved one."""
-_SKIMMING_NODES = 200
-_SKIMMING_SHARE = 0.5
-_FEWEST_OPINION_NODES = 1500
-_MOST_OPINION_NODES = 40_000
-_DOUBTFUL_DROP = 0.5
-"""A move is doubtful if it lowers the expert's value, which runs from -1 to 1, by this much."""
 
 
 class Reviewer:
@@ -200,7 +194,7 @@ class Reviewer:
                     if n not in self.solutions:
                         self._study(n, nodes)
                 if nodes == _FIRST_NODES:
-                    self._skim()
+                    self._add_quick_opinions()
                 nodes *= 2
 
     def scores(self) -> tuple[float, ...]:
@@ -208,7 +202,7 @@ class Reviewer:
         scores = [0.5]
         for n, board in enumerate(self._boards):
             if outcome := self._outcome(n) or board.outcome:
-                scores.append(exact_score(outcome, Mark.X))
+                scores.append(proved_score(outcome, Mark.X))
             elif opinion := self._opinions.get(n):
                 scores.append(expected_score(opinion.value * (1 if board.turn is Mark.X else -1)))
             else:
@@ -216,7 +210,7 @@ class Reviewer:
         return tuple(scores[1:])
 
     def remark(self, n: int) -> Remark | None:
-        """What there is to say about the move made in position `n`."""
+        """The remark on the move made in position `n`, or None if no fault was found with it."""
         board, move = self._boards[n], self._moves[n]
         solution, before, after = self.solutions.get(n), self._outcome(n), self._outcome(n + 1)
         if solution:
@@ -247,14 +241,14 @@ class Reviewer:
         if self._outcome(n + 1) is win_for(board.turn.opponent):
             self._find_alternative(n, nodes / 2)
 
-    def _skim(self) -> None:
+    def _add_quick_opinions(self) -> None:
         """A quick opinion of each unsolved position, so that even a short review has its scores."""
         for n in range(len(self._boards)):
-            if n not in self.solutions and not self._limit.is_reached(_SKIMMING_SHARE):
-                self._consult_expert(n, _SKIMMING_NODES)
+            if n not in self.solutions and not self._limit.is_reached(_QUICK_OPINION_SHARE):
+                self._consult_expert(n, _QUICK_OPINION_NODES)
 
     def _inferred(self, n: int) -> Solution | None:
-        """A move into a won position wins, and a winning move leaves a lost position."""
+        """The solution of position `n`, if it follows from a win in the next or previous one."""
         turn = self._boards[n].turn
         if self._outcome(n + 1) is win_for(turn):
             return Solution(win_for(turn), self._moves[n])
@@ -298,6 +292,6 @@ class Reviewer:
         return self.solutions[n].outcome if n in self.solutions else None
 
     def _expert_value(self, n: int) -> float | None:
-        """The expert's value of a position for the side to move, if it is fit for a remark."""
+        """The expert's value of a position for the side to move, unless its search was short."""
         is_considered = self._opinion_nodes.get(n, -1) >= _FEWEST_OPINION_NODES
         return self._opinions[n].value if is_considered else None

@@ -16,7 +16,7 @@ _MOST_UNPROVED_VALUE = 0.98
 
 
 class Prover:
-    """One solver for many questions, each of which has its own time and builds on those before."""
+    """Keeps one solver and its tables for many positions, giving each its own time limit."""
 
     def __init__(self, start: Board) -> None:
         self.limit = Limit()
@@ -50,7 +50,7 @@ class Prover:
         return tuple(line)
 
 
-def exact_score(outcome: Outcome, mark: Mark) -> float:
+def proved_score(outcome: Outcome, mark: Mark) -> float:
     """1 for a win of `mark`, 0.5 for a draw and 0 for a loss."""
     return (1 + points(outcome, mark)) / 2
 
@@ -61,7 +61,7 @@ def expected_score(value: float) -> float:
 
 
 def _win_or_block(board: Board, outcome: Outcome) -> Solution | None:
-    """The cell that the winner is about to win on. To the solver a block is just another loss."""
+    """Takes or blocks a win in one. The solver may skip the block, since every move loses."""
     cells = winning_moves(board, outcome.winner) if outcome.winner else ()
     return next((Solution(outcome, cell) for cell in cells if cell in board.legal_moves), None)
 

@@ -1,4 +1,4 @@
-"""Help for a person at the board: the best answer that the time allows, with fallbacks."""
+"""`estimate`, `hint` and `explain`, which give the best answer that the time allows."""
 
 import contextlib
 from collections.abc import Callable, Mapping
@@ -27,6 +27,10 @@ from tttcore._players.context import Context, with_budget
 from tttcore._players.estimator import Estimator
 from tttcore._plugins import builtin
 from tttcore.rules import Outcome
+
+_CANDIDATES = 3
+_MOST_CANDIDATE_SECONDS = 5
+_FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
 
 
 def estimate(
@@ -73,11 +77,6 @@ def hint(board: Board, *, seconds: float = 1.0, seed: int | None = None) -> Hint
     if solution.move is None:
         raise IllegalMoveError(f"there is no move to hint at on {board}: the game is over")
     return Hint(solution.move, solution.outcome)
-
-
-_CANDIDATES = 3
-_MOST_CANDIDATE_SECONDS = 5
-_FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
 
 
 @pickled_in("tttcore")

@@ -1,10 +1,10 @@
-"""Searches on plain integers: perfect play, exact odds, playouts and tree search."""
+"""Searches on bit masks: perfect play, exact odds, playouts and tree search."""
 
 from typing import NamedTuple
 
 
 class Opinion(NamedTuple):
-    """The best move, and the mover's prospects from -1 to 1: the ends only for a forced result."""
+    """The best move, and its value to the mover: -1 is a forced loss, and 1 a forced win."""
 
     index: int  # type: ignore[assignment]
     value: float

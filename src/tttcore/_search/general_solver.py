@@ -3,6 +3,9 @@
 It assumes only that a game ends with a line or with no move, and that marks stay where they are.
 A position's *value* is 0 for a draw. For a win it is the number of cells that are free before the
 last move, so that a sooner win is worth more, and for a loss it is minus that.
+
+Under the exact and renju rules, `FoursSolver` also looks for a win by a run of fours (VCF). Every
+reply in such a run is forced, so the proof holds even where an extra mark can hurt its owner.
 """
 
 import itertools
@@ -10,15 +13,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from tttcore._base.limits import Limit
-from tttcore._search.endings import ending_cells, gaps_by_size
+from tttcore._search.endings import completing_cells, ending_cells, gaps_by_size
 from tttcore._search.solver.budget import Budget
 from tttcore.rules import Rule
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import Grid, indexes
 from tttcore.rules._position import Position
 
-ENTRY_BYTES = 400
-FIRST_TURN = 50  # nodes
+_ENTRY_BYTES = 400
+_FIRST_TURN = 50  # nodes
 
 
 class GeneralSolver:
@@ -27,14 +30,14 @@ class GeneralSolver:
     def __init__(self, grid: Grid, limit: Limit) -> None:
         self._grid = grid
         self._lines_win = referee_of(grid).line_result > 0
-        self._budget = Budget(limit, ENTRY_BYTES)
+        self._budget = Budget(limit, _ENTRY_BYTES)
         self._table: dict[tuple[int, int], tuple[int, int, int]] = self._budget.new_table()
-        """By position: the least and the most that its value can be, and a move for the least."""
+        """By position: a lower and an upper bound on its value, and a move for the lower."""
         self._lines_through = [len(lines) for lines in grid.lines_through]
 
     def solve(self, position: Position) -> tuple[int, int]:
         free, plies = position.free.bit_count(), 1
-        while True:  # short wins and losses first, since a large board allows no more
+        while True:  # short wins and losses come first: on a large board only they can be proved
             win = max(free + 1 - plies, 1)
             if (move := self.reaching(position, win)) is not None:
                 return 1, move
@@ -51,21 +54,15 @@ class GeneralSolver:
         return None
 
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
-        symmetries = position.symmetries
-        images = {}
-        for move in self._by_promise(position, position.moves):
+        rest = []
+        for move in self._best_first(position, position.moves):
             if result := position.result_of(move):
                 yield move, result
             else:
-                images[move] = sorted({move, *(symmetry[move] for symmetry in symmetries)})
-        waiting, nodes = [move for move in images if move == images[move][0]], FIRST_TURN
-        while waiting:
-            for move in waiting.copy():
-                search = partial(self._score, position.play(move))
-                if (score := self._budget.attempt(nodes, search)) is not None:
-                    waiting.remove(move)
-                    yield from ((image, score) for image in images[move])
-            nodes *= 4
+                rest.append(move)
+        yield from self._budget.score_in_turns(
+            rest, lambda move: self._score(position.play(move)), _FIRST_TURN, position.symmetries
+        )
 
     def reaching(self, position: Position, target: int) -> int | None:
         """A move whose value is at least `target`, or None. The mover must have a move."""
@@ -77,7 +74,7 @@ class GeneralSolver:
             return None
         self._budget.spend()
         found, moves = self._examine(position, target)
-        for move in moves:  # one frame a ply, so the 625 plies of the largest board fit the stack
+        for move in moves:  # any() would add a frame a ply, and overflow the stack on 25x25
             if self.reaching(position.play(move), 1 - target) is None:
                 found = move
                 break
@@ -88,7 +85,7 @@ class GeneralSolver:
         """A move that reaches `target` with no search, or else the moves to search, best first."""
         grid, mine, theirs = position
         moves, free = position.moves, position.free.bit_count()
-        if not moves:  # a draw, whose "move" is never played
+        if not moves:  # a draw; the 0 stands in for a move, and is never played
             return 0 if target <= 0 else None, []
         my_gaps = gaps_by_size(grid, mine, theirs)
         if ending := ending_cells(grid, mine, position.mark, my_gaps[1] & moves):
@@ -103,7 +100,7 @@ class GeneralSolver:
         if not any(gaps[: max(marks, 0) + 1]):
             return indexes(moves)[0] if moves and target <= 0 else None, []
         if is_my_line and target > 0 and not any(gaps[:marks]):
-            moves &= gaps[marks]  # there is no move to spare
+            moves &= gaps[marks]  # every remaining move is needed to fill the line
         moves = self._narrowed(position, moves, their_gaps[1], target)
         return None, self._ordered(moves, my_gaps, their_gaps)
 
@@ -111,7 +108,7 @@ class GeneralSolver:
         """The `moves` worth trying, given the opponent's gaps of one cell. A rule may drop some."""
         return moves
 
-    def _by_promise(self, position: Position, moves: int) -> list[int]:
+    def _best_first(self, position: Position, moves: int) -> list[int]:
         grid, mine, theirs = position
         gaps = gaps_by_size(grid, mine, theirs), gaps_by_size(grid, theirs, mine)
         return self._ordered(moves, *gaps)
@@ -144,17 +141,12 @@ class GeneralSolver:
         return -their_sign * (1 + next(filter(ends_within, itertools.count(1))))
 
 
-# Wins by a run of fours (VCF) under exactly k and renju, where an extra mark can hurt its owner.
-#
-# Every reply in such a run is forced, so the proof needs no assumption about extra marks.
-
-
 def winning_run(position: Position, limit: Limit) -> list[int] | None:
     """The indexes of a win by fours, the mover's and the replies in turn, or None if there is none.
 
     The last one makes the line. The game must not be over. Raises `SearchLimitError` at `limit`.
     """
-    return _RunSearch(Budget(limit, ENTRY_BYTES)).run(position)
+    return _RunSearch(Budget(limit, _ENTRY_BYTES)).run(position)
 
 
 class _RunSearch:
@@ -193,7 +185,7 @@ class _RunSearch:
 
 
 class FoursSolver(GeneralSolver):
-    """The plain search, taking turns with a search for either side's run of fours."""
+    """Lets the general search take turns with a search for either side's run of fours."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
         super().__init__(grid, limit)
@@ -203,7 +195,7 @@ class FoursSolver(GeneralSolver):
 
     def solve(self, position: Position) -> tuple[int, int]:
         searches = partial(super().solve, position), partial(self._solve_by_fours, position)
-        nodes = FIRST_TURN
+        nodes = _FIRST_TURN
         while True:
             for search in searches:
                 if found := self._budget.attempt(nodes, search):
@@ -226,7 +218,7 @@ class FoursSolver(GeneralSolver):
         return -1, self._defences(position, 0)[0]
 
     def _defences(self, position: Position, refuted: int) -> list[int]:
-        return self._by_promise(position, position.moves & ~refuted)
+        return self._best_first(position, position.moves & ~refuted)
 
     def _narrowed(self, position: Position, moves: int, their_gaps: int, target: int) -> int:
         """A four must be blocked, since no other move can keep its owner from completing it."""
@@ -237,7 +229,7 @@ class FoursSolver(GeneralSolver):
 
 
 def general_solver_for(grid: Grid, limit: Limit) -> GeneralSolver:
-    """The plain search, with runs of fours under the rules where they hold."""
+    """A `FoursSolver` under the exact and renju rules, and otherwise a `GeneralSolver`."""
     has_runs = grid.shape.rule in (Rule.EXACT, Rule.RENJU)
     return (FoursSolver if has_runs else GeneralSolver)(grid, limit)
 
@@ -245,4 +237,4 @@ def general_solver_for(grid: Grid, limit: Limit) -> GeneralSolver:
 def _threats(position: Position) -> int:
     """The cells with which the side that is not to move would win."""
     grid, mine, theirs = position
-    return ending_cells(grid, theirs, position.mark.opponent, gaps_by_size(grid, theirs, mine)[1])
+    return completing_cells(referee_of(grid), theirs, mine, position.mark.opponent)

@@ -20,11 +20,11 @@ from tttcore.rules._position import Position
 from tttcore.rules._rule import Rule
 
 RULES = Rule.FREESTYLE, Rule.EXACT, Rule.RENJU
-"""Those in which a line wins and a mark may go nearly anywhere, as this search assumes."""
+"""The rules that this search can play: a line wins, and a mark may go nearly anywhere."""
 
 _MOVES_PER_NODE = 10
 _EXPLORATION = 1.5
-_INITIATIVE = 1.3  # what the mover's lines are worth beside the same lines of the other side
+_INITIATIVE = 1.3  # the mover's lines count this many times as much as the opponent's
 _HALF_WON = 200  # the lead in line weight that is valued at 0.5
 _ROOT_VCF_POSITIONS = 500
 _NODE_VCF_POSITIONS = 12
@@ -46,7 +46,7 @@ class _Node:
         self.moves: list[int] = []
         self.priors: list[float] = []
         self.children: list[_Node] = []
-        """One for each of the first moves, which are tried in order."""
+        """The nodes of the `moves` that have been tried so far, in the same order."""
 
 
 class TreeSearch:
@@ -64,7 +64,7 @@ class TreeSearch:
         ]
 
     def best_move(self, simulations: int | None) -> int:
-        """The index to play, after `simulations`, or with None when time or memory runs out."""
+        """The index to play. If `simulations` is None, it searches until time or memory ends."""
         lines, root = self._lines, self._root
         mine, theirs, free = root.state
         if urgent := lines.wins(mine, free) or lines.wins(theirs, free) & self._legal:
@@ -127,7 +127,7 @@ class TreeSearch:
         return chosen
 
     def _back_up_proof(self, node: _Node) -> None:
-        """Back up a proved result: one winning move is enough, otherwise all must be known."""
+        """Marks `node` as proved if one move wins, or if every move's result is proved."""
         known = [child.proved for child in node.children if child.proved is not None]
         if -1 in known or len(known) == len(node.moves):
             node.proved = -min(known)

@@ -1,4 +1,4 @@
-"""The lines that one side can still complete, as one integer.
+"""The lines that a side can still complete, as one integer, and how much they favour each cell.
 
 With L lines on the board, the integer is k *bands* of L bits. An open line has one bit set: in
 band 0 if it needs one more mark, in band 1 if it needs two, and so on.
@@ -7,6 +7,9 @@ band 0 if it needs one more mark, in band 1 if it needs two, and so on.
 
 Taking a cell shifts the side's own lines through it down one band, and clears the other side's.
 Either is a mask and a shift, whatever the size of the board.
+
+A cell's *weight* is a weighted count of the open lines through it. A *weight map* packs one 16-bit
+weight per cell into an integer, so that a line's weight is added to all of its cells at once.
 """
 
 import functools
@@ -101,73 +104,8 @@ class OpenLines:
         return self.cells(ready, free) if ready else 0
 
 
-@functools.lru_cache(maxsize=4)
-def open_lines_of(grid: Grid) -> OpenLines:
-    return OpenLines(grid)
-
-
-# How much each cell matters: the weighted count of the open lines through it.
-#
-# A *weight map* packs one 16-bit count per cell into an integer, so that a line's weight is added
-# to all of its cells at once.
-
-
-def line_weight(needs: int, k: int) -> int:
-    """A line's weight, which grows fourfold with its last marks. A cell's total fits 16 bits."""
-    return int(4 ** max(0, min(k, 5) - needs)) + max(0, k - max(needs, 5))
-
-
-class WeightMaps:
-    """Makes and reads the weight maps of one shape."""
-
-    def __init__(self, lines: OpenLines) -> None:
-        grid = lines.grid
-        spread = [sum(1 << 16 * index for index in indexes(line)) for line in grid.lines]
-        self._of_bit = [
-            cells * line_weight(needs, lines.k)
-            for needs in range(1, lines.k + 1)
-            for cells in spread
-        ]
-        self._layout = struct.Struct(f"<{grid.size}H")
-
-    def of(self, lines: int) -> int:
-        """The weight map of these open lines."""
-        weights, of_bit = 0, self._of_bit
-        while lines:
-            bit = lines.bit_length() - 1
-            weights += of_bit[bit]
-            lines ^= 1 << bit
-        return weights
-
-    def updated(self, weights: int, before: int, after: int) -> int:
-        """The weight map of the lines `after`, given that of the lines `before`."""
-        return weights + self.of(after & ~before) - self.of(before & ~after)
-
-    def by_index(self, weights: int) -> tuple[int, ...]:
-        return self._layout.unpack(weights.to_bytes(self._layout.size, "little"))
-
-
-weight_maps_of = functools.lru_cache(maxsize=4)(WeightMaps)
-
-
-def lines_that_count(grid: Grid) -> OpenLines:
-    """The open lines of a shape, without any that its rule would not count."""
-    if grid.is_freestyle:
-        return open_lines_of(grid)
-
-    return exact_lines_of(grid)
-
-
-def cell_weights(position: Position, *, both_sides: bool = True) -> tuple[int, ...]:
-    """Each cell's weight for both sides together, or for the mover alone, by index."""
-    lines = lines_that_count(position.grid)
-    maps = weight_maps_of(lines)
-    mine, theirs, _ = lines.state_of(position)
-    return maps.by_index(maps.of(mine) + (maps.of(theirs) if both_sides else 0))
-
-
-class ExactLines(OpenLines):
-    """Leaves out the lines that would not count if they were filled."""
+class NoOverlines(OpenLines):
+    """Leaves out the lines that would be too long to count if they were filled."""
 
     def __init__(self, grid: Grid) -> None:
         super().__init__(grid)
@@ -203,4 +141,58 @@ class ExactLines(OpenLines):
         return (self.grid.size - free.bit_count()) % 2
 
 
-exact_lines_of = functools.lru_cache(maxsize=4)(ExactLines)
+@functools.lru_cache(maxsize=4)
+def open_lines_of(grid: Grid) -> OpenLines:
+    return OpenLines(grid)
+
+
+@functools.lru_cache(maxsize=4)
+def lines_that_count(grid: Grid) -> OpenLines:
+    """The open lines of a shape, without any that its rule would not count."""
+    return open_lines_of(grid) if grid.is_freestyle else NoOverlines(grid)
+
+
+def line_weight(needs: int, k: int) -> int:
+    """A line's weight, which grows fourfold with its last marks. A cell's total fits 16 bits."""
+    return int(4 ** max(0, min(k, 5) - needs)) + max(0, k - max(needs, 5))
+
+
+class _WeightMaps:
+    """Makes and reads the weight maps of one shape."""
+
+    def __init__(self, lines: OpenLines) -> None:
+        grid = lines.grid
+        spread = [sum(1 << 16 * index for index in indexes(line)) for line in grid.lines]
+        self._of_bit = [
+            cells * line_weight(needs, lines.k)
+            for needs in range(1, lines.k + 1)
+            for cells in spread
+        ]
+        self._layout = struct.Struct(f"<{grid.size}H")
+
+    def of(self, lines: int) -> int:
+        """The weight map of these open lines."""
+        weights, of_bit = 0, self._of_bit
+        while lines:
+            bit = lines.bit_length() - 1
+            weights += of_bit[bit]
+            lines ^= 1 << bit
+        return weights
+
+    def updated(self, weights: int, before: int, after: int) -> int:
+        """The weight map of the lines `after`, given that of the lines `before`."""
+        return weights + self.of(after & ~before) - self.of(before & ~after)
+
+    def by_index(self, weights: int) -> tuple[int, ...]:
+        return self._layout.unpack(weights.to_bytes(self._layout.size, "little"))
+
+
+weight_maps_of = functools.lru_cache(maxsize=4)(_WeightMaps)
+
+
+def cell_weights(position: Position, *, both_sides: bool = True) -> tuple[int, ...]:
+    """Each cell's weight for both sides together, or for the mover alone, by index."""
+    lines = lines_that_count(position.grid)
+    maps = weight_maps_of(lines)
+    mine, theirs, _ = lines.state_of(position)
+    return maps.by_index(maps.of(mine) + (maps.of(theirs) if both_sides else 0))

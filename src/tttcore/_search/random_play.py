@@ -1,8 +1,8 @@
-"""The exact odds when both sides move at random, by counting instead of searching.
+"""How games end when both sides move at random: `count_endings` counts, and `play_out` samples.
 
 After t random moves every arrangement of those marks is equally likely, and the game is still
-going exactly when the arrangement holds no line. So the chance that move t wins is the share of
-line-free arrangements that is lost between t - 1 and t.
+going only if the arrangement holds no line. So the chance that move t wins is the drop in the
+share of line-free arrangements between t - 1 and t.
 
 To count them, each subset of the n free cells gets one bit of a 2**n-bit integer, a *family*.
 For each line-free set of the mover's, one AND leaves the sets that the other side can hold
@@ -23,18 +23,18 @@ from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import Grid, indexes
 from tttcore.rules._position import Position
 
-MAX_FREE_CELLS = 16
-MAX_WALKED_POSITIONS = 20_000
+_MOST_FREE_CELLS = 16
+_MOST_POSITIONS = 20_000
 
 
 def count_endings(position: Position) -> tuple[int, int, int]:
     """In how many orders of filling the free cells the mover wins, loses and draws.
 
-    Beyond freestyle, the three numbers are only in proportion to the chances.
+    Under rules other than freestyle, the three numbers are only proportional to the chances.
     """
     n = position.free.bit_count()
-    if n > MAX_FREE_CELLS:
-        raise _too_large(f"{MAX_FREE_CELLS} free cells, and this position has {n}")
+    if n > _MOST_FREE_CELLS:
+        raise _too_large(f"{_MOST_FREE_CELLS} free cells, and this position has {n}")
     if not position.grid.is_freestyle:
         return _walk(position)
     going = factorial(n)
@@ -66,8 +66,8 @@ def _walk(start: Position) -> tuple[int, int, int]:
                     endings[sign * result] += chance // len(moves)
                 else:
                     following[position.play(move)] += chance // len(moves)
-            if walked + len(following) > MAX_WALKED_POSITIONS:
-                raise _too_large(f"{MAX_WALKED_POSITIONS:,} positions, and this one leads to more")
+            if walked + len(following) > _MOST_POSITIONS:
+                raise _too_large(f"{_MOST_POSITIONS:,} positions, and this one leads to more")
         level, sign = following, -sign
     return endings[1], endings[-1], endings[0]
 
@@ -110,7 +110,7 @@ def _line_free_arrangements(position: Position) -> list[int]:
 
 @functools.cache
 def _families(n: int) -> tuple[list[int], list[int]]:
-    """Of n cells: the subsets that hold each cell, and the subsets of each size."""
+    """For n cells, the family of subsets that hold each cell, and the family of each size."""
     if n == 0:
         return [], [1]
     with_cell, of_size = _families(n - 1)
@@ -119,13 +119,6 @@ def _families(n: int) -> tuple[list[int], list[int]]:
         [family | family << half for family in with_cell] + [((1 << half) - 1) << half],
         [same | less << half for same, less in zip([*of_size, 0], [0, *of_size], strict=True)],
     )
-
-
-# Uniformly random games, played fast.
-#
-# Under freestyle, each side has one integer with a small counter for every line. A counter starts k
-# below its top bit, so a move is one addition, and a win is any top bit coming on. Under any other
-# rule the referee is asked about each move.
 
 
 def play_out(position: Position, games: int, rng: Random, limit: Limit) -> tuple[int, int, int]:
@@ -172,6 +165,10 @@ def random_game(position: Position, rng: Random, *, avoids_losing: bool = False)
 def _play_out_by_counters(
     position: Position, games: int, rng: Random, limit: Limit
 ) -> tuple[int, int, int]:
+    """Plays freestyle games. Each side has one integer with a small counter for every line.
+
+    A counter starts k below its top bit, so a move is one addition, and any top bit is a win.
+    """
     start, top_bits, increments = _counters(position.grid)
     mine = start + sum(increments[index] for index in indexes(position.mine))
     theirs = start + sum(increments[index] for index in indexes(position.theirs))

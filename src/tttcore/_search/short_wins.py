@@ -11,7 +11,7 @@ from tttcore.rules._position import Position
 
 _MOVES_AHEAD = 3
 _MOST_FREE_CELLS_IF_LINES_LOSE = 16
-"""A side is forced into a line only when it runs out of other cells, so more are not searched."""
+"""Under misère a side is forced into a line only near the end, so earlier positions pass."""
 
 
 def is_decided(position: Position) -> bool:
@@ -34,7 +34,7 @@ def is_decided(position: Position) -> bool:
 
 
 def _ends_soon(position: Position) -> bool:
-    """Whether a side can force a win in time, by the plain search. The game must not be over."""
+    """Whether a side can force a win in three moves, under any rule. The game must not be over."""
     from tttcore._search.general_solver import general_solver_for  # freestyle needs none of it
 
     grid, free = position.grid, position.free.bit_count()

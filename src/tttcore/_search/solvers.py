@@ -20,7 +20,7 @@ class Solver(Protocol):
         """The sign, and the index of a move that keeps it."""
 
     def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
-        """As `solve`, or None if that takes more than `nodes`. A later attempt builds on it."""
+        """As `solve`, or None if that takes more than `nodes`. Later attempts reuse its work."""
 
     def defence(self, position: Position) -> int | None:
         """If the mover is known to be under threat, a move that has not been refuted so far."""

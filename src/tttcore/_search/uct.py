@@ -43,7 +43,7 @@ class _Node:
 
     @property
     def value(self) -> float:
-        # One visit more than there were, so that only a proof reaches -1 or 1.
+        # Dividing by one extra visit keeps an unproved value short of -1 and 1.
         return self.total / (self.visits + 1) if self.proved is None else self.proved
 
     def expand(self, rng: Random) -> "_Node":
@@ -59,7 +59,7 @@ class _Node:
         )
 
     def back_up_proof(self) -> None:
-        """One winning move is enough. Otherwise every move's result must be known."""
+        """Marks the node as proved if one move wins, or if every move's result is proved."""
         known = [child.proved for child in self.children.values() if child.proved is not None]
         if -1 in known or (not self.untried and len(known) == len(self.children)):
             self.proved = -min(known)
@@ -70,7 +70,7 @@ def opinion(
 ) -> Opinion:
     """The best move found in an unfinished position, within `limit` and `simulations`.
 
-    However small those are, it takes a win, and avoids losing at once or to the reply if it can.
+    Even with no budget it takes a win, and avoids losing at once or to the reply if it can.
     """
     root = _Node(position, rng)
     if root.proved is not None:

@@ -14,35 +14,12 @@ from tttcore.hookspecs import hookimpl
 from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
-
-def _cs50(module: ModuleType) -> Strategy:
-    from tttcore._plugins.builtin.cs50 import adapt
-
-    return adapt(module)
-
-
-def _check_cs50(module: ModuleType) -> None:
-    from tttcore._plugins.builtin.cs50 import check
-
-    check(module)
-
-
-def _kaggle(module: ModuleType) -> Strategy:
-    from tttcore._plugins.builtin.kaggle import adapt
-
-    return adapt(module)
-
-
-CS50 = Adapter(_cs50, name="cs50", summary="The tictactoe.py of CS50 AI", check=_check_cs50)
-KAGGLE = Adapter(_kaggle, name="kaggle", summary="An agent for Kaggle's ConnectX")
-
-
 REPLACEABLE = frozenset(
     {("strategy", "expert"), ("estimator", "expert"), ("adapter", "cs50"), ("adapter", "kaggle")}
 )
-"""Built-ins newer than the first release. A plugin of the same name worked before, so it wins."""
+"""Built-ins that a plugin may replace, since plugins could use these names before we did."""
 
-# The library's own fallbacks, whatever a plugin has named so.
+# `hint` and `estimate` fall back on these, even if a plugin has taken one of their names.
 EXPERT = Strategy.sampled(
     strategies.expert,
     name="expert",
@@ -59,12 +36,6 @@ MONTE_CARLO = Estimator.sampled(
     estimators.monte_carlo,
     name="monte-carlo",
     summary="Samples random games, on any board",
-    rules=Rule,
-)
-EXPERT_ODDS = Estimator.sampled(
-    estimators.expert,
-    name="expert",
-    summary="The odds between two strong players, on any board",
     rules=Rule,
 )
 
@@ -122,10 +93,33 @@ def ttt_estimators() -> Iterator[Estimator]:
         supports=is_standard,
     )
     yield MONTE_CARLO
-    yield EXPERT_ODDS
+    yield Estimator.sampled(
+        estimators.expert,
+        name="expert",
+        summary="The odds between two strong players, on any board",
+        rules=Rule,
+    )
 
 
 @hookimpl
 def ttt_adapters() -> Iterator[Adapter]:
-    yield CS50
-    yield KAGGLE
+    yield Adapter(_cs50, name="cs50", summary="The tictactoe.py of CS50 AI", check=_check_cs50)
+    yield Adapter(_kaggle, name="kaggle", summary="An agent for Kaggle's ConnectX")
+
+
+def _cs50(module: ModuleType) -> Strategy:
+    from tttcore._plugins.builtin.cs50 import adapt
+
+    return adapt(module)
+
+
+def _check_cs50(module: ModuleType) -> None:
+    from tttcore._plugins.builtin.cs50 import check
+
+    check(module)
+
+
+def _kaggle(module: ModuleType) -> Strategy:
+    from tttcore._plugins.builtin.kaggle import adapt
+
+    return adapt(module)

@@ -19,7 +19,9 @@ _MOST_PLAYOUT_MOVES = 1_000_000
 _MOST_REFEREED_MOVES = 100_000  # under the other rules, where a move takes longer
 _MOST_FREE_CELLS_TO_SOLVE = 36
 _EXPERT_NODES = 8000
-_EXPERT_STEPS = 1000  # a fitted chance is no finer than this
+_EXPERT_STEPS = 1000  # the expert's odds are rounded to thousandths
+
+_known_fillings: dict[tuple[int, int], list[int]] = {}
 
 
 def random_play(board: Board) -> Odds:
@@ -46,10 +48,7 @@ def monte_carlo(board: Board, context: Context) -> Odds:
 
 def expert(board: Board, context: Context) -> Odds:
     """The odds between two strong players, from a search of `context.seconds` or of fixed size."""
-    from tttcore._search.expert import (
-        evaluation,  # not needed at start-up
-        opinion,
-    )
+    from tttcore._search.expert import evaluation, opinion  # not needed at start-up
     from tttcore._search.solvers import solver_for
 
     def limit() -> Limit:
@@ -86,11 +85,8 @@ def permutations(board: Board) -> Odds:
     )
 
 
-_known_fillings: dict[tuple[int, int], list[int]] = {}
-
-
 def _fillings(x: int, o: int) -> list[int]:
-    """X's five cells in each agreeing full board, narrowed from the previous position's."""
+    """X's cells in each full board that has these marks. It filters an earlier position's list."""
     if not x:
         return [mask_of(cells) for cells in itertools.combinations(range(1, 10), 5)]
     if (x, o) not in _known_fillings:

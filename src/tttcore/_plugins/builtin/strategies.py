@@ -1,4 +1,4 @@
-"""The four levels of difficulty, and `expert`, the player that sees threats."""
+"""The built-in strategies: four levels of difficulty, `expert`, `rulebook`, `trapper`, `mcts`."""
 
 import functools
 import math
@@ -13,6 +13,7 @@ from tttcore._base.numbers import fraction
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 from tttcore._plugins.builtin.estimators import random_play
+from tttcore._search.endings import ending_moves
 from tttcore._search.minimax import merit
 from tttcore._search.open_lines import cell_weights
 from tttcore.rules import Outcome, Rule, Shape
@@ -20,21 +21,31 @@ from tttcore.rules._freestyle import referee_of
 from tttcore.rules._shape import STANDARD
 from tttcore.tactics import fork_moves, winning_moves
 
-# Options' ranges, as `annotated_types.Ge` and `Interval` state them, but quicker to import.
-POSITIVE = SimpleNamespace(ge=1)
-CHANCE = SimpleNamespace(ge=0, le=1)
+# Ranges for options. They stand in for `annotated_types.Ge` and `Interval`, a slow import.
+_POSITIVE = SimpleNamespace(ge=1)
+_CHANCE = SimpleNamespace(ge=0, le=1)
 
+_CENTRE = (5,)
+_SIDES = (2, 4, 6, 8)
+_OPPOSITE_CORNER = {1: 9, 3: 7, 7: 3, 9: 1}
 _CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
 _FULL_LOOK_AHEAD_FROM = 9  # free cells
 _SKILL_NODES = 2000
 _UNBEATABLE_MOST_CELLS = 36
 _UNBEATABLE_MOST_GRAVITY_CELLS = 20
 _UNBEATABLE_MOST_GRAVITY_COLUMNS = 5
-_UNBEATABLE_MOST_OTHER_CELLS = 12  # the plain search has no shortcuts
+_UNBEATABLE_MOST_OTHER_CELLS = 12  # `GeneralSolver` has few shortcuts
 _UNBEATABLE_MOST_LINES = 17
 
 
-def best(moves: Iterable[int], key: Callable[[int], Any]) -> list[int]:
+class _Default(int):
+    """An option's default, which can be told from the same number given by the user."""
+
+
+_USUAL_NODES = _Default(10_000)
+
+
+def _best(moves: Iterable[int], key: Callable[[int], Any]) -> list[int]:
     """All the moves that tie for the highest key."""
     keys = {move: key(move) for move in moves}
     highest = max(keys.values())
@@ -50,8 +61,8 @@ def easy(board: Board) -> Sequence[int]:
     position = position_of(board)
     if position.free.bit_count() > _FULL_LOOK_AHEAD_FROM:
         worth = _worth_of_cells(board)
-        harmless = best(board.legal_moves, lambda move: -position.result_of(move - 1))
-        return best(harmless, lambda move: -worth[move - 1])
+        harmless = _best(board.legal_moves, lambda move: -position.result_of(move - 1))
+        return _best(harmless, lambda move: -worth[move - 1])
 
     def opponents_chance(move: int) -> Fraction:
         after = board.play(move)
@@ -60,12 +71,12 @@ def easy(board: Board) -> Sequence[int]:
         return random_play(after).win(after.turn)
 
     scores = move_scores(board)
-    worst = best(scores, lambda move: -merit(scores[move]))
-    return best(worst, opponents_chance) if len(worst) > 1 else worst
+    worst = _best(scores, lambda move: -merit(scores[move]))
+    return _best(worst, opponents_chance) if len(worst) > 1 else worst
 
 
 def medium(
-    board: Board, *, skill: Annotated[float, CHANCE] = 0
+    board: Board, *, skill: Annotated[float, _CHANCE] = 0
 ) -> Sequence[int] | Mapping[int, Fraction]:
     """With the chance `skill`, the best move that it can find; otherwise any legal move."""
     if not skill:
@@ -100,15 +111,13 @@ def hard(board: Board) -> Sequence[int]:
 def _strong_cells(board: Board) -> list[int]:
     if board.shape == STANDARD:
         return [move for move in board.legal_moves if move in _CENTRE_AND_CORNERS]
-    # Elsewhere corners are weak. What carries over is lying on many open lines.
+    # On other shapes corners are weak, so a strong cell is one on many open lines.
     weights = cell_weights(position_of(board))
-    return best(board.legal_moves, lambda move: weights[move - 1])
+    return _best(board.legal_moves, lambda move: weights[move - 1])
 
 
 def _careful_moves(board: Board) -> list[int]:
-    """The moves that lose neither at once nor to the reply, keep safe cells, and are strong."""
-    from tttcore._search.endings import ending_moves  # not needed at start-up
-
+    """Prefers not losing at once, then not losing to the reply, then safe cells, then worth."""
     position, worth = position_of(board), _worth_of_cells(board)
     grid, mine, theirs = position
     referee, me, opponent = referee_of(grid), board.turn, board.turn.opponent
@@ -122,11 +131,11 @@ def _careful_moves(board: Board) -> list[int]:
         result = position.result_of(move - 1)
         return result, -their_wins.bit_count(), more_safe_cells, worth[move - 1]
 
-    return best(board.legal_moves, preference)
+    return _best(board.legal_moves, preference)
 
 
 def _worth_of_cells(board: Board) -> Sequence[int]:
-    """By index. Where a line loses, a cell is the worse for each of the mover's lines on it."""
+    """Each cell's worth, by index. Under misère, the mover's lines through it count against."""
     position = position_of(board)
     if referee_of(position.grid).line_result > 0:
         return cell_weights(position)
@@ -136,7 +145,7 @@ def _worth_of_cells(board: Board) -> Sequence[int]:
 def unbeatable(board: Board) -> Sequence[int]:
     """The soonest win, else a draw, else the slowest loss."""
     scores = move_scores(board)
-    return best(scores, lambda move: merit(scores[move]))
+    return _best(scores, lambda move: merit(scores[move]))
 
 
 @functools.lru_cache(maxsize=64)
@@ -154,15 +163,8 @@ def can_be_unbeatable(shape: Shape) -> bool:
     )
 
 
-class _Default(int):
-    """An option's default, which can be told from the same number given by the user."""
-
-
-_USUAL_NODES = _Default(10_000)
-
-
 def expert(
-    board: Board, context: Context, *, nodes: Annotated[int, POSITIVE] = _USUAL_NODES
+    board: Board, context: Context, *, nodes: Annotated[int, _POSITIVE] = _USUAL_NODES
 ) -> int:
     """Searches until `nodes` or `context.seconds` run out. With seconds, `nodes` has no default."""
     from tttcore._search.expert import best_move
@@ -170,11 +172,6 @@ def expert(
     is_timed = context.seconds is not None and context.seconds < math.inf
     limit = Limit(context.seconds_left, None if is_timed and isinstance(nodes, _Default) else nodes)
     return best_move(position_of(board), context.rng, limit) + 1
-
-
-_CENTRE = (5,)
-_SIDES = (2, 4, 6, 8)
-_OPPOSITE_CORNER = {1: 9, 3: 7, 7: 3, 9: 1}
 
 
 def rulebook(board: Board) -> Sequence[int]:
@@ -197,7 +194,7 @@ def rulebook(board: Board) -> Sequence[int]:
 
 
 def _stop_a_fork(board: Board) -> Sequence[int]:
-    """Force a harmless reply if possible. Merely taking a fork cell loses to 1 5 9 3 7 4 8."""
+    """Forces a reply that is no fork, if it can. Taking a fork cell loses after 1 5 9."""
     me, opponent = board.turn, board.turn.opponent
 
     def forces_a_harmless_reply(move: int) -> bool:
@@ -215,7 +212,7 @@ def _stop_a_fork(board: Board) -> Sequence[int]:
 
 def trapper(board: Board) -> Sequence[int]:
     """Of the perfect moves, those most likely to beat an opponent who moves at random."""
-    return best(unbeatable(board), lambda move: _chance_after_own_move(board.play(move)))
+    return _best(unbeatable(board), lambda move: _chance_after_own_move(board.play(move)))
 
 
 @functools.cache  # bounded, because trapper plays only the standard board
@@ -230,7 +227,7 @@ def _chance_after_own_move(board: Board) -> Fraction:
 
 
 def mcts(
-    board: Board, context: Context, *, simulations: Annotated[int | None, POSITIVE] = None
+    board: Board, context: Context, *, simulations: Annotated[int | None, _POSITIVE] = None
 ) -> int:
     """Tree search, until `simulations` or `context.seconds` run out.
 

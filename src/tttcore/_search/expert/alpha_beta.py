@@ -2,6 +2,8 @@
 
 Scores are the mover's. A search between `alpha` and `beta` gives the score if it lies between
 them, and otherwise a bound on it. The margins and costs were tuned by self-play on 15x15.
+
+`VcfSearch` finds a victory by continuous fours (VCF), both inside that search and at its root.
 """
 
 import math
@@ -23,7 +25,7 @@ DECIDED = WIN - 1000
 PLY = 16
 """Depth counts parts of a ply, so that a likely move can cost less than an unlikely one."""
 
-_DEFENCE_COST = 7  # of an answer to an open three; the block of a four is free
+_DEFENCE_COST = 7  # the depth that answering an open three uses; blocking a four uses none
 _NULL_MOVE_COST = 30
 _LOWEST_DEFENCE_DEPTH = -56  # an open three is answered even past the end of the search
 _LOWEST_MOVE_DEPTH = 2  # a move that would be reduced to less is not tried
@@ -34,6 +36,8 @@ _LAG_MARGIN, _LAG_PER_PLY = 150, 145  # for futility pruning
 
 _MOST_PLIES = 100
 _TABLE_ENTRIES = 100_000
+_LONGEST_VCF = 40  # fours
+_VCF_ENTRIES = 100_000
 _TWO_THREES, _FOUR, _FOUR_AND_MORE, _TWO_FOURS = map(int, list(Threat)[1:])  # ints are faster
 
 
@@ -113,7 +117,7 @@ class AlphaBeta:
 
         moves = self._order.moves(mine, theirs, must_defend, side, ply, first)
         best, index = self._best_of(node, moves, my_threats, must_defend, depth, alpha, beta)
-        if best == -WIN:  # no cell makes or takes anything
+        if best == -WIN:  # no move makes or blocks a pattern
             return static
         if len(table) >= _TABLE_ENTRIES:
             table.clear()
@@ -164,10 +168,6 @@ class AlphaBeta:
         return best, best_index
 
 
-_LONGEST_RUN = 40
-_CAPACITY = 100_000
-
-
 class VcfSearch:
     """Searches for a VCF, trying only the fours that pose one of the `tried` threats."""
 
@@ -178,43 +178,44 @@ class VcfSearch:
         self._failed: set[int] = set()
 
     def win(
-        self, marks: int, features: int, side: int, threats: bytes, left: int = _LONGEST_RUN
+        self, marks: int, features: int, side: int, threats: bytes, fours: int = 0
     ) -> tuple[int, int] | None:
-        """The first move of a run and its plies, or None. `threats` are the mover's, by cell."""
+        """The first move of a run and its plies, or None.
+
+        `threats` are the mover's, by cell. `fours` is how many the run has played so far.
+        """
         if features & WINS:  # their block made a four, so the run goes on only if mine does too
             index = (features & WINS) - ONE_WIN
             if index >= ONE_WIN or threats[index] < Threat.FOUR:
                 return None
             if threats[index] == _TWO_FOURS:
                 return index, 3
-            return self._after_four(marks, features, side, index, left)
+            return self._after_four(marks, features, side, index, fours)
         if _TWO_FOURS in threats:
             return threats.index(_TWO_FOURS), 3
         for threat in self._tried:
             index = -1
             while (index := threats.find(threat, index + 1)) >= 0:
-                if found := self._after_four(marks, features, side, index, left):
+                if found := self._after_four(marks, features, side, index, fours):
                     return found
         return None
 
     def _after_four(
-        self, marks: int, features: int, side: int, index: int, left: int
+        self, marks: int, features: int, side: int, index: int, fours: int
     ) -> tuple[int, int] | None:
         encoder = self._encoder
         key = marks | 1 << side * encoder.size + index
-        if not left or key in self._failed:
+        if fours == _LONGEST_VCF or key in self._failed:
             return None
         self._limit.spend()
         marks, features = encoder.play(marks, features, side, index)
         if (block := (features & WINS) - ONE_WIN) >= ONE_WIN:  # the block is forbidden
             return index, 3
         marks, features = encoder.play(marks, features, 1 - side, block)
-        threats = features.to_bytes(encoder.n_bytes, "little")[encoder.codes_of[side]].translate(
-            THREATS
-        )
-        if found := self.win(marks, features, side, threats, left - 1):
+        codes = features.to_bytes(encoder.n_bytes, "little")[encoder.codes_of[side]]
+        if found := self.win(marks, features, side, codes.translate(THREATS), fours + 1):
             return index, found[1] + 2
-        if len(self._failed) >= _CAPACITY:
+        if len(self._failed) >= _VCF_ENTRIES:
             self._failed.clear()
         self._failed.add(key)
         return None

@@ -1,10 +1,11 @@
-"""Chooses the expert's move: a win or a block, else the solver's move, else the search's."""
+"""Chooses the expert's move: a win or a block, else the solver's, else by iterative deepening."""
 
 import math
 from random import Random
 
 from tttcore._base.limits import Limit
 from tttcore._search import Opinion
+from tttcore._search.endings import completing_cells
 from tttcore._search.expert import native
 from tttcore._search.expert.alpha_beta import DECIDED, PLY, WIN, AlphaBeta, Node, VcfSearch
 from tttcore._search.expert.evaluation import value_of
@@ -21,12 +22,20 @@ _PATTERN_RULES = Rule.FREESTYLE, Rule.EXACT, Rule.RENJU
 _SMALL_BOARD = 36
 _SOLVER_SHARE = 0.6
 _SEARCH_SHARE = 0.96  # of what is left: freeing the tables takes time too
+_ROOT_MOVES = 24
+"""How many root moves are searched. As each is seen to lose, the next takes its place."""
+_ROOT_REDUCTION = 4
+_MOST_PLIES = 40
+_VCF_SHARE = 0.25
+_VCF_NODES = 20_000
 
 
 def best_move(position: Position, rng: Random, limit: Limit) -> int:
     """The index to play. Unlike `opinion`, it spends nothing on a forced move."""
     if position.grid.shape.rule in _PATTERN_RULES:
-        for index in _wins(position, position.mark) or _wins(position, position.mark.opponent):
+        for index in _last_cells(position, position.mark) or _last_cells(
+            position, position.mark.opponent
+        ):
             if position.moves >> index & 1:
                 return index
         if (first := _first_move(position)) is not None:
@@ -51,22 +60,22 @@ def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
 def ranked_moves(position: Position, rng: Random, limit: Limit) -> list[int]:
     """Every legal index of an unfinished position, the most promising first."""
     moves = by_open_lines(position, rng)
-    is_forced = any(_wins(position, mark) for mark in Mark)
+    is_forced = any(_last_cells(position, mark) for mark in Mark)
     if position.grid.shape.rule in _PATTERN_RULES and position.theirs and not is_forced:
         search = IterativeDeepening(position, moves)
         with limit:
             search.run(limit)
         first = [search.best, *search.moves]
     else:
-        first = [opinion(position, rng, limit).index, *_wins(position, position.mark)]
+        first = [opinion(position, rng, limit).index, *_last_cells(position, position.mark)]
     return [index for index in dict.fromkeys(first + moves) if position.moves >> index & 1]
 
 
 def _by_patterns(position: Position, rng: Random, limit: Limit) -> Opinion:
     grid, mine, theirs = position
-    if wins := _wins(position, position.mark):
+    if wins := _last_cells(position, position.mark):
         return Opinion(wins[0], 1.0)
-    threats = _wins(position, position.mark.opponent)
+    threats = _last_cells(position, position.mark.opponent)
     blocks = [index for index in threats if position.moves >> index & 1]
     if len(threats) > 1 or (threats and not blocks):
         return Opinion((blocks or by_open_lines(position, rng))[0], -1.0)
@@ -88,15 +97,11 @@ def _first_move(position: Position) -> int | None:
     return height // 2 * width + width // 2 if is_opening else None
 
 
-def _wins(position: Position, mark: Mark) -> list[int]:
-    """The cells on which `mark` would win."""
-    own = position.mine if mark is position.mark else position.theirs
-    not_own, last_cells = ~own, 0
-    for line in position.grid.lines:
-        if (missing := line & not_own).bit_count() == 1:
-            last_cells |= missing
-    result = referee_of(position.grid).result
-    return [one for one in indexes(last_cells & position.free) if result(own | 1 << one, mark, one)]
+def _last_cells(position: Position, mark: Mark) -> list[int]:
+    """The indexes of the free cells on which `mark` would complete a line."""
+    grid, mine, theirs = position
+    own, other = (mine, theirs) if mark is position.mark else (theirs, mine)
+    return indexes(completing_cells(referee_of(grid), own, other, mark))
 
 
 def _searched(
@@ -105,7 +110,7 @@ def _searched(
     search = IterativeDeepening(position, moves)
     with limit.part(_SEARCH_SHARE, most_nodes) as part:
         search.run(part)
-    # The search's other verdicts assume that a further mark never hurts its owner.
+    # Apart from a VCF, a forced end assumes that an extra mark never hurts its owner.
     if search.is_vcf or (search.is_decided and position.grid.is_freestyle):
         return Opinion(search.best, math.copysign(1, search.score))
     return Opinion(search.best, value_of(search.score))
@@ -123,23 +128,15 @@ def _solved(position: Position, moves: list[int], limit: Limit) -> Opinion | Non
         outcome, index = solver.solve(position)
         answer = Opinion(index, float(outcome))
         if outcome < 1 and len(moves) > 1:
-            # To the solver all draws are alike. A short search finds one that sets problems.
+            # The solver rates all draws alike, so a short search picks one that is hard to answer.
             index = _searched(position, moves, part, len(moves) ** 2).index
             if outcome < 0 or solver.solve(position.play(index))[0] == 0:
                 answer = Opinion(index, float(outcome))
     return answer
 
 
-_WIDTH = 24
-"""How many root moves are searched. As each is seen to lose, the next takes its place."""
-_REDUCTION = 4
-_MOST_DEPTH = 40
-_VCF_SHARE = 0.25
-_VCF_NODES = 20_000
-
-
 class IterativeDeepening:
-    """Chooses among `moves`. The mover has no win in one, and every move stops the other side's.
+    """Chooses among `moves`. The mover must have no win in one, and no move may allow one.
 
     `best` and `score` hold the answer so far, whenever the search is stopped. `moves` holds those
     not seen to lose, the best first.
@@ -151,7 +148,7 @@ class IterativeDeepening:
         self.best = moves[0]
         self.score = 0
         self.is_vcf = False
-        """Whether `best` begins a victory by continuous fours, which leaves the other no choice."""
+        """Whether `best` begins a victory by continuous fours, in which every reply is forced."""
 
     @property
     def is_decided(self) -> bool:
@@ -188,7 +185,7 @@ class IterativeDeepening:
         search = (
             native.NativeSearch(self._position, limit) if is_native else AlphaBeta(encoder, limit)
         )
-        for plies in range(min(_MOST_DEPTH, self._position.free.bit_count())):
+        for plies in range(min(_MOST_PLIES, self._position.free.bit_count())):
             self._search_root(search, (marks, features, 0, 0), plies * PLY, must_defend)
             if self.is_decided or (len(self.moves) == 1 and plies >= 3):
                 return
@@ -199,10 +196,10 @@ class IterativeDeepening:
         """One iteration: a better move goes to the front, and one that loses is dropped."""
         moves, alpha, rank = self.moves, -WIN, 0
         slowest_loss = -WIN, self.best
-        while rank < min(len(moves), _WIDTH) and alpha < DECIDED:
+        while rank < min(len(moves), _ROOT_MOVES) and alpha < DECIDED:
             index, score = moves[rank], WIN
             if rank:
-                reduction = 0 if must_defend else int(_REDUCTION * math.log2(1 + rank))
+                reduction = 0 if must_defend else int(_ROOT_REDUCTION * math.log2(1 + rank))
                 score = search.after(root, index, depth - reduction, alpha, alpha + 1)
             if score > alpha:
                 score = search.after(root, index, depth, alpha, WIN)

@@ -1,8 +1,8 @@
-"""The static evaluation: a position's score without search.
+"""The static evaluation: a position's score without search, and the odds that a score means.
 
-Every pattern on the board adds to five sums. The first counts as it is. The others count only
-above zero, two for the mover and two against, so that they can stand for a condition, such as
-an attack that has grown dangerous. On top comes the worth of patterns that cross at a cell.
+Every pattern on the board adds to five sums. The first always counts. The other four count only
+when they are positive, two for the mover and two against, so that each can stand for a condition,
+such as a dangerous attack. The score also adds the worth of patterns that cross at a cell.
 
 The five sums are 32-bit fields of one integer, so that they are all added at once.
 """
@@ -19,6 +19,17 @@ from tttcore.rules._position import Position
 
 SCORE_PER_LOGIT = 200
 """The weights are fitted so that this much score multiplies the odds of winning by e."""
+
+# tests/tuning/calibrate.py fits the next three numbers. Run it again whenever the weights change.
+ODDS_SCALE = 390
+"""In games between strong players, this much score multiplies the odds of winning by e."""
+DRAW_POTENTIAL = 26.5
+"""At this potential, an even position is drawn with a chance of 1/e."""
+ZUGZWANG_DRAW_POTENTIAL = 6.75
+"""The same under gravity and misère, where having to move completes lines that could be blocked."""
+
+_MOST_UNFORCED_VALUE = 0.99
+ZUGZWANG_RULES = Rule.GRAVITY, Rule.MISERE
 
 _LAYOUT = struct.Struct("<5I")
 _ZERO = 1 << 28  # a field cannot be negative, so it counts from here
@@ -38,7 +49,7 @@ _WAITERS = [_packed(row) for row in weights.WAITERS_PATTERNS]
 def sums_of(k: int, marks: list[bool], patterns: list[Pattern]) -> tuple[int, int]:
     """What a segment adds to the sums if its owner is to move, and if the other side is."""
     progress = 0
-    if k > 5:  # patterns tell only a line's last marks apart, so the first ones count here
+    if k > 5:  # patterns ignore a long line's first marks, so those are counted here
         starts = range(len(marks) - k + 1)
         progress = 8 * sum(sum(marks[start : start + k]) ** 3 for start in starts)
     counted = [pattern for pattern in patterns if pattern is not Pattern.WIN]
@@ -68,28 +79,13 @@ def evaluate(data: bytes, sums_at: int, mine: bytes, theirs: bytes) -> int:
     )
 
 
-# Turns the search's scores into what two strong players would make of a position.
-#
-# tests/tuning/calibrate.py fits the numbers. Run it again whenever the search's weights change.
-
-SCALE = 390
-"""This much score multiplies the odds of winning by e."""
-DRAW_POTENTIAL = 26.5
-"""At this potential, an even position is drawn once in e games."""
-ZUGZWANG_DRAW_POTENTIAL = 6.75
-"""The same under gravity and misère, where having to move completes lines that could be blocked."""
-
-_MOST_UNFORCED_VALUE = 0.99
-ZUGZWANG_RULES = Rule.GRAVITY, Rule.MISERE
-
-
 def value_of(score: int) -> float:
     """The mover's chance of a win less that of a loss, for a score that is not a forced end."""
-    return _MOST_UNFORCED_VALUE * math.tanh(score / SCALE / 2)
+    return _MOST_UNFORCED_VALUE * math.tanh(score / ODDS_SCALE / 2)
 
 
 def draw_chance(rule: Rule, potential: float, value: float) -> float:
-    """The chance of a draw. It leaves room for `value`, and grows as `potential` runs out."""
+    """The chance of a draw. It is at most 1 - abs(value), and grows as `potential` falls."""
     scale = ZUGZWANG_DRAW_POTENTIAL if rule in ZUGZWANG_RULES else DRAW_POTENTIAL
     return (1 - abs(value)) * math.exp(-((potential / scale) ** 4))
 

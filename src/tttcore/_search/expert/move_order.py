@@ -51,7 +51,7 @@ class MoveOrder:
     ) -> Iterator[tuple[int, int]]:
         """The cells worth trying, best first, each with how far its prior trails the best."""
         if first is not None:
-            yield first, 0  # often enough to settle the position, which saves all the rest
+            yield first, 0  # this often causes a cutoff, so that the rest need no sorting
         self._limit.spend()
         bonuses = int.from_bytes(self._history[side], "little")
         if (earlier := self.path.get(ply - 2, PASS)) != PASS:

@@ -1,6 +1,6 @@
-"""The compiled twin of `alpha_beta` and `vcf`, and the tables that are handed to it.
+"""Runs the kernel's C version of `alpha_beta`, and packs the tables that it needs.
 
-The C in `kernel/` holds no weight or margin, and gives the same moves, scores and node counts.
+The C holds no weight or margin of its own, and gives the same moves, scores and node counts.
 """
 
 import functools
@@ -50,7 +50,7 @@ class NativeSearch:
         return move, value
 
     def _spend(self, nodes: int) -> int:
-        """Count some nodes, and say at which further one to call again."""
+        """Counts `nodes`, and returns how many more the kernel may search before it calls again."""
         self._limit.spend(nodes)
         return int(min(_NODES_BETWEEN_REPORTS, self._limit.nodes - self._limit.nodes_spent + 1))
 
@@ -64,7 +64,7 @@ def _tables(grid: Grid) -> bytes:
         *(search.WIN, search.DECIDED, search.PLY, search._DEFENCE_COST, search._NULL_MOVE_COST),
         *(search._LOWEST_DEFENCE_DEPTH, search._LOWEST_MOVE_DEPTH, search._ALWAYS_TRIED),
         *(search._LEAD_MARGIN, search._LEAD_PER_PLY, search._LAG_MARGIN, search._LAG_PER_PLY),
-        *(search._MOST_PLIES, search._TABLE_ENTRIES, alpha_beta._LONGEST_RUN, alpha_beta._CAPACITY),
+        *(search._MOST_PLIES, search._TABLE_ENTRIES, search._LONGEST_VCF, search._VCF_ENTRIES),
         *(order._FOLLOW_UP_BONUS, order._COUNTERMOVE_BONUS),
         *(order._HISTORY_STEP, order._MOST_HISTORY),
         *(Pattern.WIN, *search._REDUCTIONS, *weights.STARTS),
@@ -104,7 +104,7 @@ def _patterns(k: int) -> bytes:
 
 
 def _halves(side: int, direction: int) -> Iterator[tuple[bool, ...]]:
-    """For each half of a window, which cells are the side's, outward as far as it has room."""
+    """For each half window, which cells the side holds, up to an opposing mark or the edge."""
     for half in range(1 << 2 * _REACH):
         cells = [half >> 2 * place & 3 for place in range(_REACH)][::direction]
         room = itertools.takewhile(lambda cell: cell in (0, side + 1), cells)

@@ -1,4 +1,4 @@
-"""What a mark on a free cell would make along one direction.
+"""What a mark on a free cell would make along each direction, and tables that rate the result.
 
 The names are those of five in a row, and count back from the win for any k: a *four* needs one more
 mark, a *three* two, a *two* three. A pattern is *open* if it can grow into a four with two cells
@@ -7,6 +7,9 @@ that win, which cannot be stopped, and *wide* if it can do so in several ways. A
     O X X X * .     four            O X X * . .       three
     . X X X * .     open four       O . X X * . . O   open three
     X X * X X       win             . . X X * . .     wide three
+
+Each pattern has a number, and a cell's *code* is the sum over its four directions. One side's codes
+are a `bytes`, so `codes.translate(table)` answers a question about every cell at the speed of C.
 """
 
 import enum
@@ -40,6 +43,16 @@ class Overline(enum.Enum):
     FORBIDDEN = enum.auto()
 
 
+class Threat(enum.IntEnum):
+    """The most that a mark on a cell would threaten."""
+
+    NONE = 0
+    TWO_THREES = enum.auto()
+    FOUR = enum.auto()
+    FOUR_AND_MORE = enum.auto()
+    TWO_FOURS = enum.auto()
+
+
 _ONES = Pattern.ONE, Pattern.OPEN_ONE, Pattern.WIDE_ONE
 _BY_NEEDS = (
     (Pattern.WIN,) * 3,
@@ -48,6 +61,26 @@ _BY_NEEDS = (
     (Pattern.TWO, Pattern.OPEN_TWO, Pattern.WIDE_TWO),
 )
 """By the marks still needed: the closed, the open and the wide pattern."""
+
+_LETTERS = {"F": 6, "T": 62, "t": 47, "w": 63}
+"""A four, an open three, a closed three and an open two.
+
+The numbers are chosen so that the sum of any four fits a byte and identifies them. The one
+exception is the rare "tttt", which reads as "Tww". An open four counts as two fours.
+"""
+
+_SPELLING = {
+    Pattern.OPEN_FOUR: "FF",
+    Pattern.FOUR: "F",
+    Pattern.WIDE_THREE: "T",
+    Pattern.OPEN_THREE: "T",
+    Pattern.THREE: "t",
+    Pattern.WIDE_TWO: "w",
+    Pattern.OPEN_TWO: "w",
+}
+
+CODES = [sum(_LETTERS[letter] for letter in _SPELLING.get(pattern, "")) for pattern in Pattern]
+"""The number of each pattern."""
 
 
 def patterns_along(k: int, marks: list[bool], overline: Overline = Overline.WIN) -> list[Pattern]:
@@ -75,37 +108,11 @@ def _pattern(k: int, gaps: list[int]) -> Pattern:
         return Pattern.NOTHING
     fewest = min(gap.bit_count() for gap in gaps if gap)
     fullest = [gap for gap in gaps if gap.bit_count() == fewest]
-    # Two lines that lack the same cells but for one each can become an open four.
+    # Two lines whose gaps differ in only one cell can become an open four.
     ways = sum((a ^ b).bit_count() == 2 for a, b in pairwise(fullest))
     needs = fewest - 1
     is_faint = needs > 3 or (needs == 3 and fewest == k)
     return (_ONES if is_faint else _BY_NEEDS[needs])[min(ways, 2)]
-
-
-# A cell's four patterns, one for each direction, as one byte; and the tables that read it.
-#
-# Each pattern has a number, and a cell's *code* is their sum. One side's codes are a `bytes`, so
-# `codes.translate(table)` answers a question about every cell at the speed of C.
-
-_LETTERS = {"F": 6, "T": 62, "t": 47, "w": 63}
-"""A four, an open three, a closed three and an open two.
-
-A search found these numbers: any four fit a byte, and their sum tells which they were. The one
-exception is the rare "tttt", which reads as "Tww". An open four counts as two fours.
-"""
-
-_SPELLING = {
-    Pattern.OPEN_FOUR: "FF",
-    Pattern.FOUR: "F",
-    Pattern.WIDE_THREE: "T",
-    Pattern.OPEN_THREE: "T",
-    Pattern.THREE: "t",
-    Pattern.WIDE_TWO: "w",
-    Pattern.OPEN_TWO: "w",
-}
-
-CODES = [sum(_LETTERS[letter] for letter in _SPELLING.get(pattern, "")) for pattern in Pattern]
-"""The number of each pattern."""
 
 
 def _names() -> dict[int, str]:
@@ -118,17 +125,7 @@ def _names() -> dict[int, str]:
 
 
 NAMES = _names()
-"""Each code in letters, the strongest first. Whatever makes two fours is just "FF"."""
-
-
-class Threat(enum.IntEnum):
-    """The most that a mark on a cell would threaten."""
-
-    NONE = 0
-    TWO_THREES = enum.auto()
-    FOUR = enum.auto()
-    FOUR_AND_MORE = enum.auto()
-    TWO_FOURS = enum.auto()
+"""Each code spelt in `_LETTERS`, the strongest first. Any code with two fours is just "FF"."""
 
 
 def _threat(name: str) -> Threat:

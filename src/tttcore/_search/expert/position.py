@@ -7,6 +7,9 @@
 
 Every part is a sum over the *lanes*: the whole rows, columns and diagonals. What a lane adds
 depends only on its own marks and is remembered, so a move costs eight look-ups and additions.
+
+Under renju a point is forbidden by the patterns that cross there, which no single lane can tell.
+So `RenjuEncoder` adds a last part, the *allowed codes*: X's codes, with 0 on its forbidden points.
 """
 
 import functools
@@ -55,8 +58,8 @@ class Encoder:
         """Where each side's codes are in the bytes of the features."""
         lanes = [cells for cells in _lanes(shape) if len(cells) >= shape.k]
         capacity = _CACHE_BYTES // len(lanes) // (200 + 3 * size)
-        self.lanes = [Lane(self, cells, capacity) for cells in lanes]
-        self._through: list[list[tuple[int, Lane]]] = [[] for _ in range(size)]
+        self.lanes = [_Lane(self, cells, capacity) for cells in lanes]
+        self._through: list[list[tuple[int, _Lane]]] = [[] for _ in range(size)]
         for lane in self.lanes:
             for index in lane.cells:
                 self._through[index].append((lane.mask, lane))
@@ -92,7 +95,7 @@ class Encoder:
         return self._in_line[index]
 
 
-class Lane(dict[int, int]):
+class _Lane(dict[int, int]):
     """A row, column or diagonal: a cache from its marks to what they add to the features."""
 
     __slots__ = ("_capacity", "_k", "_overlines", "_size", "cells", "mask")
@@ -140,7 +143,7 @@ def _segment(
     by_offset = list(zip(offsets, patterns, strict=True))
     moving, waiting = sums_of(k, marks, patterns)
     codes = [CODES[pattern] for pattern in patterns]
-    if overline is Overline.FORBIDDEN:  # it reads as two fours, so that renju.py looks at the cell
+    if overline is Overline.FORBIDDEN:  # coded as two fours, so that `RenjuEncoder` checks it
         for place in overlines_along(k, marks):
             codes[place] = CODES[Pattern.OPEN_FOUR]
     return (
@@ -163,15 +166,6 @@ def _lanes(shape: Shape) -> Iterator[range]:
                 yield range(start, start + length * step, step)
 
 
-encoder_of = functools.lru_cache(maxsize=2)(Encoder)
-
-
-# Renju's forbidden points, put into the features so that the search need not know of them.
-#
-# A point is forbidden by what crosses there, which no lane can tell alone. So the features get one
-# more part, the *allowed codes*: X's codes, with nothing on its forbidden points.
-
-
 class RenjuEncoder(Encoder):
     """Encodes renju positions in which X is side `x_side`."""
 
@@ -179,8 +173,8 @@ class RenjuEncoder(Encoder):
         super().__init__(grid.shape)
         self._referee, self._x_side = Referee(grid), x_side
         self.overlines[x_side] = Overline.FORBIDDEN
-        self._plain_bytes = end = self.n_bytes
-        self._plain = (1 << 8 * end) - 1
+        self._lane_bytes = end = self.n_bytes
+        self._lane_mask = (1 << 8 * end) - 1
         codes_of = [slice(*cells.indices(end)) for cells in self.codes_of]
         self._x_codes, codes_of[x_side] = codes_of[x_side], slice(end, None)
         self.codes_of = codes_of[0], codes_of[1]
@@ -193,7 +187,7 @@ class RenjuEncoder(Encoder):
         """A forbidden move is a pass. A four that X may not block counts as two."""
         if side == self._x_side and self._is_forbidden(marks, features, index):
             return marks, features
-        marks, features = super().play(marks, features & self._plain, side, index)
+        marks, features = super().play(marks, features & self._lane_mask, side, index)
         block = (features & WINS) - ONE_WIN
         is_os_four = side != self._x_side and 0 <= block < ONE_WIN
         if is_os_four and self._is_forbidden(marks, features, block):
@@ -201,14 +195,14 @@ class RenjuEncoder(Encoder):
         return marks, self._with_allowed_codes(marks, features)
 
     def _with_allowed_codes(self, marks: int, features: int) -> int:
-        codes = bytearray(features.to_bytes(self._plain_bytes, "little")[self._x_codes])
+        codes = bytearray(features.to_bytes(self._lane_bytes, "little")[self._x_codes])
         suspects, index = codes.translate(MAY_BE_FORBIDDEN), -1
         while (index := suspects.find(1, index + 1)) >= 0:
             if self._is_forbidden(marks, features, index):
                 codes[index] = 0
-            elif THREATS[codes[index]] == Threat.TWO_THREES:  # so one of them is no real three
+            elif THREATS[codes[index]] == Threat.TWO_THREES:  # it is allowed, so one three is false
                 codes[index] = CODES[Pattern.OPEN_THREE]
-        return features | int.from_bytes(codes, "little") << 8 * self._plain_bytes
+        return features | int.from_bytes(codes, "little") << 8 * self._lane_bytes
 
     def _is_forbidden(self, marks: int, features: int, index: int) -> bool:
         if not MAY_BE_FORBIDDEN[features >> 8 * (self._x_codes.start + index) & 255]:
@@ -217,4 +211,5 @@ class RenjuEncoder(Encoder):
         return bool(self._referee.foul(of_side[self._x_side], of_side[1 - self._x_side], index))
 
 
+encoder_of = functools.lru_cache(maxsize=2)(Encoder)
 renju_encoder_of = functools.lru_cache(maxsize=2)(RenjuEncoder)

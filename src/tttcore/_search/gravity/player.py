@@ -1,4 +1,9 @@
-"""Chooses the expert's move under gravity: by iterative deepening, and exactly where it can."""
+"""Chooses the expert's move under gravity, by iterative deepening and, near the end, the solver.
+
+The search is a principal variation search, whose evaluation counts threats and open lines. Once
+the other columns are full, the players take the rows of the last one in turn. So each player has
+its *own rows*, where the opponent must in the end play below a threat. On 7x6, X has the odd ones.
+"""
 
 import math
 from random import Random
@@ -13,10 +18,22 @@ from tttcore.rules._position import Position
 
 _DEFAULT_NODES = 10_000
 _MOST_FREE_CELLS_TO_SOLVE = 30  # with more, the solver seldom finishes
-_SEARCH_SHARE = 0.5  # if the solver follows
+_SEARCH_SHARE = 0.5  # of the limit, when the solver runs afterwards
 _LAST_SHARE = 0.92  # of what is left: freeing the table takes time too
 _MOST_UNFORCED_VALUE = 0.99
 _SCORE_SCALE = 80
+_ENTRY_OVERHEAD_BYTES = 300
+
+WIN = 10**9
+"""A forced win scores this, plus the cells left free, so that a sooner one scores more."""
+
+# The weights are rounded from logistic regressions on 20,000 positions of 7x6 with 9 to 24 marks,
+# taken from noisy self-play and engine-labelled by BitBully. 40 points are one unit of log-odds.
+_OPEN_LINE = 6  # a line with a mark of only one player
+_OPEN_PAIR = 8  # with two or more; the weights add up
+_OPEN_PAIR_ALONG_OWN_ROW = 16
+_THREAT = 8
+_LOWEST_THREAT_ON_OWN_ROW = 100, 40  # for X and for O, counted once
 
 
 def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
@@ -37,7 +54,7 @@ def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
             solver = GravitySolver(position.grid, part)
             sign, index = solver.solve(position)
             searched, answer = answer.index, Opinion(index, float(sign))
-            # To the solver all draws are alike, and all losses. The search's move sets problems.
+            # Among equal draws or losses, the search's move is the harder one to answer.
             after = position.play(searched)
             if sign < 0 or (sign == 0 and after.free and solver.solve(after)[0] == 0):
                 answer = Opinion(searched, float(sign))
@@ -66,26 +83,6 @@ def _searched(position: Position, board: Bitboard, rng: Random, limit: Limit) ->
     if abs(score) >= WIN:
         return Opinion(index, math.copysign(1, score))
     return Opinion(index, _MOST_UNFORCED_VALUE * math.tanh(score / _SCORE_SCALE))
-
-
-# A depth-limited principal variation search under gravity, which judges threats and open lines.
-#
-# Once the other columns are full, the players take the rows of the last one in turn. So each has
-# its *own rows*, where the opponent must in the end play below a threat. On 7x6, X has the odd
-# ones.
-#
-# The weights are rounded from logistic regressions on 20,000 positions of 7x6 with 9 to 24 marks,
-# taken from noisy self-play and engine-labelled by BitBully. 40 points are one unit of log-odds.
-
-WIN = 10**9
-"""A forced win scores this, plus the cells left free, so that a sooner one scores more."""
-
-_ENTRY_OVERHEAD_BYTES = 300
-_OPEN_LINE = 6  # a line with a mark of only one player
-_OPEN_PAIR = 8  # with two or more; the weights add up
-_OPEN_PAIR_ALONG_OWN_ROW = 16
-_THREAT = 8
-_LOWEST_THREAT_ON_OWN_ROW = 100, 40  # for X and for O, counted once
 
 
 class AlphaBeta:

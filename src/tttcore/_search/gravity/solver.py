@@ -19,7 +19,7 @@ _FIRST_TURN = 200  # nodes
 
 
 class GravitySolver:
-    """Solves unfinished positions of one shape, sharing a table and a limit between them."""
+    """The `solvers.Solver` for gravity."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
         self._board = Bitboard(grid)
@@ -27,7 +27,6 @@ class GravitySolver:
         self._bounds: dict[int, tuple[int, int]] = self._budget.new_table()
 
     def solve(self, position: Position) -> tuple[int, int]:
-        """The sign, and the index of a move that keeps it."""
         board = self._board
         mine, taken, their_threats = board.state_of(position)
         if wins := board.winning_moves(mine, taken):
@@ -43,7 +42,6 @@ class GravitySolver:
         return -1, board.index_of[move]
 
     def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
-        """As `solve`, or None if that takes more than `nodes`. A later attempt builds on it."""
         return self._budget.attempt(nodes, partial(self.solve, position))
 
     def defence(self, position: Position) -> int | None:
@@ -61,19 +59,13 @@ class GravitySolver:
         return None
 
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
-        """Each legal index with its score. The moves take turns, so the easy ones come first."""
         board = self._board
         mine, taken, _ = board.state_of(position)
         wins = board.winning_moves(mine, taken)
         yield from ((board.index_of[move], 1) for move, _ in board.children(mine, taken, wins))
-        waiting = dict(board.children(mine, taken, board.legal_moves(taken) ^ wins))
-        nodes = _FIRST_TURN
-        while waiting:
-            for move, child in list(waiting.items()):
-                if (score := self._budget.attempt(nodes, partial(self._score, child))) is not None:
-                    del waiting[move]
-                    yield board.index_of[move], score
-            nodes *= 4
+        rest = board.children(mine, taken, board.legal_moves(taken) ^ wins)
+        after = {board.index_of[move]: child for move, child in rest}
+        yield from self._budget.score_in_turns(after, lambda i: self._score(after[i]), _FIRST_TURN)
 
     def _score(self, after: State) -> int:
         """The score of the move that led to `after`."""

@@ -4,7 +4,7 @@
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 
-/* Each builds on those before it. */
+/* The order matters: each header uses those before it. */
 #include "search.h"
 #include "position.h"
 #include "move_order.h"
@@ -12,7 +12,7 @@
 #include "alpha_beta.h"
 
 typedef struct {
-    Search search; /* first, so that `report` can find the rest */
+    Search search; /* first, so that `report` can cast a Search back to its owner */
     PyObject *tables, *spend;
     PyThreadState *thread;
 } Kernel;

@@ -8,7 +8,7 @@ static inline uint64_t hash_of(int side, int index) {
     return (bits ^ bits >> 31) << 1;
 }
 
-/* In one direction, a side's pattern on a cell changes. */
+/* Update the features when a side's pattern on a cell changes in one direction. */
 static inline void change(Search *search, int side, int index, int old, int new) {
     const Tables *tables = search->tables;
     Features *features = &search->position.features;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { MOST_CELLS = 25 * 25, MOST_PATH = 1024, DIRECTIONS = 4, SUMS = 5 };
-enum { MOST_PLIES = 128 };     /* at which moves are listed */
+enum { MOST_PLIES = 128 };     /* the deepest ply that can list moves */
 enum { PATTERNS = 16 };        /* room for them all, in whole vectors */
 enum { OFF_BOARD = MOST_CELLS }; /* one more cell, which is always taken */
 enum { REACH = 4 }; /* a pattern depends on this many cells on each side, so k is at most 5 */
@@ -28,7 +28,7 @@ typedef struct {
     uint8_t patterns[1 << 4 * REACH][2];        /* by a cell's window, for each side */
 } Tables;
 
-/* What is read of a position. Taking back a move restores it by copying. */
+/* What the search reads from a position. Taking back a move restores it by copying. */
 typedef struct {
     uint64_t hash;
     int32_t wins;        /* the sum of ONE_WIN + index, over the cells that complete a line */

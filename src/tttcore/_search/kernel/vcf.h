@@ -1,4 +1,4 @@
-/* Victory by continuous fours: vcf.py. A run's plies are 0 if there is none. */
+/* Victory by continuous fours, as in alpha_beta.py's VcfSearch. 0 plies means no run. */
 
 typedef struct {
     int move, plies;

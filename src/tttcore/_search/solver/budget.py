@@ -1,7 +1,8 @@
 """The time, nodes and memory that the searches of one solver share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from tttcore._base.limits import Limit
@@ -56,3 +57,24 @@ class Budget:
             return None
         finally:
             self._turn_ends = outer
+
+    def score_in_turns(
+        self,
+        moves: Iterable[int],
+        score_of: Callable[[int], int],
+        nodes: int,
+        symmetries: Sequence[tuple[int, ...]] = (),
+    ) -> Iterator[tuple[int, int]]:
+        """Yields each of `moves` with its score, the easy ones first.
+
+        Each move gets a turn of `nodes`, and those left unproved get ever longer turns. Of moves
+        that are mirror images under `symmetries`, only one is searched.
+        """
+        images = {move: sorted({move, *(image[move] for image in symmetries)}) for move in moves}
+        waiting = [move for move in images if move == images[move][0]]
+        while waiting:
+            for move in waiting.copy():
+                if (score := self.attempt(nodes, partial(score_of, move))) is not None:
+                    waiting.remove(move)
+                    yield from ((image, score) for image in images[move])
+            nodes *= 4

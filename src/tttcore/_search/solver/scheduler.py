@@ -55,19 +55,12 @@ class Solver:
         symmetries = position.symmetries
         wins = self._lines.wins(mine, free)
         yield from ((move, 1) for move in indexes(wins))
-        images = {
-            move: sorted({move, *(symmetry[move] for symmetry in symmetries)})
-            for move in indexes(free ^ wins)
-        }
-        waiting, nodes = [move for move in images if move == images[move][0]], _FIRST_TURN
-        while waiting:
-            for move in waiting.copy():
-                after = self._lines.play(*state, move)
-                search = partial(self._score, after, fixing(symmetries, move))
-                if (score := self._budget.attempt(nodes, search)) is not None:
-                    waiting.remove(move)
-                    yield from ((image, score) for image in images[move])
-            nodes *= 4
+
+        def score_of(move: int) -> int:
+            return self._score(self._lines.play(*state, move), fixing(symmetries, move))
+
+        rest = indexes(free ^ wins)
+        yield from self._budget.score_in_turns(rest, score_of, _FIRST_TURN, symmetries)
 
     def _solve(self, state: State) -> tuple[int, int]:
         attempt, threats, draw_proof = self._budget.attempt, self._threats, self._draw_proof
