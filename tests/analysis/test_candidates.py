@@ -19,7 +19,7 @@ def score_of(outcome, mark):
     return {mark: 1, None: 0.5, mark.opponent: 0}[outcome.winner]
 
 
-def check_exact(board):
+def check_proved(board):
     values, found = analyze(board), candidates(board, count=99, seconds=None)
     assert sorted(one.move for one in found) == list(board.legal_moves)
     assert [one.score for one in found] == sorted((one.score for one in found), reverse=True)
@@ -30,16 +30,17 @@ def check_exact(board):
         assert (end.outcome if one.outcome.winner else solve(end).outcome) is one.outcome
 
 
-def test_3x3_is_exact():
+@pytest.mark.slow
+def test_3x3_is_proved():
     for board in {one.canonical() for one in tttcore.positions()}:
-        check_exact(board)
+        check_proved(board)
 
 
 @pytest.mark.parametrize("shape", ["4x3:3", "3x3:misere", "4x3:3:exact", "4x3:3:gravity"])
-def test_small_boards_are_exact_under_each_rule(shape):
+def test_small_boards_are_proved_under_each_rule(shape):
     board, rng = Board(Shape.parse(shape)), random.Random(1)
     while not (board := board.play(rng.choice(board.legal_moves))).is_over:
-        check_exact(board)
+        check_proved(board)
 
 
 def test_the_quickest_win_and_the_slowest_loss_come_first():
@@ -47,6 +48,7 @@ def test_the_quickest_win_and_the_slowest_loss_come_first():
     assert candidates(Board.parse("XO./.X./..."))[0].move == 9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["", ":exact"])
 @pytest.mark.parametrize("moves", FOURS[:2] + FOURS[-1:])
 def test_a_proved_win_runs_to_its_end(moves, rule):
@@ -89,6 +91,7 @@ def test_a_finished_game_has_none_and_a_bad_count_is_refused():
         candidates(Board(), count=0)
 
 
+@pytest.mark.slow
 def test_a_review_has_xs_scores_and_the_punishing_line():
     game = Game.parse("h8 a1 i8 a15 j8 o1 k8 o15 l8", shape=LARGE)
     review = postmortem(game, seconds=2)
@@ -100,6 +103,7 @@ def test_a_review_has_xs_scores_and_the_punishing_line():
     assert postmortem(game, seconds=0).scores == (0.5,) * 8 + (1, 1)
 
 
+@pytest.mark.slow
 def test_top_shows_only_the_candidates():
     options = "analyze", "--shape", "15x15", "--moves", "h8 i9", "--seconds", 0.2
     top, full = tttcli(*options, "--top", 2), tttcli(*options)

@@ -78,6 +78,7 @@ def test_late_positions(text):
         check(next(late_positions(text, 7 + seed % 2 * ("gravity" in text) * 4 - seed % 2, seed)))
 
 
+@pytest.mark.slow
 def test_late_renju_positions_with_forbidden_points():
     boards = (one for one in late_positions("8x8:renju", 7) if len(one.legal_moves) == 7)
     forbidden = 0
@@ -90,6 +91,7 @@ def test_late_renju_positions_with_forbidden_points():
     assert forbidden > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "outcome"),
     [

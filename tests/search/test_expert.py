@@ -111,7 +111,7 @@ def test_it_stops_a_win_by_fours(moves):
     assert opinion_of(board.play(EXPERT.choose(board, Context(seed=0))), 100).value < 1
 
 
-def test_a_few_nodes_find_a_run_that_needs_plain_fours():
+def test_a_few_nodes_find_a_run_that_needs_lone_fours():
     board = gomoku("c8d9f9c11d13f8g7e11d11d12g10e13b10g9f10h10e7e12e10")
     assert opinion_of(board, 200).value == 1
 
@@ -172,14 +172,18 @@ def test_endless_seconds_leave_nodes_in_charge():
 
 
 def test_the_table_is_bounded(monkeypatch):
-    monkeypatch.setattr("tttcore._search.kernel.load", lambda: None)
+    grid, mine, theirs = position_of(OPENING)
+    encoder, marks = encoder_of(GOMOKU), mine | theirs << grid.size
+    root, move = (marks, encoder.features_of(marks, Limit()), 0, 0), GOMOKU.cell("h9") - 1
+
+    def entries():
+        search = alpha_beta.AlphaBeta(encoder, Limit())
+        search.after(root, move, 6 * alpha_beta.PLY, -alpha_beta.WIN, alpha_beta.WIN)
+        return max(map(len, search._tables))
+
+    assert entries() > 10
     monkeypatch.setattr(alpha_beta, "_TABLE_ENTRIES", 10)
-    searches, start = [], alpha_beta.AlphaBeta.__init__
-    monkeypatch.setattr(
-        alpha_beta.AlphaBeta, "__init__", lambda self, *a: searches.append(self) or start(self, *a)
-    )
-    opinion_of(OPENING)
-    assert 0 < max(map(len, searches[0]._tables)) <= 10
+    assert 0 < entries() <= 10
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pytest
 from helpers import ROOT
 
 from tttcore._search.expert import weights
@@ -13,6 +14,7 @@ def output_of(script, *arguments):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
+@pytest.mark.slow
 def test_a_few_games_give_weights_of_the_right_form_and_sense(tmp_path):
     games = tmp_path / "games.jsonl"
     games.write_text(output_of("self_play.py", 12, 100, 1))

@@ -1,4 +1,4 @@
-"""The gravity solver and player, against a plain search over the board's own moves."""
+"""The gravity solver and player, against a naive search over the board's own moves."""
 
 import functools
 from random import Random
@@ -33,7 +33,7 @@ def sign(score):
 
 
 @functools.cache
-def plain_scores(board):
+def naive_scores(board):
     """By index: n for a win n plies away, -n for a loss, and 0 for a draw."""
     scores = {}
     for cell in board.legal_moves:
@@ -41,7 +41,7 @@ def plain_scores(board):
         if after.is_over:
             scores[cell - 1] = int(after.outcome.winner is not None)
         else:
-            reply = max(plain_scores(after).values(), key=lambda score: score and 1 / score)
+            reply = max(naive_scores(after).values(), key=lambda score: score and 1 / score)
             scores[cell - 1] = -reply - sign(reply)
     return scores
 
@@ -60,10 +60,10 @@ def late_boards(shape):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_the_solver_agrees_with_a_plain_search(shape):
+def test_the_solver_agrees_with_a_naive_search(shape):
     solver = GravitySolver(position_of(empty(shape)).grid, Limit())
     for board in late_boards(shape):
-        position, scores = position_of(board), plain_scores(board)
+        position, scores = position_of(board), naive_scores(board)
         result, index = solver.solve(position)
         assert result == sign(scores[index]) == max(map(sign, scores.values()))
         assert dict(solver.proved_scores(position)) == scores
@@ -71,10 +71,10 @@ def test_the_solver_agrees_with_a_plain_search(shape):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("search_share", [1e-9, 0.5])
-def test_the_player_is_exact_near_the_end(shape, search_share, monkeypatch):
+def test_the_player_is_perfect_near_the_end(shape, search_share, monkeypatch):
     monkeypatch.setattr("tttcore._search.gravity.player._SEARCH_SHARE", search_share)
     for board in late_boards(shape):
-        scores = plain_scores(board)
+        scores = naive_scores(board)
         index, value = opinion(position_of(board), Random(0), Limit())
         assert value == sign(scores[index]) == max(map(sign, scores.values()))
 
@@ -145,14 +145,14 @@ def test_the_player_opens_in_the_centre():
     assert opinion(connect4(""), Random(0), Limit()).index % 7 + 1 == 4
 
 
-def plain_negamax(search, board, state, depth):
+def naive_negamax(search, board, state, depth):
     mine, taken, their_threats = state
     moves = board.safe_moves(taken, their_threats)
     depth -= moves.bit_count() > 1
     if not moves or depth < 0:
         return search.score(state, 0, -2 * WIN, 2 * WIN)
     children = board.children(mine, taken, moves)
-    return max(-plain_negamax(search, board, child, depth) for _, child in children)
+    return max(-naive_negamax(search, board, child, depth) for _, child in children)
 
 
 @pytest.mark.parametrize("columns", ["", "4453", "223", "44443352", "1234567"])
@@ -161,7 +161,7 @@ def test_pruning_and_the_table_change_no_score(columns):
     board = Bitboard(position.grid)
     search, state = AlphaBeta(position.grid, board, Limit()), board.state_of(position)
     for depth in range(5):
-        expected = plain_negamax(search, board, state, depth)
+        expected = naive_negamax(search, board, state, depth)
         assert search.score(state, depth, expected + 5, expected + 6) >= expected
         assert search.score(state, depth, expected - 6, expected - 5) <= expected
         assert search.score(state, depth, -2 * WIN, 2 * WIN) == expected

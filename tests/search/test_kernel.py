@@ -59,6 +59,7 @@ def searched(position, nodes):
     return search.best, search.score, search.moves, limit.nodes_spent
 
 
+@pytest.mark.slow
 @settings(max_examples=int(os.environ.get("KERNEL_POSITIONS", 60)))
 @given(quiet_boards(), st.integers(0, 3000))
 def test_the_two_searches_agree(board, nodes):
@@ -79,9 +80,8 @@ def test_they_agree_in_a_long_search_also_at_its_limits(
     monkeypatch, request, moves, entries, longest_run
 ):
     monkeypatch.setattr(alpha_beta, "_TABLE_ENTRIES", entries)
-    monkeypatch.setattr(alpha_beta, "_CAPACITY", entries)
-    monkeypatch.setattr(alpha_beta, "_LONGEST_RUN", longest_run)
-    monkeypatch.setattr(alpha_beta.VcfSearch.win, "__defaults__", (longest_run,))
+    monkeypatch.setattr(alpha_beta, "_VCF_ENTRIES", entries)
+    monkeypatch.setattr(alpha_beta, "_LONGEST_VCF", longest_run)
     native._tables.cache_clear()
     request.addfinalizer(native._tables.cache_clear)
     position = position_of(Game.parse(moves, shape=Shape(15, 15, 5)).board)
@@ -109,6 +109,7 @@ def test_another_thread_runs_meanwhile_and_ctrl_c_stops_it():
     thread = threading.Thread(target=lambda: go.wait() and signal.raise_signal(signal.SIGINT))
     thread.start()
     interval = sys.getswitchinterval()
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
     sys.setswitchinterval(600)
     try:
         go.set()
@@ -116,6 +117,7 @@ def test_another_thread_runs_meanwhile_and_ctrl_c_stops_it():
             search.after(None, 0, 9999, -(10**6), 10**6)
     finally:
         sys.setswitchinterval(interval)
+        signal.signal(signal.SIGINT, handler)
 
 
 def test_a_seed_gives_the_same_opinion_with_the_kernel_left_out():
@@ -131,6 +133,7 @@ def test_a_seed_gives_the_same_opinion_with_the_kernel_left_out():
     assert printed == f"None {opinion(OPEN_GAME, Random(1), Limit(nodes=2000))}\n"
 
 
+@pytest.mark.slow
 def test_a_deep_search_fits_a_small_stack():
     script = (
         "import threading, tttcore; threading.stack_size(2**17); "

@@ -1,4 +1,4 @@
-"""Each of the solver's shortcuts against plain minimax, on positions where it really fires.
+"""Each of the solver's shortcuts against naive minimax, on positions where it really fires.
 
 A test counts the firings and demands a fair number. SHORTCUT_POSITIONS=1000 makes a long run.
 """
@@ -7,6 +7,8 @@ import functools
 import itertools
 import os
 import random
+
+import pytest
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
@@ -27,7 +29,7 @@ DELICATE = [("6x6:4", 43022289575, 17207727448), ("7x4:4", 160474256, 71450945)]
 
 @functools.lru_cache(maxsize=400_000)
 def forces_win(mine, theirs, free, for_mover):
-    """Plain minimax over the cells that each line lacks: can one side force a win?
+    """Naive minimax over the cells that each line lacks: can one side force a win?
 
     The side is the mover if `for_mover`, and else the other.
     """
@@ -139,6 +141,7 @@ def assert_win_stands(position, win, lines):
             assert can_win(Position(grid, mine, theirs | extra), for_mover=True), position[1:]
 
 
+@pytest.mark.slow
 def test_runs_of_fours_and_what_they_rely_on():
     fired = 0
     for position in many_positions():
@@ -150,6 +153,7 @@ def test_runs_of_fours_and_what_they_rely_on():
     assert_fired(fired, 1)
 
 
+@pytest.mark.slow
 def test_wins_by_threes_or_quiet_moves_and_what_they_rely_on():
     fired = 0
     for position in many_positions():
@@ -176,6 +180,7 @@ def test_only_the_answers_to_a_threat_can_save_the_defender():
     assert_fired(by_counter_fours, 0.1)
 
 
+@pytest.mark.slow
 def test_losses_against_every_defence():
     fired = 0
     for position in positions():
@@ -259,6 +264,7 @@ def test_recalled_proofs():
     assert_fired(fired, 0.3)
 
 
+@pytest.mark.slow
 def test_mirror_images(monkeypatch):
     monkeypatch.setattr("tttcore._search.solver.draw_proof._MIRRORED_MARKS", 99)
     fired = 0

@@ -35,6 +35,7 @@ def test_the_pruning_solver_on_every_standard_position():
         assert scores == tttcore._search.minimax.move_scores(position.mine, position.theirs)
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(late_positions(most_free=9))
 def test_late_positions_of_many_shapes(board):
@@ -86,6 +87,7 @@ def test_an_open_three_wins_on_a_large_board():
     assert tttcore.solve(board) in [Solution(Outcome.X_WINS, move) for move in (111, 115)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "sign"), [("fours", 1), ("threes", 1), ("lost", -1)])
 def test_puzzles_within_a_number_of_nodes(kind, sign):
     rows = [

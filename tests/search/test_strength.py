@@ -1,5 +1,6 @@
 """Seeded matches that a searching player loses if its judgement of positions is wrong."""
 
+import pytest
 from helpers import STRATEGIES
 
 from tttcore import Board, Mark, Shape, play_game
@@ -19,12 +20,14 @@ def lead(player, opponent, shape, pairs):
     return total
 
 
+@pytest.mark.slow
 def test_mcts_gains_from_its_search():
     mcts = STRATEGIES["mcts"]
     deep, shallow = mcts.with_options(simulations=60), mcts.with_options(simulations=1)
     assert lead(deep, shallow, Shape(11, 11, 5), 8) >= 4
 
 
+@pytest.mark.slow
 def test_expert_beats_mcts():
     expert = STRATEGIES["expert"].with_options(nodes=400)
     assert lead(expert, STRATEGIES["mcts"].with_options(simulations=30), Shape(11, 11, 5), 6) >= 6
