@@ -16,7 +16,7 @@ from tttcore._players.plugin_function import HUMAN
 
 
 def players(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    """Names, adapters, tables and Python files; or, if no name fits, the shell's own files."""
+    """Offer names, adapters, tables and Python files. If no name fits, the shell offers files."""
     human = [HUMAN] if parameter.name in ("x", "o") else []
     registry = _registry(ctx)
     prefixes = [f"{adapter}:" for adapter in registry.adapters]
@@ -24,7 +24,7 @@ def players(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[
         return [CompletionItem(prefix + path) for path in _python_paths(typed.removeprefix(prefix))]
     if not (names := _starting_with(typed, [*human, *registry.strategies, *prefixes])):
         return [CompletionItem(typed, type="file")]
-    # A shell drops the names if it is also asked for files, so these are listed here.
+    # A shell drops the names if it is also asked to complete files, so we list the files.
     paths = (
         path.name
         for path in sorted(Path().iterdir())

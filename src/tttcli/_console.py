@@ -1,4 +1,4 @@
-"""The terminal: results, warnings, errors and questions."""
+"""The terminal: results, warnings, errors, questions, progress, and what players print."""
 
 import contextlib
 import io
@@ -14,10 +14,12 @@ import click
 from tttcore._base import limits, streams
 from tttcore._base.text import plain
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 _LONGEST_ANSWER = 256
 _STATUS_LOG_SECONDS = 10
 _PROGRESS_DELAY_SECONDS = 0.5
+_MOST_PRINTED_LINES = 20
+_MOST_PRINTED_CHARACTERS = 4000
 
 
 class QuitError(Exception):
@@ -25,17 +27,17 @@ class QuitError(Exception):
 
 
 class BadAnswerError(Exception):
-    """Why an answer is refused, in one short line."""
+    """An answer is refused. The message says why, in one short line."""
 
 
 class Console:
-    """Holds on to the real streams, so that `sys.stdout` can be pointed away from them."""
+    """Keeps the real streams, so that it still reaches them when `sys.stdout` is redirected."""
 
     def __init__(self) -> None:
         self.output, self._err = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
 
     def take_over_output(self) -> None:
-        """Keep standard output for results, and send all else that goes there to stderr."""
+        """Keep standard output for results, and send whatever else is printed to stderr."""
         shared = self.output
         if _is_standard(shared) and _is_standard(self._err):
             shared.flush()
@@ -69,8 +71,8 @@ class Console:
     def error(self, message: object) -> None:
         self._labelled_message("Error:", "red", message)
 
-    def ask(self, question: str, inputs: str, interpret: Callable[[str], T]) -> T:
-        """Repeat the prompt until `interpret` accepts the answer, given trimmed in lower case."""
+    def ask(self, question: str, inputs: str, interpret: Callable[[str], _T]) -> _T:
+        """Repeat the prompt until `interpret` accepts the trimmed, lower-case answer."""
         while True:
             self.say(f"{click.style(question, bold=True)} [{inputs}, Q = quit]: ", end="")
             try:
@@ -80,7 +82,7 @@ class Console:
 
     @contextlib.contextmanager
     def progress(self, label: str) -> Iterator[Callable[[int, int], None]]:
-        """Yields `report(done, total)`. A bar appears on a terminal once the work proves long."""
+        """Yields `report(done, total)`. A terminal shows a bar if the work takes a while."""
         started = limits.now()
         bar: Any = None
 
@@ -101,7 +103,7 @@ class Console:
 
     @contextlib.contextmanager
     def status(self) -> Iterator[Callable[[str], None]]:
-        """Yields `show(line)`. A terminal has it rewritten in place, and a log gets a few."""
+        """Yields `show(line)`. A terminal rewrites one line; a log gets a line now and then."""
         is_live, log = _obeys_escapes(self._err), limits.Limit(_STATUS_LOG_SECONDS)
 
         def show(line: str) -> None:
@@ -121,7 +123,7 @@ class Console:
 
     def _labelled_message(self, label: str, colour: str, message: object) -> None:
         text = f"{label} {plain(str(message))}"
-        if self._err.isatty():  # between words; in a pipe it stays one line, for grep
+        if self._err.isatty():  # in a pipe the message stays on one line, for grep
             width = shutil.get_terminal_size().columns
             text = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
         _write(self._err, f"{click.style(label, fg=colour)}{text.removeprefix(label)}\n")
@@ -146,7 +148,7 @@ class Console:
 
 
 def _read_line() -> bytes:
-    """One line, cut just past the longest answer however long it is. Empty at the end of input."""
+    """Read a line, keeping at most one byte more than an answer may have. Empty at end of file."""
     if sys.stdin is None:
         return b""
     line = b""
@@ -166,7 +168,7 @@ def _write(stream: TextIO, text: str) -> None:
 
 
 def _is_standard(stream: TextIO) -> bool:
-    """Whether it is the process's own stream, and not a stand-in."""
+    """Whether `stream` is the process's own stdout or stderr, and not a replacement."""
     return stream is sys.__stdout__ or stream is sys.__stderr__
 
 
@@ -181,34 +183,30 @@ def discard_output() -> None:
 
 
 def _discard_unwritten(stream: TextIO) -> None:
-    """Drop what could not be written, which Python would try again, noisily, as it exits."""
+    """Drop output that cannot be written, or Python would retry at exit and print an error."""
     try:
         stream.flush()
     except OSError:
         streams.discard(stream.fileno())
 
 
-_MOST_LINES = 20
-_MOST_CHARACTERS = 4000
-
-
 @contextlib.contextmanager
 def few_prints() -> Iterator[None]:
     """Pass the start of what is printed to standard error, and drop the rest."""
-    start = _Start(sys.stderr or io.StringIO())
-    with contextlib.redirect_stdout(start), contextlib.redirect_stderr(start):  # type: ignore[type-var]
+    capped = _CappedStream(sys.stderr or io.StringIO())
+    with contextlib.redirect_stdout(capped), contextlib.redirect_stderr(capped):  # type: ignore[type-var]
         yield
 
 
-class _Start:
+class _CappedStream:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         self._lines = self._characters = 0
         self._is_cut = False
 
     def write(self, text: str) -> int:
-        if self._lines < _MOST_LINES and self._characters < _MOST_CHARACTERS:
-            self._stream.write(text[:_MOST_CHARACTERS])
+        if self._lines < _MOST_PRINTED_LINES and self._characters < _MOST_PRINTED_CHARACTERS:
+            self._stream.write(text[:_MOST_PRINTED_CHARACTERS])
             self._lines += text.count("\n")
             self._characters += len(text)
         elif not self._is_cut:

@@ -1,4 +1,4 @@
-"""The options and arguments that several commands share."""
+"""The options and arguments that several commands share, and how their values are read."""
 
 import functools
 import importlib
@@ -13,8 +13,11 @@ import click
 
 from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Mark, Rule, Shape
 from tttcore._base import files, formats
+from tttcore._model.notation import MAX_TEXT
+from tttcore.rules._shape import MAX_SIDE
 
 DEFAULT_ESTIMATOR = "random-play"
+_MOST_INPUT_BYTES = 4 * MAX_TEXT  # a character takes up to four bytes
 
 
 def output_format(path: Path, contents: formats.Contents) -> formats.Format:
@@ -24,7 +27,7 @@ def output_format(path: Path, contents: formats.Contents) -> formats.Format:
     raise click.BadParameter(f"it must end in one of {formats.endings(contents)}", param_hint="-o")
 
 
-def _seconds(_ctx: click.Context, _option: click.Parameter, value: float | None) -> object:
+def _check_seconds(_ctx: click.Context, _option: click.Parameter, value: float | None) -> object:
     if value is not None and not 0 < value < math.inf:
         raise click.BadParameter("it must be a finite number above 0")
     return value
@@ -40,7 +43,7 @@ def _ending_in(name: str) -> Callable[..., Path | None]:
 
 
 def _complete(kind: str) -> Callable[..., Any]:
-    # Imported only for Tab, since every other start would pay for it.
+    # The module is imported only when Tab is pressed, so that other commands start sooner.
     return lambda *given: getattr(importlib.import_module("tttcli._completion"), kind)(*given)
 
 
@@ -79,7 +82,7 @@ mark_option = click.option(
     help="Use only this side, instead of both.",
 )
 seconds_option = functools.partial(
-    click.option, "--seconds", type=float, metavar="S", callback=_seconds
+    click.option, "--seconds", type=float, metavar="S", callback=_check_seconds
 )
 seed_option = click.option("--seed", type=int, metavar="N", help="Make random choices repeatable.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -112,7 +115,7 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
     if re.fullmatch("--[a-z-]+(=.*)?", position) and set(position) - set("-xob"):
         raise click.NoSuchOption(position)
     if position == "-":
-        position = files.decode(sys.stdin.buffer.read(2**18) if sys.stdin else b"")  # or too much
+        position = files.decode(sys.stdin.buffer.read(_MOST_INPUT_BYTES) if sys.stdin else b"")
     try:
         return Board.parse(position, shape=shape)
     except InvalidBoardError:
@@ -131,8 +134,9 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
 
 
 def _could_be_moves(text: str) -> bool:
-    """Whether it is a game on some board. A bare number may as well be a position with a slip."""
+    """Whether `text` is a game on some board. Digits alone may be a mistyped position instead."""
+    largest = Shape(MAX_SIDE, MAX_SIDE, MAX_SIDE)
     try:
-        return bool(Game.parse(text, shape=Shape(25, 25, 25)).moves) and not text.isdigit()
+        return bool(Game.parse(text, shape=largest).moves) and not text.isdigit()
     except IllegalMoveError:
         return False

@@ -53,7 +53,7 @@ def review_of(game: Game) -> "tttcore.Postmortem":
 
 
 def why_it_was_lost(review: "tttcore.Postmortem", outcome: Outcome | None) -> str | None:
-    """None after a draw, or if the side that resigned may not have been losing."""
+    """Say where the game was lost. None after a draw, or a resignation not proved necessary."""
     is_lost = review.game.board.is_over or (review.lost_at and review.lost_at.after is outcome)
     return where_it_was_lost(review) if is_lost and outcome is not Outcome.DRAW else None
 
@@ -68,7 +68,7 @@ def hint_for(board: Board, seed: int | None) -> tuple[int, str]:
 
 
 def result_text(board: Board, outcome: Outcome | None) -> str:
-    """How a game ended. One with a winner and an unfinished board was resigned."""
+    """Say how a game ended. A winner on an unfinished board means that the loser resigned."""
     if not (winner := outcome and outcome.winner):
         return "It is a draw."
     if board.is_over:

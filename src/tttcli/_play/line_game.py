@@ -1,4 +1,4 @@
-"""The line game: the questions and reports around a `Series`."""
+"""`play` without --tui: it asks for moves and reports on a `Series`, line by line."""
 
 from tttcli._console import Console
 from tttcli._play.advice import OddsPrinter, hint_for, result_text, review_of, why_it_was_lost

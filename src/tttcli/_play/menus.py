@@ -16,7 +16,7 @@ Type a cell's number or its point, such as b2; under gravity, type a column.
   U  Undo: take back the last human move, and any computer's reply to it.
   R  Resign this game.
   Q  Quit, with a summary and the command that continues the game."""
-_COLUMN_R = 18
+_COLUMN_R = 18  # "r" names this column, and is also the command to resign
 _COMMANDS = {"h": "hint", "u": "undo", "r": "resign", "?": "help"}
 
 
@@ -64,7 +64,7 @@ def read_move(board: Board, answer: str) -> int:
 
 
 def _column(board: Board, answer: str) -> int:
-    """The cell in which a mark lands in that column."""
+    """The cell in which a mark lands, in the column that `answer` names."""
     width = board.shape.width
     numbers = {str(n): n for n in range(1, width + 1)}
     columns = numbers | {board.shape.point(n)[0]: n for n in numbers.values()}
@@ -105,7 +105,7 @@ def ask_new_game(console: Console, *, can_swap: bool) -> str:
 def _menu(
     console: Console, title: str, summaries: Mapping[str, str], headings: Mapping[str, str] = {}
 ) -> str:
-    """`headings` has the text to put above some of the entries."""
+    """Show a numbered menu and return the chosen name. `headings` go above the named entries."""
     numbered = {str(number): name for number, name in enumerate(summaries, start=1)}
     accepted = {name.lower(): name for name in summaries} | numbered
     console.say()

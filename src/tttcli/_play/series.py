@@ -1,4 +1,4 @@
-"""The games of one run of `play`. The line game and the screen both drive this."""
+"""The games of one run of `play`, with their times and score, for both of its interfaces."""
 
 import copy
 from collections import Counter, defaultdict
@@ -15,10 +15,10 @@ from tttcore._model.drawing import cell_name
 
 
 @dataclass
-class Turn:
-    """The turn for move `number`. Its `action` is a cell's name, or a word such as "undo".
+class _Turn:
+    """One turn, at move `number`. Its `action` is a cell's name, or a word such as "undo".
 
-    An undone turn still took its time.
+    The time of a turn that was undone still counts.
     """
 
     number: int
@@ -30,11 +30,11 @@ class Turn:
 
 
 @dataclass
-class GameTally:
+class _GameTally:
     """`outcome` stays None if the game is abandoned."""
 
     names: Mapping[Mark, str]
-    turns: list[Turn] = field(default_factory=list)
+    turns: list[_Turn] = field(default_factory=list)
     seconds: float = 0.0
     outcome: Outcome | None = None
 
@@ -43,8 +43,8 @@ class GameTally:
             turn.undone = True
 
 
-def game_times(game: GameTally) -> str:
-    def action(turn: Turn) -> str:
+def game_times(game: _GameTally) -> str:
+    def action(turn: _Turn) -> str:
         if not turn.is_move:
             return turn.action
         return f"at {turn.action}{' (undone)' if turn.undone else ''}"
@@ -57,7 +57,7 @@ def game_times(game: GameTally) -> str:
     return table([*rows, ["Game time", duration(game.seconds)]], "lr")
 
 
-def summary(games: Sequence[GameTally], seconds: float) -> str:
+def summary(games: Sequence[_GameTally], seconds: float) -> str:
     outcomes = [game.outcome for game in games if game.outcome]
     if outcomes:
         x, o, draws = (percent(Fraction(outcomes.count(one), len(outcomes))) for one in Outcome)
@@ -75,7 +75,7 @@ def summary(games: Sequence[GameTally], seconds: float) -> str:
     return f"Summary\n  {headline}\n{table(rows, 'lr')}"
 
 
-def score(games: Sequence[GameTally]) -> str:
+def score(games: Sequence[_GameTally]) -> str:
     """Each player's wins, whichever side they played, and the draws."""
     wins = Counter[str]()
     for game in games:
@@ -88,7 +88,7 @@ def score(games: Sequence[GameTally]) -> str:
     return f"Score: {', '.join(f'{name} {count}' for name, count in wins.items())}, draws {draws}"
 
 
-def _player_totals(games: Sequence[GameTally]) -> list[list[str]]:
+def _player_totals(games: Sequence[_GameTally]) -> list[list[str]]:
     totals = defaultdict[str, float](float)
     for game in games:
         for mark, name in game.names.items():
@@ -98,19 +98,19 @@ def _player_totals(games: Sequence[GameTally]) -> list[list[str]]:
 
 
 class Series:
-    """Keeps the `match` in progress, its file and the tally of all `games` in step.
+    """Applies each change to the current `match`, to its file and to the tally of all `games`.
 
-    Each change is saved before its method returns, so that no move that was seen can be lost.
-    `warn` is told when that fails.
+    Each change is saved before its method returns, so a move that was shown is never lost.
+    If saving fails, `warn` is called with the reason.
     """
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.warn = warn
-        self.games: list[GameTally] = []
+        self.games: list[_GameTally] = []
         self._turn_started: float | None = None
 
     def begin(self, setup: GameSetup) -> None:
-        """Start a game with these players. The other methods need one."""
+        """Start a game with these players. Call this before the other methods."""
         self.match, self._saver = setup.start()
         self.setup = setup
         self._open_tally()
@@ -121,7 +121,7 @@ class Series:
         self._open_tally()
 
     @property
-    def tally(self) -> GameTally:
+    def tally(self) -> _GameTally:
         return self.games[-1]
 
     @property
@@ -131,7 +131,7 @@ class Series:
 
     @property
     def human(self) -> Mark:
-        """Whom an undo or a resignation is for: the only human, or else the side to move."""
+        """The side that undoes or resigns: the only human, or else the side to move."""
         humans = self.setup.humans
         return humans[0] if len(humans) == 1 else self.match.board.turn
 
@@ -139,12 +139,12 @@ class Series:
         self._turn_started = limits.now() - seconds_ago
 
     def thinking(self) -> Callable[[], int]:
-        """A call that chooses the computer's move and changes no game, for use on any thread."""
+        """A function that chooses the computer's move on a copy, so any thread may call it."""
         return copy.copy(self.match).step
 
     def play(self, cell: int) -> None:
         board = self.match.board
-        board.play(cell)  # an illegal move does not end the turn
+        board.play(cell)  # this raises for an illegal move, before the turn is ended
         self.match.play(cell, seconds=self._end_turn(cell_name(board.shape, cell)))
         self._changed(self.match.board.outcome)
 
@@ -175,13 +175,13 @@ class Series:
         return self._saver.command() if self.games and self.outcome is None else None
 
     def _open_tally(self) -> None:
-        self.games.append(GameTally(self.setup.names()))
+        self.games.append(_GameTally(self.setup.names()))
         self._game_started, self._turn_started = limits.now(), None
 
     def _end_turn(self, action: str, *, is_move: bool = True, mark: Mark | None = None) -> float:
         seconds = 0.0 if self._turn_started is None else limits.now() - self._turn_started
         number, mark = len(self.match.game.moves) + 1, mark or self.match.board.turn
-        self.tally.turns.append(Turn(number, mark, seconds, action, is_move))
+        self.tally.turns.append(_Turn(number, mark, seconds, action, is_move))
         self._turn_started = None
         return seconds
 

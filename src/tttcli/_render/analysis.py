@@ -30,7 +30,7 @@ def headline(found: Explanation, record: Record, *, with_result: bool = True) ->
 
 
 def moves_report(found: Explanation, wanted_estimator: str) -> str:
-    """Every move's value on a small board. A large one starts with the candidates."""
+    """Every move's value or, if there are many moves, the candidates and a count of the rest."""
     if found.candidates and len(found.board.legal_moves) > _MOST_MOVES_LISTED:
         return f"{candidates_text(found)}\n{_other_moves(found)}"
     parts, has_values = [], found.values or found.solution

@@ -12,7 +12,7 @@ from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns, re
 
 _LONGEST_SIDE_IN_WORDS = 6
 _BOX_WIDTH = 10
-_MOST_WIDE_POINTS = 19  # that fit 80 columns
+_MOST_WIDE_POINTS = 19  # so many points of three characters fit in 80 columns
 _RESULT_COLOURS = {"win": "green", "draw": "yellow", "loss": "red"}
 
 
@@ -48,7 +48,7 @@ def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[i
 
 
 def draw_ranks(board: Board, moves: Sequence[int]) -> str:
-    """The board with each of `moves` shown by its rank, as `#1`, which no cell is called."""
+    """The board with each of `moves` shown by its rank, as `#1` so as not to look like a cell."""
     shape = board.shape
     ranks = {move: click.style(f"#{n}", fg="green", bold=True) for n, move in enumerate(moves, 1)}
     if is_lettered(shape) or moves_are_columns(shape):

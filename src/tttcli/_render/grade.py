@@ -1,4 +1,4 @@
-"""A grade as text: its measures and its costliest mistakes."""
+"""What `verify` and `grade` found, as text: a verdict, a grade or a gradebook."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -14,11 +14,13 @@ from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.text import counted, percent, plain
 from tttcore._model.drawing import cell_name, result_for
 
+_LONGEST_DENOMINATOR_SHOWN = 10**6
+
 
 def verdict_report(verdict: Verdict, marks: Sequence[Mark]) -> str:
     """`marks` are the sides that the verdict covers."""
     if verdict.counterexample:
-        return _loss(verdict.counterexample)
+        return _loss_report(verdict.counterexample)
     sides = " and ".join(map(mark_name, marks))
     extent = f"{counted(verdict.games, 'game')} and {counted(verdict.positions, 'position')}"
     if verdict.samples is None:
@@ -30,13 +32,13 @@ def verdict_report(verdict: Verdict, marks: Sequence[Mark]) -> str:
     )
 
 
-def loser(game: Game) -> Mark:
+def _loser(game: Game) -> Mark:
     return Mark.X if game.board.outcome is Outcome.O_WINS else Mark.O
 
 
-def _loss(game: Game) -> str:
+def _loss_report(game: Game) -> str:
     parts = [
-        f"As {mark_name(loser(game))} it "
+        f"As {mark_name(_loser(game))} it "
         f"{click.style('can be beaten', fg='red')} in "
         f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
         draw_board(game.board, *game.moves[-1:]),
@@ -46,9 +48,6 @@ def _loss(game: Game) -> str:
     if review.mistakes:
         parts += ["Just before it:", draw_board(review.mistakes[-1].board)]
     return "\n\n".join(parts)
-
-
-_LONGEST_DENOMINATOR_SHOWN = 10**6
 
 
 def grade_report(result: Grade, *, is_table: bool = False) -> str:
@@ -76,13 +75,13 @@ def _measures(result: Grade) -> str:
 def _figures(result: Grade | SideGrade) -> list[str]:
     gain, share = result.exploitability, result.optimal_share
     return [
-        f"{points(gain)}{_as_fraction(gain)}",
+        f"{_points_text(gain)}{_as_fraction(gain)}",
         "unknown" if share is None else f"{percent(share)}{_as_fraction(share)}",
     ]
 
 
-def points(gain: Fraction) -> str:
-    """To four digits. Only what is exactly 0, 1 or 2 is shown as that."""
+def _points_text(gain: Fraction) -> str:
+    """Exploitability to four digits. A value that only rounds to 0, 1 or 2 says so."""
     text = f"{float(gain):.4g}"
     if text.isdigit() and gain != int(text):
         return f"just {'over' if gain > int(text) else 'under'} {text}"
@@ -100,11 +99,11 @@ def _mistakes(result: Grade) -> list[str]:
         return [f"It {makes} no mistake in the {examined} examined."]
     parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
     for rank, mistake in enumerate(result.costliest(), start=1):
-        parts += [f"{rank}. {_described(mistake)}", draw_board(mistake.board)]
+        parts += [f"{rank}. {_mistake_text(mistake)}", draw_board(mistake.board)]
     return parts
 
 
-def _described(mistake: GradedMistake) -> str:
+def _mistake_text(mistake: GradedMistake) -> str:
     board = mistake.board
     move, better = (cell_name(board.shape, cell) for cell in (mistake.move, mistake.better))
     before, after = (result_for(board.turn, one) for one in (mistake.before, mistake.after))
@@ -123,11 +122,11 @@ def gradebook_report(book: Gradebook, shape: Shape) -> str:
     for row in book.rows:
         gain = share = ""
         if grade := row.grade:
-            gain = points(grade.exploitability)
+            gain = _points_text(grade.exploitability)
             share = "unknown" if grade.optimal_share is None else percent(grade.optimal_share)
         lines.append([row.name, row.summary, gain, share, str(len(row.problems))])
         if notes := [*_shortest_loss(row.verdict), *row.problems]:
-            details.append(_listed(row.name, notes))
+            details.append(_titled_list(row.name, notes))
     parts = [f"{counted(len(book.rows), 'player')} on {shape_name(shape)}", table(lines, "lllll")]
     unbeaten = [row.verdict for row in book.rows if row.verdict]
     if samples := max((verdict.samples or 0 for verdict in unbeaten), default=0):
@@ -146,15 +145,15 @@ def only_row_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
     if row.grade:
         parts.append(grade_report(row.grade))
     if row.problems:
-        parts.append(_listed("Problems", row.problems))
+        parts.append(_titled_list("Problems", row.problems))
     return "\n\n".join(parts)
 
 
 def _shortest_loss(verdict: Verdict | None) -> list[str]:
     if verdict is None or (game := verdict.counterexample) is None:
         return []
-    return [f"As {loser(game)} it loses the game {move_list(game.start.shape, game.moves)}."]
+    return [f"As {_loser(game)} it loses the game {move_list(game.start.shape, game.moves)}."]
 
 
-def _listed(title: str, lines: Sequence[str]) -> str:
+def _titled_list(title: str, lines: Sequence[str]) -> str:
     return "\n".join([f"{title}:", *(f"  {plain(line)}" for line in lines)])

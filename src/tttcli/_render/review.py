@@ -20,7 +20,7 @@ def move_list(shape: Shape, moves: Iterable[int], separator: str = ",") -> str:
 
 
 def who_won(board: Board) -> str:
-    """The winner of a game that a line ended, and that line."""
+    """Name the winner, and the line that ended the game."""
     shape, last = board.shape, board.turn.opponent
     lines = " and ".join(_line_name(shape, line) for line in board.winning_lines)
     if board.outcome and board.outcome.winner is last:
@@ -40,7 +40,7 @@ def line_text(label: str, shape: Shape, moves: Iterable[int], *, indent: int) ->
 
 
 def signs_of(review: "tttcore.Postmortem") -> dict[int, str]:
-    """By the move's number: `?` for a mistake, and `?!` for one that is only an opinion."""
+    """A sign for each remark, by move number: `?` for a proved mistake, `?!` for an opinion."""
     return {one.number: "?!" if one.kind == "doubtful" else "?" for one in review.remarks}
 
 
@@ -59,7 +59,7 @@ def move_by_move(review: "tttcore.Postmortem") -> str:
         lines.append(f"{row}  {signs[n]} {remarks[n]}" if n in remarks else row)
         if n in remarks and remarks[n].line:
             lines.append(line_text("Then", shape, remarks[n].line, indent=8))
-    lines += ["", score_graph(review.scores), ""]
+    lines += ["", _score_graph(review.scores), ""]
     if review.unreviewed:
         lines.append(f"Time ran out: up to move {review.unreviewed}, there may be other mistakes.")
     elif not remarks:
@@ -69,8 +69,8 @@ def move_by_move(review: "tttcore.Postmortem") -> str:
     return "\n".join(lines)
 
 
-def score_graph(scores: Sequence[float]) -> str:
-    """X's score from the start to the end. A column of a long game shows the last of its moves."""
+def _score_graph(scores: Sequence[float]) -> str:
+    """A graph of X's score. If a column spans several moves, it shows the last of them."""
     step = math.ceil(len(scores) / _GRAPH_WIDTH)
     levels = [round((1 - score) * (len(_GRAPH_ROWS) - 1)) for score in scores[::-step][::-1]]
     width = min(3, _GRAPH_WIDTH // len(levels))

@@ -16,7 +16,7 @@ def timestamp() -> str:
 
 
 def duration(seconds: float) -> str:
-    """In a unit in which it does not round to zero."""
+    """A time as text, in a unit small enough that it does not round to zero."""
     if seconds >= 59.95:
         minutes, tenths = divmod(round(seconds * 10), 600)
         return f"{minutes} min {tenths / 10:.1f} s"
@@ -49,7 +49,7 @@ def fallback_notice(wanted: str, used: str) -> str:
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:
-    """Indented columns, each aligned by its letter in `align`: l or r. Colour takes no room."""
+    """Indented columns, each aligned by its letter in `align`: l or r. Colour adds no width."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(text: str, width: int, side: str) -> str:

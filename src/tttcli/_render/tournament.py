@@ -1,4 +1,4 @@
-"""A tournament's result as text, within 80 columns. Pure functions."""
+"""The result of a tournament, or of a comparison of two players, as text within 80 columns."""
 
 import textwrap
 from fractions import Fraction
@@ -7,12 +7,15 @@ from tttcli._render.text import shape_name, table
 from tttcore import Comparison, Odds, Shape, Standing, Tournament, as_json
 from tttcore._base.numbers import score
 from tttcore._base.text import counted, percent, plain
+from tttcore._tournament.pentanomial import LLR_BOUND, elo_of
 
+Bounds = tuple[float, float]
 _WIDTH = 80
 _MOST_IN_DETAIL = 3
 _LONGEST_FRACTION = 9  # three of these fit in 80 columns
 _NARROW_NAME, _NARROW_COLUMNS = 12, 15
 _LINES_OF_OUTPUT = 3
+_MOST_ELO = elo_of(1)  # the rating that a clean sweep is given
 
 
 def tournament_report(result: Tournament) -> str:
@@ -31,7 +34,7 @@ def tournament_report(result: Tournament) -> str:
     if result.results:
         sections.append(f"Score of each row as X, against each column as O\n{_cross_table(result)}")
         if len(result.ranking) <= _MOST_IN_DETAIL:
-            sections.append(f"Pair by pair\n{_details(result)}")
+            sections.append(f"Pair by pair\n{_pair_by_pair(result)}")
     if len(result.ranking) > 1:
         sections.append(f"Ranking, by mean score against the others\n{_ranking(result)}")
     if result.forfeits:
@@ -79,7 +82,7 @@ def _narrow_cross_table(names: list[str], grid: list[list[Odds | None]]) -> str:
     return "\n\n".join(blocks)
 
 
-def _details(result: Tournament) -> str:
+def _pair_by_pair(result: Tournament) -> str:
     def chance(share: Fraction, odds: Odds) -> str:
         shows_fraction = (
             not odds.margin and 0 < share < 1 and len(as_json(share)) <= _LONGEST_FRACTION
@@ -136,7 +139,7 @@ def _chance(share: Fraction, odds: Odds) -> str:
 
 
 def _whole_percent(odds: Odds | None) -> str:
-    """X's score, rounded so that only exactly 0 or 100 is shown as that."""
+    """X's score in whole percent. It is 0 or 100 only if that is exact."""
     if odds is None:
         return "-"
     share = 100 * score(odds.x, odds.draw)
@@ -151,18 +154,12 @@ def _fits(text: str) -> bool:
     return max(map(len, text.splitlines())) <= _WIDTH
 
 
-Bounds = tuple[float, float]
-
-_WIDTH = 80
-_MOST_ELO = 1200
-
-
 def progress_line(result: Comparison) -> str:
     low, high = result.interval
     line = (
         f"{counted(len(result.records), 'game')}: {result.elo:+.0f} Elo ({low:+.0f} to {high:+.0f})"
     )
-    return line if result.llr is None else f"{line}, {_evidence(result.llr)}"
+    return line if result.llr is None else f"{line}, {_llr_text(result.llr)}"
 
 
 def comparison_report(result: Comparison, shape: Shape, sprt: Bounds | None) -> str:
@@ -184,17 +181,17 @@ def comparison_report(result: Comparison, shape: Shape, sprt: Bounds | None) -> 
             f"Elo difference: {result.elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}",
         ]
         if sprt and result.llr is not None:
-            figures.append(f"Test of {sprt[0]:g} against {sprt[1]:g} Elo: {_evidence(result.llr)}")
+            figures.append(f"Test of {sprt[0]:g} against {sprt[1]:g} Elo: {_llr_text(result.llr)}")
         parts.append("\n".join(figures))
-    meaning = textwrap.fill(_meaning(result, sprt), _WIDTH, break_on_hyphens=False)
+    meaning = textwrap.fill(_conclusion(result, sprt), _WIDTH, break_on_hyphens=False)
     return "\n\n".join([*parts, meaning])
 
 
-def _evidence(llr: float) -> str:
-    return f"LLR {llr:+.2f} (it stops at -2.94 or +2.94)"
+def _llr_text(llr: float) -> str:
+    return f"LLR {llr:+.2f} (it stops at {-LLR_BOUND:.2f} or {LLR_BOUND:+.2f})"
 
 
-def _meaning(result: Comparison, sprt: Bounds | None) -> str:
+def _conclusion(result: Comparison, sprt: Bounds | None) -> str:
     new, old = result.new, result.old
     if result.decision is None:
         return f"Undecided: these games do not tell whether {new} is stronger than {old}."

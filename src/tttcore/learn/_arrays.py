@@ -1,4 +1,4 @@
-"""One position as arrays, and an action as a cell."""
+"""What the environments share: a position as arrays, an action as a cell, and rendering."""
 
 import warnings
 
@@ -12,7 +12,8 @@ from tttcore.rules import Mark, Rule, Shape
 
 Observations = NDArray[np.int8]
 Flags = NDArray[np.bool_]
-_GRAVITY = Rule.GRAVITY  # looking up an enum member is slow for the hot path
+RENDER_MODES = ("ansi", "human")
+_GRAVITY = Rule.GRAVITY  # looking up an enum member at every step would be slow
 
 
 def encode(board: Board) -> Observations:
@@ -56,7 +57,7 @@ def action_mask(board: Board) -> NDArray[np.int8]:
 def cell_of(action: object, board: Board) -> int:
     """The cell that an action names, which may be illegal. A full column names its top cell."""
     count = action_count(board.shape)
-    is_wrapped = isinstance(action, np.ndarray) and action.size == 1  # as predictions come
+    is_wrapped = isinstance(action, np.ndarray) and action.size == 1  # models predict such arrays
     number = as_int(np.asarray(action).item() if is_wrapped else action)
     if number is None or not 0 <= number < count:
         raise IllegalMoveError(not_an_action(action, count))
@@ -74,9 +75,6 @@ def not_an_action(action: object, count: int) -> str:
 def _bits(number: int, count: int) -> NDArray[np.int8]:
     packed = np.frombuffer(number.to_bytes(count // 8 + 1, "little"), np.uint8)
     return np.unpackbits(packed, count=count, bitorder="little").view(np.int8)
-
-
-RENDER_MODES = ("ansi", "human")
 
 
 def check_render_mode(mode: str | None) -> None:

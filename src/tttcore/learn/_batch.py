@@ -1,4 +1,9 @@
-"""The Batch: many games, a move in each at a time."""
+"""`Batch`, which plays a move in each of many games at once, and the classes that hold its games.
+
+The 3x3 game uses lookup tables, and other shapes use bit masks of lines. `Batch` checks that the
+actions are on the board. The `step` of the other classes returns the movers' rewards or, if an
+unfinished game's action is illegal, changes nothing and returns None.
+"""
 
 import copy
 import functools
@@ -15,13 +20,8 @@ from tttcore.learn._arrays import Flags, Observations, action_count, encode, not
 from tttcore.rules import Outcome, Rule
 from tttcore.rules._shape import STANDARD, Shape, check_shape
 
-# The state of a Batch's games: lookup tables for 3x3, and bit masks of lines for other shapes.
-#
-# Batch checks that the actions are on the board. Each `step` returns the movers' rewards. If
-# an unfinished game's action is illegal, it changes nothing and returns None.
-
-Indexes = NDArray[np.intp]
-Rewards = NDArray[np.bool_ | np.int8]
+_Indexes = NDArray[np.intp]
+_Rewards = NDArray[np.bool_ | np.int8]
 _CELLS, _ILLEGAL = 9, -1
 
 
@@ -31,7 +31,7 @@ class _Tables(NamedTuple):
     observations: Observations
     masks: Flags
     is_over: Flags
-    successors: Indexes
+    successors: _Indexes
     wins: Flags
 
 
@@ -51,11 +51,11 @@ def _tables() -> _Tables:
     return _Tables(observations, masks, is_over, successors, masks & is_won[successors])
 
 
-class TableGames:
-    """Standard games. Each is the number of its position, so every question is one lookup."""
+class _TableGames:
+    """Standard games. Each is stored as its row in `_Tables`, so every method is a lookup."""
 
     def __init__(self, size: int) -> None:
-        self._rows: Indexes = np.zeros(size, np.intp)
+        self._rows: _Indexes = np.zeros(size, np.intp)
 
     def observations(self) -> Observations:
         return _tables().observations.take(self._rows, axis=0)
@@ -69,7 +69,7 @@ class TableGames:
     def is_over(self) -> Flags:
         return _tables().is_over.take(self._rows)
 
-    def step(self, actions: Indexes) -> Rewards | None:
+    def step(self, actions: _Indexes) -> _Rewards | None:
         moves = self._rows * _CELLS + actions
         rows = _tables().successors.take(moves)
         if rows.min() == _ILLEGAL:
@@ -77,11 +77,11 @@ class TableGames:
         self._rows = rows
         return _tables().wins.take(moves)
 
-    def reset(self, games: Indexes) -> None:
+    def reset(self, games: _Indexes) -> None:
         self._rows[games] = 0
 
 
-class LineGames:
+class _LineGames:
     """Freestyle games on any shape.
 
     A side's marks on each whole row, column and diagonal are the bits of one word, so a move
@@ -114,7 +114,7 @@ class LineGames:
     def is_over(self) -> Flags:
         return self._is_over.copy()
 
-    def step(self, actions: Indexes) -> Rewards | None:
+    def step(self, actions: _Indexes) -> _Rewards | None:
         size, cells = self._masks.shape
         games = (~self._is_over).nonzero()[0]
         actions = actions[games]
@@ -137,42 +137,42 @@ class LineGames:
         wins[games] = has_line
         return wins
 
-    def reset(self, games: Indexes) -> None:
+    def reset(self, games: _Indexes) -> None:
         for array in self._seen, self._seen_next, self._is_over, self._plies, self._words:
             array[games] = 0
         self._masks[games] = True
 
-    def _mark_words(self, movers: Indexes, actions: Indexes) -> Flags:
+    def _mark_words(self, movers: _Indexes, actions: _Indexes) -> Flags:
         """Set each action's four bits, and say whether that makes k in a row."""
         places = self._word_of.take(actions, axis=1) + movers * self._words.shape[2]
         runs = self._words.take(places) | self._bit_of.take(actions, axis=1)
         self._words.reshape(-1)[places] = runs
         for _ in range(self._shape.k - 1):
             runs &= runs >> 1  # every run gets one shorter
-        return np.bitwise_or.reduce(self._counted(runs)) != 0  # type: ignore[no-any-return]
+        return np.bitwise_or.reduce(self._ending_runs(runs)) != 0  # type: ignore[no-any-return]
 
-    def _counted(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        """Of the bits at which k in a row start, those that end the game."""
+    def _ending_runs(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        """`starts` has a bit wherever k in a row begins. Keep those that end the game."""
         return starts
 
 
-class ExactGames(LineGames):
-    def _counted(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
+class _ExactGames(_LineGames):
+    def _ending_runs(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
         one = np.uint32(1)
-        return starts & ~(starts << one | starts >> one)  # a longer row has neighbouring starts
+        return starts & ~(starts << one | starts >> one)  # an overline has adjacent starts
 
 
-class MisereGames(LineGames):
-    def step(self, actions: Indexes) -> Rewards | None:
+class _MisereGames(_LineGames):
+    def step(self, actions: _Indexes) -> _Rewards | None:
         has_line = super().step(actions)
         return None if has_line is None else -has_line.astype(np.int8)
 
 
-class GravityGames(LineGames):
+class _GravityGames(_LineGames):
     def masks(self) -> Flags:
         return self._masks[:, : self._shape.width].copy()  # the top row
 
-    def step(self, actions: Indexes) -> Rewards | None:
+    def step(self, actions: _Indexes) -> _Rewards | None:
         size, width = len(actions), self._shape.width
         free = self._masks.reshape(size, -1, width)[np.arange(size), :, actions].sum(axis=1)
         # A full column names its top cell, which is refused as taken.
@@ -180,22 +180,22 @@ class GravityGames(LineGames):
 
 
 _GAMES_BY_RULE = {
-    Rule.FREESTYLE: LineGames,
-    Rule.EXACT: ExactGames,
-    Rule.MISERE: MisereGames,
-    Rule.GRAVITY: GravityGames,
+    Rule.FREESTYLE: _LineGames,
+    Rule.EXACT: _ExactGames,
+    Rule.MISERE: _MisereGames,
+    Rule.GRAVITY: _GravityGames,
 }
 
 
-def new_games(size: int, shape: Shape) -> TableGames | LineGames:
+def _new_games(size: int, shape: Shape) -> _TableGames | _LineGames:
     if shape.rule not in _GAMES_BY_RULE:
         raise InvalidBoardError(
             f"a Batch cannot play {shape.rule}: use pettingzoo_env or gymnasium_env"
         )
-    return TableGames(size) if shape == STANDARD else _GAMES_BY_RULE[shape.rule](size, shape)
+    return _TableGames(size) if shape == STANDARD else _GAMES_BY_RULE[shape.rule](size, shape)
 
 
-def _words_through(shape: Shape) -> tuple[Indexes, NDArray[np.uint32]]:
+def _words_through(shape: Shape) -> tuple[_Indexes, NDArray[np.uint32]]:
     """For each of the four directions and each action: its word, and its bit in that word."""
     row, column = np.divmod(np.arange(shape.width * shape.height), shape.width)
     lines = np.array([row, column, row + column, row - column + shape.width - 1])
@@ -222,7 +222,7 @@ class Batch:
         check_shape(shape)
         self._size, self._shape = positive(size, "size"), shape
         self._actions = action_count(shape)
-        self._games = new_games(self._size, shape)
+        self._games = _new_games(self._size, shape)
 
     @property
     def shape(self) -> Shape:
@@ -258,7 +258,7 @@ class Batch:
         if given.dtype.kind not in "iu":
             raise IllegalMoveError(f"actions are whole numbers, not {given.dtype.name} values")
         chosen = given.astype(np.intp, copy=False)
-        if chosen.view(np.uintp).max() >= self._actions:  # seen so, a negative number is huge
+        if chosen.view(np.uintp).max() >= self._actions:  # unsigned, a negative number is huge
             chosen = np.where(self.is_over, 0, chosen)
             if chosen.view(np.uintp).max() >= self._actions:
                 self._raise_illegal_action(given)
@@ -293,14 +293,14 @@ class Batch:
             raise IndexError(f"there is no game {brief(game)}: they run from 0 to {self._size - 1}")
         return number
 
-    def _picked(self, where: ArrayLike) -> Indexes:
+    def _picked(self, where: ArrayLike) -> _Indexes:
         given = np.asarray(where)
         if isinstance(where, tuple) and given.ndim == 2 and len(given) == 1:
             [given] = given  # as `np.where` gives them
         if given.dtype.kind == "b" and given.shape == (self._size,):
             return given.nonzero()[0]
         if given.ndim <= 1 and (given.dtype.kind in "iu" or not given.size):
-            # Flags that are numbers would quietly restart only games 0 and 1.
+            # Flags given as 0 and 1 would be read as numbers, and restart only games 0 and 1.
             if given.size == self._size > 2 and np.isin(given, (0, 1)).all():
                 raise ValueError("`where` looks like a flag for each game: make it a bool array")
             for extreme in (given.min(), given.max()) if given.size else ():

@@ -15,7 +15,7 @@ from tttcore.learn._arrays import Flags, Observations, action_count, action_mask
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import check_mark, points
 
-Info = dict[str, Any]
+_Info = dict[str, Any]
 
 
 class OpponentEnv(gymnasium.Env[Observations, Any]):
@@ -35,7 +35,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         self.board, self.mark = Board(shape), mark or Mark.X
         self.action_space = gymnasium.spaces.Discrete(action_count(shape))
         self.observation_space = gymnasium.spaces.Box(0, 1, (shape.height, shape.width, 2), np.int8)
-        # With this, Gymnasium can make more of them, as `make_vec` and `check_env` do.
+        # The spec lets `make_vec` and `check_env` build more environments like this one.
         self.spec = EnvSpec(
             "tttcore/TicTacToe-v0",
             entry_point="tttcore.learn:gymnasium_env",
@@ -46,8 +46,8 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         self._has_ended = False
 
     def reset(
-        self, *, seed: int | None = None, options: Info | None = None
-    ) -> tuple[Observations, Info]:
+        self, *, seed: int | None = None, options: _Info | None = None
+    ) -> tuple[Observations, _Info]:
         """Start a game. `seed` fixes the sides drawn and the opponent's choices from here on."""
         super().reset(seed=seed)
         self.mark = self._marks[self.np_random.integers(len(self._marks))]
@@ -55,7 +55,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         self.board, self._has_ended = self._with_reply(Board(self.board.shape)), False
         return self._observe()
 
-    def step(self, action: Any) -> tuple[Observations, float, bool, bool, Info]:
+    def step(self, action: Any) -> tuple[Observations, float, bool, bool, _Info]:
         """The reward is 1 for a win, -1 for a loss or an illegal action, and otherwise 0."""
         if self._context is None:
             raise gymnasium.error.ResetNeeded("call reset() before step()")
@@ -84,7 +84,7 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
             return board
         return board.play(self.opponent.choose(board, self._context))
 
-    def _observe(self) -> tuple[Observations, Info]:
+    def _observe(self) -> tuple[Observations, _Info]:
         if self.render_mode == "human":
             self.render()
         return seen_by(self.mark, self.board), {"action_mask": action_mask(self.board)}

@@ -20,7 +20,7 @@ _AGENTS = {mark: agent for agent, mark in _MARKS.items()}
 class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
     """`player_1`, who is X, and `player_2` take turns on `board`.
 
-    It does itself what PettingZoo's tic-tac-toe leaves to wrappers, which are slow.
+    It checks actions itself. PettingZoo's tic-tac-toe leaves that to wrappers, which are slow.
     """
 
     metadata = {  # noqa: RUF012

@@ -26,7 +26,7 @@ from tttcore import Context
 from tttcore._base import streams
 from tttcore._base.text import plain
 
-_LONGEST_ODDS_SECONDS = 1.0  # stale odds run on, and would slow the computer's move
+_LONGEST_ODDS_SECONDS = 1.0  # an estimate cannot be stopped, and slows the computer's move
 _THEME = Theme("tttcli", primary="#7a9bf7", accent="#ffd866", background="#171a26", panel="#262b40")
 _HELP = """\
 Click a cell, or reach it with the arrows and press Enter. Or type
@@ -46,7 +46,7 @@ on a move goes there. Everything in the footer can be clicked too.
 Press a key or click to go back."""
 
 
-class HelpScreen(ModalScreen[None]):
+class _HelpScreen(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         yield Static(_HELP, markup=False)
 
@@ -98,7 +98,7 @@ class ScreenApp(textual.app.App[None]):
         self.push_screen(StartScreen(self._lookup, setup, self._begin))
 
     def action_help(self) -> None:
-        self.push_screen(HelpScreen())
+        self.push_screen(_HelpScreen())
 
     def action_interrupt(self) -> None:
         self.was_interrupted = True
@@ -143,7 +143,7 @@ def _reserved_for_the_screen(terminal: TextIO) -> Iterator[None]:
     """Let Textual alone use the `terminal`.
 
     Textual draws on `sys.__stdout__` or `sys.__stderr__`, and drops what is printed. Child
-    processes and C code write to the descriptors, so those lead nowhere meanwhile.
+    processes and C code write to the descriptors, so we point those at the null device.
     """
     stand_ins = dict.fromkeys(("__stdout__", "__stderr__", "stderr"), terminal)
     stand_ins["stdin"] = io.StringIO()

@@ -27,7 +27,7 @@ _GRID, _LABEL = "#414a63", "#8791ad"
 
 
 class Highlight(NamedTuple):
-    """Each side has four signs: for a cell of one line, and for a top, middle and bottom line."""
+    """A cell's frame. Each side has 4 characters: for a one-line cell, then top, middle, bottom."""
 
     left: str
     right: str
@@ -76,7 +76,7 @@ class Scale(NamedTuple):
 
 
 def scales(shape: Shape) -> list[Scale]:
-    """From the largest to the smallest."""
+    """The scales at which `shape` can be drawn, from the largest to the smallest."""
     large = [Scale(shape, 2 * height + 2, height, 1) for height in range(11, 1, -1)]
     return [*large, Scale(shape, 3, 1, 1), Scale(shape, 3, 1, 0), Scale(shape, 2, 1, 0)]
 
@@ -124,7 +124,7 @@ def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> lis
 
 @functools.cache
 def _mark(mark: Mark, height: int) -> list[str]:
-    """A mark of `height` lines. A character holds two square pixels, one above the other."""
+    """Draw a mark in `height` lines. A character holds two square pixels, one above the other."""
     if height == 1:
         return [str(mark)]
     radius = height if height <= 3 else height - 1 - height // 8
@@ -143,7 +143,7 @@ def _mark(mark: Mark, height: int) -> list[str]:
 
 
 class BoardView(Widget):
-    """Shows the end of `game`. Under gravity, only the column of the `cursor` counts."""
+    """Shows the last position of `game`. Under gravity, only the column of the `cursor` counts."""
 
     class Clicked(Message):
         """The cell under the cursor was clicked."""
@@ -175,12 +175,12 @@ class BoardView(Widget):
         highlights = dict.fromkeys(self.game.moves[-1:], LAST)
         if self.has_cursor:
             cell = _target(board, self.cursor)
-            shared = CURSOR._replace(right=LAST.right)  # neither may hide the other
+            shared = CURSOR._replace(right=LAST.right)  # half of each frame, so that both show
             highlights[cell] = shared if cell in highlights else CURSOR
         if self.hint:
             highlights[self.hint] = HINT
         highlights |= {cell: WINNING for line in board.winning_lines for cell in line}
-        # Whole lines, since Textual is slow to lay out one text with a thousand styles.
+        # We build whole lines, since Textual is slow to lay out one text with a thousand styles.
         lines, (left, top) = draw(board, self.scale, highlights), self._corner
         self._lines = {y: Strip.blank(left) + line for y, line in enumerate(lines, start=top)}
         return super().render_lines(crop)
@@ -209,7 +209,7 @@ class BoardView(Widget):
 
 
 def _target(board: Board, cursor: int) -> int:
-    """Where a mark would go. A full column has no such cell, so it shows the cursor at its top."""
+    """The cell in which to draw the cursor: where a mark would go, or the top of a full column."""
     if not moves_are_columns(board.shape):
         return cursor
     column = range((cursor - 1) % board.shape.width + 1, len(board.cells) + 1, board.shape.width)

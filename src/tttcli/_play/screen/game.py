@@ -50,7 +50,7 @@ class GameScreen(Screen[None]):
         self.failure: PluginError | SearchLimitError | None = None
         self._series, self._odds = series, odds
         self._board, self._moves = BoardView(), OptionList(id="moves")
-        self._worker = Worker(self)  # for moves and hints, so no strategy is asked twice at once
+        self._worker = Worker(self)  # moves and hints share it, so they never run at once
         self._review: Postmortem | None = None
         self._typed = self._to_confirm = ""
 
@@ -191,7 +191,7 @@ class GameScreen(Screen[None]):
             self._type(typed)  # a half-typed "h12" must not become "12"
 
     def _next_turn(self, *news: str) -> None:
-        """After any change to the game: drop the work on the old position, and start on the new."""
+        """Call after any change to the game. It cancels work on the old position and redraws."""
         series, game = self._series, self._series.match.game
         self._worker.cancel()
         self.failure = self._review = self._board.hint = None
@@ -214,7 +214,7 @@ class GameScreen(Screen[None]):
         self._board.game = game
         self._board.refresh()
         self._moves.highlighted = len(game.moves) - 1 if game.moves else None
-        # The odds would take time from a computer that a person is waiting for.
+        # While a person waits for the computer's move, working out odds would slow it down.
         if self._board.has_cursor or self._series.outcome or not self._series.setup.humans:
             self._odds.show(game.board)
         else:
@@ -243,7 +243,7 @@ class GameScreen(Screen[None]):
         return False
 
     def _say(self, *lines: str) -> None:
-        self._typed = self._to_confirm = ""  # neither is on the screen any more
+        self._typed = self._to_confirm = ""  # the new message replaces what showed them
         self._static("message").update("\n".join(map(plain, lines)))
 
     def _static(self, name: str) -> Static:

@@ -14,7 +14,7 @@ from tttcore._base.text import percent, plain
 
 
 class OddsView(Widget):
-    """Until new odds arrive, the last ones stay, faded."""
+    """Shows the odds. The previous ones stay, faded, until the new ones arrive."""
 
     BORDER_TITLE = "Odds"
 
@@ -48,7 +48,7 @@ class OddsView(Widget):
             job.finish()
 
     def render(self) -> Content:
-        """X's share, the draw's and O's each have a pattern of their own."""
+        """Each share of the bar has its own pattern, so that it can be read without colour."""
         if self._found is None:
             return Content("Working them out...")
         ((odds, source), seconds), width = self._found, self.size.width

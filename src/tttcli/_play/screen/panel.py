@@ -1,4 +1,4 @@
-"""The text around the board: the players, the moves and the review."""
+"""The text around the board: the players, the moves, the review, and a notice if it cannot fit."""
 
 from collections.abc import Iterator
 
@@ -17,6 +17,8 @@ from tttcore import Postmortem, Rule, Shape
 from tttcore._base.text import plain
 from tttcore._model.drawing import cell_name
 
+_AROUND_THE_BOARD = 27, 4  # the columns and lines that screen.tcss gives to the other widgets
+_SMALLEST_TERMINAL = 76, 20
 _RULES = {
     Rule.FREESTYLE: "{} or more in a row wins.",
     Rule.EXACT: "Exactly {} in a row wins.",
@@ -73,13 +75,10 @@ def comment(series: Series, review: Postmortem | None, number: int) -> list[str]
     return [f"Move {number}: {mark} at {move} {remark}.", *line]
 
 
-_AROUND_THE_BOARD = 27, 4  # the columns and lines that the style sheet gives to all else
-_SMALLEST = 76, 20
-
-
 class SizeCheck(Static):
     def check(self, screen: Screen[None], shape: Shape) -> None:
-        least = zip(board_view.scales(shape)[-1].size, _AROUND_THE_BOARD, _SMALLEST, strict=True)
+        board_size = board_view.scales(shape)[-1].size
+        least = zip(board_size, _AROUND_THE_BOARD, _SMALLEST_TERMINAL, strict=True)
         columns, lines = (max(board + around, smallest) for board, around, smallest in least)
         width, height = screen.size
         screen.set_class(width < columns or height < lines, "too-small")

@@ -24,7 +24,7 @@ _BOARDS = "3x3", "4x4", "5x5:4", "connect4", "9x9", "15x15", "19x19"
 
 
 class StartScreen(Screen[None]):
-    """Each list's highlighted entry is the choice. It starts from `setup`, and calls `begin`."""
+    """Lists that start at the choices of `setup`. Play passes the highlighted ones to `begin`."""
 
     AUTO_FOCUS = "#opponent"
     # With priority, all keys act in the order typed, however fast they come.
@@ -81,7 +81,7 @@ class StartScreen(Screen[None]):
 
     def on_option_list_option_highlighted(self) -> None:
         board, note = self._shapes[self._index("board")], self.query_one("#note", Static)
-        if board.rule is not self._board.rule:  # Connect Four brings its rule, and takes it away
+        if board.rule is not self._board.rule:  # choosing or leaving Connect Four sets the rule
             self._list("rule").highlighted = list(Rule).index(board.rule)
         self._board = board
         try:

@@ -1,4 +1,4 @@
-"""Slow work, away from the thread that draws."""
+"""Runs slow work on a background thread, so that the screen keeps responding."""
 
 import queue
 import threading
@@ -10,13 +10,13 @@ from textual.message_pump import MessagePump
 
 from tttcore._base import limits
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 
 
-def timed(call: Callable[[], T]) -> Callable[[], tuple[T, float]]:
-    """A call that also returns the seconds that it took."""
+def timed(call: Callable[[], _T]) -> Callable[[], tuple[_T, float]]:
+    """Wrap `call` so that it returns its result and the seconds that it took."""
 
-    def run() -> tuple[T, float]:
+    def run() -> tuple[_T, float]:
         started = limits.now()
         return call(), limits.now() - started
 
@@ -24,9 +24,9 @@ def timed(call: Callable[[], T]) -> Callable[[], tuple[T, float]]:
 
 
 class Job(Message):
-    """A call, which returns to its owner as a message with the `answer` or the `error`."""
+    """A call for a `Worker`, which posts the job back with its `answer` or `error` set."""
 
-    def __init__(self, call: Callable[[], T], then: Callable[[T], None]) -> None:
+    def __init__(self, call: Callable[[], _T], then: Callable[[_T], None]) -> None:
         super().__init__()
         self.call, self.then = call, then
         self.answer: Any = None
@@ -34,7 +34,7 @@ class Job(Message):
         self.is_wanted = True
 
     def finish(self) -> None:
-        """Use the answer, on the owner's thread, unless it is stale."""
+        """Pass the answer to `then`, unless the job was cancelled. Call on the owner's thread."""
         if self.is_wanted:
             if self.error:
                 raise self.error
@@ -44,8 +44,8 @@ class Job(Message):
 class Worker:
     """Runs jobs in order on one daemon thread.
 
-    Textual's workers would hold up quitting. The thread lasts, because an engine has one process
-    for each thread that asks it.
+    Textual's workers would hold up quitting. One thread does every job, because an engine starts
+    a process for each thread that asks it for a move.
     """
 
     def __init__(self, owner: MessagePump) -> None:
@@ -54,7 +54,7 @@ class Worker:
         self._latest: Job | None = None
         threading.Thread(target=self._run, daemon=True).start()
 
-    def ask(self, call: Callable[[], T], then: Callable[[T], None]) -> None:
+    def ask(self, call: Callable[[], _T], then: Callable[[_T], None]) -> None:
         """Start a job in place of any earlier one."""
         self.cancel()
         self._latest = Job(call, then)
