@@ -8,6 +8,16 @@ hypothesis.settings.load_profile("seeded")
 
 collect_ignore = ["benchmarks"]
 
+# These start a browser, a Dask cluster and Sphinx.
+SLOW_FIXTURES = {"tab", "client", "built"}
+
+
+@pytest.hookimpl(tryfirst=True)  # before `-m` selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames) or item.get_closest_marker("installs"):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture
 def ticking_clock(monkeypatch):

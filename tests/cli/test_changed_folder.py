@@ -17,6 +17,7 @@ from helpers import tttcli, write_plugin
         ("--plugin bot.py analyze old.sgf --svg a.svg --html a.html", "a.svg a.html"),
     ],
 )
+@pytest.mark.slow
 def test_files_are_read_and_written_where_the_command_was_given(
     command, written, when, tmp_path, monkeypatch
 ):

@@ -44,6 +44,7 @@ def test_analyze_gives_each_side_its_own_column():
     ] in rows
 
 
+@pytest.mark.slow
 def test_analyze_shows_what_it_proved_when_time_runs_out(ticking_clock):
     arguments = ["analyze", "--shape", "9x9", "--moves", "e5 a1 f5 b1 g5 c1 h5", "--seconds", 3]
     result = tttcli(*arguments, "--json")
@@ -248,6 +249,7 @@ def test_fractions_too_long_to_print_are_rounded(tmp_path):
 
 
 @pytest.mark.parametrize("ending", ["yaml", "json", "py", "c", "png"])
+@pytest.mark.slow
 def test_the_same_export_gives_the_same_bytes(tmp_path, ending):
     for name in "ab":
         command = ["export", "mcts", "--mark", "x", "-o", f"{name}.{ending}"]

@@ -31,6 +31,7 @@ def last_board(screen):
 
 
 @pytest.mark.parametrize(("shape", "moves"), GAMES)
+@pytest.mark.slow
 def test_the_screen_and_the_command_to_continue_are_read_back(shape, moves):
     screen = play(shape, "q\n", "--moves", moves)
     assert f"rule: {Shape.parse(shape).rule}" in screen.splitlines()[0]
@@ -40,6 +41,7 @@ def test_the_screen_and_the_command_to_continue_are_read_back(shape, moves):
 
 
 @pytest.mark.parametrize(("shape", "moves"), GAMES)
+@pytest.mark.slow
 def test_a_position_brings_its_rule(shape, moves):
     board = board_after(shape, moves)
     assert last_board(tttcli("play", "--x", "human", "--from", board, typed="q\n").stdout) == board
@@ -66,6 +68,7 @@ def test_gravity_asks_for_a_column():
     assert "Moves: 1,1,2,2,3" in screen
 
 
+@pytest.mark.slow
 def test_a_forbidden_move_says_why():
     screen = play("renju", "h8\nq\n", "--moves", DOUBLE_THREE)
     assert "+ marks a forbidden point" in screen

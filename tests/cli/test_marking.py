@@ -29,6 +29,7 @@ def write(name, text):
     return name
 
 
+@pytest.mark.slow
 def test_no_loss_of_a_sampled_player_is_not_called_a_proof():
     result = tttcli("verify", "cs50:" + write("ann.py", RIGHT), "--samples", 3, "--mark", "x")
     assert result.exit_code == 0
@@ -37,6 +38,7 @@ def test_no_loss_of_a_sampled_player_is_not_called_a_proof():
     assert "proved" not in result.stdout
 
 
+@pytest.mark.slow
 def test_a_wrong_rule_function_fails_an_unbeaten_file():
     write("ann.py", RIGHT.replace("if action not in actions(board)", "if False"))
     result = tttcli("verify", "cs50:ann.py", "--samples", 2, "--mark", "x", "--json")
@@ -46,6 +48,7 @@ def test_a_wrong_rule_function_fails_an_unbeaten_file():
     assert "result" in document["problems"][0]
 
 
+@pytest.mark.slow
 def test_grade_checks_one_adapted_file_for_longer_than_a_move_may_take():
     slow = RIGHT.replace("if action not in actions(board)", "if action == (-1, 0) and sleep(3)")
     write("ann.py", f"from time import sleep\n{slow}")
@@ -60,6 +63,7 @@ def test_a_file_that_does_not_load_is_not_unbeatable():
     assert "SyntaxError" in document["problems"][0]
 
 
+@pytest.mark.slow
 def test_each_submission_gets_a_row_and_runs_elsewhere():
     files = [
         write("ann/bot.py", "def agent(obs):\n    return obs.board.index(0)\n"),
@@ -83,6 +87,7 @@ def test_as_keeps_a_given_name_and_refuses_an_unknown_adapter():
     assert "cs50" in result.stderr
 
 
+@pytest.mark.slow
 def test_prints_do_not_flood_the_report():
     write("bot.py", LOWEST.replace("return", "return print('noise') or"))
     result = tttcli("grade", "bot.py:choose")
@@ -107,6 +112,7 @@ def test_ctrl_c_says_where_the_player_was():
     assert "bot.py" in result.stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_finished_rows(monkeypatch):
     grade_all = tttcore.grade_all
 

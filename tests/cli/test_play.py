@@ -25,6 +25,12 @@ def humans(typed, *options):
     return tttcli("play", "--x", "human", *options, typed=typed)
 
 
+def level_menu(*options):
+    """The number of each entry in the menu of levels, by its name."""
+    output = tttcli(*options, "play", typed="computer\n").stdout.partition("Levels")[2]
+    return {name: number for number, name in re.findall(r"^ +(\d+) +(\S+)", output, re.MULTILINE)}
+
+
 def boards_in(output):
     return re.findall(r"^ . \| . \| .\n.*\n.*\n.*\n.*", output, re.MULTILINE)
 
@@ -50,8 +56,8 @@ def test_the_seven_points_in_a_real_terminal(tmp_path):
     game.expect(rf"\A({TIMESTAMP})")
     assert abs(datetime.fromisoformat(game.match[1]) - datetime.now()).total_seconds() < 600
     for prompt, answer in [
-        ("[1 or human, 2 or computer, Q = quit]: ", "computer"),
-        ("[1-8 or a name above, Q = quit]: ", "4"),
+        ("Opponent [", "computer"),
+        ("Level [", level_menu()["unbeatable"]),
         ("[1 or X, 2 or O, Q = quit]: ", "x"),
     ]:
         game.expect_exact(prompt)
@@ -94,7 +100,9 @@ def test_ctrl_c_and_ctrl_d_give_the_summary(tmp_path, key, status):
     assert game.exitstatus == status
 
 
-@pytest.mark.parametrize("before", ["", "2\n", "2\nhard\n", "2\nhard\no\n", "1\n" + X_WINS])
+@pytest.mark.parametrize(
+    "before", ["", "computer\n", "computer\nhard\n", "computer\nhard\no\n", "human\n" + X_WINS]
+)
 @pytest.mark.parametrize("word", ["q\n5\n", " QUIT \r\n5\n", ""])
 def test_quitting_at_every_prompt(before, word):
     result = tttcli("play", typed=before + word)
@@ -216,6 +224,8 @@ def test_a_table_of_one_side_is_not_offered_a_swap():
 
 def test_the_menu_sets_the_levels_apart():
     output = tttcli("play", typed="2\n").stdout
+    assert "Opponent [1 or human, 2 or computer, Q = quit]: " in output
+    assert "Level [1-8 or a name above, Q = quit]: " in output
     assert re.search(
         r"easiest:\n +1 +easy.* 4 +unbeatable[^\n]*\nOther players:\n +5", output, re.S
     )
@@ -290,18 +300,19 @@ def test_a_failing_supports_costs_one_warning_and_its_place_in_the_menu(tmp_path
     path = write_plugin(
         tmp_path, "bot = Strategy.exact(list, name='bot', supports=lambda s: 1 / 0)"
     )
-    result = tttcli("--plugin", path, "play", typed="2\n")
+    result = tttcli("--plugin", path, "play", typed="computer\n")
     assert (result.exit_code, result.stderr.count("Warning")) == (0, 1)
-    assert "Level [1-8 " in result.stdout
+    assert level_menu("--plugin", path) == level_menu() != {}
 
 
 def test_a_plugins_text_stays_text(tmp_path):
     path = write_plugin(tmp_path, r"bot = Strategy.exact(list, name='bot', summary='é\x1b[2J\n')")
-    assert r"\xe9\x1b[2J\n" in tttcli("--plugin", path, "play", typed="2\n").stdout
+    assert r"\xe9\x1b[2J\n" in tttcli("--plugin", path, "play", typed="computer\n").stdout
 
 
+@pytest.mark.slow
 def test_a_large_board():
-    typed = "2\nhard\nx\n" + "".join(f"{cell}\n" for cell in range(1, 12, 2))
+    typed = "computer\nhard\nx\n" + "".join(f"{cell}\n" for cell in range(1, 12, 2))
     output = tttcli("play", "--shape", "15x15", "--seed", 1, typed=typed).stdout
     assert "15x15, 5 in a row" in output
     assert "unbeatable" not in output

@@ -28,6 +28,7 @@ def quick(tmp_path):
     return "--plugin", "bot.py", "play", "--estimator", "even"
 
 
+@pytest.mark.slow
 def test_one_game_killed_resumed_finished_and_converted(tmp_path, quick):
     command = [sys.executable, "-m", "tttcli", *quick, "--x", "human", "--shape", "15x15"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -51,6 +51,16 @@ async def click(pilot, text):
     await pilot.click(offset=await see(pilot, text))
 
 
+async def move_down_to(pilot, text):
+    """Press Down until the focused list highlights the entry with `text`."""
+    menu = pilot.app.focused
+    for _ in menu.options:
+        if text in str(menu.highlighted_option.prompt):
+            return
+        await pilot.press("down")
+    pytest.fail(f"{text!r} is not in the list {menu.id}")
+
+
 def drawn(*arguments):
     return tuple(line.text for line in board_view.draw(*arguments))
 
@@ -59,6 +69,7 @@ def moves(pilot):
     return pilot.app.series.match.game.moves
 
 
+@pytest.mark.slow
 @in_a_loop
 async def test_a_game_and_its_review_by_mouse_alone():
     async with screen() as pilot:
@@ -79,16 +90,23 @@ async def test_a_game_and_its_review_by_mouse_alone():
         await see(pilot, "Game 2")
 
 
+@pytest.mark.slow
 @in_a_loop
 async def test_the_start_screen_by_keys_and_then_gravity():
     async with screen() as pilot:
-        await pilot.press("down", "right", "down", "right", "down", "down", "down", "enter")
+        await move_down_to(pilot, "unbeatable")
+        await pilot.press("right")
+        await move_down_to(pilot, "O, second")
+        await pilot.press("right")
+        await move_down_to(pilot, "7x6")
+        await pilot.press("enter")
         await see(pilot, "X played")
         setup = pilot.app.series.setup
         assert setup.players == {Mark.X: "hard", Mark.O: "human"}  # unbeatable cannot play it
         assert (setup.shape, setup.estimator.name) == (Shape.parse("connect4"), "expert")
 
 
+@pytest.mark.slow
 @in_a_loop
 async def test_a_move_under_gravity_is_a_column():
     async with screen(x="human", shape="connect4", moves="11111") as pilot:
@@ -100,6 +118,7 @@ async def test_a_move_under_gravity_is_a_column():
         assert moves(pilot)[5:] == (1, 37, 42)
 
 
+@pytest.mark.slow
 @in_a_loop
 async def test_typed_cells_are_never_commands_and_resizing_loses_nothing():
     async with screen(x="human", shape="25x25") as pilot:
@@ -124,6 +143,7 @@ async def test_renju_marks_a_forbidden_point_and_says_why():
         assert len(moves(pilot)) == 8
 
 
+@pytest.mark.slow
 @in_a_loop
 async def test_hint_undo_resign_and_swap_are_saved(tmp_path):
     path = tmp_path / "games.jsonl"

@@ -21,6 +21,7 @@ bot = Strategy.exact(move, name="slow")"""
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 @pytest.mark.parametrize(("leave", "status"), [("\x11", 0), ("\x03", 130), (signal.SIGTERM, 130)])
+@pytest.mark.slow
 def test_leaving_restores_the_terminal_while_a_plugin_sleeps(tmp_path, leave, status):
     write_plugin(tmp_path, NOISY_AND_SLOW)
     words = ["-m", "tttcli", "--no-plugins", "play", "--tui", "--o", "bot.py", "--moves", "5"]

@@ -101,6 +101,7 @@ def test_what_a_plugins_children_print_stays_out_of_the_json(tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [["verify", "rulebook"], ["--help"], ["play", "--help"]])
+@pytest.mark.slow
 def test_a_closed_or_full_output_is_not_mistaken_for_a_verdict(arguments):
     reader, writer = os.pipe()
     os.close(reader)
@@ -112,6 +113,7 @@ def test_a_closed_or_full_output_is_not_mistaken_for_a_verdict(arguments):
 
 
 @pytest.mark.parametrize(("terminal", "has_escapes"), [("dumb", False), ("xterm", True)])
+@pytest.mark.slow
 def test_a_dumb_terminal_gets_plain_text(tmp_path, terminal, has_escapes):
     slow = "lambda b: time.sleep(0.2) or Odds(x=0, o=0, draw=1)"
     path = write_plugin(tmp_path, f"import time\nbot = Estimator.exact({slow}, name='bot')")
@@ -158,6 +160,7 @@ def test_tab_offers_names_and_files(tmp_path, line, offered):
 
 
 @pytest.mark.parametrize("arguments", [["nosuch"], ["--bad"], ["bot.py"], ["rulebook"]])
+@pytest.mark.slow
 def test_nor_is_a_closed_or_full_standard_error(tmp_path, arguments):
     write_plugin(
         tmp_path, "print('noise', flush=True)\nbot = Registry.builtin().resolve('rulebook')"

@@ -23,12 +23,14 @@ def pages_with(language):
 
 
 @pages_with("pycon")
+@pytest.mark.slow
 def test_python_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     manual.run_python_examples(page)
 
 
 @pages_with("console")
+@pytest.mark.slow
 def test_console_examples(page, tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     manual.run_console_examples(page, tmp_path, Path(sys.executable).parent)
@@ -56,6 +58,7 @@ def test_ci_runs_the_readmes_test_command():
     assert manual.blocks(ROOT / "README.md", "sh")[1].strip() in (ROOT / ".ci/run").read_text()
 
 
+@pytest.mark.slow
 def test_the_examples_in_docstrings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     runner = doctest.DocTestRunner(optionflags=manual.FLAGS)

@@ -62,6 +62,7 @@ def picture(tmp_path_factory):
 
 
 @pytest.mark.parametrize(("choice", "computer"), [(1, Mark.O), (2, Mark.X)])
+@pytest.mark.slow
 def test_every_possible_game_against_unbeatable(tmp_path, choice, computer):
     run, winners = under_repiet(PERFECT, tmp_path), set()
     for typed, printed, outcome in every_game(PERFECT, computer):
@@ -71,6 +72,7 @@ def test_every_possible_game_against_unbeatable(tmp_path, choice, computer):
 
 
 @pytest.mark.parametrize("computer", Mark)
+@pytest.mark.slow
 def test_a_one_sided_enlarged_easy_can_be_beaten(tmp_path, computer):
     table = PolicyTable.build(STRATEGIES["easy"], mark=computer)
     typed, printed, _ = next(
@@ -87,6 +89,7 @@ def test_the_size_of_the_picture(picture):
 
 
 @pytest.mark.parametrize(("choice", "computer"), [(1, Mark.O), (2, Mark.X)])
+@pytest.mark.slow
 def test_it_uses_only_what_interpreters_agree_on(picture, choice, computer):
     by_outcome = {game[2]: game for game in every_game(PERFECT, computer)}
     for typed, printed, _ in by_outcome.values():

@@ -47,6 +47,7 @@ def constant(row, **options):
 @example(Shape(25, 2, 3), 0)
 @example(Shape(2, 25, 3), 0)
 @example(Shape(15, 15, 5), 0)
+@pytest.mark.slow
 def test_a_batch_agrees_with_boards_move_for_move(shape, seed):
     rng, size, cells = random.Random(seed), 4, shape.width * shape.height
     batch, boards = learn.Batch(size, shape), [Board(shape)] * size

@@ -24,6 +24,7 @@ on_games = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.slow
 def test_exploitability_equals_openspiels_on_the_standard_board():
     theirs = pyspiel.exploitability(GAME, pyspiel.UniformPolicy())
     assert tttcore.grade(MEDIUM).exploitability == pytest.approx(theirs, abs=1e-12)

@@ -37,6 +37,7 @@ def chances(odds):
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)
+@pytest.mark.slow
 def test_the_contract(name, monkeypatch):
     monkeypatch.setattr("tttcore._plugins.builtin.estimators._MOST_PLAYOUTS", 200)
     check_estimator(ESTIMATORS[name])
@@ -60,6 +61,7 @@ def test_random_play_on_every_standard_position():
 
 @settings(max_examples=50)
 @given(late_positions(most_free=7))
+@pytest.mark.slow
 def test_random_play_on_other_shapes(board):
     expected = naive.random_play(naive.text_of(board), board.shape)
     assert chances(ESTIMATORS["random-play"].estimate(board)) == expected
@@ -114,6 +116,7 @@ def test_expert_keeps_to_the_contexts_seconds():
     assert expert_odds(*three_against_none, seconds=60).x == 1
 
 
+@pytest.mark.slow
 def test_permutations_on_every_standard_position():
     full = ["".join(cells) for cells in itertools.product("XO", repeat=9) if cells.count("X") == 5]
     lines = {cells: [naive.has_line(cells, Shape(), mark) for mark in "XO"] for cells in full}

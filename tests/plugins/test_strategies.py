@@ -26,6 +26,7 @@ def liking(board, value):
 
 
 @pytest.mark.parametrize("name", STRATEGIES)
+@pytest.mark.slow
 def test_the_contract(name):
     check_strategy(STRATEGIES[name])
 

@@ -85,6 +85,7 @@ def test_gravity_has_only_the_mirror():
     assert Board(CONNECT4).play(36).canonical() == Board(CONNECT4).play(42)
 
 
+@pytest.mark.slow
 def test_the_known_counts_of_connect_four():
     layer = {Board(CONNECT4)}
     for count in (7, 49, 238, 1120, 4263, 16_422, 54_859):

@@ -95,6 +95,7 @@ def test_connect4_bugs_are_caught_with_any_seed(monkeypatch, seed, lines):
 
 
 @pytest.mark.parametrize("shape", [CONNECT4, Shape(5, 5, 4)], ids=str)
+@pytest.mark.slow
 def test_bugs_on_a_full_board_are_caught(shape):
     for arguments in draw_first(shape), changed_outcome(Outcome.DRAW, None, shape):
         assert len(failure(arguments)[0]) == shape.width * shape.height
@@ -111,6 +112,7 @@ def test_an_overline_is_tried():
     assert "should return None" in failure(game(Shape.parse("7x7:4:exact")))[1]
 
 
+@pytest.mark.slow
 def test_right_rules_pass():
     check_rules(**game(legal_moves=lambda marks: set(range(1, 10)) - set(marks)))
     check_rules(**game(CONNECT4))

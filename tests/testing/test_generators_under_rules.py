@@ -22,6 +22,7 @@ def test_shapes_have_only_the_rules_asked_for():
 
 
 @pytest.mark.parametrize("shape", ["3x3:misere", "5x4:3:exact", "connect4", "6x6:renju"])
+@pytest.mark.slow
 def test_finished_games_reach_every_outcome(shape):
     boards = drawn(testing.boards(shape=Shape.parse(shape), over=True), 100)
     assert {board.outcome for board in boards} == set(Outcome)
