@@ -96,6 +96,7 @@ def test_it_uses_only_what_interpreters_agree_on(picture, choice, computer):
         assert strict_piet.run(picture, [choice, *typed]) == WHO + printed
 
 
+@pytest.mark.slow
 def test_bad_numbers_are_asked_again(picture):
     wrong = [1, 5, 10, -1, 2**31 - 1, 1 - 2**31]
     printed = strict_piet.run(picture, [3, -1, 2**31 - 1, 1 - 2**31, 1, 1, *wrong, 0])
@@ -104,6 +105,7 @@ def test_bad_numbers_are_asked_again(picture):
 
 
 @pytest.mark.parametrize("typed", [[], [1], [2], [1, 1, 2], [2, 5, 5]])
+@pytest.mark.slow
 def test_the_end_of_input_quits_as_0_does(picture, typed):
     printed = strict_piet.run(picture, typed)
     assert printed == strict_piet.run(picture, [*typed, 0])

@@ -261,6 +261,7 @@ def test_a_policy_may_be_tied_to_its_shape():
     assert (tied.supports(Shape()), tied.supports(Shape(3, 3, 2))) == (True, False)
 
 
+@pytest.mark.slow
 def test_only_numpy_is_loaded_and_only_for_learn():
     script = """
 import sys, tttcore

@@ -22,6 +22,7 @@ def points(board, mark):
 
 
 @pytest.mark.parametrize("shape", [*map(Shape.parse, SHAPES)], ids=str)
+@pytest.mark.slow
 def test_a_batch_agrees_with_boards(shape):
     rng, batch, boards = random.Random(0), learn.Batch(30, shape), [Board(shape)] * 30
     for ply in range(60):

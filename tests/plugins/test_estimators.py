@@ -53,6 +53,7 @@ def test_known_odds():
     )
 
 
+@pytest.mark.slow
 def test_random_play_on_every_standard_position():
     for board in UNFINISHED:
         expected = naive.random_play(naive.text_of(board), board.shape)
@@ -181,6 +182,7 @@ def test_impossible_odds_are_refused(fields, cause):
 
 
 @pytest.mark.parametrize("kind", [numpy.float64, numpy.float32])
+@pytest.mark.slow
 def test_a_softmax_is_accepted(kind):
     for logits in numpy.random.default_rng(0).normal(20, 5, (1000, 3)).astype(kind):
         p = numpy.exp(logits - numpy.logaddexp.reduce(logits))

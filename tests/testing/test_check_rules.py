@@ -86,6 +86,7 @@ def test_a_classic_bug_is_shown_by_a_shortest_game(arguments, length, problem):
     ],
     ids=["corner", "edge", "flat wrap", "negative index"],
 )
+@pytest.mark.slow
 def test_connect4_bugs_are_caught_with_any_seed(monkeypatch, seed, lines):
     monkeypatch.setattr(rule_check, "_SEED", seed)
     arguments = game(CONNECT4, lines)
@@ -152,6 +153,7 @@ def test_every_line_of_connect4_wins_a_game():
 
 
 @pytest.mark.parametrize("shape", [Shape(15, 15, 5), Shape(10, 9, 4)], ids=str)
+@pytest.mark.slow
 def test_a_large_board_is_filled_with_a_draw_and_with_a_win(shape):
     full = [moves for moves in seeded_games(shape, 0) if len(moves) == shape.width * shape.height]
     outcomes = {Board.from_moves(moves, shape=shape).outcome for moves in full}

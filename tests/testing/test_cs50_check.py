@@ -81,6 +81,7 @@ def test_what_the_course_accepts_passes_in_silence(capsys):
         ("def utility", "def value", "the function utility is missing", ""),
     ],
 )
+@pytest.mark.slow
 def test_one_bug_is_one_line(old, new, start, end):
     (line,) = problems((old, new))
     assert line.startswith(start)

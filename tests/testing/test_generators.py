@@ -18,6 +18,7 @@ def endings(board):
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_every_run_meets_every_ending(seed):
     seen = Counter()
 
