@@ -13,11 +13,10 @@ import click
 
 from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Mark, Rule, Shape
 from tttcore._base import files, formats
-from tttcore._model.notation import MAX_TEXT
 from tttcore.rules._shape import MAX_SIDE
 
 DEFAULT_ESTIMATOR = "random-play"
-_MOST_INPUT_BYTES = 4 * MAX_TEXT  # a character takes up to four bytes
+_MOST_INPUT_BYTES = 2**18  # more than `Board.parse` accepts
 
 
 def output_format(path: Path, contents: formats.Contents) -> formats.Format:
