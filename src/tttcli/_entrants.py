@@ -7,23 +7,21 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NoReturn
 
 import click
 
 from tttcli._app import App
 from tttcli._lookup import those_supporting
-from tttcore import PluginError, Rule, Shape, Strategy
+from tttcore import PluginError, Shape, Strategy
 from tttcore._plugins.descriptions import Description
+from tttcore._remote.strategy import unloadable
 
 
-def entrants(
-    app: App, descriptions: Sequence[str], shape: Shape
-) -> tuple[list[Strategy], dict[str, str]]:
-    """Return the players, and a map from the name of each file that failed to the reason."""
+def entrants(app: App, descriptions: Sequence[str], shape: Shape) -> list[Strategy]:
+    """The players. One whose file did not load is among them, and drops out when it starts."""
     lookup = app.lookup
     if not descriptions:
-        return those_supporting(lookup.registry.strategies, shape, app.console.warn), {}
+        return those_supporting(lookup.registry.strategies, shape, app.console.warn)
     entries: list[tuple[str, Strategy | PluginError]] = []
     for text in descriptions:
         try:
@@ -37,26 +35,16 @@ def entrants(
             lookup.entrant(text, shape)
         entries.append((player.name, player))
 
-    players, absent = [], {}
+    players = []
     with app.folder.entered():
-        files = [_file_in(text) for text in descriptions]
+        files = [_file_in(lookup.description(text)) for text in descriptions]
     names = _distinct([name for name, _ in entries], files)
     for name, (_, entry) in zip(names, entries, strict=True):
         if isinstance(entry, PluginError):
-            absent[name] = str(entry)
-            players.append(_failing(name, str(entry)))
+            players.append(unloadable(name, str(entry)))
         else:
             players.append(entry if entry.name == name else entry.with_options(name=name))
-    return players, absent
-
-
-def _failing(name: str, reason: str) -> Strategy:
-    """A player that drops out at once, so that a saved tournament keeps its place for it."""
-
-    def fail(*_: object) -> NoReturn:
-        raise PluginError(reason)
-
-    return Strategy.sampled(fail, name=name, supports=fail, rules=Rule)
+    return players
 
 
 def _distinct(names: list[str], files: list[Path | None]) -> list[str]:
@@ -87,8 +75,7 @@ def _longer_names(name: str, file: Path) -> Iterator[str]:
     yield from (f"{name}-{zlib.crc32(bytes(file), salt):08x}" for salt in itertools.count())
 
 
-def _file_in(text: str) -> Path | None:
+def _file_in(description: Description) -> Path | None:
     """The file that gives a player its name, if one does."""
-    description = Description.parse(text)
     file = None if description.name else description.file
     return file and file.parent.resolve() / file.name

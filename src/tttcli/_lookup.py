@@ -23,11 +23,13 @@ from tttcore import (
     UnknownNameError,
 )
 from tttcore._base import formats
-from tttcore._plugins.descriptions import Description
+from tttcore._plugins.descriptions import Description, Process, resolve
+
+T = TypeVar("T", Strategy, Estimator)
 
 
 class StartFolder:
-    """The folder that is current when this is made."""
+    """The folder that typed paths start from, even after a plugin has called `os.chdir`."""
 
     def __init__(self) -> None:
         self._folder = _current()
@@ -38,7 +40,7 @@ class StartFolder:
 
     @contextlib.contextmanager
     def entered(self) -> Iterator[None]:
-        """Work in it. A plugin may rely on the folder that it chose, so go back there after."""
+        """Make it the current folder for a while. A plugin may rely on the one that it chose."""
         left = _current()
         os.chdir(self._folder)
         try:
@@ -53,9 +55,6 @@ def _current() -> Path:
         return Path.cwd()
     except FileNotFoundError:  # it has been deleted
         return Path()
-
-
-T = TypeVar("T", Strategy, Estimator)
 
 
 class PluginOptions(NamedTuple):
@@ -79,40 +78,50 @@ class PluginOptions(NamedTuple):
 
 
 class Lookup:
-    """Loads each player once. Set `isolated` first to load files in processes of their own."""
+    """Reads each description and loads each player once. Set `process` before the first."""
 
     def __init__(self, plugins: PluginOptions, folder: StartFolder) -> None:
         self.plugins, self._folder = plugins, folder
-        self.isolated = False
+        self.process: Process = "this"
+        self._descriptions: dict[str, Description] = {}
         self._players: dict[str, Strategy] = {}
 
     @functools.cached_property
     def registry(self) -> Registry:
         return self.plugins.load(self._folder)
 
+    def description(self, text: str) -> Description:
+        if text not in self._descriptions:
+            with self._folder.entered():
+                self._descriptions[text] = Description.parse(text)
+        return self._descriptions[text]
+
+    def adapt(self, texts: Iterable[str], adapter: str | None) -> None:
+        """Have the Python files among `texts` read through `adapter`, unless they name a way in."""
+        if adapter is not None:
+            name = self.registry.adapters[adapter].name
+            self._descriptions |= {text: self.description(text).through(name) for text in texts}
+
+    def keep_files_apart(self, texts: Iterable[str]) -> None:
+        """If two Python files are going to meet, load each only in a process of its own."""
+        targets = {self.description(text).target for text in texts}
+        if self.process == "this" and sum(formats.is_named(one, "python") for one in targets) > 1:
+            self.process = "apart"
+
     def player(self, text: str) -> Strategy:
         """The strategy that `text` describes, with no check of its shape or side."""
         if text not in self._players:
-            resolve = functools.partial(self.registry.resolve, isolated=self.isolated)
+            given, registry = self.description(text), self.registry
             with self._folder.entered():
-                self._players[text] = self._look_up(resolve, text)
+                self._players[text] = self._look_up(
+                    lambda: resolve(given, registry.strategies, registry.adapters, self.process),
+                    given.target,
+                )
         return self._players[text]
-
-    def is_adapted(self, text: str) -> bool:
-        with self._folder.entered():
-            return Description.parse(text).adapter is not None
-
-    def adapted(self, texts: Iterable[str], adapter: str | None) -> tuple[str, ...]:
-        """The descriptions, with `adapter` before each Python file that names no other way in."""
-        if adapter is None:
-            return tuple(texts)
-        adapter = self.registry.adapters[adapter].name
-        with self._folder.entered():
-            return tuple(_through(adapter, text) for text in texts)
 
     def table(self, text: str) -> "tttcore.export.PolicyTable | None":
         """The saved table, if `text` is the path of one."""
-        if not formats.format_of(text, "table", reading=True):
+        if not formats.format_of(self.description(text).target, "table", reading=True):
             return None
         return tttcore.export.PolicyTable.of(self.player(text))
 
@@ -136,28 +145,29 @@ class Lookup:
         return _require_support(self.player(text), shape, self.registry.strategies)
 
     def entrant(self, text: str, shape: Shape) -> Strategy:
-        """A player for both sides. A referee asks about the shape in the player's own process."""
-        is_asked_later = self.isolated and not self.table(text)
-        return self.player(text) if is_asked_later else self.strategy(text, shape, Mark)
+        """A player for both sides. If it gets a process, it is asked about the shape there."""
+        player = self.player(text)
+        has_process = self.process == "isolated" or player._source.is_remote
+        return player if has_process and not self.table(text) else self.strategy(text, shape, Mark)
 
     def estimator(self, name: str, shape: Shape) -> Estimator:
         estimators = self.registry.estimators
-        return _require_support(self._look_up(estimators.__getitem__, name), shape, estimators)
+        return _require_support(self._look_up(lambda: estimators[name], name), shape, estimators)
 
-    def _look_up(self, find: Callable[[str], T], text: str) -> T:
+    def _look_up(self, find: Callable[[], T], name: str) -> T:
         """Call `find`, but fail if the user may have meant a `--plugin` that did not load."""
         problems = [one for one in self.registry.problems if one.plugin in self.plugins.extra]
         try:
-            found = find(text)
+            found = find()
         except UnknownNameError as error:
             if problems:
                 raise PluginError(f"{problems[0].plugin} did not load, and {error}") from None
             raise
         kind = type(found).__name__.lower()
         known = self.registry.strategies if kind == "strategy" else self.registry.estimators
-        name = Description.parse(text).target.lower()
+        name = name.lower()
         for problem in problems:
-            # Using the installed version instead of the new file could prove the wrong one.
+            # Otherwise the user could verify the installed version, thinking it was the new file.
             if (kind, name) in problem.left_out and (
                 owner := self.registry.plugin_of(known[name])
             ) != "builtin":
@@ -166,15 +176,6 @@ class Lookup:
                     "rename one, or skip the installed plugins with --no-plugins"
                 )
         return found
-
-
-def _through(adapter: str, text: str) -> str:
-    given = Description.parse(text)
-    if given.adapter or given.function or not formats.is_named(given.target, "python"):
-        return text
-    name = f"{given.name}=" if given.name else ""
-    options = f":{given.details}" if given.details else ""
-    return f"{name}{adapter}:{given.target}{options}"
 
 
 def those_supporting(

@@ -11,16 +11,16 @@ import click
 from tttcli._app import App
 from tttcli._options import jobs_option, output_option, seconds_option, seed_option
 from tttcore._base.errors import needs_extra
+from tttcore._tournament.openings import MAX_OPENINGS
 
-_MOST_OPENINGS = 10_000
 _CONNECT_SECONDS = 10
 
 
 def _openings(text: str) -> Path | int:
     if not text.removeprefix("-").isdecimal():
         return Path(text)
-    if len(text) > 9 or not 1 <= int(text) <= _MOST_OPENINGS:
-        raise click.BadParameter(f"ask for 1 to {_MOST_OPENINGS:,} openings, or name a file")
+    if len(text) > 9 or not 1 <= int(text) <= MAX_OPENINGS:
+        raise click.BadParameter(f"ask for 1 to {MAX_OPENINGS:,} openings, or name a file")
     return int(text)
 
 
@@ -93,12 +93,13 @@ class MatchOptions(NamedTuple):
 
     def prepare(self, app: App) -> None:
         """Refuse options that do not go together. Call it before any player is loaded."""
-        app.lookup.isolated = self.seconds is not None or self.clock is not None
+        is_timed = self.seconds is not None or self.clock is not None
+        app.lookup.process = "isolated" if is_timed else "this"
         if self.resume and not self.save:
             raise click.UsageError("--resume needs --save FILE, the games played so far")
         if self.scheduler and self.jobs > 1:
             raise click.UsageError("--jobs does not go with --scheduler, whose workers do the work")
-        if self.time_factors and not app.lookup.isolated:
+        if self.time_factors and not is_timed:
             raise click.UsageError("--time-factor needs --seconds or --clock")
         if len({name.lower() for name, _ in self.time_factors}) < len(self.time_factors):
             raise click.UsageError("--time-factor names one player twice")

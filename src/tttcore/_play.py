@@ -1,21 +1,23 @@
-"""The game loop, one step at a time."""
+"""Playing a game: a step at a time with `Match`, or to its end between two connections."""
 
 import math
 import random
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
 
 from tttcore._base import limits
-from tttcore._base.errors import IllegalMoveError, check_type
+from tttcore._base.errors import IllegalMoveError, check_type, has_processes
 from tttcore._base.numbers import as_int, as_seconds, as_seed
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._model.game import Game
+from tttcore._players.connection import Connection
 from tttcore._players.context import Context
-from tttcore._players.origin import FromFile
+from tttcore._players.faults import Fault
 from tttcore._players.plugin_function import HUMAN, check_support
-from tttcore._players.strategy import Strategy, check_is_strategy, origin_of
-from tttcore.rules import Mark, Outcome
+from tttcore._players.strategy import LocalConnection, Strategy, check_is_strategy
+from tttcore.rules import Mark, Shape
 
 if TYPE_CHECKING:
     from tttcore.records import Record
@@ -47,8 +49,8 @@ class Match:
         for player in (x, o):
             if player is not None:
                 check_is_strategy(player)
-        check_can_meet(x, o)
         self._players = {Mark.X: x, Mark.O: o}
+        self._movers = dict(zip(Mark, kept_apart([x, o]) if x and o else (x, o), strict=True))
         self._earlier, self._seed = None, as_int(seed)
         if not isinstance(start, Board | Game):
             from tttcore.records import Record
@@ -56,11 +58,10 @@ class Match:
             check_type(start, Record, "a Board, a Game or a Record to start from")
             self._earlier, start = start, start.game
         self._game = start if isinstance(start, Game) else Game(start)
-        # A stream each, so that the randomness one player uses cannot change the other's moves.
-        seeds = random.Random(self._seed_of_streams(as_seed(seed)))
-        self._contexts = {
-            mark: Context(seed=seeds.getrandbits(64), seconds=seconds) for mark in Mark
-        }
+        streams: int | str | None = as_seed(seed)
+        if streams is not None and self.board != Board(self.board.shape):
+            streams = f"{streams} {self.board}"  # an app may make a new match for each move
+        self._contexts = _contexts(streams, seconds)
         people = (self._earlier.x, self._earlier.o) if self._earlier else ("", "")
         self._names = [
             player.name if player else person or HUMAN
@@ -109,7 +110,7 @@ class Match:
 
     def step(self) -> int:
         """Let the strategy whose turn it is move, and return its cell."""
-        board, strategy = self.board, self.player
+        board, strategy = self.board, self._movers[self.board.turn]
         if board.is_over:
             raise IllegalMoveError("there is no move to make: the game is over")
         if strategy is None:
@@ -143,32 +144,44 @@ class Match:
         self._times = (None,) * len(self._game.moves)
         self._turn_started = limits.now()
 
-    def _seed_of_streams(self, seed: int | None) -> int | str | None:
-        """With the position mixed in, since an app may make a new match for each move."""
-        is_empty = self.board == Board(self.board.shape)
-        return seed if seed is None or is_empty else f"{seed} {self.board}"
+
+def _contexts(seed: int | str | None, seconds: float | None) -> dict[Mark, Context]:
+    """A stream for each side, so that the randomness one uses cannot change the other's moves."""
+    seeds = random.Random(seed)
+    return {mark: Context(seed=seeds.getrandbits(64), seconds=seconds) for mark in Mark}
 
 
-class UnbrokenMatch(Match):
-    """A match that is played to its end in one go, so that the seed alone sets its streams."""
-
-    def _seed_of_streams(self, seed: int | None) -> int | None:
-        return seed
-
-
-def check_can_meet(*players: Strategy | None) -> None:
-    """Refuse plugin files that would get each other's modules in this process."""
-    origins = [origin_of(player) for player in players if player]
-    if plugins := [origin.file for origin in origins if isinstance(origin, FromFile)]:
-        from tttcore._players.plugin_file import check_can_share_a_process
-
-        check_can_share_a_process(plugins)
+def moves_between(
+    x: Connection, o: Connection, board: Board, seed: int | None, seconds: float | None = None
+) -> Iterator[tuple[int, float, Board]]:
+    """Play from `board` to the end. Yields each move, its seconds, and the board after it."""
+    players, contexts = {Mark.X: x, Mark.O: o}, _contexts(seed, seconds)
+    while not board.is_over:
+        turn, started = board.turn, limits.now()
+        cell = players[turn].move(board, contexts[turn])
+        board = board.play(cell)
+        yield cell, round(limits.now() - started, 6), board
 
 
-def play_to_the_end(match: Match) -> Outcome:
-    while (outcome := match.board.outcome) is None:
-        match.step()
-    return outcome
+def kept_apart(players: Sequence[Strategy], *, isolated: bool = False) -> Sequence[Strategy]:
+    """The players, but if they come from two or more plugin files, each in a process of its own.
+
+    In one process, two files that each have a helper of the same name would share one of them.
+    """
+    files = [file for one in players if (file := one._source.offered_by)]
+    if all(file == files[0] for file in files) or not has_processes():
+        return players
+    from tttcore._remote.python_player import reloaded_apart  # not needed at start-up
+
+    return [reloaded_apart(one, isolated) if one._source.offered_by else one for one in players]
+
+
+def open_pair(x: Strategy, o: Strategy, shape: Shape) -> tuple[Connection, Connection]:
+    """Connections that call the two strategies, so that any process outlasts this one game."""
+    first, second = (LocalConnection(one, shape) for one in kept_apart([x, o]))
+    first.new_game()
+    second.new_game()
+    return first, second
 
 
 def play_game(
@@ -186,6 +199,9 @@ def play_game(
     check_is_strategy(x)
     check_is_strategy(o)
     check_board(start)
-    match = UnbrokenMatch(x, o, start=start, seed=seed, seconds=seconds)
-    play_to_the_end(match)
-    return match.game
+    seed, seconds = as_seed(seed), as_seconds(seconds)
+    try:
+        moves = moves_between(*open_pair(x, o, start.shape), start, seed, seconds)
+        return Game(start, [cell for cell, _, _ in moves])
+    except Fault as fault:
+        raise fault.as_error() from fault.__cause__

@@ -15,6 +15,8 @@ import pytest
 from bots import survivors, write_bot
 from helpers import ROOT, tttcli, write_plugin
 
+pytestmark = pytest.mark.slow
+
 COMMAND = [sys.executable, "-m", "tttcli", "--no-plugins"]
 
 
@@ -124,14 +126,13 @@ def test_bad_input_exits_2_with_the_cause(tmp_path, arguments, complaint):
     assert complaint in result.stderr
 
 
-def test_no_bot_plays_with_another_bots_helper(tmp_path):
+@pytest.mark.parametrize("timed", [[], ["--seconds", 20]])
+def test_no_bot_plays_with_another_bots_helper(tmp_path, timed):
     for name, cell in (("u", 1), ("v", 9)):
         write_bot(tmp_path, f"{name}/lazy", "import late; return late.CELL", when="not board.base3")
         (tmp_path / name / "late.py").write_text(f"CELL = {cell}")
     command = ["tournament", "u/lazy.py", "v/lazy.py", "--games", 1]
-    refused = tttcli(*command)
-    assert (refused.exit_code, "imports late inside a function" in refused.stderr) == (2, True)
-    tttcli(*command, "--seconds", 20, "--save", "g.jsonl")
+    tttcli(*command, *timed, "--save", "g.jsonl")
     games = map(json.loads, (tmp_path / "g.jsonl").read_text().splitlines())
     assert {game["x"]: game["moves"][0] for game in games} == {"u-lazy": 1, "v-lazy": 9}
 

@@ -15,6 +15,8 @@ import tttcore
 from tttcore import Board, Mark, NotExactError, Outcome, PluginError, Shape, Strategy
 from tttcore._judging import grade as grading
 from tttcore._judging import walk
+from tttcore._players.faults import Fault
+from tttcore._players.strategy import connect
 from tttcore.export import PolicyTable
 
 FIRST_FREE = Strategy.exact(lambda board: board.legal_moves[:1], name="first-free")
@@ -260,19 +262,21 @@ def test_hidden_randomness_is_caught():
 @pytest.mark.parametrize("answer", [{1: 0.5, 2: 0.25}, [1, 2]])
 def test_so_is_an_answer_that_is_changed_in_place(answer):
     kept = answer.copy()
-    answers = walk.AnswerCache(Strategy.exact(lambda _: kept, name="shifty"))
+    answers = walk.AnswerCache(connect(Strategy.exact(lambda _: kept, name="shifty"), Shape()))
     answers(Board())
     kept[1] = 3
-    with pytest.raises(PluginError, match="declared exact"):
+    with pytest.raises(Fault, match="declared exact"):
         answers.check()
 
 
 def test_the_same_chances_may_be_put_another_way_and_are_all_asked_for_again():
     forms = [{1: 0.1, 2: 0.3}, {1: 0.1, 2: 0.3}, {2: 3, 1: 1, 3: 0}, {1: 0.1, 2: 0.3000001}]
     answer = mock.Mock(side_effect=forms)
-    answers = walk.AnswerCache(Strategy.exact(lambda _: answer(), name="reworded"))
+    answers = walk.AnswerCache(
+        connect(Strategy.exact(lambda _: answer(), name="reworded"), Shape())
+    )
     assert answers(Board()) == {1: 1, 2: 3}
-    with pytest.raises(PluginError, match="declared exact"):
+    with pytest.raises(Fault, match="declared exact"):
         answers.check(at_least=10)
     assert answer.call_count == 4
 

@@ -27,6 +27,8 @@ from tttcore import (
     verify,
 )
 
+pytestmark = pytest.mark.slow
+
 START = Board().play(5).play(1)
 FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
 ANYWHERE = Strategy.sampled(lambda board, _: random.choice(board.legal_moves), name="anywhere")

@@ -4,6 +4,8 @@ import pytest
 
 from tttcore import Board, Registry, grade_all
 
+pytestmark = pytest.mark.slow
+
 # Two moves in, there are far fewer positions to ask about, and every fault still shows.
 START = Board().play(1).play(5)
 

@@ -215,9 +215,7 @@ def test_a_files_neighbours_are_neither_mixed_up_nor_overwritten(tmp_path):
         (tmp_path / folder / "late_helper.py").write_text(f"f = lambda b: b.legal_moves[:{end}]")
         write_plugin(tmp_path / folder, f"{late}\nbot = Strategy.exact(f, name='bot')")
     assert tttcli("export", "u/bot.py", "-o", "u/late_helper.py").exit_code == 2
-    for meet in (tttcore.matchup, tttcore.play_game):
-        with pytest.raises(ValueError, match="imports late_helper inside a function"):
-            meet(resolve("u/bot.py"), resolve("v/bot.py"))
+    assert tttcore.play_game(resolve("u/bot.py"), resolve("v/bot.py"), seed=1).moves[:2] == (1, 3)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ from bots import VICES, survivors, write_bot
 
 from tttcore import records
 
+pytestmark = pytest.mark.slow
+
 TTTCLI = [sys.executable, "-m", "tttcli", "--no-plugins"]
 NOTES_ITS_PID = "open(f'{os.getpid()}.pid', 'w').close()"
 

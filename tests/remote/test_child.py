@@ -13,8 +13,11 @@ from pathlib import Path
 import pytest
 from bots import survivors
 
+from tttcore._players.faults import Fault
 from tttcore._remote import deadline
-from tttcore._remote.child import MAX_LINE, Child, ChildError, LateError
+from tttcore._remote.child import MAX_LINE, Child
+
+pytestmark = pytest.mark.slow
 
 ECHO = "import sys\nfor line in sys.stdin: print(line.strip().upper(), flush=True)"
 SLEEP = "[sys.executable, '-c', 'import time; time.sleep(60)']"
@@ -46,7 +49,7 @@ def test_it_talks_and_restarts():
         assert child.read_line() == "É"
         child.stop()
         assert not child.is_running
-        with pytest.raises(ChildError, match="not running"):
+        with pytest.raises(Fault, match="not running"):
             child.read_line()
         child.start(30)
 
@@ -63,7 +66,7 @@ def test_every_kind_of_line_end():
 def test_no_output_puts_off_the_deadline(code):
     child = started(code)
     child.allow(0.1)
-    with pytest.raises(LateError, match=r"within 0\.1 s"):
+    with pytest.raises(Fault, match=r"within 0\.1 s"):
         list(iter(child.read_line, None))
     assert not child.is_running
     assert len(str(child.log)) < 5000
@@ -73,7 +76,7 @@ def test_a_child_that_does_not_read_cannot_block_us():
     child = started("import time; time.sleep(60)")
     child.allow(0.1)
     child.send(b"x" * 10**6)
-    with pytest.raises(LateError):
+    with pytest.raises(Fault, match="no answer"):
         child.read_line()
 
 
@@ -159,7 +162,7 @@ def test_being_suspended_with_the_child_costs_it_no_time():
     ],
 )
 def test_how_it_ended_is_told(code, complaint):
-    with pytest.raises(ChildError, match=complaint):
+    with pytest.raises(Fault, match=complaint):
         started(code).read_line()
 
 
@@ -171,7 +174,7 @@ def test_a_missing_program_is_named():
 @linux_only
 def test_memory_is_capped_and_last_words_are_kept():
     child = started("bytearray(2**28); print('had it')", memory=2**27)
-    with pytest.raises(ChildError):
+    with pytest.raises(Fault):
         child.read_line()
     assert "MemoryError" in child.log.take()
     assert child.log.take() == ""

@@ -121,12 +121,12 @@ def test_a_brain_is_told_only_what_is_new(tmp_path):
     for moves in ([], [1, 9], [1, 10], [1, 10, 2, 20], [30], [30, 1, 29, 28, 27]):
         engine.choose(position("7x5", *moves))
     engine.choose(position("5x5", 1, 25, 2, 24))
-    assert [" ".join(lines) for lines in heard(tmp_path).values()] == [
+    assert sorted(" ".join(lines) for lines in heard(tmp_path).values()) == [
         "RECTSTART 7,5 BEGIN TURN 1,1 "
         "RESTART BOARD 0,0,1 2,1,2 DONE TURN 5,2 "  # after an undo
         "RESTART TURN 1,4 "  # a new game
-        "RESTART BOARD 5,3,2 0,0,1 0,4,2 6,3,1 1,4,2 DONE "  # in turns, X first
-        "START 5 BOARD 0,0,1 3,4,2 1,0,1 4,4,2 DONE"
+        "RESTART BOARD 5,3,2 0,0,1 0,4,2 6,3,1 1,4,2 DONE",  # in turns, X first
+        "START 5 BOARD 0,0,1 3,4,2 1,0,1 4,4,2 DONE",  # each shape has a process
     ]
 
 
@@ -141,14 +141,16 @@ def test_what_an_st3p_engine_is_told(tmp_path):
     engine = moody(tmp_path, "st3p")
     engine.choose(Board.parse("..O/.X./..."))
     engine.choose(position("12x2:4", 1, 24, 2), Context(seconds=1e300))
-    assert list(heard(tmp_path).values()) == [
+    assert sorted(heard(tmp_path).values()) == [
         [
             "st3p version 1",
             "move 2_o/_x_/3_ x time ms:1000",
+        ],
+        [
             "st3p version 2",
             "identify",
             "move 2x10_/11_o o time ms:1000000000 win-length 4",
-        ]
+        ],
     ]
 
 
@@ -190,7 +192,7 @@ def test_shapes_are_refused_by_name(tmp_path, monkeypatch, protocol, habit, shap
     with pytest.raises(InvalidBoardError, match=f"'moody' does not support {shape}"):
         tournament([engine, FIRST], start=position(shape))
     assert not engine.supports(Shape.parse(shape))
-    assert len(heard(tmp_path)) == starts
+    assert len(heard(tmp_path)) == 2 * starts  # for `supports`, and for the tournament
     monkeypatch.undo()
     assert engine.choose(position("5x5")) == 1
 
@@ -226,7 +228,6 @@ def test_a_worker_keeps_its_own_engine_between_tasks(tmp_path):
         ["START 6", "BEGIN", "TURN 1,0"],
         ["START 6", "TURN 0,0", "RESTART", "TURN 1,0"],
     ]
-    engine._fn.close()
 
 
 @both_protocols

@@ -24,6 +24,8 @@ from tttcore._remote import engine
 from tttcore._remote import engine as conversation
 from tttcore._remote import gomocup as host
 
+pytestmark = pytest.mark.slow
+
 QUICK = Context(seconds=0.01)
 BOARD = position("5x5", 25)
 
@@ -73,7 +75,7 @@ def test_a_fault_is_named_with_the_last_lines(tmp_path, monkeypatch, protocol, h
     ],
 )
 def test_no_move_comes(tmp_path, monkeypatch, protocol, habit, complaint):
-    monkeypatch.setattr(engine, "UNREFEREED_GRACE_SECONDS", 0.2)
+    monkeypatch.setattr(engine, "UNTIMED_GRACE_SECONDS", 0.2)
     with pytest.raises(PluginError, match=complaint):
         moody(tmp_path, protocol, habit, "hangs").choose(position("6x5", 29), QUICK)
 

@@ -6,6 +6,9 @@ import pytest
 from engine_helpers import FIRST, heard, is_alive, moody, moody_player, position, resolve
 
 from tttcore import InvalidBoardError, play_game, tournament
+from tttcore._players.strategy import connect
+
+pytestmark = pytest.mark.slow
 
 START = position("6x5")
 
@@ -58,10 +61,10 @@ def test_a_size_that_the_engine_refuses_stops_it_before_any_game(refereed, tmp_p
 
 
 def test_an_engine_that_died_between_games_loses_none(tmp_path):
-    engine = moody(tmp_path, "st3p")._origin.new_player()
-    engine.prepare(START.shape)
+    engine = connect(moody(tmp_path, "st3p"), START.shape)
+    engine.new_game()
     engine.child.stop()
-    engine.prepare(START.shape)
+    engine.new_game()
     assert engine.child.is_running
     engine.close()
 

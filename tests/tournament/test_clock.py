@@ -9,6 +9,8 @@ from helpers import STRATEGIES, tttcli
 from tttcore import BadPlayerError, Board, Registry, Shape, Strategy, as_json, tournament
 from tttcore.records import RecordError
 
+pytestmark = pytest.mark.slow
+
 FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
 LAST = Strategy.exact(lambda board: board.legal_moves[-1:], name="last")
 LONG = Board(Shape.parse("10x2:10"))  # neither side can fill a row

@@ -10,13 +10,13 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from helpers import STRATEGIES, tttcli
+from helpers import STRATEGIES, tttcli, write_plugin
 
 from tttcore import Board, Game, PluginError, Shape, Strategy, compare, matchup
 from tttcore._tournament import pentanomial
 from tttcore._tournament.openings import FreshOpenings
-from tttcore._tournament.runners.runner import Runner
-from tttcore.records import RecordError, load
+from tttcore._tournament.runner import Runner
+from tttcore.records import RecordError
 
 HARD, MEDIUM = STRATEGIES["hard"], STRATEGIES["medium"]
 FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
@@ -186,30 +186,13 @@ def test_the_exit_status_is_the_decision(tmp_path):
     assert (document["pairs"], document["new"] != document["old"]) == ([0, 0, 2, 0, 0], True)
 
 
-@pytest.mark.parametrize(("folder", "jobs"), [(".", "2"), ("v1", "1"), ("v2", "2")])
-def test_each_version_gets_the_helper_beside_it(tmp_path, folder, jobs):
-    for version, index in [("v1", 0), ("v2", -1)]:
-        (tmp_path / version).mkdir()
-        (tmp_path / version / "helper.py").write_text(f"INDEX = {index}")
-        (tmp_path / version / "bot.py").write_text(
-            "import helper\ndef choose(board): return board.legal_moves[helper.INDEX]"
-        )
-    bots = [f"{tmp_path / version / 'bot.py'}:choose" for version in ("v1", "v2")]
-    options = ["--shape", "6x6:4", "--games", "2", "--jobs", jobs, "--save", tmp_path / "g.jsonl"]
-    subprocess.run(
-        [sys.executable, "-m", "tttcli", "compare", *bots, *options], cwd=tmp_path / folder
-    )
-    record = next(one for one in load(tmp_path / "g.jsonl") if one.x == "bot-choose-new")
-    first = int(record.tags["opening"])
-    for board, move in zip(record.game.boards[first:], record.game.moves[first:], strict=False):
-        assert move == board.legal_moves[0 if str(board.turn) == "X" else -1]
-
-
 def test_a_doubled_signal_does_not_cost_the_report(tmp_path, monkeypatch):
-    (tmp_path / "bot.py").write_text(
-        "import signal\ndef choose(board):\n    signal.raise_signal(signal.SIGTERM)"
+    bot = write_plugin(
+        tmp_path,
+        "import signal\n"
+        "bot = Strategy.sampled(lambda *_: signal.raise_signal(signal.SIGTERM), name='bot')",
     )
     monkeypatch.setattr("tttcli._main._REPEAT_SECONDS", 600)
     monkeypatch.setattr(Runner, "close", lambda _: signal.raise_signal(signal.SIGTERM))
-    result = tttcli("compare", f"{tmp_path / 'bot.py'}:choose", "hard")
+    result = tttcli("--plugin", bot, "compare", "bot", "hard")
     assert (result.exit_code, "Undecided" in result.stdout) == (130, True)

@@ -1,5 +1,6 @@
 """Refereed tournaments: no bot can stop one, and a fault costs its owner one game."""
 
+import gc
 import itertools
 import os
 import random
@@ -27,13 +28,14 @@ from tttcore import (
     records,
     tournament,
 )
-from tttcore._players.faults import BrokenContractError
-from tttcore._players.origin import FromProcess
-from tttcore._players.strategy import with_origin
+from tttcore._players.faults import Fault
 from tttcore._remote.child import Child
-from tttcore._remote.connection import ProcessPlayer
-from tttcore._remote.python_player import isolate
+from tttcore._remote.connection import ChildConnection
+from tttcore._remote.python_player import load_isolated
 from tttcore._remote.python_worker import state_of
+from tttcore._remote.strategy import RemoteSource, remote_strategy
+
+pytestmark = pytest.mark.slow
 
 HARD, MEDIUM = STRATEGIES["hard"], STRATEGIES["medium"]
 AMPLE = 20
@@ -52,20 +54,20 @@ REASONS = {
 }
 
 
-class Resident(ProcessPlayer):
+class Resident(ChildConnection):
     """An opponent that is never late, and saves the start of a process."""
 
-    def __init__(self):
-        self.child = Child(["never-started"])
+    def __init__(self, *arguments):
+        super().__init__(Child(["never-started"]), *arguments)
 
-    def prepare(self, shape):
+    def _prepare(self):
         pass
 
-    def move(self, board, context):
+    def _move(self, board, context, cutoff):
         return MEDIUM.choose(board, context)
 
 
-RIVAL = with_origin(MEDIUM.with_options("rival"), FromProcess(True, "", Resident))
+RIVAL = remote_strategy(RemoteSource(connect=Resident), "rival")
 
 
 def entrant(path):
@@ -80,6 +82,7 @@ def player_processes():
 def no_process_is_left():
     before = player_processes()
     yield
+    gc.collect()
     assert player_processes() <= before
 
 
@@ -152,9 +155,8 @@ def test_a_delay_of_the_referees_is_not_charged_to_a_move(monkeypatch):
     monkeypatch.setattr("tttcore._remote.python_worker.state_of", slowly)
     monkeypatch.setattr("tttcore._remote.python_player.GRACE_SECONDS", 0.2)
     slow = Strategy.sampled(lambda board, _: time.sleep(0.02) or board.legal_moves[0], name="slow")
-    far = isolate(lambda: slow, name="far")
+    far = load_isolated(lambda: slow, "far")
     assert far.choose(Board(), Context(seconds=0.1)) == 1
-    far._fn.close()
 
 
 def test_a_bot_that_no_longer_starts_is_not_waited_for_in_every_game(tmp_path):
@@ -171,11 +173,11 @@ def test_only_failed_starts_in_a_row_count():
     starts = itertools.count()
 
     class Flaky(Resident):
-        def prepare(self, shape):
+        def _prepare(self):
             if next(starts) % 3:
-                raise BrokenContractError("it did not start")
+                raise Fault("it did not start")
 
-    flaky = with_origin(RIVAL.with_options("flaky"), FromProcess(True, "", Flaky))
+    flaky = remote_strategy(RemoteSource(connect=Flaky), "flaky")
     result = tournament([RIVAL, flaky], seconds=AMPLE, games=6)
     assert result.forfeits[0].games == 8  # of 12
 
@@ -192,7 +194,7 @@ def test_a_shape_is_refused_for_a_strategy_but_only_leaves_out_a_file():
     rulebook, start = STRATEGIES["rulebook"], Board(Shape(4, 4, 4))
     with pytest.raises(InvalidBoardError, match=r"'rulebook'.*does not support 4x4"):
         tournament([rulebook, RIVAL], start=start, seconds=AMPLE)
-    result = tournament([isolate(lambda: rulebook, name="file")], start=start, seconds=AMPLE)
+    result = tournament([load_isolated(lambda: rulebook, "file")], start=start, seconds=AMPLE)
     assert "does not support 4x4" in result.failures["file"]
 
 
@@ -219,19 +221,19 @@ def test_ctrl_c_ends_the_games_under_way(tmp_path, monkeypatch):
 
 
 def test_an_isolated_strategy_plays_like_the_original_outside_a_tournament():
-    far = isolate(lambda: MEDIUM, name="far")
+    far, before = load_isolated(lambda: MEDIUM, "far"), player_processes()
     assert play_game(far, far, seed=3) == play_game(MEDIUM, MEDIUM, seed=3)
     here, there = Context(seed=1), Context(seed=1)
     assert MEDIUM.choose(Board(), here) == far.choose(Board(), there)
     assert here.rng.random() == there.rng.random()
-    far._fn.child.interrupt()
-    far._fn.child._tree.process.wait()
+    [supervisor] = player_processes() - before
+    [process] = psutil.Process(supervisor).children() or [psutil.Process(supervisor)]
+    process.kill()
     with pytest.raises(
         PluginError, match=r"'far'.*process ended" if os.name == "nt" else r"'far'.*signal 9"
     ):
         far.choose(Board())
     assert far.choose(Board.parse("XOX/XOO/OX.")) == 9
-    far._fn.close()
 
 
 def test_each_move_is_told_its_budget():

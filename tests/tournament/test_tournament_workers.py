@@ -19,6 +19,8 @@ from helpers import tttcli, write_plugin
 from tttcore import Board, Registry, Strategy, as_json, records, tournament
 from tttcore._remote.loader import Loader
 
+pytestmark = pytest.mark.slow
+
 FIRST = Strategy.exact(lambda b: b.legal_moves[:1], name="first")
 _lock = threading.Lock()
 LOCKED = Strategy.exact(lambda b, lock=_lock: b.legal_moves, name="locked")
@@ -203,7 +205,7 @@ def test_a_dask_executor_gives_the_same_result(client):
 
 
 def test_a_future_that_is_never_settled_after_a_workers_death_is_not_waited_for(monkeypatch):
-    monkeypatch.setattr("tttcore._tournament.runners.workers._AT_RISK_SECONDS", 0.1)
+    monkeypatch.setattr("tttcore._tournament.workers._AT_RISK_SECONDS", 0.1)
 
     class Unreliable(ThreadPoolExecutor):
         """As Dask's executor, when a result is lost with a worker that another task killed."""
@@ -213,7 +215,7 @@ def test_a_future_that_is_never_settled_after_a_workers_death_is_not_waited_for(
 
     killed = Future()
     killed.set_exception(OSError("the worker died"))
-    futures, options = iter([Future(), killed]), {"games": 3, "seed": 1}
+    futures, options = iter([None, Future(), killed]), {"games": 3, "seed": 1}
     with Unreliable(1) as pool:
         result = tournament([FIRST], **options, executor=pool)
     assert result.records == tournament([FIRST], **options).records

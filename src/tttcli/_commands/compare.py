@@ -11,18 +11,18 @@ from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import adapter_option, json_option, player_argument, shape_option
 from tttcli._render.tournament import Bounds, comparison_report, progress_line
 from tttcore import Board, Comparison, PluginError, SearchLimitError, Shape
+from tttcore._tournament.compare import MOST_BOUND
 
 _STATUSES = {"stronger": 0, "not-stronger": 1, None: 3}
 _FAILED = 2  # a script must not take a crash for "not stronger"
-_MOST_BOUND = 1000
 
 
 def _bounds(text: str) -> Bounds:
     with contextlib.suppress(ValueError):
         low, high = map(float, text.split(","))
-        if -_MOST_BOUND <= low < high <= _MOST_BOUND:
+        if -MOST_BOUND <= low < high <= MOST_BOUND:
             return low, high
-    raise click.BadParameter(f"give a lower and a higher Elo up to {_MOST_BOUND}, such as 0,30")
+    raise click.BadParameter(f"give a lower and a higher Elo up to {MOST_BOUND}, such as 0,30")
 
 
 @click.command()
@@ -64,7 +64,10 @@ def compare(
     """
     options = MatchOptions(**given)
     options.prepare(app)
-    descriptions = app.lookup.adapted([new, old], adapter)
+    if app.lookup.process == "this":  # a bot's own exit must not become our exit status
+        app.lookup.process = "apart"
+    descriptions = new, old
+    app.lookup.adapt(descriptions, adapter)
     shape = app.lookup.shape(shape, descriptions)
 
     def show(result: Comparison) -> None:

@@ -55,11 +55,12 @@ def grade(
     its problems, such as a crash. `tttcli --help` says how to write a PLAYER.
     """
     outputs = [path for path in (csv, html) if path]
-    is_checked = app.lookup.is_adapted(players[0]) and not as_json  # one player's JSON is a grade
+    # An adapted file gets a row with its checks, but the JSON of one player is always a grade.
+    is_checked = app.lookup.description(players[0]).adapter and not as_json
     if len(players) == 1 and not (adapter or outputs or is_checked):
         _grade_one(app, players[0], mark, shape, as_json, options)
     else:
-        players = app.lookup.adapted(players, adapter)
+        app.lookup.adapt(players, adapter)
         _grade_all(app, players, mark, shape, as_json, outputs, {**options, "jobs": jobs})
 
 
@@ -71,7 +72,7 @@ def _grade_one(
     as_json: bool,
     options: dict[str, Any],
 ) -> None:
-    app.lookup.isolated = options["seconds"] is not None
+    app.lookup.process = "this" if options["seconds"] is None else "isolated"
     with few_prints(), app.console.progress("Grading") as progress:
         strategy, shape, marks = app.load_player(player, shape, mark)
         mark = marks[0] if len(marks) == 1 else None
@@ -97,9 +98,9 @@ def _grade_all(
     options: dict[str, Any],
 ) -> None:
     app.warn_of_problems()
-    app.lookup.isolated = True
+    app.lookup.process = "isolated"
     start = Board(app.lookup.shape(shape, players))
-    strategies, _ = entrants(app, players, start.shape)
+    strategies = entrants(app, players, start.shape)
     for path in outputs:  # only now are the players' own files known
         app.check_output(path)
 

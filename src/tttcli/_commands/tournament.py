@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import attrs
 import click
 
 import tttcore
@@ -60,12 +59,12 @@ def tournament(
     """
     options = MatchOptions(**given)
     options.prepare(app)
-    descriptions = app.lookup.adapted(descriptions, adapter)
+    app.lookup.adapt(descriptions, adapter)
+    app.lookup.keep_files_apart(descriptions)
     shape = app.lookup.shape(shape, descriptions)
-    players, absent = entrants(app, descriptions, shape)
+    players = entrants(app, descriptions, shape)
 
     def publish(result: Tournament) -> int:
-        result = attrs.evolve(result, failures={**result.failures, **absent})
         try:
             _show(app, result, as_json)
         finally:  # also when `| head` has stopped reading

@@ -29,9 +29,9 @@ def verify(
     file that is read through an adapter is also graded and checked, and a problem in it gives
     status 1 too. `tttcli --help` says how to write a PLAYER.
     """
-    if app.lookup.is_adapted(player):
+    if app.lookup.description(player).adapter:
         return _verify_submission(app, player, mark, shape or Shape(), as_json, options)
-    app.lookup.isolated = options["seconds"] is not None
+    app.lookup.process = "this" if options["seconds"] is None else "isolated"
     with few_prints():
         strategy, shape, marks = app.load_player(player, shape, mark)
         verdicts = {side: _verify_side(app, strategy, side, shape, options) for side in marks}
@@ -48,7 +48,7 @@ def _verify_submission(
 ) -> int:
     """Give a student the row that `grade` gives their teacher."""
     app.warn_of_problems()
-    app.lookup.isolated = True
+    app.lookup.process = "isolated"
     strategy = app.lookup.player(player)
     with app.console.progress("Verifying") as progress:
         book = tttcore.grade_all(

@@ -126,6 +126,7 @@ class GameSetup:
         self._app, self._options = app, options
         sides = {Mark.X: options.x, Mark.O: options.o}
         self.players = {mark: text for mark, text in sides.items() if text is not None}
+        app.lookup.keep_files_apart(self.players.values())
         self._people: dict[Mark, str] = {}  # the names that a resumed file has for humans
         self._autosave = self._resume(options.resume) if options.resume else None
         self._game = self._autosave.record.game if self._autosave else self._new_game()

@@ -8,6 +8,7 @@ import attrs
 
 from tttcore._analysis.perfect_play import MoveValue, Solution, proved_values
 from tttcore._analysis.prover import Prover, expected_score, proved_score
+from tttcore._base.json_form import json_keys
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import positive
 from tttcore._base.pickling import pickled_in
@@ -24,6 +25,7 @@ _RANKING_SHARE = 0.25
 _SCORING_SHARE = 0.7
 
 
+@json_keys("move", "line", "score", "outcome")
 @pickled_in("tttcore")
 @attrs.frozen
 class Candidate:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from tttcore._base.errors import check_type
-from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.json_form import as_json, fields_as_json, json_keys
 from tttcore._base.limits import Limit
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board, position_of
@@ -24,6 +24,7 @@ DEFAULT_SECONDS = 30.0
 _MOST_CELLS_REMEMBERED = 9
 
 
+@json_keys("outcome", "move")
 @pickled_in("tttcore")
 @attrs.frozen
 class Solution:
@@ -33,6 +34,7 @@ class Solution:
     move: int | None
 
 
+@json_keys("outcome", "plies")
 @pickled_in("tttcore")
 @attrs.frozen
 class MoveValue:

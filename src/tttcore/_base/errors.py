@@ -77,9 +77,13 @@ def brief(value: object) -> str:
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
+def has_processes() -> bool:
+    return sys.platform not in ("emscripten", "wasi")
+
+
 def check_has_processes(what: str) -> None:
     """Refuse `what` at once in a Python that cannot start a process, such as Pyodide."""
-    if sys.platform in ("emscripten", "wasi"):
+    if not has_processes():
         raise TTTError(f"{what} needs other processes, which this Python ({sys.platform}) lacks")
 
 

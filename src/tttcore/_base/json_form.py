@@ -1,16 +1,16 @@
-"""The JSON form of a value: its fields, unless its class registers another form."""
+"""The JSON form of a value: each class lists its keys, or registers a function."""
 
 import enum
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import Any
-
-import attrs
+from typing import Any, TypeVar
 
 from tttcore._base.errors import brief
+
+C = TypeVar("C", bound=type)
 
 
 @functools.singledispatch
@@ -31,15 +31,22 @@ def as_json(value: object) -> Any:
         return {_key(key): as_json(one) for key, one in value.items()}
     if isinstance(value, Sequence) and not isinstance(value, bytes):
         return [as_json(one) for one in value]
-    kind = type(value)
-    if attrs.has(kind) and any(base.__module__.startswith("tttcore.") for base in kind.__mro__):
-        return fields_as_json(value, *attrs.fields_dict(kind))
     raise TypeError(f"expected a board, game or result of tttcore's, not {brief(value)}")
 
 
 def fields_as_json(value: object, *names: str) -> dict[str, Any]:
     """The JSON forms of these attributes, by name."""
     return {name: as_json(getattr(value, name)) for name in names}
+
+
+def json_keys(*names: str) -> Callable[[C], C]:
+    """Give a class the JSON form of these attributes. Each key is a promise, so each is listed."""
+
+    def register(cls: C) -> C:
+        as_json.register(cls, lambda value: fields_as_json(value, *names))
+        return cls
+
+    return register
 
 
 def _key(key: object) -> str:

@@ -1,1 +1,1 @@
-"""Walks over all positions: proofs, grades and exact matchups."""
+"""One player against all positions: proofs, grades, exact matchups and marking."""

@@ -7,37 +7,32 @@ import hashlib
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-from tttcore._base.errors import PluginError, SearchLimitError
+from tttcore._base.errors import SearchLimitError
 from tttcore._base.numbers import as_seconds, as_seed, positive
 from tttcore._judging.walk import REPEATED_QUESTIONS, AnswerCache, every_move, walk
 from tttcore._model.board import Board, check_board, position_of
+from tttcore._players.connection import Connection, TimeControl, Weights
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, describe_fault
-from tttcore._players.origin import FromProcess
-from tttcore._players.plugin_function import check_support
-from tttcore._players.strategy import (
-    Answer,
-    Strategy,
-    Weights,
-    answer_of,
-    check_exact,
-    check_is_strategy,
-    origin_of,
-    usual_samples,
-)
-from tttcore.rules import Mark
+from tttcore._players.strategy import Strategy, check_is_strategy, connect, not_exact
+from tttcore.rules import Mark, Shape
 
 T = TypeVar("T")
 Progress = Callable[[int, int], object]
+_FIRST_SAMPLES = 2
+_LATER_MOVES = 2  # the stage after each side has made its first move
+# Asked twice in so many positions, a bot hides one odd move in 200 about once in 20,000 runs.
+_FEWEST_POSITIONS = 1000
+_MOST_POSITIONS_LISTED = 6000
 
 
 class Questions:
-    """How often `strategy` has been `asked` in each position, and how often it is going to be."""
+    """Counts how often `player` has been `asked` in each position, and reports progress."""
 
-    def __init__(self, strategy: Strategy, progress: Progress | None) -> None:
-        self.strategy = strategy
+    def __init__(self, player: Connection, progress: Progress | None) -> None:
+        self.player = player
         self.asked = Counter[Board]()
         self._planned = Counter[Board]()
         self._progress = progress
@@ -55,9 +50,8 @@ class Questions:
         try:
             answer = question()
         except KeyboardInterrupt as error:
-            # A player in another process is not in the traceback, and gives its place instead.
-            place = vars(error).get("_place") or describe_fault(error).place
-            error.add_note(str(Fault(f"{self.strategy} was choosing a move on {board}", place)))
+            place = self.player.interrupted_at or describe_fault(error).place
+            error.add_note(str(Fault(f"{self.player} was choosing a move on {board}", place=place)))
             raise
         self.asked[board] += 1
         if self._progress:
@@ -69,13 +63,6 @@ class Questions:
     def finish(self) -> None:
         if self._progress:
             self._progress(self._total, self._total)
-
-
-_FIRST_SAMPLES = 2
-_LATER_MOVES = 2  # the stage after each side has made its first move
-# Asked twice in so many positions, a bot hides one odd move in 200 about once in 20,000 runs.
-_FEWEST_POSITIONS = 1000
-_MOST_POSITIONS_LISTED = 6000
 
 
 class Answers(abc.ABC):
@@ -92,7 +79,7 @@ class Answers(abc.ABC):
 
     @abc.abstractmethod
     def settled(self, work: Callable[[], T]) -> T:
-        """The result of `work`, which reads answers, once those have been asked often enough."""
+        """Runs `work`, and runs it again if the strategy has to be asked more often."""
 
     @abc.abstractmethod
     def look_for_variation(self, mark: Mark) -> None:
@@ -115,7 +102,7 @@ class Answers(abc.ABC):
 class ExactAnswers(Answers):
     def __init__(self, questions: Questions, start: Board, is_timed: bool) -> None:
         super().__init__(questions, start, is_timed)
-        self._cache = AnswerCache(questions.strategy, self._ask)
+        self._cache = AnswerCache(questions.player, self._ask)
 
     def __call__(self, board: Board) -> Weights:
         return self._cache(board)
@@ -128,14 +115,14 @@ class ExactAnswers(Answers):
     def look_for_variation(self, mark: Mark) -> None:
         """There is no need: `settled` repeats the same questions instead."""
 
-    def _ask(self, strategy: Strategy, board: Board, earlier: Answer | None) -> Answer:
-        return self._questions.ask(board, lambda: answer_of(strategy, board, earlier))
+    def _ask(self, board: Board) -> Weights:
+        return self._questions.ask(board, lambda: self._questions.player.weights(board))
 
 
 class SampledAnswers(Answers):
     """Counts the moves that it plays: twice in each position, or `most` times if it varies.
 
-    Variation in a side's first move raises the count for that move, and any other everywhere.
+    If only a side's first move varies, only that move is asked more often.
     """
 
     def __init__(
@@ -156,7 +143,7 @@ class SampledAnswers(Answers):
         seen = self._seen[board]
         while (count := seen.total()) < self._times_to_ask(board):
             choose = functools.partial(
-                self._questions.strategy.choose, board, self._context(board, count)
+                self._questions.player.move, board, self._context(board, count)
             )
             seen[self._questions.ask(board, choose)] += 1
             if len(seen) > 1:
@@ -179,10 +166,10 @@ class SampledAnswers(Answers):
             for step in itertools.islice(steps, _MOST_POSITIONS_LISTED):
                 if step.weights and step.board.turn is mark:
                     boards.append(step.board)
-        latest = boards[-_FEWEST_POSITIONS:]  # in which a search is quickest
+        latest = boards[-_FEWEST_POSITIONS:]  # a search is quickest in these
         self.expect(latest)
-        # Its own games never come here, so it need not have an answer.
-        with contextlib.suppress(PluginError, SearchLimitError):
+        # Its own games never reach these positions, so a fault in one does not count.
+        with contextlib.suppress(Fault, SearchLimitError):
             for board in latest:
                 if self._varies_everywhere or self._most < _FIRST_SAMPLES:
                     break
@@ -212,10 +199,6 @@ class SampledAnswers(Answers):
         return Context(seed=int.from_bytes(digest), seconds=self._seconds)
 
 
-if TYPE_CHECKING:
-    from tttcore._remote.stand_in import StandIn
-
-
 @contextlib.contextmanager
 def asking(
     strategy: Strategy,
@@ -225,33 +208,49 @@ def asking(
     seconds: float | None = None,
     seed: int | None = None,
     progress: Progress | None = None,
-    child: "StandIn | None" = None,
     advice: str = "",
 ) -> Iterator[Answers]:
-    """The answers for `grade_of` and `verdict_of`.
+    """Connect to `strategy`, and yield its answers. The options are those of `verify`.
 
-    The options are those of `verify`. `child` is a stand-in that is already running, and `advice`
-    ends the message that refuses a sampled strategy.
+    `advice` ends the message that refuses a sampled strategy.
     """
     check_is_strategy(strategy)
     check_board(start)
     samples = None if samples is None else positive(samples, "samples")
-    seconds, seed = as_seconds(seconds), as_seed(seed)
-    origin = origin_of(strategy)
-    is_isolated = isinstance(origin, FromProcess) and not origin.is_engine
-    with contextlib.ExitStack() as stack:
-        if child is None and (is_isolated or seconds is not None):
-            from tttcore._remote.stand_in import stand_in
+    seconds = as_seconds(seconds)
+    try:
+        player = timed_connection(strategy, start.shape, seconds, isolated=seconds is not None)
+        with contextlib.closing(player):
+            player.new_game()
+            questions = Questions(player, progress)
+            yield answers_to(questions, start, samples, seconds, seed, advice)
+            questions.finish()
+    except Fault as fault:
+        raise fault.as_error() from fault.__cause__
 
-            child = stack.enter_context(stand_in(strategy, start.shape, seconds))
-        samples = samples or (child.samples if child else usual_samples(strategy))
-        strategy = child.strategy if child else strategy
-        if samples is None:
-            check_exact(strategy, f". Ask it repeatedly, with --samples N or samples=N{advice}")
-        check_support(strategy, start.shape)
-        questions = Questions(strategy, progress)
-        if samples is None or strategy.is_exact:
-            yield ExactAnswers(questions, start, is_timed=seconds is None)
-        else:
-            yield SampledAnswers(questions, start, most=samples, seconds=seconds, seed=seed)
-        questions.finish()
+
+def timed_connection(
+    strategy: Strategy, shape: Shape, seconds: float | None, *, isolated: bool
+) -> Connection:
+    """A connection with `seconds` for each answer. If `isolated`, it is to another process."""
+    if isolated:
+        from tttcore._remote.python_player import in_own_process  # slow to load
+
+        strategy = in_own_process(strategy, isolated=True)
+    return connect(strategy, shape, None if seconds is None else TimeControl(seconds))
+
+
+def answers_to(
+    questions: Questions,
+    start: Board,
+    samples: int | None,
+    seconds: float | None,
+    seed: int | None,
+    advice: str = "",
+) -> Answers:
+    player = questions.player
+    if player.is_exact:
+        return ExactAnswers(questions, start, is_timed=seconds is None)
+    if (samples := samples or player.samples) is None:
+        raise not_exact(player, f". Ask it repeatedly, with --samples N or samples=N{advice}")
+    return SampledAnswers(questions, start, most=samples, seconds=seconds, seed=as_seed(seed))

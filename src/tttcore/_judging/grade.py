@@ -9,22 +9,23 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from tttcore._analysis.perfect_play import Solution, solution_of, solver_for
-from tttcore._base.errors import PluginError, SearchLimitError
+from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import is_printable
 from tttcore._judging.answers import Answers, asking
 from tttcore._judging.grade_result import Grade, GradedMistake, SideGrade
 from tttcore._judging.walk import MAX_SECONDS, Step, every_move, walk
 from tttcore._model.board import EMPTY, Board, position_of
-from tttcore._players.faults import NoEntryError
-from tttcore._players.strategy import Strategy, Weights
+from tttcore._players.connection import Weights
+from tttcore._players.faults import Fault, Kind
+from tttcore._players.strategy import Strategy
 from tttcore._search.solvers import Solver
 from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import check_mark, points
 from tttcore.rules._shape import STANDARD
 from tttcore.tactics import winning_moves
 
-ROUNDED_DENOMINATOR = 10**18
+_ROUNDED_DENOMINATOR = 10**18
 _Score = Fraction | int
 
 
@@ -40,10 +41,10 @@ def printable(value: Fraction) -> Fraction:
     top, bottom = value.as_integer_ratio()
     if is_printable(abs(top) + bottom):
         return value
-    return Fraction(top * ROUNDED_DENOMINATOR // bottom, ROUNDED_DENOMINATOR)
+    return Fraction(top * _ROUNDED_DENOMINATOR // bottom, _ROUNDED_DENOMINATOR)
 
 
-def best_reply(answers: Answers, mark: Mark, start: Board, to_the_end: bool) -> BestReply:
+def _best_reply(answers: Answers, mark: Mark, start: Board, to_the_end: bool) -> BestReply:
     """Follow the strategy, as `mark`, against every reply that could be the best.
 
     Unless `to_the_end`, stop as `verify` does, once a loss is certain.
@@ -67,7 +68,7 @@ def best_reply(answers: Answers, mark: Mark, start: Board, to_the_end: bool) -> 
 
 def _score(layers: Sequence[list[Step]], mark: Mark) -> Fraction:
     """The expected points of `mark`. A game that goes on past the last ply counts as won."""
-    # Here and below by the identity of a board, which `walk` shares and which is quicker to hash.
+    # Boards are keyed by identity, which is quicker to hash. `walk` makes each board only once.
     scores: dict[int, _Score] = {}
     for steps in reversed(layers):
         later, scores = scores, {}
@@ -215,7 +216,7 @@ def _ask_sides(
     for mark in marks:
         answers.expect(outcomes.unfinished(mark))
     # O meets more positions, so any refusal comes sooner.
-    replies = {mark: best_reply(answers, mark, start, outcomes.are_listed) for mark in marks[::-1]}
+    replies = {mark: _best_reply(answers, mark, start, outcomes.are_listed) for mark in marks[::-1]}
     for mark in marks:
         answered = {board: answers(board) for board in replies[mark].reach}
         limit = Limit(MAX_SECONDS if answers.is_timed and start.shape != STANDARD else None)
@@ -256,7 +257,7 @@ def _optimal_share(wrong_by_total: Mapping[int, int], positions: int) -> Fractio
     for total in wrong_by_total:
         scale = math.lcm(scale, total)
         if not is_printable(scale * positions):
-            scale = ROUNDED_DENOMINATOR
+            scale = _ROUNDED_DENOMINATOR
             break
     # Dividing the negative rounds against the strategy, if it rounds at all.
     dropped = sum(-wrong * scale // total for total, wrong in wrong_by_total.items())
@@ -315,7 +316,7 @@ def _sides_played(answers: Answers, start: Board) -> list[Mark]:
         for mark in Mark
         if not firsts[mark] or any(_answer(answers, board) for board in firsts[mark])
     ]
-    return played or list(Mark)  # for the table to say what it lacks
+    return played or list(Mark)  # asking for both makes the table say what it lacks
 
 
 def _answers_on(boards: Iterable[Board], answers: Answers, limit: Limit) -> dict[Board, Weights]:
@@ -328,7 +329,7 @@ def _answer(answers: Answers, board: Board) -> Weights | None:
     """The strategy's answer, or None where a table has no entry. Other failures still raise."""
     try:
         return answers(board)
-    except PluginError as error:
-        if isinstance(error.__cause__, NoEntryError):
+    except Fault as fault:
+        if fault.kind is Kind.NO_ENTRY:
             return None
         raise

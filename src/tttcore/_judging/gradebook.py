@@ -1,4 +1,4 @@
-"""The result of `grade_all`, and how it is saved."""
+"""The result of `grade_all`, and its CSV and page. gradebook.html lays out the page."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -9,6 +9,7 @@ import attrs
 
 from tttcore._base import files, formats
 from tttcore._base.files import FilePath, text_cell, write_rows
+from tttcore._base.json_form import json_keys
 from tttcore._base.pickling import PublicName, pickled_in
 from tttcore._base.text import plain
 from tttcore._judging.grade_result import Grade, GradedMistake
@@ -17,7 +18,20 @@ from tttcore._model.drawing import cell_name, result_for
 from tttcore._model.game import Game
 from tttcore.records._page import template
 
+_HEADER = (
+    "name",
+    "verdict",
+    "samples",
+    "exploitability",
+    "optimal_share",
+    "mistakes",
+    "lost_game",
+    "problem_count",
+    "problems",
+)
 
+
+@json_keys("name", "grade", "verdict", "problems")
 @attrs.frozen
 class Row:
     """What was found about the submission called `name`.
@@ -45,6 +59,7 @@ class Row:
         return PublicName("tttcore:Gradebook._Row"), attrs.astuple(self, recurse=False)
 
 
+@json_keys("rows")
 @pickled_in("tttcore")
 @attrs.frozen
 class Gradebook:
@@ -61,27 +76,14 @@ class Gradebook:
     def save(self, path: FilePath) -> None:
         """Write the marks for a spreadsheet (`.csv`), or as a page with drawings (`.html`)."""
         if formats.is_named(path, "csv"):
-            write_csv(path, self.rows)
+            _write_csv(path, self.rows)
         elif formats.is_named(path, "html"):
-            write_page(path, self.rows)
+            _write_page(path, self.rows)
         else:
             raise ValueError(f"{os.fspath(path)} must end in one of {formats.endings('marks')}")
 
 
-_HEADER = (
-    "name",
-    "verdict",
-    "samples",
-    "exploitability",
-    "optimal_share",
-    "mistakes",
-    "lost_game",
-    "problem_count",
-    "problems",
-)
-
-
-def write_csv(path: FilePath, rows: Iterable[Row]) -> None:
+def _write_csv(path: FilePath, rows: Iterable[Row]) -> None:
     write_rows(path, [_HEADER, *map(_cells, rows)])
 
 
@@ -112,7 +114,7 @@ def _number(value: Fraction | None) -> str | None:
     return None if value is None else f"{float(value):.6f}"
 
 
-def write_page(path: FilePath, rows: Sequence[Row]) -> None:
+def _write_page(path: FilePath, rows: Sequence[Row]) -> None:
     page = template("tttcore._judging", "gradebook.html").generate(
         rows=rows,
         anchor=_anchor,
@@ -126,7 +128,7 @@ def write_page(path: FilePath, rows: Sequence[Row]) -> None:
 
 
 def _anchor(row: Row) -> str:
-    """It comes from the name, so that a link still holds after a late submission is added."""
+    """The row's link. It is made from the name, so that it survives a late submission."""
     return "of-" + quote(row.name, errors="replace")
 
 

@@ -1,6 +1,7 @@
-"""`grade_all`, which checks its arguments and shares the submissions among threads."""
+"""`grade_all`: marking many submissions, each in a process of its own."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
@@ -9,21 +10,22 @@ import attrs
 from tttcore._analysis.perfect_play import solve
 from tttcore._base.errors import SearchLimitError, TTTError, check_has_processes
 from tttcore._base.numbers import as_seconds, positive
-from tttcore._judging.answers import Answers, Progress, asking
+from tttcore._judging.answers import Answers, Progress, Questions, answers_to, timed_connection
 from tttcore._judging.grade import grade_of
 from tttcore._judging.grade_result import Grade
 from tttcore._judging.gradebook import Gradebook, Row
 from tttcore._judging.verify import Verdict, verdict_of
 from tttcore._model.board import EMPTY, Board, check_board
-from tttcore._players.faults import BrokenContractError, NoEntryError, is_caused_by
+from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy, checked_players
-from tttcore._remote.pool import PlayerPool
-from tttcore._remote.stand_in import StandIn, new_player_for, stand_in
+from tttcore._remote.pool import ConnectionPool
 from tttcore.rules import Mark
 from tttcore.rules._marks import check_mark
 
 _WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
 _STOPPED = ("not graded: the run was stopped",)
+_SOLVING_SECONDS = 5
+_LEAST_CHECK_SECONDS = 30  # a check makes thousands of calls, so one move's time is too little
 
 
 def grade_all(
@@ -73,7 +75,9 @@ def grade_all(
     try:
         with (
             ThreadPoolExecutor(jobs) as threads,
-            contextlib.closing(PlayerPool()) as pool,  # closed first, which frees the threads
+            contextlib.closing(
+                ConnectionPool(shares_cores=True)
+            ) as pool,  # closed first, which frees the threads
         ):
             # Ctrl-C reaches only this thread, so only here can it say where a player was.
             batches = (
@@ -98,10 +102,6 @@ def _as_they_finish(waiting: set[Future[Row]]) -> Iterator[list[Row]]:
         yield [one.result() for one in finished]
 
 
-_SOLVING_SECONDS = 5
-_LEAST_CHECK_SECONDS = 30  # a check makes thousands of calls, so one move's time is too little
-
-
 @attrs.define
 class Marking:
     """Gathers one strategy's row step by step, so that a fault loses nothing found before it."""
@@ -117,35 +117,24 @@ class Marking:
     _verdict: Verdict | None = attrs.field(init=False, default=None)
     _problems: list[str] = attrs.field(init=False, factory=list)
 
-    def run(self, pool: PlayerPool) -> Row:
-        with self._noting_problems(), self._child(pool) as child:
-            with (
-                self._noting_problems(),
-                asking(
-                    self._strategy,
-                    self._start,
-                    samples=self._samples,
-                    seconds=self._seconds,
-                    seed=self._seed,
-                    progress=self._progress,
-                    child=child,
-                ) as answers,
-            ):
-                self._measure(answers)
-            try:
-                child.check_file(self._seconds and max(self._seconds, _LEAST_CHECK_SECONDS))
-            except AssertionError as error:
-                self._problems += str(error).splitlines() or ["it fails its adapter's check"]
-        return Row(self._strategy.name, self._grade, self._verdict, tuple(self._problems))
-
-    @contextlib.contextmanager
-    def _child(self, pool: PlayerPool) -> Iterator[StandIn]:
-        """The process is borrowed from `pool`, which can end it at any time, even as it loads."""
+    def run(self, pool: ConnectionPool) -> Row:
+        """The connection is borrowed from `pool`, which can end it at any time."""
+        name, shape, seconds = self._strategy.name, self._start.shape, self._seconds
+        connect = functools.partial(timed_connection, self._strategy, shape, seconds, isolated=True)
         with (
-            pool.lend({self._strategy.name: new_player_for(self._strategy)}) as (player,),
-            stand_in(self._strategy, self._start.shape, self._seconds, player) as child,
+            self._noting_problems(),
+            pool.lend((name, connect)) as [player],
+            contextlib.closing(player),
         ):
-            yield child
+            player.new_game()
+            with self._noting_problems():
+                questions = Questions(player, self._progress)
+                self._measure(
+                    answers_to(questions, self._start, self._samples, seconds, self._seed)
+                )
+                questions.finish()
+            self._problems += player.check(seconds and max(seconds, _LEAST_CHECK_SECONDS))
+        return Row(name, self._grade, self._verdict, tuple(self._problems))
 
     def _measure(self, answers: Answers) -> None:
         """Verify before grading, which may crash in a position that no game reaches."""
@@ -164,7 +153,7 @@ class Marking:
         for side in [self._mark] if self._mark else Mark:
             try:
                 verdict = verdict_of(answers, side)
-            except TTTError as error:
+            except (TTTError, Fault) as error:
                 errors.append(error)
                 continue
             played.append(side)
@@ -172,7 +161,8 @@ class Marking:
                 losses[len(verdict.counterexample.moves)] = verdict
         self._verdict = losses[min(losses)] if losses else None
         for failure in errors:
-            if not (played and is_caused_by(failure, NoEntryError)):  # a table of one side
+            is_table_of_one_side = isinstance(failure, Fault) and failure.kind is Kind.NO_ENTRY
+            if not (played and is_table_of_one_side):
                 raise failure
         return played[0] if len(played) == 1 else None
 
@@ -180,5 +170,6 @@ class Marking:
     def _noting_problems(self) -> Iterator[None]:
         try:
             yield
-        except (TTTError, BrokenContractError) as error:
-            self._problems.append(" ".join(str(error).splitlines()))
+        except (TTTError, Fault) as error:
+            message = error.message if isinstance(error, Fault) else str(error)
+            self._problems.append(" ".join(message.splitlines()))

@@ -9,7 +9,8 @@ from tttcore._base.numbers import as_seconds, as_seed, is_printable, positive
 from tttcore._judging.walk import AnswerCache, walk
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._model.odds import Odds, odds_from_counts
-from tttcore._play import check_can_meet, play_game
+from tttcore._play import open_pair, play_game
+from tttcore._players.faults import Fault
 from tttcore._players.strategy import Strategy, check_exact, check_is_strategy
 from tttcore.rules import Mark, Outcome
 
@@ -42,7 +43,6 @@ def matchup(
     check_is_strategy(x)
     check_is_strategy(o)
     check_board(start)
-    check_can_meet(x, o)
     seconds = as_seconds(seconds)
     if games is not None:
         numbers, seed = range(positive(games, "games")), seed_or_random(seed)
@@ -51,7 +51,11 @@ def matchup(
         return sampled_odds(Counter(filter(None, (game.board.outcome for game in played))))
     for strategy in (x, o):
         check_exact(strategy, "; pass games= to sample the matchup")
-    return exact_odds(AnswerCache(x), AnswerCache(o), start)
+    try:
+        first, second = map(AnswerCache, open_pair(x, o, start.shape))
+        return exact_odds(first, second, start)
+    except Fault as fault:
+        raise fault.as_error() from fault.__cause__
 
 
 def exact_odds(x: AnswerCache, o: AnswerCache, start: Board) -> Odds:
@@ -65,7 +69,7 @@ def exact_odds(x: AnswerCache, o: AnswerCache, start: Board) -> Odds:
     )
     x.check()
     o.check()
-    # By the identity of a board, which `walk` shares and which is quicker to hash.
+    # Boards are keyed by identity, which is quicker to hash. `walk` makes each board only once.
     known: dict[int, _Shares] = {}
     is_rounded = False
     for steps in reversed(layers):

@@ -24,6 +24,11 @@ _RANDOM_CELLS = 3_000  # fewer random games on a large board, where they are lon
 _LONGER_LINES = 200
 _LAST_CELL_WINS = 4
 _TRIES = 10
+State = TypeVar("State")
+_SEED = 0
+_MOST_CELLS_TRIED_IN_FULL = 9
+_MOST_MOVES_DROPPED_IN_PAIRS = 50  # the work grows with the cube of a game's length
+_LONGEST_ANSWER = 200
 
 
 def every_move(shape: Shape) -> Iterator[Moves]:
@@ -126,13 +131,6 @@ def _full_game(line: Moves, shape: Shape, rng: random.Random) -> Moves:
         if len(moves) == len(cells):
             break
     return tuple(moves)
-
-
-State = TypeVar("State")
-_SEED = 0
-_MOST_CELLS_TRIED_IN_FULL = 9
-_MOST_MOVES_DROPPED_IN_PAIRS = 50  # the work grows with the cube of a game's length
-_LONGEST_ANSWER = 200
 
 
 def check_rules(

@@ -14,7 +14,8 @@ from tttcore._judging.answers import Answers, asking
 from tttcore._judging.walk import every_move, walk
 from tttcore._model.board import EMPTY, Board
 from tttcore._model.game import Game
-from tttcore._players.strategy import Strategy, Weights
+from tttcore._players.connection import Weights
+from tttcore._players.strategy import Strategy
 from tttcore.rules import Mark
 from tttcore.rules._marks import check_mark, win_for
 

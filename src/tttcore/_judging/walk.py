@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board
-from tttcore._players.plugin_function import fault
-from tttcore._players.strategy import Answer, Strategy, Weights, answer_of
+from tttcore._players.connection import Connection, Weights
+from tttcore._players.faults import Fault
 from tttcore.rules._shape import STANDARD
 
 MAX_POSITIONS = 250_000
@@ -90,34 +90,26 @@ def every_move(board: Board) -> Weights:
 class AnswerCache:
     """An exact strategy's answers: remembered, and checked to depend on the board alone."""
 
-    def __init__(
-        self,
-        strategy: Strategy,
-        ask: Callable[[Strategy, Board, Answer | None], Answer] = answer_of,
-    ) -> None:
-        self._strategy, self._ask = strategy, ask
+    def __init__(self, player: Connection, ask: Callable[[Board], Weights] | None = None) -> None:
+        self._player, self._ask = player, ask or player.weights
         self._known: dict[Board, Weights] = {}
-        self._unchecked: list[tuple[Board, Answer]] = []
+        self._unchecked: list[tuple[Board, Weights]] = []
 
     def __call__(self, board: Board) -> Weights:
         if (weights := self._known.get(board)) is None:
-            answer = self._ask(self._strategy, board, None)
-            weights = self._known[board] = answer.weights
-            self._unchecked.append((board, answer))
+            weights = self._known[board] = self._ask(board)
+            self._unchecked.append((board, weights))
         return weights
 
     def check(self, at_least: int = 0) -> None:
-        """Raise unless each new answer is repeated, asking again `at_least` times in all."""
+        """Ask each new question again, `at_least` times in all. Another answer is a `Fault`."""
         asked, self._unchecked = self._unchecked[::-1], []
         for board, first in asked * (1 + at_least // (len(asked) + 1)):
-            again = self._ask(self._strategy, board, first).weights
-            if again != first.weights:
-                raise fault(
-                    self._strategy,
-                    board,
-                    f"it is declared exact, but answered {_shown(first.weights)} and then "
-                    f"{_shown(again)}; return every move it might play, or use Strategy.sampled",
-                )
+            if (again := self._ask(board)) != first:
+                raise Fault(
+                    f"it is declared exact, but answered {_shown(first)} and then "
+                    f"{_shown(again)}; return every move it might play, or use Strategy.sampled"
+                ).blame(self._player.name, f"{self._player} on {board}")
 
 
 def _shown(weights: Weights) -> str:

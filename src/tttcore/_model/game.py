@@ -6,12 +6,14 @@ from collections.abc import Iterable
 import attrs
 
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
+from tttcore._base.json_form import json_keys
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import EMPTY, Board, check_board, replay, winning_cells
 from tttcore.rules import Shape
 
 
+@json_keys("start", "moves", "board")
 @pickled_in("tttcore")
 @attrs.frozen(init=False)
 class Game:

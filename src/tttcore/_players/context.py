@@ -67,7 +67,7 @@ def with_budget(context: Context, seconds: float | None, clock: float | None = N
 
 @contextlib.contextmanager
 def seeded_from(rng: random.Random) -> Iterator[None]:
-    """Seed the module with a draw from `rng`, and afterwards give the program its stream back."""
+    """Seed the `random` module with a draw from `rng`, and restore its state afterwards."""
     programs = random.getstate()
     random.seed(int(rng.random() * 2**53))
     try:
@@ -78,7 +78,7 @@ def seeded_from(rng: random.Random) -> Iterator[None]:
 
 @contextlib.contextmanager
 def seeded_if_used(rng: random.Random) -> Iterator[None]:
-    """The same, but slower: `rng` moves on only if the module is used.
+    """As `seeded_from`, but slower, and `rng` advances only if the module is used.
 
     This keeps the seeded games of a bot that imports the module but draws from `rng`.
     """

@@ -7,7 +7,7 @@ from tttcore._base.errors import brief
 from tttcore._model.board import Board, check_board
 from tttcore._model.odds import Odds, certain
 from tttcore._players.context import Context, for_decision
-from tttcore._players.faults import BrokenContractError
+from tttcore._players.faults import Fault
 from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
 from tttcore.rules import Rule
 
@@ -72,10 +72,13 @@ class Estimator(PluginFunction):
             return certain(board.outcome)
         check_support(self, board.shape)
         arguments = (board,) if self.is_exact else (board, for_decision(context))
-        return self._guarded(board, lambda: _as_odds(self._fn(*arguments)))
+        try:
+            return self._guarded(board, lambda: _as_odds(self._fn(*arguments)))
+        except Fault as fault:
+            raise fault.as_error() from fault.__cause__
 
 
 def _as_odds(answer: object) -> Odds:
     if not isinstance(answer, Odds):
-        raise BrokenContractError(f"it returned {brief(answer)}, not an Odds")
+        raise Fault(f"it returned {brief(answer)}, not an Odds")
     return answer

@@ -1,26 +1,59 @@
-"""What goes wrong in a plugin's code, and how to tell its author."""
+"""A fault: what went wrong with a player, whose it is, and how to tell its author."""
 
+import enum
 import sys
 from collections.abc import Collection, Iterable
 from types import FrameType, ModuleType
-from typing import NamedTuple
 
-from tttcore._base.errors import PluginError, TTTError
+from tttcore._base.errors import BadPlayerError, PluginError, SearchLimitError, TTTError
 
 # A test framework steers a test by raising through the code under test.
 _TEST_FRAMEWORKS = ("hypothesis", "_pytest")
 
 
-class BrokenContractError(Exception):
-    """A plugin's answer is wrong. The guard adds who gave it, and where."""
-
-
-class NoEntryError(BrokenContractError):
+class Kind(enum.Enum):
+    ERROR = enum.auto()
+    TIME = enum.auto()
+    ILLEGAL_MOVE = enum.auto()
+    NO_ENTRY = enum.auto()
     """A table was asked about a position, or a side, that it does not hold."""
+    SEARCH_LIMIT = enum.auto()
+    BAD_OPTION = enum.auto()
+    """A file that was loaded in another process was given an option that it does not take."""
+
+
+class Fault(Exception):  # noqa: N818 - it is not one of the errors that callers see
+    """`what` went wrong with a player, and the `place` in its author's code if that is known.
+
+    The code that called the player adds the `culprit` with `blame`. A public function turns a
+    fault into an error with `as_error`.
+    """
+
+    def __init__(self, what: str, kind: Kind = Kind.ERROR, place: str = "") -> None:
+        super().__init__(what)
+        self.what, self.kind, self.place = what, kind, place
+        self.culprit = self._lead = ""
+
+    def blame(self, culprit: str, lead: str) -> "Fault":
+        """Name the player. `lead` starts the message, as in "strategy 'ann' on X../.../..."."""
+        self.culprit, self._lead = culprit, lead
+        return self
+
+    @property
+    def message(self) -> str:
+        return f"{self._lead}: {self}" if self._lead else str(self)
+
+    def as_error(self) -> TTTError:
+        error = (SearchLimitError if self.kind is Kind.SEARCH_LIMIT else PluginError)(self.message)
+        error.culprit = self.culprit
+        return error
+
+    def __str__(self) -> str:
+        return f"{self.what} ({self.place})" if self.place else self.what
 
 
 def is_plugin_fault(error: BaseException) -> bool:
-    """Whether plugin code may raise this without ending the program: nearly all but Ctrl-C."""
+    """Whether this counts as a fault if plugin code raises it. Ctrl-C, for one, does not."""
     if isinstance(error, BaseExceptionGroup):
         return all(map(is_plugin_fault, error.exceptions))
     packages = (kind.__module__.partition(".")[0] for kind in type(error).__mro__)
@@ -29,36 +62,20 @@ def is_plugin_fault(error: BaseException) -> bool:
     )
 
 
-def is_caused_by(error: BaseException | None, kind: type[BaseException]) -> bool:
-    """Whether `error` is of this kind, or was raised because of one that is."""
-    while error is not None and not isinstance(error, kind):
-        error = error.__cause__ or error.__context__
-    return error is not None
-
-
-class Fault(NamedTuple):
-    """`what` went wrong, and its `place` in the author's code if that is known."""
-
-    what: str
-    place: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.what} ({self.place})" if self.place else self.what
-
-
 def place(file: str, line: int | str | None) -> str:
     return f"{file}, line {line}"
 
 
 def describe_fault(error: BaseException, authors: Collection[str] = ()) -> Fault:
-    """The error, with the last line of the author's own code that it passed through.
+    """An error that a player's code raised, with the author's last line in its traceback.
 
     `authors` names the author's top-level modules, if they are known.
     """
     import traceback
 
     if isinstance(error, SyntaxError) and error.filename:
-        return Fault(f"{type(error).__name__}: {error.msg}", place(error.filename, error.lineno))
+        where = place(error.filename, error.lineno)
+        return Fault(f"{type(error).__name__}: {error.msg}", place=where)
     where = _authors_line(traceback.walk_tb(error.__traceback__), authors)
     if (
         isinstance(error, AttributeError)
@@ -66,11 +83,11 @@ def describe_fault(error: BaseException, authors: Collection[str] = ()) -> Fault
         and (file := vars(error.obj).get("__plugin_file__"))
     ):
         # The usual message would give the module's made-up name.
-        return Fault(f"AttributeError: {file.path} has no {error.name}", where)
+        return Fault(f"AttributeError: {file.path} has no {error.name}", place=where)
     # This copes even with an exception whose __str__ raises.
     text = "".join(traceback.format_exception_only(error))
     text = " ".join(text.removeprefix(f"{type(error).__module__}.").split())
-    return Fault(text if len(text) <= 500 else f"{text[:500]}...", where)
+    return Fault(text if len(text) <= 500 else f"{text[:500]}...", place=where)
 
 
 def _authors_line(frames: Iterable[tuple[FrameType, int]], authors: Collection[str]) -> str:
@@ -88,25 +105,15 @@ def _authors_line(frames: Iterable[tuple[FrameType, int]], authors: Collection[s
     return ""
 
 
-def blame(culprit: str, lead: str, fault: Fault, kind: type[TTTError] = PluginError) -> TTTError:
-    """An error that says `lead` and the fault, and keeps the fault for `fault_in`."""
-    error = with_culprit(culprit, f"{lead}: {fault}", kind)
-    vars(error)["_fault"] = tuple(fault)
-    return error
-
-
 def fault_in(error: BaseException) -> Fault:
-    """The fault alone, without the lead that `blame` put before it."""
-    if isinstance(error, TTTError | BrokenContractError):
-        return Fault(*vars(error).get("_fault", [str(error)]))
+    """As `describe_fault`, but our own errors keep their words, which are complete as they are."""
+    if isinstance(error, Fault):
+        return error
+    if isinstance(error, TTTError):
+        kind = Kind.BAD_OPTION if isinstance(error, BadPlayerError) else Kind.ERROR
+        return Fault(str(error), kind)
     return describe_fault(error)
 
 
-def with_culprit(culprit: str, message: str, kind: type[TTTError] = PluginError) -> TTTError:
-    error = kind(message)
-    error.culprit = culprit
-    return error
-
-
-def could_not_run(name: str, error: BaseException) -> TTTError:
-    return with_culprit(name, f"strategy {name!r} could not run: {fault_in(error)}")
+def could_not_run(name: str, error: BaseException) -> Fault:
+    return fault_in(error).blame(name, f"strategy {name!r} could not run")

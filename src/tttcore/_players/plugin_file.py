@@ -2,27 +2,27 @@
 
 import ast
 import atexit
+import functools
 import hashlib
-import itertools
 import os
 import re
 import shutil
 import sys
 import tempfile
 import types
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
 
 import attrs
 
 from tttcore._base import files
-from tttcore._base.errors import BadPlayerError
 from tttcore._base.files import FilePath
 
 _PREFIX = "tttcore_plugin_"
+_Modules = dict[str, dict[str, bytes]]
 
-# Imports belong to the whole process, and so must the account of what we did to them.
+# Imports are shared by the whole process, so this record of our changes to them is too.
 _added_folders: list[str] = []
 _neighbour_sources: dict[str, tuple[str, dict[str, bytes]]] = {}
 
@@ -35,10 +35,13 @@ class PluginFile:
     """As it was typed, for messages."""
     full_path: str
     source: bytes
-    neighbours: dict[str, dict[str, bytes]]
+    neighbours: _Modules
     """By the name that is imported: the files of that module or package, by relative path."""
-    late_imports: frozenset[str]
-    """What it or a neighbour imports inside a function."""
+    other_helpers: tuple[bytes, ...]
+    """The sources of what it finds through `importlib`, or through a folder that it adds to the
+    path. They are not sent to other machines, and only show that the player has changed."""
+    helper_names: tuple[str, ...]
+    """The names of the modules beside it that it imports, in any way."""
     imports_random: bool
     """Whether it or a neighbour imports the `random` module."""
 
@@ -47,13 +50,18 @@ class PluginFile:
         """Read it, running none of it."""
         path = Path(location)
         source, full_path = path.read_bytes(), path.resolve()
-        neighbours = _neighbours(source, full_path.parent)
-        beside = (full_path.parent / name for one in neighbours.values() for name in one)
-        files.sources_in_use.update(map(os.path.realpath, (full_path, *beside)))
-        sources = [source, *(text for one in neighbours.values() for text in one.values())]
-        trees = [_parsed(text) for text in sources]
-        has_random = any("random" in _imports(tree) for tree in trees)
-        return cls(str(path), str(full_path), source, neighbours, _late_imports(trees), has_random)
+        folder = full_path.parent
+        neighbours = _modules_in(folder, [source], _imports)
+        sources = [source, *_sources(neighbours)]
+        has_random = any("random" in _imports(_parsed(text)) for text in sources)
+        beside = _modules_in(folder, [source], _any_imports)
+        others = [text for text in _sources(beside) if text not in sources]
+        for added in _folders_named(folder, sources):
+            others += _sources(_modules_in(added, sources, _any_imports))
+        files.sources_in_use.add(os.path.realpath(full_path))
+        return cls(
+            str(path), str(full_path), source, neighbours, tuple(others), tuple(beside), has_random
+        )
 
     @classmethod
     def of(cls, module_name: object) -> "PluginFile | None":
@@ -69,13 +77,19 @@ class PluginFile:
 
     @property
     def module_names(self) -> list[str]:
-        """Its own, and its neighbours'."""
+        """The name of its own module, and those of its neighbours."""
         return [self.module_name, *self.neighbours]
 
     @property
     def digest(self) -> str:
-        """Changes with the code, and not with where it lies."""
+        """A digest of its source and its neighbours, which does not depend on their folder."""
         return hashlib.sha256(repr((self.source, self.neighbours)).encode()).hexdigest()
+
+    @property
+    def helpers_digest(self) -> str:
+        """A digest of `other_helpers`, or nothing if there are none."""
+        others = self.other_helpers
+        return hashlib.sha256(repr(others).encode()).hexdigest() if others else ""
 
     def run(self) -> types.ModuleType:
         """Import it afresh."""
@@ -86,20 +100,20 @@ class PluginFile:
         vars(module)["__plugin_file__"] = self
         sys.modules[module.__name__] = module  # pickle and dataclasses look it up
         # The current folder, or one that a worker inherited, may hold another bot's helper.py.
-        if is_shadowed := any(_is_found_elsewhere(name, folder) for name in self.neighbours):
+        if any(_is_found_elsewhere(name, folder) for name in self.helper_names):
             sys.path.insert(0, folder)
+        before = set(own_path())
         try:
             exec(code, vars(module))
         except BaseException:
             sys.modules.pop(module.__name__, None)
             raise
-        finally:
-            if is_shadowed:
-                sys.path.remove(folder)
+        finally:  # the folders that it added must not reach another file's process
+            _added_folders.extend(one for one in own_path() if one not in before)
         return module
 
     def _offer_neighbours(self) -> str:
-        """Put their folder on the path, and return it. It is last, to hide nothing installed."""
+        """Put the neighbours' folder last on the path, to hide nothing installed, and return it."""
         folder = self._folder()
         if folder in _added_folders or folder not in sys.path:
             _added_folders[:] = [folder, *(one for one in _added_folders if one != folder)]
@@ -107,7 +121,7 @@ class PluginFile:
         for name, sources in self.neighbours.items():
             origin = getattr(sys.modules.get(name), "__file__", None) or ""
             before = _neighbour_sources.get(name, (folder, sources))
-            # Two students may each have a helper.py, and a worker may hold yesterday's.
+            # The module of this name may be another file's, or an older version of this one's.
             if before != (folder, sources) and origin.startswith(before[0] + os.sep):
                 for stale in [one for one in sys.modules if one.partition(".")[0] == name]:
                     del sys.modules[stale]
@@ -127,32 +141,12 @@ class PluginFile:
         return str(folder)
 
 
-def check_can_share_a_process(plugins: Iterable[PluginFile]) -> None:
-    """Refuse two files that each have a helper.py, say, if one imports it only when it plays.
-
-    By then the name may stand for the other's.
-    """
-    for one, other in itertools.permutations(plugins, 2):
-        for name, sources in one.neighbours.items():
-            if other.neighbours.get(name, sources) != sources and name in one.late_imports:
-                raise BadPlayerError(
-                    f"{one.path} imports {name} inside a function, and {other.path} has another "
-                    f"{name}; import it at the top, or give each a process with a time limit"
-                )
-
-
 def _is_found_elsewhere(name: str, folder: str) -> bool:
-    """Whether importing `name` would give a file that is neither in `folder` nor installed."""
-    spec = PathFinder.find_spec(name)
-    if spec is None or spec.origin is None or "-packages" in spec.origin:
+    """Whether importing `name` would give a module that is neither in `folder` nor installed."""
+    if (spec := PathFinder.find_spec(name)) is None:
         return False
-    return folder not in map(str, Path(spec.origin).parents[: 2 if spec.parent else 1])
-
-
-def _late_imports(trees: list[ast.AST]) -> frozenset[str]:
-    nodes = (node for tree in trees for node in ast.walk(tree))
-    functions = (node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
-    return frozenset(name for function in functions for name in _imports(function))
+    found = next(iter(spec.submodule_search_locations or [str(spec.origin)]))
+    return "-packages" not in found and str(Path(found).parent) != folder
 
 
 def own_path() -> list[str]:
@@ -160,20 +154,41 @@ def own_path() -> list[str]:
     return [one for one in sys.path if isinstance(one, str) and one not in _added_folders]
 
 
-def _neighbours(source: bytes, folder: Path) -> dict[str, dict[str, bytes]]:
-    found: dict[str, dict[str, bytes]] = {}
-    wanted = list(_imports(_parsed(source)))
-    for name in wanted:  # it grows as neighbours import theirs
+def _modules_in(
+    folder: Path, sources: list[bytes], imports: Callable[[ast.AST], Iterator[str]]
+) -> _Modules:
+    """The modules in `folder` that `sources` import, directly or through each other."""
+    found: _Modules = {}
+    wanted = [name for source in sources for name in imports(_parsed(source))]
+    for name in wanted:  # the list grows with the imports of each module that is found
         if name in found or name in sys.stdlib_module_names or name == "tttcore":
             continue
         paths = [folder / f"{name}.py", *sorted((folder / name).rglob("*.py"))]
         texts = {path.relative_to(folder).as_posix(): _contents(path) for path in paths}
         found[name] = {path: text for path, text in texts.items() if text is not None}
-        for text in found[name].values():
-            wanted += _imports(_parsed(text))
-    return {name: sources for name, sources in found.items() if sources}
+        for path, text in found[name].items():
+            files.sources_in_use.add(os.path.realpath(folder / path))
+            wanted += imports(_parsed(text))
+    return {name: texts for name, texts in found.items() if texts}
 
 
+def _sources(modules: _Modules) -> list[bytes]:
+    return [text for module in modules.values() for text in module.values()]
+
+
+def _folders_named(folder: Path, sources: list[bytes]) -> list[Path]:
+    """The folders that `sources` may add to the path: the parent, and any that a string names."""
+    trees = [_parsed(source) for source in sources if b"sys.path" in source]
+    constants = (one for tree in trees for one in ast.walk(tree) if isinstance(one, ast.Constant))
+    found = dict.fromkeys([folder, folder.parent] if trees else [])
+    for constant in sorted(constants, key=lambda one: (one.lineno, one.col_offset)):
+        if isinstance(text := constant.value, str) and re.fullmatch(r"[\w ./\\-]{1,200}", text):
+            named = ((base / text.lstrip("/\\")).resolve() for base in found)
+            found |= dict.fromkeys(filter(os.path.isdir, named))
+    return list(found)[1:]
+
+
+@functools.lru_cache(maxsize=32)
 def _parsed(source: bytes) -> ast.AST:
     try:
         return ast.parse(source)
@@ -187,6 +202,17 @@ def _imports(tree: ast.AST) -> Iterator[str]:
             yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             yield node.module.partition(".")[0]
+
+
+def _any_imports(tree: ast.AST) -> Iterator[str]:
+    """As `_imports`, and the modules that calls of `import_module` or `__import__` spell out."""
+    yield from _imports(tree)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name(called) | ast.Attribute(attr=called), [ast.Constant(name), *_]):
+                package = str(name).partition(".")[0]
+                if called in ("import_module", "__import__") and package.isidentifier():
+                    yield package
 
 
 def _contents(path: Path) -> bytes | None:

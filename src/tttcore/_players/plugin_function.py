@@ -2,31 +2,27 @@
 
 import inspect
 import itertools
+import sys
 import unicodedata
 from collections.abc import Callable, Iterable
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import attrs
 
-from tttcore._base.errors import InvalidBoardError, PluginError, SearchLimitError, TTTError, brief
+from tttcore._base.errors import InvalidBoardError, PluginError, SearchLimitError, brief
 from tttcore._base.text import PrintsAsRepr
 from tttcore._model.board import Board
-from tttcore._players.faults import (
-    BrokenContractError,
-    Fault,
-    NoEntryError,
-    blame,
-    describe_fault,
-    is_plugin_fault,
-    place,
-)
-from tttcore._players.origin import FromFile, Origin, origin_of_function
+from tttcore._players.faults import Fault, Kind, describe_fault, is_plugin_fault
 from tttcore.rules import Rule
 from tttcore.rules._shape import Shape, check_shape
+
+if TYPE_CHECKING:
+    from tttcore._players.plugin_file import PluginFile
 
 T = TypeVar("T")
 Supports = Callable[[Shape], bool]
 USUAL_RULES = (Rule.FREESTYLE,)
+HUMAN = "human"
 
 
 class BadDefinitionError(PluginError, ValueError):
@@ -54,11 +50,6 @@ class PluginFunction(PrintsAsRepr):
     _rules: frozenset[Rule] = attrs.field(converter=_as_rules)
     _options: dict[str, Any] = attrs.field(factory=dict, hash=False)
     """The keyword arguments for `_fn`."""
-    _origin: Origin = attrs.field(
-        default=attrs.Factory(lambda self: origin_of_function(self._fn), takes_self=True), eq=False
-    )
-    _reload: Callable[[], Any] | None = attrs.field(default=None, eq=False)
-    """Loads the plugin again and returns this function as it offers it, without name or options."""
 
     def __attrs_post_init__(self) -> None:
         check_name(self.name)
@@ -73,10 +64,10 @@ class PluginFunction(PrintsAsRepr):
     def supports(self, shape: Shape) -> bool:
         """Whether it works on boards of this shape."""
         check_shape(shape)
-        if shape.rule not in self._rules:
-            return False
-        test = self._supports
-        return test is None or self._guarded(shape, lambda: bool(test(shape)))
+        try:
+            return self._takes(shape)
+        except Fault as fault:
+            raise fault.as_error() from fault.__cause__
 
     def __str__(self) -> str:
         return f"{self._kind} {self.name!r}"
@@ -84,26 +75,43 @@ class PluginFunction(PrintsAsRepr):
     def __repr__(self) -> str:
         return f"<{'exact' if self.is_exact else 'sampled'} {self}>"
 
+    def _takes(self, shape: Shape) -> bool:
+        if shape.rule not in self._rules:
+            return False
+        test = self._supports
+        return test is None or self._guarded(shape, lambda: bool(test(shape)))
+
     def _guarded(self, subject: Board | Shape, call: Callable[[], T]) -> T:
-        """Run plugin code, turning any fault into an error that says whose it is."""
+        """Run plugin code. Whatever goes wrong in it becomes a `Fault` that names this plugin."""
         try:
             return call()
-        except NoEntryError as error:
-            raise fault(self, subject, str(error)) from error
-        except BrokenContractError as error:
-            raise fault(self, subject, str(error)) from None
-        except SearchLimitError as error:
-            raise fault(self, subject, str(error), SearchLimitError) from error
+        except Fault as fault:
+            fault.blame(self.name, f"{self} on {subject}")
+            raise
         except BaseException as error:
             if not is_plugin_fault(error):
                 raise
-            raise fault(self, subject, describe_fault(error, self._authors())) from error
+            if isinstance(error, SearchLimitError):
+                found = Fault(str(error), Kind.SEARCH_LIMIT)
+            else:
+                found = describe_fault(error, self._authors())
+            raise found.blame(self.name, f"{self} on {subject}") from error
 
     def _authors(self) -> list[str]:
-        """The modules and packages that its author wrote, unlike an adapter or a decorator."""
-        if isinstance(self._origin, FromFile):
-            return self._origin.file.module_names
+        """The modules that its author wrote, as opposed to those of an adapter or a decorator."""
+        if file := self._file():
+            return file.module_names
         return [str(getattr(self._fn, "__module__", "")).partition(".")[0]]
+
+    def _file(self) -> "PluginFile | None":
+        return file_of(self._fn)
+
+
+def file_of(fn: object) -> "PluginFile | None":
+    """The plugin file in which `fn` was defined, if any."""
+    scope = getattr(fn, "__globals__", {})
+    module = sys.modules.get(getattr(fn, "__module__", ""))
+    return scope.get("__plugin_file__") or getattr(module, "__plugin_file__", None)
 
 
 def accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
@@ -114,17 +122,6 @@ def accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
     except ValueError:  # some built-in callables do not tell
         pass
     return True
-
-
-def fault(
-    function: PluginFunction,
-    subject: Board | Shape,
-    what: str | Fault,
-    kind: type[TTTError] = PluginError,
-) -> TTTError:
-    """An error that names the function as its culprit, and the position."""
-    found = what if isinstance(what, Fault) else Fault(what)
-    return blame(function.name, f"{function} on {subject}", found, kind)
 
 
 def check_name(name: str) -> None:
@@ -140,31 +137,17 @@ def has_same_function(one: object, other: object) -> bool:
     )
 
 
-def definition_place(function: PluginFunction) -> str:
-    """The file and line at which its function is defined, if it is written in Python."""
-    fn = inspect.unwrap(function._fn)
-    fn = getattr(fn, "func", fn)  # of a partial
-    code = getattr(fn, "__code__", None) or getattr(type(fn).__call__, "__code__", None)
-    origin = function._origin
-    if isinstance(origin, FromFile) and origin.samples and not hasattr(function._fn, "__wrapped__"):
-        return origin.file.path  # the function is its adapter's
-    return place(code.co_filename, code.co_firstlineno) if code else ""
-
-
 def check_support(function: PluginFunction, shape: Shape) -> None:
     if not function.supports(shape):
         raise InvalidBoardError(f"{function} {refusal(function, shape)}")
 
 
 def refusal(function: PluginFunction, shape: Shape) -> str:
-    """That it does not support the shape, and what it is for."""
+    """The words "does not support" and the shape, followed by what the function is for."""
     scope = function.summary
     if shape.rule not in function._rules:
         scope = f"its rules are {', '.join(str(one) for one in Rule if one in function._rules)}"
     return f"does not support {shape}" + (f" ({scope})" if scope else "")
-
-
-HUMAN = "human"
 
 
 def name_fault(name: object) -> str | None:

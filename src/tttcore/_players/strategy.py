@@ -1,50 +1,96 @@
-"""A strategy: something that picks moves."""
+"""A strategy, the source that it comes from, and the connection that runs it in this process."""
 
+import enum
 import itertools
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from typing import Any, ClassVar, NamedTuple, final
+from typing import TYPE_CHECKING, Any, ClassVar, final
 
 import attrs
 
-from tttcore._base.errors import IllegalMoveError, NotExactError, brief, check_type
+from tttcore._base.errors import IllegalMoveError, InvalidBoardError, NotExactError, check_type
 from tttcore._base.frozen_map import FrozenMap
-from tttcore._base.numbers import as_int, ratio
 from tttcore._model.board import Board, check_board
-from tttcore._model.drawing import place_name
+from tttcore._players.connection import Connection, TimeControl, Weights
 from tttcore._players.context import Context, for_decision, seeded_from, seeded_if_used
-from tttcore._players.faults import BrokenContractError
+from tttcore._players.faults import Fault
+from tttcore._players.offers import Offer, as_offer, as_weights, legal_cell
 from tttcore._players.options import checked, parameters_of
-from tttcore._players.origin import FromFile, Origin
-from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
-from tttcore.rules import Rule
+from tttcore._players.plugin_function import (
+    USUAL_RULES,
+    PluginFunction,
+    Supports,
+    check_support,
+    file_of,
+    refusal,
+)
+from tttcore.rules import Rule, Shape
 
-_MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a hang
-
-Weights = dict[int, int]
-"""Positive whole weights by move, ascending, in lowest terms."""
-
-_Offer = dict[Any, Any] | list[Any]
+if TYPE_CHECKING:
+    from tttcore._players.plugin_file import PluginFile
 
 
-class Answer(NamedTuple):
-    """What an exact strategy offered, as it gave it, and the weights that this comes to."""
+@attrs.frozen(kw_only=True, eq=False)
+class Source:
+    """Where a strategy comes from: here, a function in this process, perhaps from a plugin file.
 
-    offer: _Offer
-    weights: Weights
+    Subclasses are the sources of tables, and of players that run in other processes.
+    """
+
+    is_remote: ClassVar[bool] = False
+
+    file: "PluginFile | None" = None
+    """The plugin file that defines its function."""
+    offered_by: "PluginFile | None" = None
+    """The plugin file that it was loaded from. That may have imported the function."""
+    samples: int | None = None
+    """The usual number of samples. Only an adapted file or a plain function has one."""
+    check: Callable[[], object] | None = None
+    """For an adapted file: raises `AssertionError` where the rest of the file is wrong."""
+    reload: "Callable[[], Strategy] | None" = None
+    """Loads the plugin again, and returns the strategy without its new name and options."""
+
+    def fingerprint(self, strategy: "Strategy") -> str:
+        """Text that changes when the player does. Saved tournaments keep a digest of it."""
+        # Any other value may show its address, which differs from run to run.
+        options = {
+            name: value if isinstance(value, str | int | float | Fraction | enum.Enum) else None
+            for name, value in strategy.options.items()
+        }
+        return f"{strategy.summary} {self.file and self.file.digest} {options}"
+
+    def helpers_digest(self) -> str:
+        """A digest of the player's code that the fingerprint leaves out, if there is any."""
+        if self.offered_by is None:
+            return ""
+        return self.offered_by.helpers_digest + ("" if self.file else self.offered_by.digest)
+
+    def open(
+        self, strategy: "Strategy", shape: Shape, time_control: TimeControl | None = None
+    ) -> Connection:
+        """A connection to `strategy`. Only a remote source can enforce a `time_control`."""
+        return LocalConnection(strategy, shape)
+
+
+def _source_of_function(strategy: PluginFunction) -> Source:
+    file = file_of(strategy._fn)
+    return Source(file=file, offered_by=file)
 
 
 @final
+@attrs.frozen(repr=False, match_args=False, kw_only=True)
 class Strategy(PluginFunction):
     """A player. Make one with `Strategy.exact` or `Strategy.sampled`.
 
     `is_exact` says which of the two made it. It has a `name`, and a one-line `summary`.
     """
 
-    __slots__ = ()
     _kind: ClassVar[str] = "strategy"
+
+    _source: Source = attrs.field(
+        default=attrs.Factory(_source_of_function, takes_self=True), eq=False
+    )
 
     @classmethod
     def exact(
@@ -114,26 +160,11 @@ class Strategy(PluginFunction):
         The same seed gives the same move on every machine.
         """
         context = for_decision(context)
-        if not self.is_exact:
-            _check_playable(self, board)
-            origin = self._origin
-            if isinstance(origin, FromFile) and origin.file.imports_random:
-                # An adapted file or a plain function has samples, and never sees `context.rng`.
-                seeded = seeded_from if origin.samples else seeded_if_used
-                with seeded(context.rng):
-                    return self._sample(board, context)
-            return self._sample(board, context)
-        weights = weights_of(self, board)
-        # Of Random's methods, only random() is promised to be the same in every Python.
-        # It has 53 bits, so this is its exact product with the total, rounded down.
-        ticket = int(context.rng.random() * 2**53) * sum(weights.values()) >> 53
-        bounds = zip(weights, itertools.accumulate(weights.values()), strict=True)
-        return next(move for move, bound in bounds if ticket < bound)
-
-    def _sample(self, board: Board, context: Context) -> int:
-        return self._guarded(
-            board, lambda: _legal(self._fn(board, context, **self._options), board)
-        )
+        _check_playable(self, board)
+        try:
+            return self._move(board, context)
+        except Fault as fault:
+            raise fault.as_error() from fault.__cause__
 
     def distribution(self, board: Board) -> Mapping[int, Fraction]:
         """The chance of each move that it might play on `board`, in ascending order of move."""
@@ -141,27 +172,87 @@ class Strategy(PluginFunction):
         total = sum(weights.values())
         return {move: Fraction(weight, total) for move, weight in weights.items()}
 
+    def _move(self, board: Board, context: Context) -> int:
+        if self.is_exact:
+            weights = self._weights(board)
+            # Of Random's methods, only random() is promised to be the same in every Python.
+            # It has 53 bits, so this is its exact product with the total, rounded down.
+            ticket = int(context.rng.random() * 2**53) * sum(weights.values()) >> 53
+            bounds = zip(weights, itertools.accumulate(weights.values()), strict=True)
+            return next(move for move, bound in bounds if ticket < bound)
+        source = self._source
+        if source.file and source.file.imports_random:
+            # An adapted file or a plain function has samples, and never sees `context.rng`.
+            with (seeded_from if source.samples else seeded_if_used)(context.rng):
+                return self._sample(board, context)
+        return self._sample(board, context)
 
-def origin_of(strategy: Strategy) -> Origin:
-    return strategy._origin
+    def _sample(self, board: Board, context: Context) -> int:
+        return self._guarded(
+            board, lambda: legal_cell(self._fn(board, context, **self._options), board)
+        )
+
+    def _weights(self, board: Board) -> Weights:
+        return self._guarded(board, lambda: as_weights(self._offer(board), board))
+
+    def _offer(self, board: Board) -> Offer:
+        return as_offer(self._fn(board, **self._options))
+
+    def _file(self) -> "PluginFile | None":
+        return self._source.file
 
 
-def with_origin(strategy: Strategy, origin: Origin) -> Strategy:
-    return attrs.evolve(strategy, origin=origin)
+class LocalConnection(Connection):
+    """Calls a strategy's function in this process."""
+
+    def __init__(self, strategy: Strategy, shape: Shape) -> None:
+        super().__init__(strategy.name, shape)
+        self._strategy = strategy
+        self.is_exact, self.samples = strategy.is_exact, strategy._source.samples
+        self._answers: dict[Board, tuple[Offer, Weights]] = {}
+
+    def new_game(self) -> None:
+        self._answers.clear()
+        if not self._strategy._takes(self.shape):
+            raise InvalidBoardError(f"{self} {refusal(self._strategy, self.shape)}")
+
+    def move(self, board: Board, context: Context) -> int:
+        return self._strategy._move(board, for_decision(context))
+
+    def weights(self, board: Board) -> Weights:
+        """A walk asks twice in each position, so an offer that is repeated is converted once."""
+
+        def ask() -> Weights:
+            offer, earlier = self._strategy._offer(board), self._answers.pop(board, None)
+            if earlier and offer == earlier[0]:
+                return earlier[1]
+            weights = as_weights(offer, board)
+            self._answers[board] = offer, weights
+            return weights
+
+        return self._strategy._guarded(board, ask)
+
+    def check(self, seconds: float | None) -> list[str]:
+        def problems() -> list[str]:
+            try:
+                if check := self._strategy._source.check:
+                    check()
+            except AssertionError as error:
+                return str(error).splitlines() or ["it fails its adapter's check"]
+            return []
+
+        return self._strategy._guarded(self.shape, problems)
 
 
-def usual_samples(strategy: Strategy) -> int | None:
-    return strategy._origin.samples if isinstance(strategy._origin, FromFile) else None
+def connect(
+    strategy: Strategy, shape: Shape, time_control: TimeControl | None = None
+) -> Connection:
+    """Ask the strategy's source for a connection. Nothing starts until its first use."""
+    return strategy._source.open(strategy, shape, time_control)
 
 
-def file_check(strategy: Strategy) -> Callable[[], object] | None:
-    return strategy._origin.check if isinstance(strategy._origin, FromFile) else None
-
-
-def remaker_of(strategy: Strategy) -> Callable[[], Strategy] | None:
-    """A function that makes `strategy` again by loading its plugin, if it came from one."""
-    reload, name, options = strategy._reload, strategy.name, strategy._options
-    return reload and (lambda: attrs.evolve(reload(), name=name, options=options))
+def with_source(strategy: Strategy, source: Source) -> Strategy:
+    return attrs.evolve(strategy, source=source)
 
 
 def check_is_strategy(strategy: object) -> None:
@@ -181,29 +272,23 @@ def checked_players(strategies: Iterable[Strategy]) -> list[Strategy]:
 def check_exact(strategy: Strategy, advice: str = "") -> None:
     check_is_strategy(strategy)
     if not strategy.is_exact:
-        raise NotExactError(
-            f"{strategy} is sampled: it shows one move at a time, never all that it might play"
-            f"{advice}"
-        )
+        raise not_exact(strategy, advice)
+
+
+def not_exact(player: Strategy | Connection, advice: str) -> NotExactError:
+    return NotExactError(
+        f"{player} is sampled: it shows one move at a time, never all that it might play{advice}"
+    )
 
 
 def weights_of(strategy: Strategy, board: Board) -> Weights:
     """An exact strategy's answer, checked. Whole numbers are much faster than Fractions."""
-    return answer_of(strategy, board).weights
-
-
-def answer_of(strategy: Strategy, board: Board, earlier: Answer | None = None) -> Answer:
-    """Ask an exact strategy. If it repeats an `earlier` offer, that is not converted again."""
     check_exact(strategy)
     _check_playable(strategy, board)
-
-    def ask() -> Answer:
-        offer = _copied(strategy._fn(board, **strategy._options))
-        if earlier and offer == earlier.offer:
-            return earlier
-        return Answer(offer, _as_weights(offer, board))
-
-    return strategy._guarded(board, ask)
+    try:
+        return strategy._weights(board)
+    except Fault as fault:
+        raise fault.as_error() from fault.__cause__
 
 
 def _check_playable(strategy: Strategy, board: Board) -> None:
@@ -211,55 +296,3 @@ def _check_playable(strategy: Strategy, board: Board) -> None:
     if board.is_over:
         raise IllegalMoveError(f"there is no move to choose on {board}: the game is over")
     check_support(strategy, board.shape)
-
-
-def _legal(move: object, board: Board) -> int:
-    cell = as_int(move)
-    if cell is None or cell not in board.legal_moves:
-        shape, name = board.shape, brief(move)
-        if cell is not None and 1 <= cell <= shape.width * shape.height:
-            name = f"{place_name(shape, cell)} (cell {cell})"
-        why = f"it offered {name}, which is not a legal move"
-        if shape.rule is Rule.GRAVITY:
-            why += "; a move is a cell, and board.landing(column) gives a column's"
-        elif cell == 0:
-            why += "; cells count from 1"
-        raise BrokenContractError(why)
-    return cell
-
-
-def _copied(answer: object) -> _Offer:
-    if isinstance(answer, Mapping):
-        return dict(answer)
-    if not isinstance(answer, Iterable):
-        raise BrokenContractError(
-            f"it returned {brief(answer)}, but an exact strategy returns a list of moves "
-            "or {move: weight}"
-        )
-    moves = list(itertools.islice(answer, _MOST_MOVES_OFFERED))
-    if len(moves) == _MOST_MOVES_OFFERED:
-        raise BrokenContractError(f"it offered {_MOST_MOVES_OFFERED:,} moves or more")
-    return moves
-
-
-def _as_weights(offer: _Offer, board: Board) -> Weights:
-    moves = [_legal(move, board) for move in offer]
-    if offer and isinstance(offer, dict):
-        tops, bottoms = zip(*map(_ratio, offer.values()), strict=True)
-        unit, scale = math.gcd(*tops), math.lcm(*bottoms)
-        ratios = sorted(zip(moves, tops, bottoms, strict=True))
-        weights = {move: top // unit * (scale // bottom) for move, top, bottom in ratios if top}
-    else:
-        weights = dict.fromkeys(sorted(moves), 1)
-    if not weights:
-        raise BrokenContractError("it offered no move")
-    return weights
-
-
-def _ratio(weight: Fraction | float) -> tuple[int, int]:
-    try:
-        if (found := ratio(weight))[0] >= 0:
-            return found
-    except ValueError:
-        pass
-    raise BrokenContractError(f"the weight {brief(weight)} is not a finite number of at least 0")

@@ -16,7 +16,7 @@ from tttcore._analysis.perfect_play import (
 from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, SearchLimitError, check_type
 from tttcore._base.frozen_map import FrozenMap
-from tttcore._base.json_form import as_json
+from tttcore._base.json_form import as_json, json_keys
 from tttcore._base.limits import Limit
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import percent
@@ -53,6 +53,7 @@ def estimate(
         return builtin.MONTE_CARLO.estimate(board, context), builtin.MONTE_CARLO
 
 
+@json_keys("move", "outcome")
 @pickled_in("tttcore")
 @attrs.frozen
 class Hint:

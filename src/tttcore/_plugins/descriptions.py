@@ -1,11 +1,11 @@
-"""A player's description, such as `quick=mcts:simulations=200`, taken apart."""
+"""A player's description, such as `quick=mcts:simulations=200`, and the strategy for it."""
 
 import functools
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from tttcore._base import formats
 from tttcore._base.errors import BadPlayerError, brief, check_type
@@ -16,6 +16,9 @@ from tttcore._players.strategy import Strategy
 from tttcore._remote import PROTOCOLS
 
 _DRIVE = r"[A-Za-z]:[/\\]"
+
+Process = Literal["this", "apart", "isolated"]
+"""Where a Python file is loaded. `_remote/python_player.py` explains the last two."""
 
 
 class Description(NamedTuple):
@@ -51,6 +54,17 @@ class Description(NamedTuple):
     def file(self) -> Path | None:
         """The Python file or saved table that it names."""
         return Path(self.target) if _names_a_file(self.target) else None
+
+    def is_engine(self, registered: Container[str]) -> bool:
+        """Whether it names a protocol, and not a `registered` strategy of the same name."""
+        return self.target.lower() in PROTOCOLS and bool(
+            self.details or self.target not in registered
+        )
+
+    def through(self, adapter: str) -> "Description":
+        """With `adapter`, if it names a Python file and no other way into that."""
+        is_bare = formats.is_named(self.target, "python") and not (self.adapter or self.function)
+        return self._replace(adapter=adapter) if is_bare else self
 
     @property
     def options(self) -> dict[str, str]:
@@ -105,33 +119,23 @@ def _exists(text: str) -> bool:
         return False
 
 
-# The way from a player's description, such as `quick=mcts:simulations=200`, to a Strategy.
-#
-# Files, tables and engines each import what only they need.
-
-
 def resolve(
-    text: str,
+    description: Description,
     strategies: Mapping[str, Strategy],
     adapters: Mapping[str, Adapter],
-    *,
-    trusted: bool,
-    isolated: bool,
+    process: Process,
 ) -> Strategy:
-    description = Description.parse(text)
-    name, target, details = description.name, description.target, description.details
-    is_engine = target.lower() in PROTOCOLS and (details or target not in strategies)
-    if not trusted and (is_engine or description.file):
-        raise BadPlayerError(f"{brief(text)} is a file or a program, not a registered name")
-    if is_engine:
+    """The player that is described. Files, tables and engines each import what only they need."""
+    name, target = description.name, description.target
+    if description.is_engine(strategies):
         from tttcore._remote.engine import engine_strategy
 
-        return engine_strategy(target.lower(), details, name=name)
+        return engine_strategy(target.lower(), description.details, name=name)
     if formats.is_named(target, "python"):
         if description.adapter not in (None, *adapters) and not os.path.isfile(target):  # noqa: PTH113
             raise BadPlayerError(f"there is no file {quoted(f'{description.adapter}:{target}')}")
         adapter = adapters[description.adapter] if description.adapter else None
-        return _from_file(description, adapter, isolated=isolated)
+        return _from_file(description, adapter, process)
     if description.file:
         strategy = _from_table(target)
     elif "/" in target or "\\" in target:
@@ -156,7 +160,7 @@ def _from_table(path: str) -> Strategy:
     return PolicyTable.load(path).as_strategy(name=name_from(short))
 
 
-def _from_file(description: Description, adapter: Adapter | None, *, isolated: bool) -> Strategy:
+def _from_file(description: Description, adapter: Adapter | None, process: Process) -> Strategy:
     from tttcore._players.plugin_file import PluginFile
     from tttcore._plugins.player_files import strategy_in
 
@@ -167,11 +171,14 @@ def _from_file(description: Description, adapter: Adapter | None, *, isolated: b
     name = description.name or _name_with_options(name_from(stem), options)
     file, way = PluginFile.read(path), adapter or function
     load = functools.partial(strategy_in, file, way, name, options)
-    if not isolated:
+    if process == "this":
         return load()
-    from tttcore._remote.python_player import isolate
+    from tttcore._remote.python_player import load_apart, load_isolated
 
-    return isolate(load, name=name, fingerprint=f"{file.digest} {options} {way or ''}".rstrip())
+    if process == "apart":
+        return load_apart(load, name)
+    fingerprint = f"{file.digest} {options} {way or ''}".rstrip()
+    return load_isolated(load, name, fingerprint, file.helpers_digest)
 
 
 def _name_with_options(name: str, options: Mapping[str, object]) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import metadata
 from typing import Any, NamedTuple
 
+import attrs
 import pluggy
 
 from tttcore import hookspecs
@@ -17,7 +18,7 @@ from tttcore._base import formats
 from tttcore._base.errors import brief
 from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
-from tttcore._players.faults import BrokenContractError, describe_fault
+from tttcore._players.faults import Fault, describe_fault
 from tttcore._players.plugin_function import PluginFunction
 from tttcore._players.strategy import Strategy
 
@@ -91,7 +92,7 @@ def offer_of(plugin: object) -> Offer:
             manager.register(_as_plain_function(name, getattr(plugin, name)), name=f"hook {name}")
     for hook, caller in vars(manager.hook).items():
         if hook not in _HOOKS and not all(impl.optionalhook for impl in caller.get_hookimpls()):
-            raise BrokenContractError(f"{hook} is not a hook; the hooks are {', '.join(_HOOKS)}")
+            raise Fault(f"{hook} is not a hook; the hooks are {', '.join(_HOOKS)}")
     unmarked = [
         hook
         for hook in _HOOKS
@@ -100,23 +101,26 @@ def offer_of(plugin: object) -> Offer:
     ]
     functions = [one for hook in _HOOKS for one in _call(getattr(manager.hook, hook))]
     if not functions:
-        raise BrokenContractError(_why_nothing(plugin, manager, unmarked))
+        raise Fault(_why_nothing(plugin, manager, unmarked))
     return Offer(functions, unmarked)
 
 
-def remember_how_to_reload(function: PluginFunction, load: Callable[[], object]) -> None:
-    """Note how another process can get `function`, should it prove impossible to pickle."""
-    reload = functools.partial(_offered_again, load, function._kind, function.name)
-    object.__setattr__(function, "_reload", reload)  # in place: it stays the plugin's own object
+def note_source(strategy: Strategy, plugin: object, load: Callable[[], object]) -> None:
+    """Record which plugin offered `strategy`, and how another process can load that again."""
+    file = vars(plugin).get("__plugin_file__") if isinstance(plugin, types.ModuleType) else None
+    reload = functools.partial(_offered_again, file.run if file else load, strategy.name)
+    source = attrs.evolve(strategy._source, offered_by=file, reload=reload)
+    object.__setattr__(strategy, "_source", source)  # in place: it stays the plugin's own object
 
 
-def _offered_again(load: Callable[[], object], kind: str, name: str) -> Offering:
-    return next(one for one in offer_of(load()).functions if (one._kind, one.name) == (kind, name))
+def _offered_again(load: Callable[[], object], name: str) -> Strategy:
+    offered = offer_of(load()).functions
+    return next(one for one in offered if isinstance(one, Strategy) and one.name == name)
 
 
 def reason_for(error: BaseException) -> str:
     """Why a plugin did not load."""
-    return str(error if isinstance(error, BrokenContractError) else describe_fault(error))
+    return str(error if isinstance(error, Fault) else describe_fault(error))
 
 
 def forgotten_marker(hooks: list[str]) -> str:
@@ -154,20 +158,16 @@ def _call(caller: pluggy.HookCaller) -> Iterator[Offering]:
     results = caller()
     results = list(results) if isinstance(results, Iterable) else [results]
     if any(wrappers) and not all(isinstance(one, Iterable) for one in results):
-        raise BrokenContractError(
+        raise Fault(
             f"the wrapper around {hook} must return what it gets from `yield`: a list of lists"
         )
     # pluggy drops a None, which here means a forgotten `return`.
     for result in results or ([] if any(wrappers) else [None] * len(wrappers)):
         if not isinstance(result, Iterable):
-            raise BrokenContractError(
-                f"{hook} returned {brief(result)}, not a list of {expected.__name__}"
-            )
+            raise Fault(f"{hook} returned {brief(result)}, not a list of {expected.__name__}")
         for count, item in enumerate(result):
             if not isinstance(item, expected):
-                raise BrokenContractError(
-                    f"{hook} gave {brief(item)}, not of type {expected.__name__}"
-                )
+                raise Fault(f"{hook} gave {brief(item)}, not of type {expected.__name__}")
             if count == _MOST_FUNCTIONS:
-                raise BrokenContractError(f"{hook} gave more than {_MOST_FUNCTIONS:,} items")
+                raise Fault(f"{hook} gave more than {_MOST_FUNCTIONS:,} items")
             yield item

@@ -14,11 +14,10 @@ from tttcore._base.errors import brief
 from tttcore._model.board import Board
 from tttcore._players.adapter import Adapter
 from tttcore._players.context import Context
-from tttcore._players.faults import BrokenContractError, is_plugin_fault, with_culprit
-from tttcore._players.origin import FromFile
+from tttcore._players.faults import Fault, is_plugin_fault
 from tttcore._players.plugin_file import PluginFile
 from tttcore._players.plugin_function import accepts
-from tttcore._players.strategy import Strategy, with_origin
+from tttcore._players.strategy import Source, Strategy, with_source
 from tttcore._plugins import loading
 from tttcore.rules import Rule
 
@@ -49,9 +48,10 @@ def strategy_in(
         why = loading.reason_for(error)
         if isinstance(error, NoKeyboardError | SystemExit):
             why += '; put the code that runs a game under `if __name__ == "__main__":`'
-        raise with_culprit(name, f"{file.path} did not load: {why}") from error
+        raise Fault(f"{file.path} did not load: {why}").blame(name, "").as_error() from error
     reload = functools.partial(_loaded, file, way)
-    return attrs.evolve(strategy, reload=reload)._with_options(name, options)
+    source = attrs.evolve(strategy._source, offered_by=file, reload=reload)
+    return with_source(strategy, source)._with_options(name, options)
 
 
 def _loaded(file: PluginFile, way: Adapter | str | None) -> Strategy:
@@ -70,9 +70,10 @@ def _loaded(file: PluginFile, way: Adapter | str | None) -> Strategy:
 def _adapted(module: ModuleType, file: PluginFile, adapter: Adapter) -> Strategy:
     strategy: object = adapter._fn(module)
     if not isinstance(strategy, Strategy):
-        raise BrokenContractError(f"{adapter} returned {brief(strategy)}, not a Strategy")
+        raise Fault(f"{adapter} returned {brief(strategy)}, not a Strategy")
     check = functools.partial(adapter._check, module) if adapter._check else None
-    return with_origin(strategy, FromFile(file, None if strategy.is_exact else _SAMPLES, check))
+    samples = None if strategy.is_exact else _SAMPLES
+    return with_source(strategy, Source(file=file, samples=samples, check=check))
 
 
 def _named(module: ModuleType, file: PluginFile, name: str) -> Strategy:
@@ -83,11 +84,11 @@ def _named(module: ModuleType, file: PluginFile, name: str) -> Strategy:
         offered = {one.name: one for one in _offered(module)} if _has_hooks(module) else {}
         if name not in offered:
             names = ", ".join([*_player_names(module), *offered]) or "none"
-            raise BrokenContractError(f"it has no function or strategy {name}; it has {names}")
+            raise Fault(f"it has no function or strategy {name}; it has {names}")
         return offered[name]
     if not accepts(found, ("board",)):
-        raise BrokenContractError(f"{name} must take one argument, the board")
-    return with_origin(_from_function(found), FromFile(file, _SAMPLES))
+        raise Fault(f"{name} must take one argument, the board")
+    return with_source(_from_function(found), Source(file=file, samples=_SAMPLES))
 
 
 def _from_function(function: Callable[..., int]) -> Strategy:
@@ -102,12 +103,12 @@ def _only_strategy(module: ModuleType, file: PluginFile) -> Strategy:
     if not _has_hooks(module) and (names := _player_names(module)):
         ways = f"its function, as in {file.path}:{names[-1]}, or its adapter, as in kaggle:"
         ways = "its adapter, as in cs50:" if "minimax" in names else ways
-        raise BrokenContractError(f"it offers nothing through a hook; name {ways}{file.path}")
+        raise Fault(f"it offers nothing through a hook; name {ways}{file.path}")
     found = _offered(module)
     if len(found) != 1:
         names = [one.name for one in found]
         advice = f" ({', '.join(names)}); name one, as in {file.path}:{names[0]}" if names else ""
-        raise BrokenContractError(f"it offers {len(found)} strategies, not one{advice}")
+        raise Fault(f"it offers {len(found)} strategies, not one{advice}")
     return found[0]
 
 
@@ -116,7 +117,7 @@ def _offered(module: ModuleType) -> list[Strategy]:
 
 
 def _has_hooks(module: ModuleType) -> bool:
-    """Whether it has any, even one that is misspelt or unmarked."""
+    """Whether the module has a hook, even one that is misspelt or unmarked."""
     return any(
         name.startswith("ttt_") or inspect.getattr_static(value, loading.MARKER, None)
         for name, value in vars(module).items()

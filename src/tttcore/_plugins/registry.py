@@ -10,18 +10,18 @@ from typing import TypeVar, final
 
 import attrs
 
-from tttcore._base.errors import UnknownNameError, brief
+from tttcore._base.errors import BadPlayerError, UnknownNameError, brief
 from tttcore._base.frozen_map import FrozenMap
-from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.json_form import as_json, json_keys
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import PrintsAsRepr
 from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
-from tttcore._players.faults import BrokenContractError, is_plugin_fault
-from tttcore._players.plugin_function import PluginFunction, has_same_function
+from tttcore._players.faults import Fault, is_plugin_fault
+from tttcore._players.plugin_function import has_same_function
 from tttcore._players.strategy import Strategy
 from tttcore._plugins import builtin, loading
-from tttcore._plugins.descriptions import resolve
+from tttcore._plugins.descriptions import Description, Process, resolve
 
 T = TypeVar("T", bound=loading.Offering)
 _Owned = tuple[tuple[loading.Offering, str], ...]
@@ -30,6 +30,7 @@ _Owned = tuple[tuple[loading.Offering, str], ...]
 _BUILTIN = "builtin"
 
 
+@json_keys("plugin", "source", "reason", "kind")
 @pickled_in("tttcore")
 @attrs.frozen
 class Problem:
@@ -144,7 +145,11 @@ class Registry(PrintsAsRepr):
         >>> quick.name, quick.options
         ('quick', {'simulations': 200})
         """
-        return resolve(text, self.strategies, self.adapters, trusted=trusted, isolated=isolated)
+        description = Description.parse(text)
+        if not trusted and (description.file or description.is_engine(self.strategies)):
+            raise BadPlayerError(f"{brief(text)} is a file or a program, not a registered name")
+        process: Process = "isolated" if isolated else "this"
+        return resolve(description, self.strategies, self.adapters, process)
 
     def plugin_of(self, offering: Strategy | Estimator | Adapter) -> str:
         """The name of the plugin that offered this strategy, estimator or adapter."""
@@ -168,11 +173,11 @@ class Registry(PrintsAsRepr):
         if plugin == _BUILTIN and self._owned:  # it must not pass for the stock plugin
             plugin = f"{plugin} ({source})"
         try:
-            offer = loading.offer_of(load())
+            offer = loading.offer_of(loaded := load())
         except BaseException as error:
             if not is_plugin_fault(error):
                 raise
-            kind = "contract" if isinstance(error, BrokenContractError) else "error"
+            kind = "contract" if isinstance(error, Fault) else "error"
             return self._with(
                 self._owned, Problem(plugin, source, loading.reason_for(error), kind=kind)
             )
@@ -183,8 +188,8 @@ class Registry(PrintsAsRepr):
             key = function._kind, function.name
             if key not in owned or (owned[key][1] == _BUILTIN and key in builtin.REPLACEABLE):
                 owned[key] = function, plugin
-                if reloads and isinstance(function, PluginFunction):
-                    loading.remember_how_to_reload(function, load)
+                if reloads and isinstance(function, Strategy):
+                    loading.note_source(function, loaded, load)
             else:
                 clashes.append(key)
         if clashes:
@@ -205,9 +210,6 @@ class Registry(PrintsAsRepr):
         grown = Registry()
         grown.__attrs_init__(self.problems + problems, owned)
         return grown
-
-
-as_json.register(Problem, lambda one: fields_as_json(one, "plugin", "source", "reason", "kind"))
 
 
 @as_json.register

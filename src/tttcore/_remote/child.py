@@ -9,6 +9,7 @@ import queue
 import re
 import signal
 import subprocess
+import sys
 import threading
 import time
 import weakref
@@ -17,14 +18,23 @@ from typing import IO
 
 from tttcore._base.errors import check_has_processes
 from tttcore._base.limits import Limit
+from tttcore._players.faults import Fault, Kind
 from tttcore._remote import process_tree
 from tttcore._remote.deadline import POLL_SECONDS, START_SECONDS, Deadline
 
 _KEPT_BYTES = 2000
+_CHUNK = 2**16
+_MOST_CHUNKS_WAITING = 64
+_CLOSING_SECONDS = 1.0
+MEMORY_BYTES = 2 * 2**30
+MAX_LINE = 2**16
+_LINE_END = re.compile(rb"\r\n?|\n")
+_WHOLE_LINE = re.compile(rb"[^\r\n][\r\n]")
+_LATE_SIGNAL_SECONDS = 0.25
 
 
 class Log:
-    """Keeps the start and the end of all that is added, from any thread."""
+    """What a player prints. It keeps the start and the end, and any thread may add to it."""
 
     def __init__(self) -> None:
         self._head = self._tail = b""
@@ -51,13 +61,19 @@ class Log:
         return (self._head + b"\n[...]\n" * is_cut + self._tail).decode(errors="replace")
 
 
-_CHUNK = 2**16
-_MOST_CHUNKS_WAITING = 64
-_CLOSING_SECONDS = 1.0
+class EchoedLog(Log):
+    """Passes what a player prints to our standard error, as if it ran in this process."""
+
+    def add(self, data: bytes) -> None:
+        with contextlib.suppress(AttributeError, OSError, ValueError):  # there may be no stream
+            sys.stderr.write(data.decode(errors="replace"))
 
 
 class Pipes:
-    """Nothing here blocks for longer than it is told to. Standard error goes to `log`."""
+    """A child's three pipes. Each has a thread, since Windows cannot wait for a pipe.
+
+    No method blocks for longer than it is told to. Standard error goes to `log`.
+    """
 
     def __init__(self, process: "subprocess.Popen[bytes]", log: Log) -> None:
         self._to_send = queue.SimpleQueue[bytes]()
@@ -112,29 +128,13 @@ def _copy(pipe: IO[bytes], log: Log) -> None:
             log.add(data)
 
 
-MEMORY_BYTES = 2 * 2**30
-MAX_LINE = 2**16
-
-_LINE_END = re.compile(rb"\r\n?|\n")
-_WHOLE_LINE = re.compile(rb"[^\r\n][\r\n]")
-_LATE_SIGNAL_SECONDS = 0.25
-
-
-class ChildError(Exception):
-    """The child died or broke a limit, and has been stopped. The text says how: "it ..."."""
-
-
-class LateError(ChildError):
-    """The child's time ran out."""
-
-
 class Child:
     """A `command` to talk to through its standard input and output, from one thread at a time.
 
-    Its standard error goes to `log`. `memory` caps it in bytes, on Linux; None is no cap. If it is
-    late and there is a `late_signal`, it is sent that, and has a moment to
-    answer it. It ends, with all that it started, at `stop`, when this object is dropped, or
-    when this process dies.
+    If it dies or breaks a limit, it is stopped and a `Fault` says how. Its standard error goes to
+    `log`. `memory` caps it in bytes, on Linux; None is no cap. If it is late and there is a
+    `late_signal`, it is sent that, and has a moment to answer it. It ends, with all that it
+    started, at `stop`, when this object is dropped, or when this process dies.
     """
 
     def __init__(
@@ -145,9 +145,10 @@ class Child:
         cwd: str | None = None,
         env: Mapping[str, str] | None = None,
         late_signal: int | None = None,
+        log: Log | None = None,
     ) -> None:
         check_has_processes("an engine or an isolated player")
-        self.log = Log()
+        self.log = log or Log()
         self._late_signal = late_signal
         self._unread = bytearray()
         self.pid = 0
@@ -160,7 +161,7 @@ class Child:
 
     @property
     def unread(self) -> bytes:
-        """What it has sent and nobody has read; once it has stopped, the last that it sent."""
+        """What it has sent that has not been read. This is kept after it has stopped."""
         return bytes(self._unread)
 
     def start(self, seconds: float | None = START_SECONDS) -> None:
@@ -181,7 +182,7 @@ class Child:
         return self._deadline.seconds_used
 
     def send(self, data: bytes) -> None:
-        """It never blocks. If the child does not take `data`, the next reading fails."""
+        """Send `data` without blocking. If the child does not take it, the next read fails."""
         self._check_started()
         self._pipes.send(data)
 
@@ -216,7 +217,7 @@ class Child:
                     return line.decode(errors="replace")
             elif len(self._unread) > MAX_LINE:
                 self.stop()
-                raise ChildError(f"it sent a line of more than {MAX_LINE:,} bytes")
+                raise Fault(f"it sent a line of more than {MAX_LINE:,} bytes")
             else:
                 self._wait()
 
@@ -232,13 +233,13 @@ class Child:
         self._tree = None
 
     def interrupt(self) -> None:
-        """From any thread: kill it, so that whoever waits for it gets a `ChildError`."""
+        """From any thread: kill it, so that whoever waits for it gets a `Fault`."""
         if tree := self._tree:
             tree.kill()
 
     def _check_started(self) -> None:
         if self._tree is None:
-            raise ChildError("it is not running")
+            raise Fault("it is not running")
 
     def _wait(self, most: float = POLL_SECONDS) -> None:
         """Take in what the child has written, waiting for it no longer than the deadline."""
@@ -247,9 +248,9 @@ class Child:
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(self.pid, self._late_signal)
             self.stop(_LATE_SIGNAL_SECONDS if self._late_signal else 0)
-            raise LateError(f"it gave no answer within {self._deadline.seconds:g} s")
+            raise Fault(f"it gave no answer within {self._deadline.seconds:g} s", Kind.TIME)
         left = self._deadline.seconds_left
-        # One more look: the answer may have come in time, while we were the ones kept waiting.
+        # Read once more: the answer may have come in time while this process had no core.
         self._is_overdue = left <= 0
         data = self._pipes.receive(min(most, POLL_SECONDS))
         if data == b"":
@@ -260,19 +261,19 @@ class Child:
             self.interrupt()  # what it started may be holding its output open
         if len(self._unread) > 16 * MAX_LINE:
             self.stop()
-            raise ChildError("it keeps writing what was not asked for")
+            raise Fault("it keeps writing what was not asked for")
 
-    def _death(self) -> ChildError:
+    def _death(self) -> Fault:
         assert self._tree is not None
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._tree.process.wait(1)
         code = self._tree.process.returncode
         self.stop()
         if code is None:
-            return ChildError("it closed its input or output")
+            return Fault("it closed its input or output")
         if code >= 0:
-            return ChildError(f"its process ended with status {code if code < 256 else hex(code)}")
-        return ChildError(f"its process was ended by signal {-code} ({signal.strsignal(-code)})")
+            return Fault(f"its process ended with status {code if code < 256 else hex(code)}")
+        return Fault(f"its process was ended by signal {-code} ({signal.strsignal(-code)})")
 
 
 def _end(tree: process_tree.ProcessTree, pipes: Pipes, owner: int) -> bytes:

@@ -10,14 +10,14 @@ from tttcore._base import limits
 START_SECONDS = 10.0
 """The allowance for starting up, which no move is charged for."""
 GRACE_SECONDS = 0.25
-"""The grace period: how far past its budget a refereed move may come."""
-UNREFEREED_GRACE_SECONDS = 3.0
-"""An engine's grace period without a referee, where a late move costs the whole run."""
+"""The grace period: how far past its budget a move may come under a time control."""
+UNTIMED_GRACE_SECONDS = 3.0
+"""An engine's grace period without a time control, where a late move costs the whole run."""
 POLL_SECONDS = 0.02
 """Whoever waits for a deadline must look at it this often."""
 
 _SUSPENSION_SECONDS = 0.15  # a longer gap between two looks means that we were not running
-_MOST_STRETCH = 20  # times the allowance, so that one which crowds the machine itself still ends
+_MOST_STRETCH = 20  # times the allowance, so a player that overloads the machine still ends
 
 
 class Deadline:

@@ -1,4 +1,4 @@
-"""The host's end of a protocol: running one engine process, and asking it for moves."""
+"""An engine in any language: the command that runs it, and what every protocol's host does."""
 
 import abc
 import collections
@@ -11,7 +11,6 @@ import os
 import re
 import shlex
 import sys
-import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -22,13 +21,14 @@ from tttcore._base.errors import BadPlayerError, IllegalMoveError, InvalidBoardE
 from tttcore._base.text import plain, quoted
 from tttcore._model.board import Board
 from tttcore._model.drawing import place_name
+from tttcore._players.connection import TimeControl
 from tttcore._players.context import Context
-from tttcore._players.faults import BrokenContractError
-from tttcore._players.origin import FromProcess
-from tttcore._players.strategy import Strategy, with_origin
-from tttcore._remote.child import Child, ChildError, LateError
-from tttcore._remote.connection import ProcessPlayer
-from tttcore._remote.deadline import GRACE_SECONDS, UNREFEREED_GRACE_SECONDS
+from tttcore._players.faults import Fault, Kind
+from tttcore._players.strategy import Strategy
+from tttcore._remote.child import Child
+from tttcore._remote.connection import ChildConnection
+from tttcore._remote.deadline import GRACE_SECONDS, UNTIMED_GRACE_SECONDS
+from tttcore._remote.strategy import RemoteSource, remote_strategy
 from tttcore.rules import Rule, Shape
 
 T = TypeVar("T")
@@ -41,6 +41,26 @@ _LINES_SHOWN, _LINE_SHOWN = 8, 80
 _LOG_LINES_SHOWN, _LOG_LINE_SHOWN = 4, 160
 _EXIT_SECONDS = 0.5
 _LONGEST_MS = 10**9  # engines keep times in 32 bits
+_LAUNCHER = re.compile(
+    r"(pythonw?|py|pypy|cmd|powershell|pwsh|node|deno|bun|java|ruby|perl|php|lua|julia|dotnet|mono|wine|(ba|da|z)?sh"
+    r"|env|nice|uv|go|run)[0-9.]*(\.?exe)?"
+)
+
+
+def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> Strategy:
+    """The program that `command` runs, which speaks `protocol`. It starts when first needed.
+
+    The command is split into words as a shell would, but no shell runs it. The default `name` is
+    that of the program, or of the script that it runs.
+    """
+    words = words_of(command, protocol)
+    name = (_name_in(words) or protocol) if name is None else name
+    host = importlib.import_module(f"tttcore._remote.{protocol}").Host
+    source = RemoteSource(
+        connect=functools.partial(host, words, str(Path.cwd())),
+        identity=f"{protocol}:{shlex.join(words)}",
+    )
+    return remote_strategy(source, name, summary=host.summary, rules=host.rules)
 
 
 class Time(NamedTuple):
@@ -51,7 +71,7 @@ class Time(NamedTuple):
     is_move_limited: bool
 
 
-class ErrorReplyError(BrokenContractError):
+class ErrorReply(Fault):
     """The engine has said, in `line`, why it has no move."""
 
     def __init__(self, line: str) -> None:
@@ -59,39 +79,44 @@ class ErrorReplyError(BrokenContractError):
         self.cause = line.split(maxsplit=1)[-1]
 
 
-class BaseHost(ProcessPlayer):
-    """One engine process, whose moves may come `grace` seconds late. A subclass is a protocol.
-
-    A fault is a `BrokenContractError` that quotes the last lines. It ends the process, and the
-    next use starts another.
-    """
+class BaseHost(ChildConnection):
+    """A connection to an engine. A subclass speaks a protocol. Faults quote the last lines."""
 
     summary: ClassVar[str]
-    """Of a strategy that is such an engine. It is shown when a shape is refused."""
+    """The summary of such an engine's strategy. It is shown when a shape is refused."""
     rules: ClassVar[tuple[Rule, ...]]
-    """Those that the protocol can express."""
+    """The rules that the protocol can express."""
     _quit_command: ClassVar[str]
     _line_end: ClassVar[str]
 
-    def __init__(self, command: Sequence[str], folder: str, grace: float) -> None:
+    def __init__(
+        self,
+        command: Sequence[str],
+        folder: str,
+        name: str,
+        shape: Shape,
+        time_control: TimeControl | None,
+    ) -> None:
         # On another machine the folder may not exist, though the program does.
-        self.child = Child(command, cwd=folder if Path(folder).is_dir() else None)
-        self._command, self._folder, self._grace = command, folder, grace
+        child = Child(command, cwd=folder if Path(folder).is_dir() else None)
+        super().__init__(child, name, shape, time_control)
+        self._command, self._folder = command, folder
+        self._grace = GRACE_SECONDS if time_control else UNTIMED_GRACE_SECONDS
         self._ready_at = limits.now()  # when it last finished starting up
         self._lines: collections.deque[str] = collections.deque(maxlen=_LINES_SHOWN)
         self._quit: weakref.finalize[..., BaseHost] | None = None
 
-    def prepare(self, shape: Shape) -> None:
+    def _prepare(self) -> None:
         with self._reporting():
             if not self.child.is_running:
                 self.close()
-            self._prepare(shape)
+            self._set_up()
         self._ready_at = limits.now()
 
-    def move(self, board: Board, context: Context, cutoff: float | None = None) -> int:
+    def _move(self, board: Board, context: Context, cutoff: float | None) -> int:
         seconds = DEFAULT_SECONDS
         if context.seconds is not None:
-            # It pays for what a strategy that hands it the context has spent, but not for starting.
+            # Time spent by a strategy that passed the context on counts, but starting up does not.
             since_ready = limits.Limit(context.seconds, started=self._ready_at).seconds_left
             seconds = max(context.seconds_left or 0.0, since_ready)
         with self._reporting():
@@ -109,7 +134,8 @@ class BaseHost(ProcessPlayer):
         self.child.stop()
 
     @abc.abstractmethod
-    def _prepare(self, shape: Shape) -> None: ...
+    def _set_up(self) -> None:
+        """Launch the engine if need be, and give it an empty board."""
 
     @abc.abstractmethod
     def _synchronize(self, board: Board) -> None:
@@ -124,7 +150,7 @@ class BaseHost(ProcessPlayer):
 
     @property
     def _is_launched(self) -> bool:
-        """True even if it has died since: in the middle of a game, that is a fault to report."""
+        """Whether it was launched and not closed. If it has died since, that is a fault."""
         return self._quit is not None and self._quit.alive
 
     def _launch(self) -> None:
@@ -134,8 +160,8 @@ class BaseHost(ProcessPlayer):
         try:
             self.child.start()
         except OSError as error:
-            why = why_not_started(self._command, self._folder, error)
-            raise BrokenContractError(f"it cannot be started: {why}") from error
+            why = _why_not_started(self._command, self._folder, error)
+            raise Fault(f"it cannot be started: {why}") from error
         quit_command = self._quit_command + self._line_end
         self._quit = weakref.finalize(self, _ask_to_quit, self.child, quit_command, os.getpid())
 
@@ -157,19 +183,21 @@ class BaseHost(ProcessPlayer):
         for _ in range(MOST_LINES):
             try:
                 line = self._read()
-            except LateError as error:
-                raise LateError(f"{error} ({self._why_silent(what, stray)})") from None
+            except Fault as fault:
+                if fault.kind is Kind.TIME:
+                    fault.what += f" ({self._why_silent(what, stray)})"
+                raise
             if not line or self._is_remark(line):
                 continue
             if "\N{REPLACEMENT CHARACTER}" in line:
-                raise BrokenContractError("it sent bytes that are not UTF-8")
+                raise Fault("it sent bytes that are not UTF-8")
             if (answer := interpret(line)) is not None:
                 return answer
             stray = line
-        raise BrokenContractError(f"it sent {MOST_LINES:,} lines, but not {what}")
+        raise Fault(f"it sent {MOST_LINES:,} lines, but not {what}")
 
     def _why_silent(self, what: str, stray: str) -> str:
-        """An engine that seems slow has often answered, but not so that it counts."""
+        """Why no answer came. An engine that seems slow has often answered in the wrong form."""
         unread = self.child.unread.decode(errors="replace")
         if unended := re.split("[\r\n]", unread)[-1].strip():
             return f"{brief(unended)} has no newline after it"
@@ -181,10 +209,14 @@ class BaseHost(ProcessPlayer):
             yield
         except InvalidBoardError:
             raise
-        except (ChildError, BrokenContractError, IllegalMoveError) as error:
+        except IllegalMoveError as error:
             self._abandon()
-            why = f"its move is illegal: {error}" if isinstance(error, IllegalMoveError) else error
-            raise BrokenContractError(f"{why}{self._evidence(error)}") from error
+            why = f"its move is illegal: {error}{self._evidence(error)}"
+            raise Fault(why, Kind.ILLEGAL_MOVE) from error
+        except Fault as fault:
+            self._abandon()
+            fault.what += self._evidence(fault)
+            raise
         except BaseException:  # such as Ctrl-C: the answer still to come would go to another board
             self._abandon()
             raise
@@ -197,7 +229,7 @@ class BaseHost(ProcessPlayer):
         lines = list(self._lines)
         # Only lines with words: a traceback's row of carets means nothing out of place.
         log = [line.strip() for line in str(self.child.log).splitlines() if re.search(r"\w", line)]
-        if isinstance(error, ErrorReplyError):  # it is quoted already, and needs little context
+        if isinstance(error, ErrorReply):  # it is quoted already, and needs little context
             lines, log = lines[-2:-1], [line for line in log if not line.endswith(error.cause)]
         evidence = f"; last lines: {' | '.join(lines)}" if lines else ""
         if shown := [_shown(line, _LOG_LINE_SHOWN) for line in log[-_LOG_LINES_SHOWN:]]:
@@ -211,11 +243,11 @@ def after_its_move(board: Board, cell: int) -> Board:
         return board.play(cell)
     except IllegalMoveError as error:
         point = place_name(board.shape, cell)
-        raise BrokenContractError(f"its move at {point} is illegal: {error}") from error
+        raise Fault(f"its move at {point} is illegal: {error}", Kind.ILLEGAL_MOVE) from error
 
 
 def refusal(shape: Shape, why: str) -> InvalidBoardError:
-    return InvalidBoardError(f"it does not support {shape}: {why}")
+    return InvalidBoardError(f"does not support {shape}: {why}")
 
 
 def _milliseconds(seconds: float) -> int:
@@ -228,16 +260,10 @@ def _shown(line: str, most: int) -> str:
 
 def _ask_to_quit(child: Child, quit_command: str, owner: int) -> None:
     if os.getpid() == owner:  # a fork's copy must leave the original's engine alone
-        with contextlib.suppress(ChildError):
+        with contextlib.suppress(Fault):
             child.allow(_EXIT_SECONDS)
             child.send(quit_command.encode())
         child.stop(_EXIT_SECONDS)
-
-
-_LAUNCHER = re.compile(
-    r"(pythonw?|py|pypy|cmd|powershell|pwsh|node|deno|bun|java|ruby|perl|php|lua|julia|dotnet|mono|wine|(ba|da|z)?sh"
-    r"|env|nice|uv|go|run)[0-9.]*(\.?exe)?"
-)
 
 
 def words_of(command: str, protocol: str) -> tuple[str, ...]:
@@ -255,7 +281,7 @@ def words_of(command: str, protocol: str) -> tuple[str, ...]:
     return tuple(map(os.path.expanduser, words))
 
 
-def name_in(words: Sequence[str]) -> str:
+def _name_in(words: Sequence[str]) -> str:
     """`rapfi` for `./pbrain-rapfi`, and `bot` for `python3 -u bot.py`."""
     files = [Path(word.lower()) for word in words if not re.match(r"-|/\w$|\w+=", word)]
     scripts = [file for file in files if not _LAUNCHER.fullmatch(file.name)] or files[:1]
@@ -264,7 +290,7 @@ def name_in(words: Sequence[str]) -> str:
     return "" if name == "human" else name
 
 
-def why_not_started(words: Sequence[str], folder: str, error: OSError) -> str:
+def _why_not_started(words: Sequence[str], folder: str, error: OSError) -> str:
     """The system's reason, which often misleads, and the likely remedy."""
     reason = f"{quoted(error.filename or words[0])}: {error.strerror or error}"
     remedy = _remedy(words, folder, error.errno)
@@ -295,67 +321,3 @@ def _remedy(words: Sequence[str], folder: str, code: int | None) -> str:
         errno.ENOEXEC: "it needs a #! line, or a build for this system",
         errno.ENOENT: "the file exists, so check its #! line, which must not end in CRLF",
     }.get(code or 0, "")
-
-
-# A pool unpickles a strategy anew for each task, so its workers keep their hosts here.
-_hosts_of_unpickled = threading.local()
-
-
-def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> Strategy:
-    """The program that `command` runs, which speaks `protocol`. It starts when first needed.
-
-    The command is split into words as a shell would, but no shell runs it. The default `name` is
-    that of the program, or of the script that it runs.
-    """
-    words, folder = words_of(command, protocol), str(Path.cwd())
-    name = (name_in(words) or protocol) if name is None else name
-    host = importlib.import_module(f"tttcore._remote.{protocol}").Host
-    engine = Engine(name, functools.partial(host, words, folder, UNREFEREED_GRACE_SECONDS))
-    origin = FromProcess(
-        is_engine=True,
-        fingerprint=f"{protocol}:{shlex.join(words)}",
-        new_player=functools.partial(host, words, folder, GRACE_SECONDS),
-    )
-    strategy = Strategy.sampled(
-        engine, name=name, summary=host.summary, supports=engine.supports, rules=host.rules
-    )
-    return with_origin(strategy, origin)
-
-
-class Engine:
-    """The function of an engine's strategy. Each thread that calls it gets a process of its own."""
-
-    def __init__(self, name: str, new_host: "functools.partial[BaseHost]") -> None:
-        self._name, self._new_host = name, new_host
-        self._supported: dict[Shape, bool] = {}
-        self._hosts = threading.local()
-
-    def supports(self, shape: Shape) -> bool:
-        if shape not in self._supported:
-            try:
-                self._host().prepare(shape)
-                self._supported[shape] = True
-            except InvalidBoardError:
-                self._supported[shape] = False
-        return self._supported[shape]
-
-    def __call__(self, board: Board, context: Context) -> int:
-        return self._host().move(board, context)
-
-    def close(self) -> None:
-        self._host().close()
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return Engine, (self._name, self._new_host), (self._supported,)
-
-    def __setstate__(self, state: tuple[dict[Shape, bool]]) -> None:
-        (self._supported,) = state
-        self._hosts = _hosts_of_unpickled
-
-    def _host(self) -> BaseHost:
-        # A fork inherits its parent's hosts, and must not use them.
-        hosts: dict[str, BaseHost] = vars(self._hosts)
-        key = repr((os.getpid(), self._name, self._new_host))
-        if key not in hosts:
-            hosts[key] = self._new_host()
-        return hosts[key]

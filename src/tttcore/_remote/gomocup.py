@@ -1,8 +1,11 @@
-"""What both ends of Gomocup agree on. A point is `x,y`, from 0 at the top left."""
+"""The Gomocup protocol, for five in a row: `Host` is the manager's end, and `Server` the brain's.
+
+A point is `x,y`, from 0 at the top left.
+"""
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
@@ -11,11 +14,10 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, TTTError, 
 from tttcore._base.limits import Limit
 from tttcore._base.text import quoted
 from tttcore._model.board import Board, position_of
-from tttcore._players.faults import BrokenContractError
+from tttcore._players.faults import Fault, Kind
 from tttcore._players.plugin_function import check_support
-from tttcore._remote.child import ChildError, LateError
 from tttcore._remote.deadline import START_SECONDS
-from tttcore._remote.engine import BaseHost, ErrorReplyError, Time, after_its_move, refusal
+from tttcore._remote.engine import BaseHost, ErrorReply, Time, after_its_move, refusal
 from tttcore._remote.serving import BaseServer, TimedPlayer, complain, one_line
 from tttcore.rules import Rule, Shape
 from tttcore.rules._grid import cells_in, indexes
@@ -27,17 +29,25 @@ RULES = {Rule.FREESTYLE: "0", Rule.EXACT: "1", Rule.RENJU: "4"}
 """The values of `INFO rule`."""
 OWN, OPPONENTS = 1, 2
 """The third field of a stone in `BOARD`. It tells whose the stone is, not its colour."""
-UNLIMITED_MS = 2**31 - 1
-PAIR = re.compile(r"\s*+(-?[0-9]{1,9})\s*+,\s*+(-?[0-9]{1,9})\s*+")
+_UNLIMITED_MS = 2**31 - 1
+_PAIR = re.compile(r"\s*+(-?[0-9]{1,9})\s*+,\s*+(-?[0-9]{1,9})\s*+")
+_ABOUT_SECONDS = 1.0
+_RESTART_SECONDS = 3.0
+_FIRST_PAUSE_SECONDS = 0.01
+Stones = dict[int, int]
+"""`OWN` or `OPPONENTS`, by cell. Which of them is X follows from the counts."""
+_NUMBER = re.compile("-?[0-9]{1,19}")
+_RULES = {value: rule for rule, value in RULES.items()}
+_MOST_LINES = 1000  # of a BOARD: more than any board has cells
 
 
-def write_point(shape: Shape, cell: int) -> str:
+def _write_point(shape: Shape, cell: int) -> str:
     y, x = divmod(cell - 1, shape.width)
     return f"{x},{y}"
 
 
 def read_point(shape: Shape, text: str) -> int:
-    if found := PAIR.fullmatch(text):
+    if found := _PAIR.fullmatch(text):
         x, y = map(int, found.groups())
         if 0 <= x < shape.width and 0 <= y < shape.height:
             return y * shape.width + x + 1
@@ -52,44 +62,38 @@ def split(line: str) -> tuple[str, str]:
     return word.upper(), rest
 
 
-# The manager's end of Gomocup.
-#
-# A brain keeps its own board, and a strategy is only ever shown positions. So the host remembers
-# the brain's board: one stone more is a `TURN`, and anything else is a fresh start and a `BOARD`.
-
-_ABOUT_SECONDS = 1.0
-_RESTART_SECONDS = 3.0
-_FIRST_PAUSE_SECONDS = 0.01
-
-
 class Host(BaseHost):
+    """A brain keeps its own board, and a strategy is only ever shown positions.
+
+    So the host remembers the brain's board. One stone more is a `TURN`, and anything else is a
+    fresh start and a `BOARD`.
+    """
+
     summary = "A Gomocup engine; five in a row, on the sizes that it accepts"
     rules = tuple(RULES)
     _quit_command = "END"
     _line_end = "\r\n"
 
-    def __init__(self, command: Sequence[str], folder: str, grace: float) -> None:
-        super().__init__(command, folder, grace)
-        self._board: Board | None = None  # the brain's
-        self._about: str | None = None  # its reply to ABOUT, if it has one
-        self._knows_restart = True
-        self._turn_ms: int | None = None  # as it was told in this game
+    _board: Board | None = None  # the brain's
+    _about: str | None = None  # its reply to ABOUT, if it has one
+    _knows_restart = True
+    _turn_ms: int | None = None  # as it was told in this game
 
-    def _prepare(self, shape: Shape) -> None:
-        if shape.k != K:
-            raise refusal(shape, f"Gomocup is only for {K} in a row")
-        empty = Board(shape)
+    def _set_up(self) -> None:
+        if self.shape.k != K:
+            raise refusal(self.shape, f"Gomocup is only for {K} in a row")
+        empty = Board(self.shape)
         if self._is_launched and self._board == empty:
             return
-        if not (self._is_launched and self._reset(shape)):
-            self._start_afresh(shape)
+        if not (self._is_launched and self._reset()):
+            self._start_afresh(self.shape)
         self._board, self._turn_ms = empty, None
 
     def _synchronize(self, board: Board) -> None:
         if self._is_launched and self._board and _added_stone(self._board, board):
             self._wait_until_listening()
         else:
-            self._prepare(board.shape)
+            self._set_up()
 
     def _ask(self, board: Board, time: Time) -> int:
         lines = []
@@ -98,7 +102,7 @@ class Host(BaseHost):
         if time.move != self._turn_ms:
             lines.append(f"INFO timeout_turn {time.move}")
         # Without it, brains budget for a match of their own default length.
-        lines.append(f"INFO time_left {time.clock or UNLIMITED_MS}")
+        lines.append(f"INFO time_left {time.clock or _UNLIMITED_MS}")
         assert self._board is not None
         self._send(*lines, *_question(self._board, board))
         cell = read_point(board.shape, self._await("a move", self._as_point))
@@ -112,10 +116,10 @@ class Host(BaseHost):
     def _as_point(self, line: str) -> str | None:
         word, rest = split(line)
         if word == "ERROR":
-            raise ErrorReplyError(line)
-        if word == "SUGGEST" and PAIR.fullmatch(rest):
+            raise ErrorReply(line)
+        if word == "SUGGEST" and _PAIR.fullmatch(rest):
             self._send(f"PLAY {rest.replace(' ', '')}")
-        return line if PAIR.fullmatch(line) else None
+        return line if _PAIR.fullmatch(line) else None
 
     def _start_afresh(self, shape: Shape) -> None:
         self._launch()
@@ -126,31 +130,29 @@ class Host(BaseHost):
         command = _start_command(shape)
         try:
             reply = self._reply_to(command, START_SECONDS)
-        except LateError:
-            if shape.width == shape.height:
+        except Fault as fault:
+            if fault.kind is not Kind.TIME or shape.width == shape.height:
                 raise
             reply = ""  # some brains pass over a command that they do not know
         if reply != "OK":
             self.close()
             answer = f"answers {quoted(reply)} to" if reply else "does not answer"
             raise refusal(shape, f"it {answer} {command}")
-        # Twice, lest a line that it prints anyway be taken for the reply.
+        # It is asked twice, so that a line which it prints anyway is not taken for the reply.
         if (about := self._ask_about(_ABOUT_SECONDS)) and about == self._ask_about(_ABOUT_SECONDS):
             self._about = about
 
-    def _reset(self, shape: Shape) -> bool:
-        """Empty the running brain's board, if it will: several add a second `BOARD` to it."""
-        if self._board and self._board.shape.rule is not shape.rule:
-            return False
+    def _reset(self) -> bool:
+        """Try to empty the running brain's board. Several would add a second `BOARD` to it."""
         try:
             self._wait_until_listening()
-            if self._knows_restart and self._board and self._board.shape == shape:
+            if self._knows_restart:
                 self._knows_restart = False
                 if self._reply_to("RESTART", _RESTART_SECONDS) == "OK":
                     self._knows_restart = True
                     return True
-            return self._reply_to(_start_command(shape), START_SECONDS) == "OK"
-        except (ChildError, BrokenContractError):
+            return self._reply_to(_start_command(self.shape), START_SECONDS) == "OK"
+        except Fault:
             return False
 
     def _reply_to(self, command: str, seconds: float) -> str:
@@ -175,14 +177,14 @@ class Host(BaseHost):
             if self._ask_about(min(pause, limit.seconds_left)):
                 return
             pause *= 2
-        raise LateError(f"it took no commands for {START_SECONDS:g} s after its last move")
+        raise Fault(f"it took no commands for {START_SECONDS:g} s after its last move", Kind.TIME)
 
     def _ask_about(self, seconds: float) -> str | None:
         self._send("ABOUT")
         limit = Limit(seconds)
         while not limit.is_reached() and self.child.has_line(limit.seconds_left):
             line = self._read()
-            if line == self._about or not (self._is_remark(line) or PAIR.fullmatch(line)):
+            if line == self._about or not (self._is_remark(line) or _PAIR.fullmatch(line)):
                 return line
         return None
 
@@ -215,12 +217,12 @@ def _question(known: Board, board: Board) -> list[str]:
     if board == known:
         return ["BEGIN"]
     if cell := _added_stone(known, board):
-        return [f"TURN {write_point(board.shape, cell)}"]
+        return [f"TURN {_write_point(board.shape, cell)}"]
     # In turns, X first: some brains ignore whose a stone is, and go by the order.
     cells, lines = board.cells, []
     for index in _moves_to(position_of(board)):
         whose = OWN if cells[index] is board.turn else OPPONENTS
-        lines.append(f"{write_point(board.shape, index + 1)},{whose}")
+        lines.append(f"{_write_point(board.shape, index + 1)},{whose}")
     return ["BOARD", *lines, "DONE"]
 
 
@@ -238,20 +240,12 @@ def _moves_to(position: Position) -> list[int]:
     return moves[::-1]
 
 
-# The brain's end of Gomocup.
-#
-# A command that gets `ERROR` changes nothing, so the manager may try again. But a refused `START`
-# or `BOARD` leaves no position, since a move on the old one would be a wrong move.
-
-Stones = dict[int, int]
-"""`OWN` or `OPPONENTS`, by cell. Which of them is X follows from the counts."""
-
-_NUMBER = re.compile("-?[0-9]{1,19}")
-_RULES = {value: rule for rule, value in RULES.items()}
-_MOST_LINES = 1000  # of a BOARD: more than any board has cells
-
-
 class Server(BaseServer):
+    """A command that gets `ERROR` changes nothing, so the manager may try again.
+
+    But a refused `START` or `BOARD` leaves no position, since a move on the old one would be wrong.
+    """
+
     def __init__(self, player: TimedPlayer) -> None:
         super().__init__(player)
         self._shape: Shape | None = None
@@ -292,7 +286,7 @@ class Server(BaseServer):
             # A listing that never ends must not swallow all that follows.
             self._listing, self._is_skipping = None, False
             return self._commands[word](rest)
-        elif self._is_skipping and (word == "DONE" or PAIR.fullmatch(line)):
+        elif self._is_skipping and (word == "DONE" or _PAIR.fullmatch(line)):
             self._is_skipping = word != "DONE"
         elif self._listing is None:
             self._is_skipping = word == "SWAP2BOARD"
@@ -309,7 +303,7 @@ class Server(BaseServer):
 
     def _start(self, sides: str, given: str) -> list[str]:
         self._shape = self._stones = None
-        if not (found := PAIR.fullmatch(sides)):
+        if not (found := _PAIR.fullmatch(sides)):
             raise InvalidBoardError(f"{brief(given)} is not a size")
         shape = Shape(int(found[1]), int(found[2]), K)
         # Most managers tell the rule only after START, and until then any may come.
@@ -365,7 +359,7 @@ class Server(BaseServer):
             complain(remark)
         self._clock.charge(limits.now() - started)
         self._stones = {**stones, cell: OWN}
-        return [f"MESSAGE {one_line(remark)}"] * bool(remark) + [write_point(shape, cell)]
+        return [f"MESSAGE {one_line(remark)}"] * bool(remark) + [_write_point(shape, cell)]
 
     def _told_rule(self) -> Rule:
         if self._rule is None:
@@ -402,7 +396,7 @@ class _Clock:
         self._left: float | None = None  # after the last move of this game
 
     def set(self, key: str, milliseconds: int) -> None:
-        seconds = math.inf if milliseconds >= UNLIMITED_MS else max(0, milliseconds) / 1000
+        seconds = math.inf if milliseconds >= _UNLIMITED_MS else max(0, milliseconds) / 1000
         if key == "TIMEOUT_TURN":
             self._turn = seconds
         elif key == "TIMEOUT_MATCH":

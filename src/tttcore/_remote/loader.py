@@ -13,14 +13,16 @@ from typing import Any
 import attrs
 import cloudpickle  # type: ignore[import-untyped]
 
-from tttcore._players.faults import BrokenContractError, describe_fault
+from tttcore._players.faults import Fault, describe_fault
 from tttcore._players.plugin_file import PluginFile, own_path
-from tttcore._players.strategy import Strategy, remaker_of
+from tttcore._players.strategy import Source, Strategy
+
+_FUNCTION_STATE = (*functools.WRAPPER_ASSIGNMENTS, "__defaults__", "__kwdefaults__", "__dict__")
 
 
 @attrs.frozen
 class Loader:
-    """Calling it gives a strategy, in any process. The plain pickler can send it."""
+    """Calling it gives a strategy, in any process. The standard pickler can send it."""
 
     _path: tuple[str, ...]
     _files: tuple[PluginFile, ...]
@@ -28,24 +30,28 @@ class Loader:
 
     @classmethod
     def calling(cls, load: Callable[[], Strategy]) -> "Loader":
-        """A loader that runs `load`. If that cannot be pickled, it is a `BrokenContractError`."""
+        """A loader that runs `load`. If that cannot be pickled, it is a `Fault`."""
         pickler = _Pickler(data := io.BytesIO())
         try:
             pickler.dump(load)
         except Exception as error:
             why = f"it cannot be pickled, to go to another process: {describe_fault(error)}"
-            raise BrokenContractError(why) from error
+            raise Fault(why) from error
         return cls(tuple(own_path()), tuple(pickler.files.values()), data.getvalue())
 
     @classmethod
-    def of(cls, strategy: Strategy) -> "Loader":
-        """A loader of a copy of `strategy`, or else of a new one from its plugin."""
-        try:
+    def of(cls, strategy: Strategy, *, afresh: bool = False) -> "Loader":
+        """A loader of a copy of `strategy`.
+
+        If it cannot be copied, or with `afresh`, the loader gets a new one from its plugin.
+        """
+        reload, name, options = strategy._source.reload, strategy.name, strategy._options
+        if reload is None:
             return cls.calling(lambda: strategy)
-        except BrokenContractError:  # it holds a lock or an open file, say
-            if (remake := remaker_of(strategy)) is None:
-                raise
-            return cls.calling(remake)
+        if not afresh:
+            with contextlib.suppress(Fault):  # it holds a lock or an open file, say
+                return cls.calling(lambda: strategy)
+        return cls.calling(lambda: attrs.evolve(reload(), name=name, options=options))
 
     def __call__(self) -> Strategy:
         known = own_path()
@@ -67,6 +73,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, types.CodeType):  # cloudpickle would drop the name of its file
             return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, Source) and (offering := value.offered_by):
+            self.files[offering.module_name] = offering
         is_module = isinstance(value, types.ModuleType)
         name = value.__name__ if is_module else getattr(value, "__module__", None)
         if file := PluginFile.of(name):
@@ -78,9 +86,6 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             state = {name: getattr(value, name) for name in _FUNCTION_STATE}, value.__closure__
             return _new_function, (value.__code__, file.module_name), state, None, None, _fill
         return reduced
-
-
-_FUNCTION_STATE = (*functools.WRAPPER_ASSIGNMENTS, "__defaults__", "__kwdefaults__", "__dict__")
 
 
 def _new_function(code: types.CodeType, module: str) -> types.FunctionType:

@@ -1,82 +1,111 @@
-"""Keeps players' processes running from one game to the next."""
+"""Keeps connections open, so that players' processes run on from one use to the next."""
 
 import contextlib
+import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator
 
+from tttcore._base import limits
 from tttcore._base.errors import TTTError
-from tttcore._base.limits import Limit
-from tttcore._players.faults import BrokenContractError
-from tttcore._remote.connection import ProcessPlayer
-from tttcore.rules import Shape
+from tttcore._players.connection import Connection
+from tttcore._remote.connection import ChildConnection
 
 MOST_IDLE = 64
-"""Processes that wait for their next game. Each holds three of our file descriptors."""
-_MOST_FAILED_STARTS = 3  # in a row; then its games are lost without the wait
+"""The most connections that wait for their next use. A process holds three file descriptors."""
 _CLOSING_SECONDS = 5
+_IDLE_SECONDS_IN_WORKER = 1.0
 
-NewPlayer = Callable[[], ProcessPlayer]
+_pools_in_worker: dict[bytes, "ConnectionPool"] = {}
+_registry_lock = threading.Lock()
 
 
-class PlayerPool:
-    """Lends players to games, which may run on several threads."""
+class ConnectionPool:
+    """Lends connections to any thread. With `shares_cores`, to one borrower for each core.
 
-    def __init__(self) -> None:
-        # More games at once than cores would only take time from the players.
-        self._free_cores = threading.Semaphore(cores())
+    A pickle of a pool holds no connections. In each process that receives it, it stands for one
+    pool of that process.
+    """
+
+    def __init__(self, *, shares_cores: bool = False) -> None:
+        self._id, self._shares_cores = os.urandom(16), shares_cores
+        self._core = threading.Semaphore(cores()) if shares_cores else contextlib.nullcontext()
         self._lock = threading.Lock()
-        self._idle: list[tuple[str, ProcessPlayer]] = []
-        self._lent: set[ProcessPlayer] = set()
-        self._failed_starts: dict[str, list[BrokenContractError]] = {}
+        self._idle: list[tuple[Hashable, Connection]] = []
+        self._lent: set[Connection] = set()
+        self._last_used = limits.now()
         self._is_closed = False
 
     @contextlib.contextmanager
-    def lend(self, wanted: Mapping[str, NewPlayer]) -> Iterator[list[ProcessPlayer]]:
-        """Wait for a free core, and give a player of each name that no other game is using."""
-        with self._free_cores:
-            with self._lock:
-                if self._is_closed:
-                    raise TTTError("the tournament has ended")
-                players = [self._take_idle(name) or new() for name, new in wanted.items()]
-                self._lent.update(players)
+    def lend(
+        self, *wanted: tuple[Hashable, Callable[[], Connection]]
+    ) -> Iterator[list[Connection]]:
+        """For each key, an idle connection, or else a new one from the function beside the key."""
+        # A fork inherits its parent's connections, and must not use them.
+        keys, lent = [(os.getpid(), key) for key, _ in wanted], list[Connection]()
+        with self._core:
             try:
-                yield players
+                with self._lock:
+                    if self._is_closed:
+                        raise TTTError("the run has ended")
+                    for key, (_, connect) in zip(keys, wanted, strict=True):
+                        lent.append(self._take_idle(key) or connect())
+                    self._lent.update(lent)
+                yield lent
             finally:
                 with self._lock:
-                    self._lent.difference_update(players)
-                    self._idle += zip(wanted, players, strict=True)
-                    surplus, self._idle = self._idle[:-MOST_IDLE], self._idle[-MOST_IDLE:]
-                for _, player in surplus:
-                    player.close()
-
-    def prepare(self, name: str, player: ProcessPlayer, shape: Shape) -> None:
-        """Call `player.prepare`, unless the player of this name keeps failing to start."""
-        failures = self._failed_starts.setdefault(name, [])
-        if len(failures) >= _MOST_FAILED_STARTS:
-            raise BrokenContractError(str(failures[-1])) from failures[-1].__cause__
-        try:
-            player.prepare(shape)
-        except BrokenContractError as error:
-            failures.append(error)
-            raise
-        failures.clear()
+                    self._lent.difference_update(lent)
+                    self._idle += zip(keys, lent, strict=False)
+                    self._last_used = limits.now()
+                self._close_idle(keep=MOST_IDLE)
 
     def close(self) -> None:
         """End every process, also those in the middle of a game on another thread."""
         with self._lock:
             self._is_closed = True
-        limit = Limit(_CLOSING_SECONDS)
-        while (lent := list(self._lent)) and not limit.is_reached():
-            for player in lent:
-                player.child.interrupt()
+        limit = limits.Limit(_CLOSING_SECONDS)
+        while not limit.is_reached() and (
+            busy := [one for one in list(self._lent) if isinstance(one, ChildConnection)]
+        ):
+            for connection in busy:
+                connection.child.interrupt()
             time.sleep(0.01)
-        while self._idle:
-            self._idle.pop()[1].close()
+        self._close_idle(keep=0)
 
-    def _take_idle(self, name: str) -> ProcessPlayer | None:
-        places = [place for place, (known, _) in enumerate(self._idle) if known == name]
+    def __reduce__(self) -> tuple[object, ...]:
+        return _pool_in_worker, (self._id, self._shares_cores)
+
+    def _take_idle(self, key: Hashable) -> Connection | None:
+        places = [place for place, (known, _) in enumerate(self._idle) if known == key]
         return self._idle.pop(places[-1])[1] if places else None
+
+    def _close_idle(self, keep: int) -> None:
+        with self._lock:
+            surplus = [self._idle.pop(0) for _ in range(len(self._idle) - keep)]
+        for _, connection in surplus:
+            connection.close()
+
+
+def _pool_in_worker(pool_id: bytes, shares_cores: bool) -> ConnectionPool:
+    with _registry_lock:
+        if pool_id not in _pools_in_worker:
+            _pools_in_worker[pool_id] = ConnectionPool(shares_cores=shares_cores)
+            threading.Thread(target=_forget_when_idle, args=(pool_id,), daemon=True).start()
+        pool = _pools_in_worker[pool_id]
+        pool._last_used = limits.now()
+        return pool
+
+
+def _forget_when_idle(pool_id: bytes) -> None:
+    """A worker is not told when a run is over, so it ends the players that have been idle."""
+    pool = _pools_in_worker[pool_id]
+    while True:
+        time.sleep(_IDLE_SECONDS_IN_WORKER / 4)
+        with _registry_lock, pool._lock:
+            if not pool._lent and limits.now() - pool._last_used > _IDLE_SECONDS_IN_WORKER:
+                del _pools_in_worker[pool_id]
+                break
+    pool._close_idle(keep=0)
 
 
 def cores() -> int:

@@ -1,4 +1,9 @@
-"""A Python strategy in a process of its own. `python_worker` is the other end."""
+"""A Python strategy in a process of its own. `python_worker` is the other end.
+
+There are two reasons for such a process. An *isolated* player has limits on its time and memory,
+and its output is logged. One that is only kept *apart* from other files' modules has no limits,
+and its output is passed on.
+"""
 
 import functools
 import marshal
@@ -9,24 +14,24 @@ import re
 import signal
 import sys
 import sysconfig
-import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tttcore._base.errors import InvalidBoardError
+from tttcore._base.errors import BadPlayerError, InvalidBoardError
 from tttcore._model.board import Board
+from tttcore._players.connection import TimeControl, Weights
 from tttcore._players.context import Context
-from tttcore._players.faults import BrokenContractError, Fault, NoEntryError, place
-from tttcore._players.origin import FromProcess
+from tttcore._players.faults import Fault, Kind, could_not_run, place
 from tttcore._players.plugin_file import own_path
-from tttcore._players.strategy import Strategy, Weights, with_origin
+from tttcore._players.strategy import Source, Strategy
 from tttcore._remote import python_worker as worker
-from tttcore._remote.child import MEMORY_BYTES, Child, ChildError, LateError
-from tttcore._remote.connection import ProcessPlayer
+from tttcore._remote.child import MEMORY_BYTES, Child, EchoedLog
+from tttcore._remote.connection import ChildConnection
 from tttcore._remote.deadline import GRACE_SECONDS, START_SECONDS
 from tttcore._remote.loader import Loader
-from tttcore.rules import Rule, Shape
+from tttcore._remote.strategy import RemoteSource, remote_strategy
+from tttcore.rules import Shape
 
 _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import main; main()"
 # The same games in every process, and one core for each player.
@@ -36,125 +41,170 @@ _ESCAPE = re.compile(r"\\(?:x[89a-f][0-9a-f]|u[0-9a-f]{4}|U[0-9a-f]{8})")
 _NOT_THE_AUTHORS = ("<", str(Path(__file__).parents[1]) + os.sep, sysconfig.get_path("stdlib"))
 
 
-def isolate(load: Callable[[], Strategy], *, name: str, fingerprint: str = "") -> Strategy:
-    """A sampled strategy that asks the one that `load()` gives, in a process of its own.
+def in_own_process(strategy: Strategy, *, isolated: bool, afresh: bool = False) -> Strategy:
+    """`strategy`, moved to a process of its own unless it has one. `afresh` is `Loader.of`'s."""
+    if strategy._source.is_remote:
+        return strategy
+    try:
+        loader = Loader.of(strategy, afresh=afresh)
+    except Fault as fault:
+        raise could_not_run(strategy.name, fault) from fault.__cause__
+    source = RemoteSource(connect=functools.partial(PythonConnection, loader, isolated))
+    return remote_strategy(source, strategy.name, is_exact=strategy.is_exact)
 
-    `load` is pickled, and runs only there, once a move is first needed. `fingerprint` is any text
-    that changes when the player does, so that a tournament is not resumed with another.
-    """
-    new_player = functools.partial(PythonPlayer, Loader.calling(load))
-    origin = FromProcess(is_engine=False, fingerprint=fingerprint, new_player=new_player)
-    return with_origin(Strategy.sampled(new_player(), name=name, rules=Rule), origin)
+
+def reloaded_apart(strategy: Strategy, isolated: bool) -> Strategy:
+    """`strategy`, loaded again in a process of its own: here it may have another's helper."""
+    return _reloaded(strategy, strategy._source, isolated)
 
 
-class PythonPlayer(ProcessPlayer):
-    """Asks the strategy that `loader` gives. Any fault ends its process."""
+@functools.lru_cache(maxsize=16)  # so that a loop of games does not start a process for each
+def _reloaded(strategy: Strategy, _source: Source, isolated: bool) -> Strategy:
+    """The source is part of the cache's key, since strategies from two files can be equal."""
+    try:
+        return in_own_process(strategy, isolated=isolated, afresh=True)
+    except Fault as fault:
+        raise fault.as_error() from fault.__cause__
 
-    # Both are known once it is prepared.
-    is_exact: bool
-    usual_samples: int | None
 
-    def __init__(self, loader: Loader, memory: int | None = MEMORY_BYTES) -> None:
-        self._loader, self._memory = loader, memory
-        self._shape: Shape | None = None
+def load_isolated(
+    load: Callable[[], Strategy], name: str, fingerprint: str = "", helpers: str = ""
+) -> Strategy:
+    """A sampled strategy that asks the one that `load()` gives, which runs only when needed."""
+    connect = functools.partial(PythonConnection, Loader.calling(load), True)
+    source = RemoteSource(connect=connect, identity=fingerprint, helpers=helpers)
+    return remote_strategy(source, name, asks_support=False)
+
+
+def load_apart(load: Callable[[], Strategy], name: str) -> Strategy:
+    """The strategy that `load()` gives, with the same fingerprint, but never loaded here."""
+    connect = functools.partial(PythonConnection, Loader.calling(load), False)
+    connection = connect(name, Shape(), None)
+    try:
+        found = connection.load()
+    except Fault as fault:
+        if fault.kind is Kind.BAD_OPTION:
+            raise BadPlayerError(fault.what) from None
+        raise fault.blame(name, "").as_error() from None
+    finally:
+        connection.close()
+    source = RemoteSource(connect=connect, identity=found.fingerprint, helpers=found.helpers)
+    return remote_strategy(source, name, summary=found.summary, is_exact=found.is_exact)
+
+
+class PythonConnection(ChildConnection):
+    """Asks the strategy that `loader` gives."""
+
+    def __init__(
+        self,
+        loader: Loader,
+        is_isolated: bool,
+        name: str,
+        shape: Shape,
+        time_control: TimeControl | None,
+    ) -> None:
+        child = Child(
+            [sys.executable, "-P", "-c", _BOOT, *own_path()],
+            memory=MEMORY_BYTES if is_isolated else None,
+            env=_DEFAULT_ENVIRONMENT | dict(os.environ),
+            # This signal makes it report its stack, even from a call that never returns to Python.
+            late_signal=signal.SIGABRT if os.name == "posix" else None,
+            log=None if is_isolated else EchoedLog(),
+        )
+        super().__init__(child, name, shape, time_control)
+        self._loader, self._is_isolated = loader, is_isolated
+        self._is_ready = False
         self._definition = ""  # the place of the strategy's function
         self._stream: random.Random | None = None  # the one that the child is drawing from
-        self._lock = threading.Lock()
-        self.child = Child(
-            [sys.executable, "-P", "-c", _BOOT, *own_path()],
-            memory=memory,
-            env=_DEFAULT_ENVIRONMENT | dict(os.environ),
-            # At this it tells where it was, even within a call during which no Python can run.
-            late_signal=signal.SIGABRT if os.name == "posix" else None,
-        )
 
-    def prepare(self, shape: Shape) -> None:
+    def load(self) -> worker.Loaded:
+        """Start the process afresh, and have it load the strategy."""
+        self._definition = ""
+        try:
+            self.child.start()
+        except OSError as error:
+            raise Fault(f"it cannot be started: {error}") from error
+        found = worker.Loaded(*self._ask(START_SECONDS, "load", pickle.dumps(self._loader)))
+        self._definition, self.is_exact, self.samples = found.place, found.is_exact, found.samples
+        return found
+
+    def choose(self, board: Board, context: Context) -> int:
+        self._stream = None  # others may have drawn from it
+        cell = self.move(board, context)
+        worker.set_state(context.rng, self._ask(START_SECONDS, "state"))
+        return cell
+
+    def weights(self, board: Board) -> Weights:
+        seconds = self._time_control and self._time_control.seconds
+        try:
+            self._start()
+            return dict(self._ask(_with_grace(seconds), "weights", board._x, board._o))
+        except Fault as fault:
+            fault.blame(self.name, f"{self} on {board}")
+            raise
+
+    def check(self, seconds: float | None) -> list[str]:
+        try:
+            self._start()
+            return list(self._ask(seconds, "check"))
+        except Fault as fault:
+            fault.blame(self.name, f"checking the file of {self}")
+            raise
+
+    def close(self) -> None:
+        self._is_ready, self._stream = False, None
+        super().close()
+
+    def _prepare(self) -> None:
         if not self.child.is_running:
             self.close()
-        self._load(shape)
-        self._stream = None
+        self._start()
 
-    def move(self, board: Board, context: Context, cutoff: float | None = None) -> int:
-        """The random stream is sent once and stays in the child, so nobody else may use it."""
-        self._load(board.shape)
+    def _move(self, board: Board, context: Context, cutoff: float | None) -> int:
+        """The random stream is sent once, and then stays in the child."""
+        self._start()
         if context.rng is not self._stream:
-            state = worker.state_of(context.rng)
-            self._ask(START_SECONDS, "stream", context.seed, state)
+            self._ask(START_SECONDS, "stream", context.seed, worker.state_of(context.rng))
             self._stream = context.rng
         allowed = _with_grace(context.seconds if cutoff is None else cutoff)
         return int(self._ask(allowed, "move", board._x, board._o, context.seconds, context.clock))
 
-    def __call__(self, board: Board, context: Context) -> int:
-        """As `move`, for any thread, and leaving `context.rng` as the strategy left it."""
-        with self._lock:
-            self._stream = None  # others may have drawn from it
-            cell = self.move(board, context)
-            worker.set_state(context.rng, self._ask(START_SECONDS, "state"))
-            return cell
-
-    def weights(self, board: Board, *, seconds: float | None = None) -> Weights:
-        """The answer of an exact strategy."""
-        self._load(board.shape)
-        answer = self._ask(_with_grace(seconds), "weights", board._x, board._o)
-        if isinstance(answer, str):
-            raise NoEntryError(answer)
-        return dict(answer)
-
-    def check_file(self, shape: Shape, seconds: float | None) -> str | None:
-        """What the strategy's `file_check` finds wrong, if anything."""
-        self._load(shape)
-        problems: str | None = self._ask(seconds, "check_file")
-        return problems
-
-    def close(self) -> None:
-        self._shape = self._stream = None
-        super().close()
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return PythonPlayer, (self._loader, self._memory)
-
-    def _load(self, shape: Shape) -> None:
-        """Start the child for a new shape. One that died since its last move is not restarted."""
-        if shape == self._shape:
-            return
-        self._definition = ""
-        try:
-            self.child.start()
-        except (OSError, ChildError) as error:
-            raise BrokenContractError(f"it cannot be started: {error}") from error
-        loader = pickle.dumps(self._loader)
-        loaded = self._ask(START_SECONDS, "load", loader, str(shape))
-        self._definition, refusal, self.is_exact, self.usual_samples = loaded
-        if refusal:
-            self.close()
-            raise InvalidBoardError(refusal)
-        self._shape, self._stream = shape, None
+    def _start(self) -> None:
+        """Start the process if it was closed. If it has died since, the next request says so."""
+        if not self._is_ready:
+            self.load()
+            if refusal := self._ask(START_SECONDS, "open", str(self.shape)):
+                self.close()
+                raise InvalidBoardError(refusal)
+            self._is_ready = True
 
     def _ask(self, seconds: float | None, *request: object) -> Any:
-        """Each request has its own time, so that no delay of ours comes out of a move's."""
-        kind, frames = "running", list[tuple[str, int]]()
+        """Each request has its own `seconds`, so that no delay of ours is charged to a move."""
+        reply, frames = "running", list[tuple[str, int]]()
         try:
-            self.child.allow(seconds)
+            self.child.allow(seconds if self._is_isolated else None)
             self.child.send(worker.framed(request))
-            while kind == "running":
-                kind, answer = self._read()
-                frames = answer if kind == "running" else []
-        except ChildError as error:
+            while reply == "running":
+                reply, answer = self._read()
+                frames = answer if reply == "running" else []
+        except Fault as fault:  # the child died, or was late
             self.close()
-            is_starting = isinstance(error, LateError) and request[0] == "load"
-            what = f"it did not start within {START_SECONDS:g} s" if is_starting else str(error)
-            frames = self._crash_frames() + (frames if isinstance(error, LateError) else [])
-            raise BrokenContractError(Fault(what, self._authors_place(frames))) from error
-        except BaseException as error:
-            self.close()  # after Ctrl-C, the answer still to come would go to another board
-            vars(error)["_place"] = self._authors_place(frames)
+            is_late = fault.kind is Kind.TIME
+            if is_late and request[0] == "load":
+                fault.what = f"it did not start within {START_SECONDS:g} s"
+            fault.place = self._authors_place(self._crash_frames() + (frames if is_late else []))
             raise
-        if kind == "fault":
-            self.close()
-            what, where, is_out_of_memory = answer
-            if is_out_of_memory and self._memory:
-                what = f"it passed the cap of {self._memory / 2**30:g} GiB: {what}"
-            raise BrokenContractError(Fault(what, where or self._definition))
+        except BaseException:
+            self.close()  # after Ctrl-C, the answer still to come would go to another board
+            self.interrupted_at = self._authors_place(frames)
+            raise
+        if reply == "fault":
+            what, kind, where, is_out_of_memory = answer
+            if Kind[kind] is not Kind.NO_ENTRY:  # a table is asked on, about other positions
+                self.close()
+            if is_out_of_memory and self._is_isolated:
+                what = f"it passed the cap of {MEMORY_BYTES / 2**30:g} GiB: {what}"
+            raise Fault(what, Kind[kind], where or self._definition)
         return answer
 
     def _read(self) -> Any:

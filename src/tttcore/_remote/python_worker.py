@@ -6,6 +6,7 @@ it is awaited `("running", frames)` tells where the strategy is. Each is marshal
 
 import _thread
 import faulthandler
+import inspect
 import io
 import marshal
 import os
@@ -15,14 +16,16 @@ import struct
 import sys
 import time
 import traceback
+from typing import NamedTuple
 
 from tttcore._base import streams
-from tttcore._base.errors import PluginError
+from tttcore._base.errors import InvalidBoardError
 from tttcore._model.board import Board, _checked
+from tttcore._players.connection import Connection, Weights
 from tttcore._players.context import Context, with_budget
-from tttcore._players.faults import NoEntryError, fault_in, is_caused_by
-from tttcore._players.plugin_function import definition_place, refusal
-from tttcore._players.strategy import Strategy, file_check, usual_samples, weights_of
+from tttcore._players.faults import fault_in, place
+from tttcore._players.plugin_function import refusal
+from tttcore._players.strategy import Strategy, connect
 from tttcore.rules import Shape
 
 HEADER = struct.Struct("<BI")
@@ -33,13 +36,24 @@ _WORDS = struct.Struct("<625I")
 _State = tuple[int, bytes, float | None]
 
 
+class Loaded(NamedTuple):
+    """What the process tells of the strategy that it has loaded."""
+
+    place: str
+    is_exact: bool
+    samples: int | None
+    summary: str
+    fingerprint: str
+    helpers: str
+
+
 def framed(message: object) -> bytes:
     data = marshal.dumps(message)  # type: ignore[arg-type]
     return HEADER.pack(MARKER, len(data)) + data
 
 
 def state_of(rng: random.Random) -> _State:
-    """The whole stream travels, so that the games are those that one process would play."""
+    """The stream's state. All of it is sent, so that games are the same as in one process."""
     version, words, gauss = rng.getstate()
     return version, _WORDS.pack(*words), gauss
 
@@ -64,7 +78,7 @@ def main() -> None:
                     replies.write(framed(("running", frames[:_MOST_FRAMES])))
                     replies.flush()
 
-    # Not one of `threading`'s, which a player might count or join.
+    # `threading` does not know this thread, so a player cannot count it or wait for it.
     _thread.start_new_thread(report_frames, ())
     while header := requests.read(HEADER.size):
         what, *arguments = marshal.loads(requests.read(HEADER.unpack(header)[1]))
@@ -72,8 +86,9 @@ def main() -> None:
         try:
             reply = "answer", getattr(player, what)(*arguments)
         except BaseException as error:
-            reply = "fault", (*fault_in(error), is_caused_by(error, MemoryError))
-        if os.getpid() != pid:  # it forked, and both came back
+            fault = fault_in(error)
+            reply = "fault", (fault.what, fault.kind.name, fault.place, _is_out_of_memory(error))
+        if os.getpid() != pid:  # the player forked, and this is the copy
             break
         with lock:
             is_busy = False
@@ -99,15 +114,32 @@ class _Player:
     """A method for each kind of request."""
 
     _strategy: Strategy
+    _connection: Connection
     _board: Board
     _context: Context
 
-    def load(self, loader: bytes, shape_text: str) -> tuple[str, str, bool, int | None]:
-        """Returns its place, any refusal of the shape, whether it is exact, and its samples."""
+    def load(self, loader: bytes) -> tuple[object, ...]:
         strategy = self._strategy = pickle.loads(loader)()
+        source = strategy._source
+        found = Loaded(
+            _definition_place(strategy),
+            strategy.is_exact,
+            source.samples,
+            strategy.summary,
+            source.fingerprint(strategy),
+            source.helpers_digest(),
+        )
+        return tuple(found)
+
+    def open(self, shape_text: str) -> str:
+        """Returns why the strategy refuses the shape, if it does."""
         self._board = Board(shape := Shape.parse(shape_text))
-        why_not = "" if strategy.supports(shape) else f"it {refusal(strategy, shape)}"
-        return definition_place(strategy), why_not, strategy.is_exact, usual_samples(strategy)
+        self._connection = connect(self._strategy, shape)
+        try:
+            self._connection.new_game()
+        except InvalidBoardError:
+            return refusal(self._strategy, shape)
+        return ""
 
     def stream(self, seed: int | None, state: _State) -> None:
         self._context = Context(seed=seed)
@@ -119,32 +151,38 @@ class _Player:
 
     def move(self, x: int, o: int, seconds: float | None, clock: float | None) -> int:
         board = self._board_of(x, o)
-        cell = self._strategy.choose(board, with_budget(self._context, seconds, clock))
+        cell = self._connection.move(board, with_budget(self._context, seconds, clock))
         self._board = board.play(cell)
         return cell
 
-    def weights(self, x: int, o: int) -> dict[int, int] | str:
-        """Text says why a table has no entry, which need not end the process."""
-        try:
-            return weights_of(self._strategy, self._board_of(x, o))
-        except PluginError as error:
-            if isinstance(error.__cause__, NoEntryError):
-                return str(error.__cause__)
-            raise
+    def weights(self, x: int, o: int) -> Weights:
+        return self._connection.weights(self._board_of(x, o))
 
-    def check_file(self) -> str | None:
-        try:
-            if check := file_check(self._strategy):
-                check()
-        except AssertionError as error:
-            return str(error)
-        return None
+    def check(self) -> list[str]:
+        return self._connection.check(None)
 
     def _board_of(self, x: int, o: int) -> Board:
-        """Mostly it is one reply on from our last move."""
+        """The board with these marks. It is quickest to make from the one after our last move."""
         last = self._board
         if (reply := ((x | o) ^ (last._x | last._o)).bit_length()) in last.legal_moves:
             board = last.play(reply)
             if (board._x, board._o) == (x, o):
                 return board
         return _checked(last._grid, x, o)
+
+
+def _definition_place(strategy: Strategy) -> str:
+    """The file and line at which its function is defined, if it is written in Python."""
+    source = strategy._source
+    if source.file and source.samples and not hasattr(strategy._fn, "__wrapped__"):
+        return source.file.path  # the function is its adapter's
+    fn = inspect.unwrap(strategy._fn)
+    fn = getattr(fn, "func", fn)  # of a partial
+    code = getattr(fn, "__code__", None) or getattr(type(fn).__call__, "__code__", None)
+    return place(code.co_filename, code.co_firstlineno) if code else ""
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    while error is not None and not isinstance(error, MemoryError):
+        error = error.__cause__ or error.__context__
+    return error is not None

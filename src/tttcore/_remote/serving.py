@@ -1,4 +1,4 @@
-"""A strategy as an engine, for somebody else's manager."""
+"""`serve`: a strategy as an engine for somebody else's manager, with its time and its streams."""
 
 import abc
 import contextlib
@@ -36,6 +36,8 @@ _LEAST_SECONDS = 0.005
 _BUDGET_SHARE = 0.8  # a search notices the end of its budget a little late
 _AT_ONCE_SECONDS = 0.5
 _REPEAT_SECONDS = 0.01
+_LONGEST_TEXT = 1000
+MAX_LINE = 4096
 
 
 def allot(free: int, turn: float, match: float) -> tuple[float, float] | tuple[None, None]:
@@ -174,23 +176,20 @@ def serve(
     seconds, seed = as_seconds(seconds), as_seed(seed)
     if not callable(strategy):
         check_is_strategy(strategy)
-    with private_streams() as (commands, replies):
+    with _private_streams() as (commands, replies):
         strategy = strategy() if callable(strategy) else strategy
         check_is_strategy(strategy)
         server = importlib.import_module(f"tttcore._remote.{protocol}").Server(
             TimedPlayer(strategy, seconds, seed)
         )
         try:
-            with contextlib.closing(lines_of(commands)) as lines:
+            with contextlib.closing(_lines_of(commands)) as lines:
                 for reply in server.replies(lines):
                     replies.write(f"{reply}\n".encode())
                     replies.flush()
         except OSError as error:
             if not is_closed_pipe(error):
                 raise
-
-
-_LONGEST_TEXT = 1000
 
 
 class BaseServer(abc.ABC):
@@ -216,11 +215,8 @@ def complain(text: object) -> None:
         sys.stderr.write(f"{one_line(text)}\n")
 
 
-MAX_LINE = 4096
-
-
 @contextlib.contextmanager
-def private_streams() -> Iterator[tuple[BinaryIO, BinaryIO]]:
+def _private_streams() -> Iterator[tuple[BinaryIO, BinaryIO]]:
     """The real input and output. Other code reads nothing, and prints to standard error."""
     with contextlib.ExitStack() as stack:
         if _is_descriptor_0(sys.stdin):
@@ -233,7 +229,7 @@ def private_streams() -> Iterator[tuple[BinaryIO, BinaryIO]]:
         yield taken
 
 
-def lines_of(stream: BinaryIO) -> Generator[str, None, None]:
+def _lines_of(stream: BinaryIO) -> Generator[str, None, None]:
     """The lines that are not blank, however they end. One that is too long to keep is `...`."""
     text = io.TextIOWrapper(stream, encoding="utf-8", errors="replace")
     try:

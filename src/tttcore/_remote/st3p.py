@@ -1,4 +1,7 @@
-"""What both ends of st3p agree on: a board in T3EN, such as `2_o/_x_/3_`, and a point."""
+"""The st3p protocol, for any shape: `Host` is the coordinator's end, and `Server` the engine's.
+
+A board is written in T3EN, such as `2_o/_x_/3_`.
+"""
 
 import itertools
 import math
@@ -16,6 +19,11 @@ from tttcore.rules._shape import MAX_SIDE
 
 _SYMBOLS = {None: "_", Mark.X: "x", Mark.O: "o"}
 _RUN = re.compile("([1-9][0-9]{0,2})?([_xo])")
+_IDENTIFYING = ("identify", "name", "author", "version", "url")
+_HANDSHAKE_WORD = re.compile("st3p|version|[0-9]{1,9}|identify|ok")
+_POINT = "[A-Za-z][0-9]+"
+_COMMANDS = ("st3p", "identify", "move", "quit")
+_BOARD = r"(?i)(?=.*[_/])[0-9xo_./]+"
 
 
 def write_board(board: Board) -> str:
@@ -37,7 +45,7 @@ def read_point(shape: Shape, text: str) -> int:
     return shape.cell(text)
 
 
-def value_after(key: str, words: list[str], pattern: str) -> str | None:
+def _value_after(key: str, words: list[str], pattern: str) -> str | None:
     """The first word after `key` that fits `pattern`, or None if there is no `key`.
 
     If no word fits, it is the very next one, for the caller to refuse by name.
@@ -62,19 +70,17 @@ def _read_row(text: str) -> str:
     return row.replace("_", ".")
 
 
-_IDENTIFYING = ("identify", "name", "author", "version", "url")
-_HANDSHAKE_WORD = re.compile("st3p|version|[0-9]{1,9}|identify|ok")
-_POINT = "[A-Za-z][0-9]+"
-
-
 class Host(BaseHost):
+    """Each question carries the whole position, so a new game resets nothing."""
+
     summary = "An st3p engine; only n in a row on n by n, unless it speaks version 2"
     rules = (Rule.FREESTYLE,)
     _quit_command = "quit"
     _line_end = "\n"
     _version = 0
 
-    def _prepare(self, shape: Shape) -> None:
+    def _set_up(self) -> None:
+        shape = self.shape
         if not self._is_launched:
             self._launch()
             self._version = 0
@@ -95,7 +101,7 @@ class Host(BaseHost):
         self._version = agreed
 
     def _synchronize(self, board: Board) -> None:
-        self._prepare(board.shape)
+        self._set_up()
 
     def _ask(self, board: Board, time: Time) -> int:
         side, shape = str(board.turn).lower(), board.shape
@@ -126,16 +132,14 @@ def _as_version(line: str) -> int | None:
 
 def _as_point(line: str) -> str | None:
     words = line.split()
-    point = value_after("best", words, _POINT)
+    point = _value_after("best", words, _POINT)
     # Other talk may hold the word too, and is no answer unless a point follows.
     return point if words[0] == "best" or re.fullmatch(_POINT, point or "") else None
 
 
-_COMMANDS = ("st3p", "identify", "move", "quit")
-_BOARD = r"(?i)(?=.*[_/])[0-9xo_./]+"
-
-
 class Server(BaseServer):
+    """The protocol has no reply for an error, so an error is reported on standard error."""
+
     def replies(self, commands: Iterable[str]) -> Iterator[str]:
         for line in commands:
             # Unknown words are to be passed over, wherever they stand.
@@ -143,7 +147,7 @@ class Server(BaseServer):
                 case ["quit", *_]:
                     return
                 case ["st3p", *words]:
-                    if (number := value_after("version", words, "[0-9]+")) in ("1", "2"):
+                    if (number := _value_after("version", words, "[0-9]+")) in ("1", "2"):
                         yield f"st3p version {number} ok"
                     else:
                         complain(f"no handshake: {brief(line)} is not st3p version 1 or 2")
@@ -165,18 +169,18 @@ class Server(BaseServer):
 
     def _move(self, words: list[str]) -> str:
         started = limits.now()
-        position = value_after("move", ["move", *words], _BOARD) or ""
-        side = value_after(position, words, "[xoXO]") or ""
+        position = _value_after("move", ["move", *words], _BOARD) or ""
+        side = _value_after(position, words, "[xoXO]") or ""
         if side.upper() not in ("X", "O"):
             raise InvalidBoardError(f"{brief(' '.join(words))} is not a board and a side")
-        k = value_after("win-length", words, "[0-9]+")
+        k = _value_after("win-length", words, "[0-9]+")
         if k is not None and not re.fullmatch("[0-9]{1,9}", k):
             raise InvalidBoardError(f"{brief(k)} is not a win-length")
         board = read_board(position, None if k is None else int(k))
         if side.upper() != str(board.turn):
             raise InvalidBoardError(f"{board.turn} is to move on {position}, not {brief(side)}")
         turn, match = (
-            _seconds(value_after(key, words, "ms:.*|time.*|win-length"))
+            _seconds(_value_after(key, words, "ms:.*|time.*|win-length"))
             for key in ("time", "time-remaining")
         )
         cell, remark = self._player.move(board, turn, match, started)

@@ -16,19 +16,24 @@ from tttcore._base.pickling import pickled_in
 from tttcore._base.text import counted
 from tttcore._model.board import EMPTY, Board, position_of
 from tttcore._model.odds import Odds
+from tttcore._players.connection import Clock
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore._tournament import pentanomial
-from tttcore._tournament.clock import Clock
 from tttcore._tournament.openings import FreshOpenings
 from tttcore._tournament.pentanomial import Decision, elo_of
 from tttcore._tournament.result import uncompared
-from tttcore._tournament.round_robin import runner_for, save_file
-from tttcore._tournament.runners.runner import Runner
-from tttcore._tournament.save_file import SaveFile
+from tttcore._tournament.runner import Runner
+from tttcore._tournament.save_file import SaveFile, save_file_at
 from tttcore._tournament.settings import UNLIMITED_GAMES, Openings, Pair, PlayedGame, Settings
 from tttcore.records import Record
 from tttcore.rules import Mark
 from tttcore.rules._marks import points
+
+_MOST_REPEATS = 10  # pairs in a row
+_GAMES, _SPRT_GAMES = 200, 20_000
+_MOST_FREE_CELLS_TO_COMPUTE = 16
+MOST_BOUND = 1000
+_UPDATE_SECONDS = 0.25
 
 
 @pickled_in("tttcore")
@@ -65,15 +70,11 @@ def _as_json(result: Comparison) -> dict[str, object]:
     return {**fields_as_json(result, *names), "games": len(result.records)}
 
 
-# Counts a comparison's games in pairs, in the order of their numbers, until it is decided.
-#
-# The order in which games end never matters, so any workers reach the same decision.
-
-_MOST_REPEATS = 10  # pairs in a row
-
-
 class PairTally:
-    """`names` are those of the new player and the old. At most `most` pairs count."""
+    """Counts up to `most` pairs of games of the players `names`, new and old, until they decide.
+
+    Pairs are counted in the order of their numbers, so any workers reach the same decision.
+    """
 
     def __init__(
         self, names: Pair, settings: Settings, most: int, sprt: tuple[float, float] | None
@@ -149,12 +150,6 @@ class PairTally:
             yield f"after {openings} there were no more, so they were played again"
 
 
-_GAMES, _SPRT_GAMES = 200, 20_000
-_MOST_FREE_CELLS_TO_COMPUTE = 16
-_MOST_BOUND = 1000
-_UPDATE_SECONDS = 0.25
-
-
 def compare(
     new: Strategy,
     old: Strategy,
@@ -194,14 +189,14 @@ def compare(
     players, sprt = _named_apart(new, old), _checked_bounds(sprt)
     if games is not None and positive(games, "games") < 2:
         raise ValueError("games must be at least 2, which is one pair")
-    with save_file(save, resume=resume) as file:
+    with save_file_at(save, resume=resume) as file:
         seed = file.seed if file and seed is None else seed
         settings = Settings.of(players, start, games, seed, openings, seconds, clock, time_factors)
         games = games or (_SPRT_GAMES if sprt else 2 * len(settings.openings) or _GAMES)
         fresh = None if settings.openings else FreshOpenings(start, settings.seed)
         settings = attrs.evolve(settings, games=UNLIMITED_GAMES, fresh_openings=fresh)
         tally = PairTally((players[0].name, players[1].name), settings, games // 2, sprt)
-        with contextlib.closing(runner_for(players, settings, executor, jobs)) as runner:
+        with contextlib.closing(Runner(players, settings, executor, jobs)) as runner:
             try:
                 runner.admit()
                 if computed := _computed(runner, tally, sprt):
@@ -230,10 +225,10 @@ def _checked_bounds(sprt: tuple[float, float] | None) -> tuple[float, float] | N
     match sprt:
         case None:
             return None
-        case (low, high) if -_MOST_BOUND <= low < high <= _MOST_BOUND:
+        case (low, high) if -MOST_BOUND <= low < high <= MOST_BOUND:
             return float(low), float(high)
     raise ValueError(
-        f"sprt must be a lower and a higher Elo within ±{_MOST_BOUND}, "
+        f"sprt must be a lower and a higher Elo within ±{MOST_BOUND}, "
         f"such as (0, 30), not {brief(sprt)}"
     )
 

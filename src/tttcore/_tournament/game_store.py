@@ -26,7 +26,7 @@ _SCHEMA = """
 
 
 class GameStore:
-    """Each game once, however often it is added. The database goes when the store does.
+    """Keeps each game once, however often it is added. The database is deleted with the store.
 
     If it `is_saved`, a file gets the same games in the same order.
     """
@@ -35,13 +35,13 @@ class GameStore:
         self._settings, self._pairs, self._is_saved = settings, pairs, is_saved
         self._arrivals = itertools.count(1)
         self._places = {pair: place for place, pair in enumerate(pairs)}
-        # With no name, it stays in a cache of 2 MB until it outgrows that.
+        # A database with no name stays in a cache of 2 MB until it outgrows that.
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(_SCHEMA)
         weakref.finalize(self, self._database.close)
 
     def add(self, pair: Pair, game: PlayedGame) -> bool:
-        """Returns whether it is new."""
+        """Add a game, and return whether it is new."""
         moves = marshal.dumps((game.moves, game.times))
         reason = game.reason.encode(errors="surrogatepass")
         row = self._places[pair], game.number, _OUTCOMES.index(game.outcome), game.forfeit, reason
@@ -68,7 +68,7 @@ class GameStore:
         return int(self._ask(query, self._places[pair]).fetchone()[0])
 
     def forfeits(self, pairs: Iterable[Pair]) -> tuple[Forfeit, ...]:
-        """Those of these pairs, by name."""
+        """The forfeits in the games of these pairs, sorted by the player's name."""
         counts, reasons = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
         query = (
             "SELECT outcome, forfeit, reason FROM games"
@@ -82,7 +82,7 @@ class GameStore:
         return tuple(Forfeit(*key, counts[key], reasons[key]) for key in sorted(counts))
 
     def records(self, pairs: Iterable[Pair]) -> "Records":
-        """Those of these pairs, in order. It is the store's last use."""
+        """Returns the games of these pairs, in order. The store cannot be used afterwards."""
         query = "INSERT INTO listed SELECT arrival FROM games WHERE pair = ? ORDER BY number"
         return Records(self, sum(self._ask(query, self._places[pair]).rowcount for pair in pairs))
 

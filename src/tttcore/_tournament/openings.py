@@ -67,7 +67,7 @@ def read_openings(path: files.FilePath, start: Board = EMPTY) -> tuple[Game, ...
 
 
 def _cleaned(line: str) -> str:
-    """Without its comment, and the quotes and empty columns that a spreadsheet adds."""
+    """The line without its comment, or the quotes and empty columns that a spreadsheet adds."""
     line = line.partition("#")[0].replace('"', "").replace("\u2212", "-")
     return line.strip(",; \t\xa0\ufeff\x1a")
 
@@ -142,7 +142,7 @@ class FreshOpenings:
 
 
 def _undecided(layers: Iterator[list[Game]], shape: Shape) -> Iterator[Game]:
-    """Those of the usual length, then longer ones while there are any, then shorter ones."""
+    """The undecided games of the usual length, then longer ones, then shorter ones."""
 
     def among(layer: list[Game]) -> Iterator[Game]:
         return (game for game in layer if not is_decided(position_of(game.board)))

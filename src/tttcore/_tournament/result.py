@@ -1,4 +1,4 @@
-"""The result of a tournament, and how it is saved."""
+"""The result of a tournament, and its CSV and page. report.html lays out the page."""
 
 import functools
 import itertools
@@ -12,7 +12,7 @@ import attrs
 from tttcore._base import files, formats
 from tttcore._base.files import FilePath, text_cell, write_rows
 from tttcore._base.frozen_map import FrozenMap
-from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.json_form import as_json, fields_as_json, json_keys
 from tttcore._base.numbers import score
 from tttcore._base.pickling import pickled_in
 from tttcore._model.odds import Odds
@@ -20,12 +20,28 @@ from tttcore.records import Record, save
 from tttcore.records._page import game_data, rule_text, template
 from tttcore.rules import Shape
 
+_COUNTS = ("wins", "draws", "losses", "forfeits")
+_HEADER = ("rank", "name", "score", "score_low", "score_high", "elo", "elo_margin", *_COUNTS)
+Results = Mapping[tuple[str, str], Odds]
+
 
 def uncompared(default: object, *, repr: bool = False) -> Any:
     """A field that is not compared: it follows from those that are, or varies from run to run."""
     return attrs.field(default=default, eq=False, repr=repr, kw_only=True)
 
 
+@json_keys(
+    "name",
+    "score",
+    "margin",
+    "interval",
+    "elo",
+    "elo_margin",
+    "wins",
+    "draws",
+    "losses",
+    "forfeits",
+)
 @pickled_in("tttcore")
 @attrs.frozen
 class Standing:
@@ -49,6 +65,7 @@ class Standing:
     forfeits: int = uncompared(0)
 
 
+@json_keys("name", "ending", "games", "reason")
 @pickled_in("tttcore")
 @attrs.frozen
 class Forfeit:
@@ -63,17 +80,13 @@ class Forfeit:
     reason: str
 
 
-def with_ranks(ranking: Sequence[Standing]) -> list[tuple[int, Standing]]:
+def _with_ranks(ranking: Sequence[Standing]) -> list[tuple[int, Standing]]:
     """Each standing after its place, which equal scores share."""
     scores = [standing.score for standing in ranking]
     return [(scores.index(standing.score) + 1, standing) for standing in ranking]
 
 
-NO_OPPONENT = " has no opponent, so it gets no score"
-"""Follows a player's name in a note."""
-
-
-@pickled_in("tttcore")
+@pickled_in("tttcore", state=("_unscored",))
 @attrs.frozen
 class Tournament:
     """The result of a tournament on boards of one `shape`.
@@ -106,6 +119,8 @@ class Tournament:
     """What went otherwise than asked, though the result stands."""
     is_complete: bool = uncompared(True)
     """False for the result so far, at Ctrl-C."""
+    _unscored: tuple[str, ...] | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    """The players that had no opponent. A pickle from before this field has only a note on each."""
 
     def __attrs_post_init__(self) -> None:
         for name in ("results", "failures", "output", "time_factors"):
@@ -114,11 +129,11 @@ class Tournament:
     def save(self, path: FilePath) -> None:
         """Write a report (`.html`), the standings (`.csv`) or the games (`.jsonl`, `.sgf`)."""
         if formats.is_named(path, "csv"):
-            notes = (note for note in self.notes if note.endswith(NO_OPPONENT))
-            unscored = [note.removesuffix(NO_OPPONENT) for note in notes]
-            write_csv(path, self.ranking, [*self.failures, *unscored])
+            if (unscored := self._unscored) is None:
+                unscored = tuple(one.split()[0] for one in self.notes if " has no opponent" in one)
+            _write_csv(path, self.ranking, [*self.failures, *unscored])
         elif formats.is_named(path, "html"):
-            write_page(path, **attrs.asdict(self, recurse=False))
+            _write_page(path, **attrs.asdict(self, recurse=False))
         elif formats.format_of(path, "games"):
             save(self.records, path)
         else:
@@ -142,12 +157,8 @@ def _as_json(result: Tournament) -> dict[str, object]:
     }
 
 
-_COUNTS = ("wins", "draws", "losses", "forfeits")
-_HEADER = ("rank", "name", "score", "score_low", "score_high", "elo", "elo_margin", *_COUNTS)
-
-
-def write_csv(path: FilePath, ranking: Sequence[Standing], left_out: Iterable[str]) -> None:
-    rows = [_row(*ranked) for ranked in with_ranks(ranking)]
+def _write_csv(path: FilePath, ranking: Sequence[Standing], left_out: Iterable[str]) -> None:
+    rows = [_row(*ranked) for ranked in _with_ranks(ranking)]
     # A student who was left out must not be missing from the marks.
     rows += [["", text_cell(name), *[""] * len(_HEADER[2:])] for name in left_out]
     write_rows(path, [_HEADER, *rows])
@@ -164,10 +175,7 @@ def _row(rank: int, standing: Standing) -> list[object]:
     ]
 
 
-Results = Mapping[tuple[str, str], Odds]
-
-
-def write_page(
+def _write_page(
     path: FilePath,
     ranking: Sequence[Standing],
     results: Results,
@@ -182,7 +190,7 @@ def write_page(
         other_fields,
         shape=shape,
         rule=shape and rule_text(shape),
-        ranked=with_ranks(ranking),
+        ranked=_with_ranks(ranking),
         names=[standing.name for standing in ranking],
         score_against=functools.partial(_score_against, results),
         has_exact_pairs=any(odds.samples is None for odds in results.values()),

@@ -1,4 +1,4 @@
-"""`tournament`, which checks its arguments and picks a runner."""
+"""`tournament`: every pair of players, from their admission to the ranking."""
 
 import contextlib
 import itertools
@@ -8,23 +8,23 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from fractions import Fraction
 
-from tttcore._base.errors import check_has_processes
 from tttcore._base.files import FilePath
 from tttcore._base.numbers import is_printable, score
 from tttcore._judging.matchup import sampled_odds
 from tttcore._model.board import EMPTY, Board
 from tttcore._model.odds import Odds
+from tttcore._players.connection import Clock
 from tttcore._players.strategy import Strategy, checked_players
-from tttcore._tournament.clock import Clock
 from tttcore._tournament.game_store import GameStore
 from tttcore._tournament.ratings import Rating, Results, ratings, score_interval
-from tttcore._tournament.result import NO_OPPONENT, Forfeit, Standing, Tournament
-from tttcore._tournament.runners.direct import DirectRunner
-from tttcore._tournament.runners.refereed import RefereedRunner
-from tttcore._tournament.runners.runner import Runner
-from tttcore._tournament.save_file import SaveFile
-from tttcore._tournament.schedule import Progress, Schedule
+from tttcore._tournament.result import Forfeit, Standing, Tournament
+from tttcore._tournament.runner import Runner
+from tttcore._tournament.save_file import SaveFile, save_file_at
+from tttcore._tournament.schedule import Progress, Schedule, schedule_of
 from tttcore._tournament.settings import Openings, Pair, Settings
+
+_FEW_GAMES = 3
+_ROUNDING = 10**12
 
 
 def tournament(
@@ -75,12 +75,12 @@ def tournament(
     ('first', 40)
     """
     players = checked_players(strategies)
-    with save_file(save, resume=resume) as file:
+    with save_file_at(save, resume=resume) as file:
         seed = file.seed if file and seed is None else seed
         settings = Settings.of(
             players, start, games, seed, openings, seconds, clock, time_factors, gauntlet
         )
-        runner = runner_for(players, settings, executor, jobs)
+        runner = Runner(players, settings, executor, jobs)
         run = RoundRobin(runner, file, sample_large=sample_large)
         try:
             run.play(progress)
@@ -90,36 +90,13 @@ def tournament(
         return run.result(is_complete=True)
 
 
-@contextlib.contextmanager
-def save_file(save: FilePath | None, *, resume: bool) -> Iterator[SaveFile | None]:
-    """The run's file, if it has one. Afterwards the current folder is what it was."""
-    if resume and save is None:
-        raise ValueError("resume needs save, the file of the games played so far")
-    with contextlib.ExitStack() as stack:
-        with contextlib.suppress(FileNotFoundError):  # the current folder has been deleted
-            stack.enter_context(contextlib.chdir("."))  # back to it, if a strategy leaves it
-        yield None if save is None else stack.enter_context(SaveFile.open(save, resume=resume))
-
-
-def runner_for(
-    players: Sequence[Strategy], settings: Settings, executor: Executor | None, jobs: int
-) -> Runner:
-    if settings.seconds is None and settings.clock is None:
-        return DirectRunner(players, settings, executor, jobs)
-    check_has_processes("a referee, which `seconds` or `clock` asks for,")
-    return RefereedRunner(players, settings, executor, jobs)
-
-
-_FEW_GAMES = 3
-
-
 class RoundRobin:
     """Has `runner` compute or play every pair, and keeps the games, also in `file` if given."""
 
     def __init__(self, runner: Runner, file: SaveFile | None, *, sample_large: bool) -> None:
         self._runner, self._settings, self._file = runner, runner.settings, file
         self._sample_large = sample_large
-        scheduled = set(runner.schedule(list(runner.players)).pairs)
+        scheduled = set(schedule_of(list(runner.players), runner.settings).pairs)
         self._pairs = [
             one for one in itertools.product(runner.players, repeat=2) if one in scheduled
         ]
@@ -134,7 +111,7 @@ class RoundRobin:
             if self._file:
                 self._load(self._file)
                 stack.callback(self._file.add_dropouts, self._settings, runner.failures)
-            schedule = self._runner.schedule(self._names())
+            schedule = schedule_of(self._names(), self._settings)
             exact = [pair for pair in schedule.pairs if self._is_exact(pair)]
             self._has_sampled_pairs = len(exact) < len(schedule.pairs)
             steps = dict.fromkeys(schedule.pairs, schedule.steps) | dict.fromkeys(exact, 1)
@@ -154,15 +131,14 @@ class RoundRobin:
         scored = {name for x, o in results if is_complete or x != o for name in (x, o)}
         names = [name for name in self._names() if name in scored]
         notes = list(self._notes(has_games=bool(outcomes) or not is_complete))
-        if is_complete:
-            unscored = (name for name in self._names() if name not in scored)
-            notes += [name + NO_OPPONENT for name in unscored]
+        unscored = tuple(name for name in self._names() if is_complete and name not in scored)
+        notes += [f"{name} has no opponent, so it gets no score" for name in unscored]
         forfeits = self._store.forfeits(results)
         distinct = {pair: self._store.distinct(pair) for pair in results}
         notes += self._repetition(distinct, {one.name for one in forfeits})
-        return Tournament(
+        result = Tournament(
             results,
-            ranking(names, results, forfeits),
+            _ranking(names, results, forfeits),
             runner.failures,
             self._settings.seed if outcomes or self._has_sampled_pairs else None,
             shape=self._settings.start.shape,
@@ -176,6 +152,8 @@ class RoundRobin:
             notes=tuple(notes),
             is_complete=is_complete,
         )
+        object.__setattr__(result, "_unscored", unscored)
+        return result
 
     def _load(self, file: SaveFile) -> None:
         for saved in file.games(self._settings, set(self._pairs), self._names()):
@@ -185,7 +163,7 @@ class RoundRobin:
                 self._store.skip()
 
     def _compute(self, pairs: list[Pair], progress: Progress) -> None:
-        # One with saved games was too large last time.
+        # A pair that has saved games was too large to compute last time.
         for pair, found in self._runner.compute(one for one in pairs if not self._played[one]):
             if isinstance(found, Odds):
                 self._computed[pair] = found
@@ -222,7 +200,7 @@ class RoundRobin:
             yield f"a worker failed, and its share was done again: {fault}"
 
     def _repetition(self, distinct: dict[Pair, int], forfeiters: set[str]) -> Iterator[str]:
-        """Warn of pairs that only replay a game or so for each opening. Chance repeats are fair."""
+        """Warn of pairs that have about one distinct game an opening. A few repeats are chance."""
         few = max(len(self._settings.openings), _FEW_GAMES)
         repeating = [
             pair
@@ -252,13 +230,10 @@ def _listed(pairs: list[Pair]) -> str:
     return f"{x} against {o}" + (f" and {more} more" if more else "")
 
 
-_ROUNDING = 10**12
-
-
-def ranking(
+def _ranking(
     names: Iterable[str], results: Results, forfeits: Sequence[Forfeit]
 ) -> tuple[Standing, ...]:
-    """Best first; equals stay in the order of `names`."""
+    """The standings, best first. Equal players stay in the order of `names`."""
     rated = ratings(results)
     standings = [
         _standing(name, results, rated.get(name, Rating(0.0, 0.0)), forfeits) for name in names

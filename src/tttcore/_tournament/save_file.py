@@ -10,22 +10,21 @@ from tttcore._base import files, formats
 from tttcore._base.files import FilePath
 from tttcore._base.text import plain
 from tttcore._model.game import Game
-from tttcore._tournament.settings import Pair, PlayedGame, Settings, versions_in, versions_text
+from tttcore._tournament.settings import (
+    DIFFERENCES,
+    Pair,
+    PlayedGame,
+    Settings,
+    versions_in,
+    versions_text,
+)
 from tttcore.records import Record, RecordError, _files
 
 _OUT = "out"  # in place of the version of a player that has dropped out
-_DIFFERENCES = {
-    "games": "another number of games",
-    "seconds": "another time limit",
-    "clock": "another clock",
-    "time_factors": "other time factors",
-    "seed": "another seed",
-    "openings": "other openings",
-}
 
 
 class SaveFile:
-    """Checked before any game is played. Nothing that it holds is ever replaced."""
+    """The file is checked before any game is played, and is only ever added to."""
 
     def __init__(self, path: FilePath, *, resume: bool) -> None:
         self._name = os.fspath(path)
@@ -77,7 +76,7 @@ class SaveFile:
         if self._marked:
             text = versions_text(versions | dict.fromkeys(self._marked, _OUT))
             record = attrs.evolve(record, tags={**record.tags, "versions": text})
-        _files.append(self._path, record)
+        _files.append_to_jsonl(self._path, record)
         self._has_games = True
 
     def add_dropouts(self, settings: Settings, failures: Collection[str]) -> None:
@@ -88,10 +87,21 @@ class SaveFile:
 
     def _records(self, path: str) -> Iterator[Record]:
         if os.path.exists(path):  # noqa: PTH110
-            yield from _files.stream(path)
+            yield from _files.stream_jsonl(path)
 
     def _refusal(self, why: str) -> Exception:
         return RecordError(f"{self._name} {why}")
+
+
+@contextlib.contextmanager
+def save_file_at(save: FilePath | None, *, resume: bool) -> Iterator[SaveFile | None]:
+    """Open the run's file, if it has one. On the way out, restore the current folder."""
+    if resume and save is None:
+        raise ValueError("resume needs save, the file of the games played so far")
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(FileNotFoundError):  # the current folder has been deleted
+            stack.enter_context(contextlib.chdir("."))  # back to it, if a strategy leaves it
+        yield None if save is None else stack.enter_context(SaveFile.open(save, resume=resume))
 
 
 def _other_settings(record: Record, settings: Settings, *, is_game: bool) -> str | None:
@@ -99,7 +109,7 @@ def _other_settings(record: Record, settings: Settings, *, is_game: bool) -> str
         return "no place in a tournament"
     if record.game.start != settings.start:
         return "another shape or start"
-    for tag, difference in _DIFFERENCES.items():
+    for tag, difference in DIFFERENCES.items():
         if record.tags.get(tag) != settings.tags.get(tag):
             return difference + ("" if tag == "openings" else f" ({record.tags.get(tag, 'none')})")
     return None
@@ -108,11 +118,15 @@ def _other_settings(record: Record, settings: Settings, *, is_game: bool) -> str
 def _other_players(
     record: Record, settings: Settings, dropped: set[str], digests: Container[str | None]
 ) -> str | None:
-    """Only those that have `dropped` out since the record was saved may differ."""
+    """How the record's players differ from today's. Those that have `dropped` out may differ."""
     why = "other players, or their options or code have changed"
     if not (versions := versions_in(record)):
         return None if dropped or record.tags.get("players") in digests else why
-    changed = {name for name, _ in versions.items() ^ settings.versions.items()} - dropped
+    changed = {name for name, _ in versions.items() ^ settings.versions.items()}
+    changed |= {
+        name for name, _ in versions_in(record, "helpers").items() - settings.helpers.items()
+    }
+    changed -= dropped
     return f"{why}: {plain(', '.join(sorted(changed)))}" if changed else None
 
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from tttcore._tournament.settings import Pair
+from tttcore._remote import pool
+from tttcore._tournament.settings import Pair, Settings
 
 _STRIDES = 10
 
@@ -18,7 +19,22 @@ class Schedule(NamedTuple):
     """In how many steps the progress of one pair's games is reported."""
 
 
-def rotating_pairs(names: Sequence[str]) -> list[Pair]:
+def schedule_of(names: Sequence[str], settings: Settings) -> Schedule:
+    """The order in which to play a round robin of these players."""
+    games = settings.games
+    if not settings.is_timed:
+        # Self-play leads, because a failure there can have only one culprit.
+        pairs = [*zip(names, names, strict=True), *itertools.permutations(names, 2)]
+        return _pair_by_pair(settings.among(pairs), games)
+    pairs = settings.among(_rotating_pairs(names))
+    if len(names) > pool.MOST_IDLE // 2:  # too many to keep a process for everyone
+        return _pair_by_pair(pairs, games)._replace(steps=games)
+    # Round by round, the standings are fair at any moment.
+    order = ((pair, iter([number])) for number in range(games) for pair in pairs)
+    return Schedule(pairs, order, games)
+
+
+def _rotating_pairs(names: Sequence[str]) -> list[Pair]:
     """Everyone has a game before anyone has another, so that few need two processes at once."""
     return [
         (name, names[(place + gap) % len(names)])
@@ -27,12 +43,7 @@ def rotating_pairs(names: Sequence[str]) -> list[Pair]:
     ]
 
 
-def round_by_round(pairs: Sequence[Pair], games: int) -> Schedule:
-    order = ((pair, iter([number])) for number in range(games) for pair in pairs)
-    return Schedule(pairs, order, games)
-
-
-def pair_by_pair(pairs: Sequence[Pair], games: int) -> Schedule:
+def _pair_by_pair(pairs: Sequence[Pair], games: int) -> Schedule:
     # A strategy that learns sees this order, so it is part of what a seed means.
     strides = [range(first, games, _STRIDES) for first in range(min(games, _STRIDES))]
     return Schedule(pairs, ((pair, itertools.chain(*strides)) for pair in pairs), len(strides))

@@ -5,8 +5,6 @@ import hashlib
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from enum import Enum
-from fractions import Fraction
 from typing import NamedTuple
 
 import attrs
@@ -17,17 +15,25 @@ from tttcore._base.numbers import as_seconds, positive
 from tttcore._judging.matchup import game_seed, seed_or_random
 from tttcore._model.board import Board, check_board
 from tttcore._model.game import Game
-from tttcore._players.origin import FromFile, FromProcess
-from tttcore._players.strategy import Strategy, origin_of
-from tttcore._tournament.clock import Clock, TimeControl, checked_clock, clock_text
+from tttcore._players.connection import Clock, TimeControl, clock_text
+from tttcore._players.strategy import Strategy
 from tttcore._tournament.openings import FreshOpenings, random_openings, read_openings
 from tttcore.records import Record
 from tttcore.records._record import Ending
 from tttcore.rules import Outcome
 
-DEFAULT_GAMES = 100
+_DEFAULT_GAMES = 100
 UNLIMITED_GAMES = 10**12
-"""For a comparison, whose length is not among its settings, so that it can be carried on."""
+"""The `games` of a comparison. Its length is no setting, so that it can be carried on."""
+DIFFERENCES = {
+    "games": "another number of games",
+    "seconds": "another time limit",
+    "clock": "another clock",
+    "time_factors": "other time factors",
+    "seed": "another seed",
+    "openings": "other openings",
+}
+"""The `Settings.tags` that must match when a run is resumed, and how to say that they do not."""
 Pair = tuple[str, str]
 Openings = FilePath | int | Iterable[Game]
 
@@ -41,7 +47,7 @@ class ScheduledGame(NamedTuple):
 
 
 class PlayedGame(NamedTuple):
-    """A pair's game: what its `Record` does not share with the others. It is quicker to make."""
+    """One of a pair's games. It has only what differs between records, and is quicker to make."""
 
     number: int
     moves: tuple[int, ...]
@@ -63,9 +69,11 @@ class Settings:
     openings: tuple[tuple[int, ...], ...]
     fingerprints: dict[str, str]
     """By each player's name, text that changes when the player does."""
-    clock: Clock | None = None
-    time_factors: Mapping[str, float] = attrs.Factory(dict)
-    gauntlet: str | None = None
+    helpers: dict[str, str]
+    """By name, a digest of any helper files that the player's fingerprint leaves out."""
+    clock: Clock | None
+    time_factors: Mapping[str, float]
+    gauntlet: str | None
     fresh_openings: FreshOpenings | None = None
     """Takes the place of `openings`."""
 
@@ -84,25 +92,42 @@ class Settings:
     ) -> "Settings":
         """The settings that a caller's arguments mean, checked."""
         check_board(start)
-        seed, seconds, clock = seed_or_random(seed), as_seconds(seconds), checked_clock(clock)
-        is_refereed = seconds is not None or clock is not None
+        seed, seconds, clock = seed_or_random(seed), as_seconds(seconds), _checked_clock(clock)
+        is_timed = seconds is not None or clock is not None
         factors = {_named(name, players): float(f) for name, f in (time_factors or {}).items()}
-        if factors and not (is_refereed and all(0 < f < math.inf for f in factors.values())):
+        if factors and not (is_timed and all(0 < f < math.inf for f in factors.values())):
             raise ValueError("time_factors must be numbers above 0, and need seconds or a clock")
         lines = () if openings is None else _openings(openings, start, seed)
-        count = (len(lines) or DEFAULT_GAMES) if games is None else positive(games, "games")
-        samples_all = games is not None or is_refereed or bool(lines)
-        fingerprints = {player.name: _fingerprint(player) for player in players}
+        count = (len(lines) or _DEFAULT_GAMES) if games is None else positive(games, "games")
+        samples_all = games is not None or is_timed or bool(lines)
+        fingerprints = {one.name: f"{one.name} {one._source.fingerprint(one)}" for one in players}
+        helpers = {one.name: text for one in players if (text := one._source.helpers_digest())}
         gauntlet = None if gauntlet is None else _named(gauntlet, players)
         return cls(
-            start, count, samples_all, seed, seconds, lines, fingerprints, clock, factors, gauntlet
+            start=start,
+            games=count,
+            samples_all=samples_all,
+            seed=seed,
+            seconds=seconds,
+            clock=clock,
+            time_factors=factors,
+            openings=lines,
+            gauntlet=gauntlet,
+            fingerprints=fingerprints,
+            helpers={name: _digest(text) for name, text in helpers.items()},
         )
 
-    def time_control(self, name: str) -> TimeControl:
-        return TimeControl(self.seconds, self.clock).times(self.time_factors.get(name, 1))
+    @property
+    def is_timed(self) -> bool:
+        """Whether there is a time control. The manual calls such a run refereed."""
+        return self.seconds is not None or self.clock is not None
+
+    def time_control(self, name: str) -> TimeControl | None:
+        control = TimeControl(self.seconds, self.clock).times(self.time_factors.get(name, 1))
+        return control if self.is_timed else None
 
     def among(self, pairs: Iterable[Pair]) -> list[Pair]:
-        """Those that are to be played: in a gauntlet, only its player's with another."""
+        """The pairs that are to be played. In a gauntlet, those of its player with another."""
         return [pair for pair in pairs if self.gauntlet is None or pair.count(self.gauntlet) == 1]
 
     def opening(self, number: int) -> tuple[int, ...]:
@@ -130,6 +155,7 @@ class Settings:
         tags = {
             "players": self.digest_of(self.fingerprints),
             "versions": versions_text(self.versions),
+            "helpers": versions_text(self.helpers),
             "games": "a comparison" if self.games == UNLIMITED_GAMES else games,
             "seconds": "" if self.seconds is None else repr(self.seconds),
             "clock": clock_text(self.clock) if self.clock else "",
@@ -160,10 +186,19 @@ def versions_text(versions: dict[str, str]) -> str:
     return " ".join(f"{name}={versions[name]}" for name in sorted(versions))
 
 
-def versions_in(record: Record) -> dict[str, str]:
-    """The players' versions when it was played. Older files have none."""
-    entries = (entry.partition("=") for entry in record.tags.get("versions", "").split())
+def versions_in(record: Record, tag: str = "versions") -> dict[str, str]:
+    """The players' versions, or those of their "helpers", in a record. Older files have none."""
+    entries = (entry.partition("=") for entry in record.tags.get(tag, "").split())
     return {name: version for name, _, version in entries}
+
+
+def _checked_clock(clock: Clock | None) -> Clock | None:
+    match clock:
+        case None:
+            return None
+        case (total, increment) if 0 < total < math.inf and 0 <= increment < math.inf:
+            return as_seconds(total) or 0.0, as_seconds(increment) or 0.0
+    raise ValueError(f"clock must be (seconds, increment), such as (60, 1), not {brief(clock)}")
 
 
 def _named(name: str, players: Sequence[Strategy]) -> str:
@@ -189,18 +224,6 @@ def _openings(given: Openings, start: Board, seed: int) -> tuple[tuple[int, ...]
         if game.board.is_over:
             raise InvalidBoardError(f"opening {number} ends the game")
     return tuple(game.moves for game in games)
-
-
-def _fingerprint(player: Strategy) -> str:
-    if isinstance(origin := origin_of(player), FromProcess):
-        return f"{player.name} {origin.fingerprint}"
-    digest = origin.file.digest if isinstance(origin, FromFile) else None
-    # Any other value may show its address, which differs from run to run.
-    options = {
-        name: value if isinstance(value, str | int | float | Fraction | Enum) else None
-        for name, value in player.options.items()
-    }
-    return f"{player.name} {player.summary} {digest} {options}"
 
 
 def _digest(value: object) -> str:

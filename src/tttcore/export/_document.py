@@ -1,27 +1,45 @@
-"""The saved form of a table, as in docs/guides/export.md. Every version must stay readable."""
+"""The saved form of a table, as in docs/guides/export.md. Every version must stay readable.
+
+YAML and JSON are read into the same tree, with every scalar left as its text. So a quoted key
+equals a bare one, and YAML does not read `010` as eight or `no` as false. Nothing here constructs
+an object that the file names.
+"""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from tttcore._base.errors import TableError, brief, needs_extra
 from tttcore._base.json_form import fields_as_json
 from tttcore._model.board import Board
-from tttcore.export._contents import Contents
 from tttcore.rules import Mark, Shape
-
-# YAML and JSON read into the same plain tree, with every scalar left as its text.
-#
-# Leaving scalars alone makes a quoted key equal to a bare one, and keeps YAML from reading `010` as
-# eight or `no` as false. Nothing here constructs an object that the file names.
 
 _DEEPEST = 8
 _TOO_DEEP = "it is nested too deeply to be a table"
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//[^\r\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+VERSION = 1
+_KEYS = ("version", "shape", "strategy", "marks", "moves")
+_EXPLANATION = """\
+# A tttcore policy table. Each entry of moves is "position: cell to play".
+# A position is a base-3 number: X is 2, O is 1, empty is 0, cell 1 comes first.
+"""
 
 
-def parse_json(text: str) -> object:
+class Contents(NamedTuple):
+    """What a table's file holds: the fields of a `PolicyTable`, as yet unchecked."""
+
+    shape: Shape
+    strategy: str
+    marks: tuple[Mark, ...]
+    moves: Mapping[int, int]
+
+    @property
+    def sides(self) -> str:
+        return " and ".join(map(str, self.marks))
+
+
+def _parse_json(text: str) -> object:
     if "/" in text:  # editors allow comments in JSON; keep their line ends, for the line numbers
         text = _STRING_OR_COMMENT.sub(lambda m: m[1] or " " + "\n" * m[0].count("\n"), text)
     try:
@@ -32,7 +50,7 @@ def parse_json(text: str) -> object:
         raise _malformed(error.lineno, error.msg) from None
 
 
-def parse_yaml(text: str) -> object:
+def _parse_yaml(text: str) -> object:
     with needs_extra("export", "PyYAML", TableError):
         import yaml
 
@@ -86,16 +104,6 @@ def _malformed(line: int, problem: str | None) -> TableError:
     return TableError(f"it is truncated or malformed at line {line}: {problem}")
 
 
-VERSION = 1
-_KEYS = ("version", "shape", "strategy", "marks", "moves")
-_EXPLANATION = """\
-# A tttcore policy table. Each entry of moves is "position: cell to play".
-# A position is a base-3 number: X is 2, O is 1, empty is 0, cell 1 comes first.
-"""
-
-Fields = tuple[Shape, str, list[Mark], dict[int, int]]
-
-
 def as_document(table: Contents) -> dict[str, object]:
     return {"version": VERSION} | fields_as_json(table, *_KEYS[1:])
 
@@ -121,15 +129,15 @@ def to_yaml(table: Contents) -> str:
     return f"{_EXPLANATION}{header}moves: {{\n{entries}}}\n"
 
 
-def from_json(text: str) -> Fields:
-    return _fields(parse_json(text))
+def from_json(text: str) -> Contents:
+    return _fields(_parse_json(text))
 
 
-def from_yaml(text: str) -> Fields:
-    return _fields(parse_yaml(text))
+def from_yaml(text: str) -> Contents:
+    return _fields(_parse_yaml(text))
 
 
-def _fields(document: object) -> Fields:
+def _fields(document: object) -> Contents:
     if not isinstance(document, dict):
         raise TableError("it is empty, truncated or not a policy table")
     # The version first: a newer format may differ in any other way.
@@ -160,10 +168,10 @@ def _fields(document: object) -> Fields:
         if number in moves:
             raise TableError(f"the key {brief(number)} is repeated")
         moves[number] = _number(move, f"entry {brief(number)}: the move")
-    return (
+    return Contents(
         Shape.parse(shape),
         strategy.strip().lower(),
-        [Mark(mark.upper()) for mark in marks],
+        tuple(Mark(mark.upper()) for mark in marks),
         moves,
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tttcore._base.errors import TableError
 from tttcore._model.board import Board
-from tttcore.export._contents import Contents, sides
+from tttcore.export._document import Contents
 
 _MOST_CELLS_IN_C = 39  # 3**39 is the last power of three that a long long holds
 
@@ -35,7 +35,7 @@ def _entries(table: Contents) -> Iterator[tuple[int, Board, int]]:
 
 def _comment(table: Contents, lead: str) -> str:
     return (
-        f"{lead} The strategy {table.strategy} as {sides(table)} on {table.shape}, "
+        f"{lead} The strategy {table.strategy} as {table.sides} on {table.shape}, "
         "frozen by tttcore.\n"
         f"{lead} board is a base-3 number: X is 2, O is 1, empty is 0, and cell 1 comes first.\n"
         f"{lead} move returns the cell to play, from 1, or 0 for a position it does not know.\n"

@@ -1,4 +1,4 @@
-"""The PolicyTable."""
+"""The PolicyTable: a strategy reduced to one move for each position that it can then meet."""
 
 import functools
 import operator
@@ -17,13 +17,19 @@ from tttcore._base.numbers import as_seed
 from tttcore._base.pickling import pickled_in
 from tttcore._judging.walk import AnswerCache, every_move, walk
 from tttcore._model.board import Board
+from tttcore._players.connection import Weights
 from tttcore._players.context import Context
-from tttcore._players.faults import NoEntryError
-from tttcore._players.origin import FromTable
+from tttcore._players.faults import Fault, Kind
 from tttcore._players.plugin_function import check_name, check_support
-from tttcore._players.strategy import Strategy, Weights, check_is_strategy, origin_of, with_origin
+from tttcore._players.strategy import (
+    LocalConnection,
+    Source,
+    Strategy,
+    check_is_strategy,
+    with_source,
+)
 from tttcore.export import _document, _piet, _source
-from tttcore.export._contents import sides
+from tttcore.export._document import Contents
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import check_mark
 from tttcore.rules._shape import STANDARD
@@ -74,8 +80,9 @@ class PolicyTable:
             except TTTError as error:
                 raise TableError(f"entry {brief(number)}: {error}") from None
             if board.turn not in self.marks:
+                sides = self._contents.sides
                 raise TableError(
-                    f"entry {number}: {board.turn} is to move, but the table plays {sides(self)}"
+                    f"entry {number}: {board.turn} is to move, but the table plays {sides}"
                 )
 
     @classmethod
@@ -93,7 +100,10 @@ class PolicyTable:
         one. A sampled strategy is frozen by the seed, 0 by default.
         """
         marks = _in_order(Mark if mark is None else [mark])
-        moves = freeze(strategy, shape, marks, as_seed(seed))
+        try:
+            moves = _freeze(strategy, shape, marks, as_seed(seed))
+        except Fault as fault:
+            raise fault.as_error() from fault.__cause__
         return cls(shape=shape, strategy=strategy.name, marks=marks, moves=moves)
 
     @classmethod
@@ -113,8 +123,7 @@ class PolicyTable:
     @classmethod
     def of(cls, strategy: Strategy) -> "PolicyTable | None":
         """The table that `strategy` plays from, or None if it is not made from one."""
-        origin = origin_of(strategy)
-        return origin.table if isinstance(origin, FromTable) else None
+        return strategy._source.table if isinstance(strategy._source, _TableSource) else None
 
     def save(self, path: str | os.PathLike[str], *, codel_size: int = 1) -> None:
         """Write the format that the ending names: `.yaml`, `.yml`, `.json`, `.py`, `.c` or `.png`.
@@ -126,11 +135,11 @@ class PolicyTable:
                 raise TableError(f"the file must end in one of {formats.endings('table')}")
             if found.name == "piet":
                 self._check_complete()
-                data = _piet.to_png(self, codel_size)
+                data = _piet.to_png(self._contents, codel_size)
             elif codel_size != 1:
                 raise TableError("a codel size applies only to a .png picture")
             else:
-                data = _TEXT_WRITERS[found.name](self).encode()
+                data = _TEXT_WRITERS[found.name](self._contents).encode()
             if found.is_readable and len(data) > MAX_BYTES:
                 raise TableError(f"a table may be at most {MAX_BYTES // 2**20} MiB")
             files.write(path, data)
@@ -145,17 +154,22 @@ class PolicyTable:
         strategy = Strategy.exact(
             self._accepted_moves,
             name=self.strategy if name is None else name,
-            summary=f"A table of {self.strategy} as {sides(self)} on {self.shape}",
+            summary=f"A table of {self.strategy} as {self._contents.sides} on {self.shape}",
             supports=functools.partial(operator.eq, self.shape),
             rules=[self.shape.rule],
         )
-        return with_origin(strategy, FromTable(self))
+        return with_source(strategy, _TableSource(table=self))
+
+    @property
+    def _contents(self) -> Contents:
+        return Contents(self.shape, self.strategy, self.marks, self.moves)
 
     def _accepted_moves(self, board: Board) -> list[int]:
         if board.turn not in self.marks:
-            raise NoEntryError(f"the table plays only {sides(self)}, not {board.turn}")
+            why = f"the table plays only {self._contents.sides}, not {board.turn}"
+            raise Fault(why, Kind.NO_ENTRY)
         if (number := board.base3) not in self.moves:
-            raise NoEntryError(f"the table has no entry for this position, {number}")
+            raise Fault(f"the table has no entry for this position, {number}", Kind.NO_ENTRY)
         return [self.moves[number]]
 
     def _check_complete(self) -> None:
@@ -167,19 +181,24 @@ class PolicyTable:
             return self.moves[board.base3]
 
         for mark in self.marks:
-            moves_met(entry, self.shape, mark)
+            _moves_met(entry, self.shape, mark)
 
 
-as_json.register(PolicyTable, _document.as_document)
+@attrs.frozen(kw_only=True, eq=False)
+class _TableSource(Source):
+    table: PolicyTable
 
 
-def freeze(
+as_json.register(PolicyTable, lambda table: _document.as_document(table._contents))
+
+
+def _freeze(
     strategy: Strategy, shape: Shape, marks: Sequence[Mark], seed: int | None
 ) -> dict[int, int]:
     """The strategy's move by base-3 position: its likeliest, or one drawn with `seed`."""
     check_is_strategy(strategy)
     check_support(strategy, shape)
-    answers = AnswerCache(strategy)
+    answers = AnswerCache(LocalConnection(strategy, shape))
 
     def pick(board: Board) -> int:
         if strategy.is_exact:
@@ -192,12 +211,12 @@ def freeze(
 
     moves: dict[int, int] = {}
     for mark in reversed(marks):  # O meets more positions, so any refusal comes sooner
-        moves |= moves_met(pick, shape, mark)
+        moves |= _moves_met(pick, shape, mark)
     answers.check()
     return moves
 
 
-def moves_met(pick: Callable[[Board], int], shape: Shape, mark: Mark) -> dict[int, int]:
+def _moves_met(pick: Callable[[Board], int], shape: Shape, mark: Mark) -> dict[int, int]:
     """The moves that `pick` makes as `mark`, against every possible reply."""
     moves = {}
 

@@ -10,7 +10,7 @@ from open_spiel.python.policy import Policy
 from tttcore._base.errors import InvalidBoardError, brief, check_type
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
-from tttcore._players.faults import BrokenContractError
+from tttcore._players.faults import Fault
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, check_exact, check_is_strategy, weights_of
 from tttcore.learn._arrays import actions_of, cell_of
@@ -20,6 +20,7 @@ from tttcore.rules._shape import rule_suffix
 
 _OUR_GOMOKU = {"dims": 2, "wrap": False}
 _STONES_AS_MARKS = str.maketrans("bw", "xo")
+_MOST_POSITIONS = 7**7  # every way to fill the columns of Connect Four
 
 
 class _Game:
@@ -41,7 +42,7 @@ class _Game:
     def state(self, board: Board) -> Any:
         """An unfinished board as a state."""
         state = self.loaded.new_initial_state()
-        for action in actions_to(board):
+        for action in _actions_to(board):
             state.apply_action(action)
         return state
 
@@ -148,7 +149,7 @@ def _bot_move(bots: tuple[Any, ...], game: _Game, board: Board, _context: Contex
     # Out of its turn, OpenSpiel's compiled random bot would crash the interpreter.
     is_stuck = type(bot) is pyspiel.Bot and bot.provides_policy() and not bot.get_policy(state)
     if is_stuck or (action := bot.step(state)) == pyspiel.INVALID_ACTION:
-        raise BrokenContractError(
+        raise Fault(
             f"the bot has no move as {board.turn}; give from_openspiel a pair, one for each side"
         )
     return _cell(action, board)
@@ -159,10 +160,7 @@ def _cell(action: int, board: Board) -> int:
     return cell_of(action, board) if board.shape.rule is Rule.GRAVITY else int(action) + 1
 
 
-_MOST_POSITIONS = 7**7  # every way to fill the columns of Connect Four
-
-
-def actions_to(board: Board) -> list[int]:
+def _actions_to(board: Board) -> list[int]:
     """Actions that reach an unfinished board. Without gravity, each side's are ascending."""
     _, mine, theirs = position_of(board)
     x, o = (mine, theirs) if board.turn is Mark.X else (theirs, mine)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tttcore._base.errors import brief
 from tttcore._model.board import Board
-from tttcore._players.faults import BrokenContractError
+from tttcore._players.faults import Fault
 from tttcore._players.strategy import Strategy
 from tttcore.learn._arrays import Observations, action_count, actions_of, encode
 from tttcore.rules import Rule
@@ -63,13 +63,13 @@ def _weighted(policy: Policy, board: Board) -> dict[int, float]:
     weights = _scores(policy, board)
     for move, weight in weights.items():
         if not 0 <= weight < math.inf:
-            raise BrokenContractError(
+            raise Fault(
                 f"its policy gave action {actions_of(board)[move]} the weight {weight!s}, "
                 "but a weight is finite and not negative; "
                 "for values or logits, pass greedy=True or take a softmax"
             )
     if not any(weights.values()):
-        raise BrokenContractError(
+        raise Fault(
             "its policy gave every legal action the weight 0; "
             "leave out the taken cells before a softmax, or pass greedy=True"
         )
@@ -82,25 +82,25 @@ def _scores(policy: Policy, board: Board) -> dict[int, Any]:
     rows, due = _as_array(answer), (1, action_count(board.shape))
     if rows.shape != due:
         given = f"the shape {rows.shape}" if rows.ndim else brief(answer)
-        raise BrokenContractError(
+        raise Fault(
             f"its policy returned {given}, but the shape {due} was due: "
             "a row for each position, and a column for each action"
         )
     if rows.dtype.kind not in "biufO":
-        raise BrokenContractError(f"its policy returned {rows.dtype.name} values, not real numbers")
+        raise Fault(f"its policy returned {rows.dtype.name} values, not real numbers")
     # A float32 stays one, to count as it is written: as a Python float, 0.1 would be 0.10000000149.
     row = rows[0] if rows.dtype == np.float32 or rows.dtype == np.float16 else rows[0].tolist()
     count = len(row)
     scores = {move: row[(move - 1) % count] for move in board.legal_moves}
     for move, score in scores.items():
         if score != score:
-            raise BrokenContractError(f"its policy gave action {(move - 1) % count} the weight NaN")
+            raise Fault(f"its policy gave action {(move - 1) % count} the weight NaN")
     return scores
 
 
 def _as_array(answer: Any) -> NDArray[Any]:
     if isinstance(answer, tuple) and len(answer) > 1:  # as from a network with a value head
-        raise BrokenContractError(
+        raise Fault(
             f"its policy returned a tuple of {len(answer)}, but one array was due: "
             "return only the part that has a number for each action"
         )

@@ -203,7 +203,7 @@ def codec_for(head: bytes, *, for_writing: bool = False) -> Codec:
     raise RecordError(f"this is not a file of games ({formats.endings('games', reading=True)})")
 
 
-def append(path: FilePath, record: Record) -> None:
+def append_to_jsonl(path: FilePath, record: Record) -> None:
     """Append a game to a `.jsonl` file, first removing a last line that a crash cut short."""
     line = _jsonl.write(record).encode()
     with files.locked(path), naming(path):
@@ -218,7 +218,7 @@ def append(path: FilePath, record: Record) -> None:
         files.append(path, line)
 
 
-def stream(path: FilePath) -> Iterator[Record]:
+def stream_jsonl(path: FilePath) -> Iterator[Record]:
     """Each game of a `.jsonl` file. A last line cut short is skipped; a bad line is an error."""
     with files.open_to_read(path) as file:
         with naming(path):

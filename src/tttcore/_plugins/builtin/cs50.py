@@ -13,25 +13,41 @@ from tttcore._judging.rule_check import shown, wrong_answer
 from tttcore._model.board import EMPTY, Board
 from tttcore._model.generation import positions
 from tttcore._players.context import Context
-from tttcore._players.faults import BrokenContractError
+from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy
 from tttcore.rules import Mark
 from tttcore.rules._shape import STANDARD
 
+# Each function, with those that a solution usually builds it on. Where one of those is wrong too,
+# the position is passed over, so that one bug is reported once.
+_BUILT_ON = {
+    "initial_state": (),
+    "player": (),
+    "actions": (),
+    "result": ("player", "actions"),
+    "winner": (),
+    "terminal": ("winner", "actions"),
+    "utility": ("winner", "terminal"),
+    "minimax": ("winner", "terminal", "utility"),
+}
+_ACTIONS = {cell: divmod(cell - 1, 3) for cell in range(1, 10)}
+_OFF_THE_BOARD = ((-1, 0), (0, -1), (-1, -1), (3, 0), (0, 3), (3, 3))
+_UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
+
 
 def adapt(module: ModuleType) -> Strategy:
     if not callable(getattr(module, "minimax", None)):
-        raise BrokenContractError("it has no function minimax(board)")
+        raise Fault("it has no function minimax(board)")
 
     def choose(board: Board, _: Context) -> int:
-        return _cell_of(module.minimax(rows_of(board, module)), board)
+        return _cell_of(module.minimax(_rows_of(board, module)), board)
 
     return Strategy.sampled(
         choose, name="cs50", summary="3x3 only", supports=lambda shape: shape == STANDARD
     )
 
 
-def rows_of(board: Board, module: ModuleType) -> list[list[object]]:
+def _rows_of(board: Board, module: ModuleType) -> list[list[object]]:
     """Three new lists of three, holding the module's own `X`, `O` and `EMPTY`."""
     symbols = {
         Mark.X: getattr(module, "X", "X"),
@@ -56,25 +72,10 @@ def _cell_of(action: object, board: Board) -> int:
         why = "is already taken"
     else:
         return cell
-    raise BrokenContractError(f"minimax returned {brief(action)}, which {why}")
+    raise Fault(f"minimax returned {brief(action)}, which {why}", Kind.ILLEGAL_MOVE)
 
 
-# Each function, with those that a solution usually builds it on. Where one of those is wrong too,
-# the position is passed over, so that one bug is reported once.
-_BUILT_ON = {
-    "initial_state": (),
-    "player": (),
-    "actions": (),
-    "result": ("player", "actions"),
-    "winner": (),
-    "terminal": ("winner", "actions"),
-    "utility": ("winner", "terminal"),
-    "minimax": ("winner", "terminal", "utility"),
-}
-_ACTIONS = {cell: divmod(cell - 1, 3) for cell in range(1, 10)}
-_OFF_THE_BOARD = ((-1, 0), (0, -1), (-1, -1), (3, 0), (0, 3), (3, 3))
-_UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
-_shared_rows = functools.lru_cache(maxsize=5478)(rows_of)  # one module's positions
+_shared_rows = functools.lru_cache(maxsize=5478)(_rows_of)  # one module's positions
 
 
 def check(module: ModuleType) -> None:

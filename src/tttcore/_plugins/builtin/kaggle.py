@@ -6,7 +6,7 @@ from tttcore._base.errors import brief
 from tttcore._base.numbers import as_int
 from tttcore._model.board import Board
 from tttcore._players.context import Context
-from tttcore._players.faults import BrokenContractError
+from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy
 from tttcore.rules import Mark, Rule
 
@@ -27,7 +27,7 @@ def adapt(module: ModuleType) -> Strategy:
     """As on Kaggle, the agent is the last callable that the file defines or imports."""
     callables = [(name, value) for name, value in vars(module).items() if callable(value)]
     if not callables:
-        raise BrokenContractError("it has no function agent(observation, configuration)")
+        raise Fault("it has no function agent(observation, configuration)")
     name, agent = callables[-1]
     count = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
 
@@ -61,7 +61,8 @@ def _cell_of(answer: object, board: Board, agent: str) -> int:
         cells, wanted = {cell - 1: cell for cell in board.legal_moves}, "free cell"
     number = as_int(answer)
     if number is None or number not in cells:
-        raise BrokenContractError(
-            f"{agent} returned {brief(answer)}, which is not a {wanted}, counting from 0"
+        raise Fault(
+            f"{agent} returned {brief(answer)}, which is not a {wanted}, counting from 0",
+            Kind.ILLEGAL_MOVE,
         )
     return cells[number]

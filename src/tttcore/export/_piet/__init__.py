@@ -9,7 +9,7 @@ import io
 
 from tttcore._base.errors import TableError, brief, needs_extra
 from tttcore._base.numbers import as_int
-from tttcore.export._contents import Contents
+from tttcore.export._document import Contents
 from tttcore.export._piet.game import game_program
 from tttcore.export._piet.instructions import compile_program
 from tttcore.export._piet.layout import lay_out

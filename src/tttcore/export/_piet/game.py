@@ -8,7 +8,7 @@ import functools
 import itertools
 from collections.abc import Mapping
 
-from tttcore.export._contents import Contents
+from tttcore.export._document import Contents
 from tttcore.export._piet.language import (
     HALT,
     Block,

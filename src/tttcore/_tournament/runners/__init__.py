@@ -1,1 +1,0 @@
-"""The two ways to play a tournament's games, `direct` and `refereed`, and their workers."""
