@@ -98,6 +98,7 @@ def test_each_side_agrees_with_the_definitions(start, seed, mark):
 
 @settings(max_examples=40)
 @given(late_positions(most_free=7), st.integers(0, 99), st.sampled_from(Mark))
+@pytest.mark.slow
 def test_exploitability_is_the_same_when_positions_are_solved_one_by_one(start, seed, mark):
     strategy = arbitrary(seed, lambda rng: rng.randint(1, 9))
 
@@ -200,6 +201,7 @@ def test_rounding_never_makes_a_strategy_look_perfect():
     assert len(str(result.exploitability) + str(result.optimal_share)) < 200
 
 
+@pytest.mark.slow
 def test_nor_does_the_mean_of_two_long_fractions():
     slips = {Board.parse("X../.../..."): 3**5000, Board.parse("O../X../..."): 7**3000}
 
@@ -304,6 +306,7 @@ def test_too_many_positions_cost_only_the_share(strategy, monkeypatch):
     assert all(one.cost == costs[one.board] for one in result.mistakes)
 
 
+@pytest.mark.slow
 def test_a_certain_loss_ends_the_walk_as_it_does_in_verify():
     result = tttcore.grade(FIRST_FREE, mark=Mark.O, start=Board(Shape(5, 5, 3)))
     assert (result.exploitability, result.sides[Mark.O].outcome) == (0, Outcome.X_WINS)

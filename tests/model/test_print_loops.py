@@ -81,6 +81,7 @@ def readings(count):
             yield text + k, board, None
 
 
+@pytest.mark.slow
 def test_no_print_loop_is_misread():
     assert [text for text, board, read in readings(3000) if read not in (board, None)] == []
 

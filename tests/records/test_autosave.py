@@ -68,7 +68,7 @@ def test_games_in_one_file_move_each_other_along(tmp_path):
     first, second = Autosave(path, OPEN), Autosave(path, WON)
     first.update(OPEN)
     second.update(WON)
-    _files.append(path, FULLY_DESCRIBED)
+    _files.append_to_jsonl(path, FULLY_DESCRIBED)
     first.update(OPEN.play(1))
     second.update(WON.undo())
     first.update(OPEN.undo(3))
@@ -189,6 +189,7 @@ def test_what_cannot_be_resumed(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["games.jsonl", "games.sgf"])
+@pytest.mark.slow
 def test_processes_share_a_file_and_one_is_killed(tmp_path, name):
     path = tmp_path / name
     with player(path, "killed", 10**6) as doomed:

@@ -130,7 +130,7 @@ def test_a_line_cut_anywhere_is_said_and_then_replaced(tmp_path):
         [whole] = records.load(path)
         assert whole == WON
         assert "cut short" in whole.notes[0]
-        _files.append(path, WON)
+        _files.append_to_jsonl(path, WON)
         assert path.read_text() == LINE * 2
 
 
@@ -143,20 +143,20 @@ def test_a_cut_line_is_said_even_with_no_game_before_it():
 def test_a_last_line_with_a_slip_of_the_hand_is_kept(tmp_path, slip):
     path, mistyped = tmp_path / "games.jsonl", LINE.replace(*slip).strip()
     path.write_text(mistyped)
-    _files.append(path, WON)
+    _files.append_to_jsonl(path, WON)
     assert path.read_text() == f"{mistyped}\n{LINE}"
 
 
 def test_appended_games_are_streamed_in_order(tmp_path):
     path, long = tmp_path / "games.jsonl", Record(Game(), reason="x" * 50_000)
     path.write_text(records.dumps(long).strip())
-    _files.append(path, WON)
-    _files.append(path, OPEN)
+    _files.append_to_jsonl(path, WON)
+    _files.append_to_jsonl(path, OPEN)
     with path.open("a") as file:
         file.write(records.dumps(long)[:-30])
-    assert list(_files.stream(path)) == [long, WON, OPEN]
-    _files.append(path, WON)
-    assert list(_files.stream(path)) == [long, WON, OPEN, WON]
+    assert list(_files.stream_jsonl(path)) == [long, WON, OPEN]
+    _files.append_to_jsonl(path, WON)
+    assert list(_files.stream_jsonl(path)) == [long, WON, OPEN, WON]
     assert len(records.load(path)) == 4
 
 
@@ -165,7 +165,7 @@ def test_appending_leaves_other_files_alone(tmp_path, data):
     path = tmp_path / "games.jsonl"
     path.write_bytes(data)
     with pytest.raises(RecordError, match=r"games\.jsonl: this is not"):
-        _files.append(path, WON)
+        _files.append_to_jsonl(path, WON)
     assert path.read_bytes() == data
 
 

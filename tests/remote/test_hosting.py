@@ -44,6 +44,8 @@ from tttcore import (
 from tttcore._remote import gomocup as host
 from tttcore._remote.engine import words_of
 
+pytestmark = pytest.mark.slow
+
 both_protocols = pytest.mark.parametrize("protocol", ["gomocup", "st3p"])
 
 

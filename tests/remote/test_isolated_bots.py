@@ -14,6 +14,8 @@ from tttcore._players.strategy import Source, connect, with_source
 from tttcore._remote.python_player import in_own_process, load_isolated
 from tttcore.export import PolicyTable
 
+pytestmark = pytest.mark.slow
+
 LATE = Board.parse("XO./.X./..O")
 FIRST = Strategy.exact(lambda board: board.legal_moves[:2], name="first")
 ANY = Strategy.sampled(lambda board, context: context.rng.choice(board.legal_moves), name="any")

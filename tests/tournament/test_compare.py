@@ -89,6 +89,7 @@ def test_a_player_is_not_stronger_than_itself_with_any_workers():
     assert shorter.decision is None
 
 
+@pytest.mark.slow
 def test_a_killed_run_resumes_to_the_same_decision(tmp_path):
     path = tmp_path / "games.jsonl"
     words = ["compare", "medium", "medium", "--shape", "6x6:4", "--sprt", "0,30", "--seed", "1"]
@@ -102,6 +103,7 @@ def test_a_killed_run_resumes_to_the_same_decision(tmp_path):
     assert (resumed.exit_code, resumed.stdout) == (1, tttcli(*words, "--json").stdout)
 
 
+@pytest.mark.slow
 def test_a_finished_run_is_carried_on_without_playing_its_games_again(tmp_path):
     path, options = tmp_path / "games.jsonl", {"start": START, "seed": 1}
     compare(HARD, MEDIUM, games=10, save=path, **options)
@@ -157,6 +159,7 @@ def test_exact_players_on_a_small_board_are_computed():
     assert len(compare(FIRST, LAST, start=START).records) == 200
 
 
+@pytest.mark.slow
 def test_a_player_that_fails_is_an_error_or_with_a_referee_a_loser():
     broken = Strategy.sampled(lambda board, _: 1 / 0, name="broken")
     with pytest.raises(PluginError, match=r"broken dropped out.*ZeroDivision"):
@@ -173,6 +176,7 @@ def test_bad_arguments(wrong):
         compare(HARD, MEDIUM, **wrong)
 
 
+@pytest.mark.slow
 def test_the_exit_status_is_the_decision(tmp_path):
     for version, body in [("v1", "board.legal_moves[0]"), ("v2", "1 / 0")]:
         (tmp_path / version).mkdir()

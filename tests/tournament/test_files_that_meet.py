@@ -58,6 +58,7 @@ def test_the_console_run_from_one_bots_folder(bots, tmp_path, folder, jobs):
     assert_own_helpers(records.load(tmp_path / "g.jsonl"))
 
 
+@pytest.mark.slow
 def test_files_that_this_process_has_loaded(bots):
     v1, v2 = map(Registry.builtin().resolve, bots[:2])
     assert_own_helpers(compare(v2, v1, start=START, games=2, seed=1).records)

@@ -41,6 +41,7 @@ def ctrl_c_after(steps):
     return progress
 
 
+@pytest.mark.slow
 def test_a_tournament_is_its_matchups():
     steps, quick = [], MCTS.with_options(simulations=25)
     result = tournament([MEDIUM, HARD, quick], seed=4, progress=lambda *step: steps.append(step))
