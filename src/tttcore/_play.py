@@ -166,18 +166,19 @@ def moves_between(
 def kept_apart(players: Sequence[Strategy], *, isolated: bool = False) -> Sequence[Strategy]:
     """The players, but if they come from two or more plugin files, each in a process of its own.
 
-    In one process, two files that each have a helper of the same name would share one of them.
+    In one process, two files that each have a helper of the same name would share one of them. So
+    a single file is moved too, if such another file has been loaded here.
     """
     files = [file for one in players if (file := one._source.offered_by)]
-    if all(file == files[0] for file in files) or not has_processes():
+    if all(file == files[0] and not file.shares_a_name for file in files) or not has_processes():
         return players
-    from tttcore._remote.python_player import reloaded_apart  # not needed at start-up
+    from tttcore._remote.python_player import reloaded  # not needed at start-up
 
-    return [reloaded_apart(one, isolated) if one._source.offered_by else one for one in players]
+    return [reloaded(one, isolated) if one._source.offered_by else one for one in players]
 
 
 def open_pair(x: Strategy, o: Strategy, shape: Shape) -> tuple[Connection, Connection]:
-    """Connections that call the two strategies, so that any process outlasts this one game."""
+    """Connects through the strategies, which own any processes, so later games reuse those."""
     first, second = (LocalConnection(one, shape) for one in kept_apart([x, o]))
     first.new_game()
     second.new_game()

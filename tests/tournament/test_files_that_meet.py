@@ -7,9 +7,10 @@ import sys
 import pytest
 from helpers import tttcli
 
-from tttcore import Board, Match, Registry, Shape, compare, matchup, play_game, records
+from tttcore import Board, Match, Registry, Shape, Strategy, compare, matchup, play_game, records
 
 START = Board(Shape.parse("6x6:4"))
+FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
 CHOOSE = "def choose(board):\n    return board.legal_moves[search.INDEX]\n"
 ADDS_FOLDER = "import os, sys\nsys.path.{}os.path.join(os.path.dirname(__file__), 'lib'))\n"
 LAYOUTS = {
@@ -64,6 +65,7 @@ def test_files_that_this_process_has_loaded(bots):
     assert_own_helpers(compare(v2, v1, start=START, games=2, seed=1).records)
     assert play_game(v1, v2, start=START).moves == V1_AGAINST_V2
     assert matchup(v1, v2, start=START, games=1).x == 1
+    assert [play_game(one, FIRST, start=START).moves[0] for one in (v1, v2)] == [1, 36]
     match = Match(v1, v2, start=START)
     assert (match.player is v1, match.step(), match.step()) == (True, 1, 36)
 

@@ -31,8 +31,8 @@ from tttcore import (
 from tttcore._players.faults import Fault
 from tttcore._remote.child import Child
 from tttcore._remote.connection import ChildConnection
+from tttcore._remote.python_child import state_of
 from tttcore._remote.python_player import load_isolated
-from tttcore._remote.python_worker import state_of
 from tttcore._remote.strategy import RemoteSource, remote_strategy
 
 pytestmark = pytest.mark.slow
@@ -75,7 +75,7 @@ def entrant(path):
 
 
 def player_processes():
-    return {one.pid for one in psutil.Process().children() if "python_worker" in str(one.cmdline())}
+    return {one.pid for one in psutil.Process().children() if "python_child" in str(one.cmdline())}
 
 
 @pytest.fixture(autouse=True)
@@ -152,7 +152,7 @@ def test_a_delay_of_the_referees_is_not_charged_to_a_move(monkeypatch):
         time.sleep(0.3)
         return state_of(rng)
 
-    monkeypatch.setattr("tttcore._remote.python_worker.state_of", slowly)
+    monkeypatch.setattr("tttcore._remote.python_child.state_of", slowly)
     monkeypatch.setattr("tttcore._remote.python_player.GRACE_SECONDS", 0.2)
     slow = Strategy.sampled(lambda board, _: time.sleep(0.02) or board.legal_moves[0], name="slow")
     far = load_isolated(lambda: slow, "far")

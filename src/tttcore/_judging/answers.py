@@ -13,6 +13,7 @@ from tttcore._base.errors import SearchLimitError
 from tttcore._base.numbers import as_seconds, as_seed, positive
 from tttcore._judging.walk import REPEATED_QUESTIONS, AnswerCache, every_move, walk
 from tttcore._model.board import Board, check_board, position_of
+from tttcore._play import kept_apart
 from tttcore._players.connection import Connection, TimeControl, Weights
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, describe_fault
@@ -68,11 +69,11 @@ class Questions:
 class Answers(abc.ABC):
     """One set of a strategy's answers in the games from `start`, which many walks may share.
 
-    `is_timed` says whether a walk's time limit applies.
+    `has_time_limit` says whether a walk's time limit applies.
     """
 
-    def __init__(self, questions: Questions, start: Board, is_timed: bool) -> None:
-        self._questions, self.start, self.is_timed = questions, start, is_timed
+    def __init__(self, questions: Questions, start: Board, has_time_limit: bool) -> None:
+        self._questions, self.start, self.has_time_limit = questions, start, has_time_limit
 
     @abc.abstractmethod
     def __call__(self, board: Board) -> Weights: ...
@@ -100,8 +101,8 @@ class Answers(abc.ABC):
 
 
 class ExactAnswers(Answers):
-    def __init__(self, questions: Questions, start: Board, is_timed: bool) -> None:
-        super().__init__(questions, start, is_timed)
+    def __init__(self, questions: Questions, start: Board, has_time_limit: bool) -> None:
+        super().__init__(questions, start, has_time_limit)
         self._cache = AnswerCache(questions.player, self._ask)
 
     def __call__(self, board: Board) -> Weights:
@@ -134,7 +135,7 @@ class SampledAnswers(Answers):
         seconds: float | None,
         seed: int | None,
     ) -> None:
-        super().__init__(questions, start, is_timed=seconds is None)
+        super().__init__(questions, start, has_time_limit=seconds is None)
         self._most, self._seconds, self._seed = most, seconds, seed or 0
         self._seen = defaultdict[Board, Counter[int]](Counter)
         self._varied_stages: set[int] = set()
@@ -232,7 +233,8 @@ def asking(
 def timed_connection(
     strategy: Strategy, shape: Shape, seconds: float | None, *, isolated: bool
 ) -> Connection:
-    """A connection with `seconds` for each answer. If `isolated`, it is to another process."""
+    """A connection with `seconds` for each answer. `isolated` gives it a limited process."""
+    [strategy] = kept_apart([strategy], isolated=isolated)
     if isolated:
         from tttcore._remote.python_player import in_own_process  # slow to load
 
@@ -250,7 +252,7 @@ def answers_to(
 ) -> Answers:
     player = questions.player
     if player.is_exact:
-        return ExactAnswers(questions, start, is_timed=seconds is None)
+        return ExactAnswers(questions, start, has_time_limit=seconds is None)
     if (samples := samples or player.samples) is None:
         raise not_exact(player, f". Ask it repeatedly, with --samples N or samples=N{advice}")
     return SampledAnswers(questions, start, most=samples, seconds=seconds, seed=as_seed(seed))

@@ -57,7 +57,7 @@ def _best_reply(answers: Answers, mark: Mark, start: Board, to_the_end: bool) ->
         return {wins[0]: 1} if wins else every_move(board)
 
     layers: list[list[Step]] = []
-    for steps in walk(start, moves, is_timed=answers.is_timed):
+    for steps in walk(start, moves, has_time_limit=answers.has_time_limit):
         layers.append(steps)
         ends = (step.board.outcome for step in steps if step.board.outcome)
         may_stop = not to_the_end and any(end.winner is mark.opponent for end in ends)
@@ -219,7 +219,7 @@ def _ask_sides(
     replies = {mark: _best_reply(answers, mark, start, outcomes.are_listed) for mark in marks[::-1]}
     for mark in marks:
         answered = {board: answers(board) for board in replies[mark].reach}
-        limit = Limit(MAX_SECONDS if answers.is_timed and start.shape != STANDARD else None)
+        limit = Limit(MAX_SECONDS if answers.has_time_limit and start.shape != STANDARD else None)
         answered |= _answers_on(outcomes.unfinished(mark), answers, limit)
         asked[mark] = replies[mark], answered
     return asked

@@ -133,7 +133,8 @@ class Marking:
                     answers_to(questions, self._start, self._samples, seconds, self._seed)
                 )
                 questions.finish()
-            self._problems += player.check(seconds and max(seconds, _LEAST_CHECK_SECONDS))
+            allowed = None if seconds is None else max(seconds, _LEAST_CHECK_SECONDS)
+            self._problems += player.check(allowed)
         return Row(name, self._grade, self._verdict, tuple(self._problems))
 
     def _measure(self, answers: Answers) -> None:

@@ -109,7 +109,7 @@ def _verify_side(answers: Answers, mark: Mark) -> Verdict:
     paths = Counter({start: 1})
     routes: dict[Board, tuple[int, ...]] = {start: ()}
     games, lost = 0, None
-    for steps in walk(start, moves, is_timed=answers.is_timed):
+    for steps in walk(start, moves, has_time_limit=answers.has_time_limit):
         for board, weights, following in steps:
             games += paths[board] * board.is_over
             if lost is None and board.outcome is win_for(mark.opponent):

@@ -27,11 +27,15 @@ class Step(NamedTuple):
 
 
 def walk(
-    start: Board, moves: Callable[[Board], Weights], advice: str = "", *, is_timed: bool = True
+    start: Board,
+    moves: Callable[[Board], Weights],
+    advice: str = "",
+    *,
+    has_time_limit: bool = True,
 ) -> Iterator[list[Step]]:
     """For each ply, every position that `moves` can lead to, in a repeatable order."""
     # The standard board is always walked to the end, however slow a strategy is.
-    forecast = _TimeForecast() if is_timed and start.shape != STANDARD else None
+    forecast = _TimeForecast() if has_time_limit and start.shape != STANDARD else None
     done = 0
     layer, sizes = [start], [1]
     while layer:

@@ -10,6 +10,7 @@ import shutil
 import sys
 import tempfile
 import types
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -24,6 +25,8 @@ _Modules = dict[str, dict[str, bytes]]
 
 # Imports are shared by the whole process, so this record of our changes to them is too.
 _added_folders: list[str] = []
+_helper_folders = defaultdict[str, set[str]](set)
+"""By a helper's name, the folders of the files that were run here and have such a helper."""
 _neighbour_sources: dict[str, tuple[str, dict[str, bytes]]] = {}
 
 
@@ -41,7 +44,7 @@ class PluginFile:
     """The sources of what it finds through `importlib`, or through a folder that it adds to the
     path. They are not sent to other machines, and only show that the player has changed."""
     helper_names: tuple[str, ...]
-    """The names of the modules beside it that it imports, in any way."""
+    """The names under which it imports its neighbours and its other helpers."""
     imports_random: bool
     """Whether it or a neighbour imports the `random` module."""
 
@@ -57,7 +60,8 @@ class PluginFile:
         beside = _modules_in(folder, [source], _any_imports)
         others = [text for text in _sources(beside) if text not in sources]
         for added in _folders_named(folder, sources):
-            others += _sources(_modules_in(added, sources, _any_imports))
+            found = _modules_in(added, sources, _any_imports)
+            others, beside = others + _sources(found), beside | found
         files.sources_in_use.add(os.path.realpath(full_path))
         return cls(
             str(path), str(full_path), source, neighbours, tuple(others), tuple(beside), has_random
@@ -91,6 +95,11 @@ class PluginFile:
         others = self.other_helpers
         return hashlib.sha256(repr(others).encode()).hexdigest() if others else ""
 
+    @property
+    def shares_a_name(self) -> bool:
+        """Whether this process has run a file from another folder with a same-named helper."""
+        return any(len(_helper_folders[name]) > 1 for name in self.helper_names)
+
     def run(self) -> types.ModuleType:
         """Import it afresh."""
         module = types.ModuleType(self.module_name)
@@ -102,6 +111,8 @@ class PluginFile:
         # The current folder, or one that a worker inherited, may hold another bot's helper.py.
         if any(_is_found_elsewhere(name, folder) for name in self.helper_names):
             sys.path.insert(0, folder)
+        for name in self.helper_names:
+            _helper_folders[name].add(str(Path(self.full_path).parent))
         before = set(own_path())
         try:
             exec(code, vars(module))

@@ -125,7 +125,7 @@ def accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
 
 
 def check_name(name: str) -> None:
-    if why := name_fault(name):
+    if why := why_bad_name(name):
         raise BadDefinitionError(why)
 
 
@@ -150,7 +150,7 @@ def refusal(function: PluginFunction, shape: Shape) -> str:
     return f"does not support {shape}" + (f" ({scope})" if scope else "")
 
 
-def name_fault(name: object) -> str | None:
+def why_bad_name(name: object) -> str | None:
     """Why this cannot be a name, or None if it can."""
     if not isinstance(name, str) or not (
         name[:1].isalnum() and name == name.lower() and all(map(_is_allowed, name))

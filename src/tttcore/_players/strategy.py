@@ -51,6 +51,11 @@ class Source:
     reload: "Callable[[], Strategy] | None" = None
     """Loads the plugin again, and returns the strategy without its new name and options."""
 
+    @property
+    def is_wrapped(self) -> bool:
+        """Whether it is an adapted file or a plain function, which is not given a context."""
+        return self.samples is not None
+
     def fingerprint(self, strategy: "Strategy") -> str:
         """Text that changes when the player does. Saved tournaments keep a digest of it."""
         # Any other value may show its address, which differs from run to run.
@@ -182,8 +187,7 @@ class Strategy(PluginFunction):
             return next(move for move, bound in bounds if ticket < bound)
         source = self._source
         if source.file and source.file.imports_random:
-            # An adapted file or a plain function has samples, and never sees `context.rng`.
-            with (seeded_from if source.samples else seeded_if_used)(context.rng):
+            with (seeded_from if source.is_wrapped else seeded_if_used)(context.rng):
                 return self._sample(board, context)
         return self._sample(board, context)
 

@@ -11,7 +11,7 @@ from tttcore._base import formats
 from tttcore._base.errors import BadPlayerError, brief, check_type
 from tttcore._base.text import quoted
 from tttcore._players.adapter import Adapter
-from tttcore._players.plugin_function import name_fault, name_from
+from tttcore._players.plugin_function import name_from, why_bad_name
 from tttcore._players.strategy import Strategy
 from tttcore._remote import PROTOCOLS
 
@@ -39,7 +39,7 @@ class Description(NamedTuple):
         name = None
         if not _exists(text) and (found := re.fullmatch(r"([^=:/\\]*)=(.*)", text, re.DOTALL)):
             name, text = found[1].strip().lower(), found[2].strip()
-            if fault := name_fault(name):
+            if fault := why_bad_name(name):
                 raise BadPlayerError(fault)
         adapter, text = _split_adapter(text)
         end = _end_of_target(text)
@@ -83,7 +83,7 @@ def _split_adapter(text: str) -> tuple[str | None, str]:
     """The adapter before a Python file, if there is one, and the rest of the text."""
     first, _, rest = text.partition(":")
     adapter, path = first.strip().lower(), rest[: _end_of_target(rest)]
-    if name_fault(adapter) or adapter in PROTOCOLS or re.match(_DRIVE, text):
+    if why_bad_name(adapter) or adapter in PROTOCOLS or re.match(_DRIVE, text):
         return None, text
     is_option = "=" in path and not _exists(path)
     is_one_path = _exists(f"{first}:{path}")

@@ -72,7 +72,7 @@ class ChildConnection(Connection):
 
     @abc.abstractmethod
     def _move(self, board: Board, context: Context, cutoff: float | None) -> int:
-        """The move, within `cutoff` seconds, or else `context.seconds`, and the grace period."""
+        """Returns the move. The player has `cutoff` or else `context.seconds`, plus its grace."""
 
     def _timed_move(self, board: Board, context: Context, control: TimeControl) -> int:
         seconds, clock = control

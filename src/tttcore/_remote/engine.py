@@ -246,7 +246,7 @@ def after_its_move(board: Board, cell: int) -> Board:
         raise Fault(f"its move at {point} is illegal: {error}", Kind.ILLEGAL_MOVE) from error
 
 
-def refusal(shape: Shape, why: str) -> InvalidBoardError:
+def unsupported(shape: Shape, why: str) -> InvalidBoardError:
     return InvalidBoardError(f"does not support {shape}: {why}")
 
 

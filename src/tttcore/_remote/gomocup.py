@@ -17,7 +17,7 @@ from tttcore._model.board import Board, position_of
 from tttcore._players.faults import Fault, Kind
 from tttcore._players.plugin_function import check_support
 from tttcore._remote.deadline import START_SECONDS
-from tttcore._remote.engine import BaseHost, ErrorReply, Time, after_its_move, refusal
+from tttcore._remote.engine import BaseHost, ErrorReply, Time, after_its_move, unsupported
 from tttcore._remote.serving import BaseServer, TimedPlayer, complain, one_line
 from tttcore.rules import Rule, Shape
 from tttcore.rules._grid import cells_in, indexes
@@ -81,7 +81,7 @@ class Host(BaseHost):
 
     def _set_up(self) -> None:
         if self.shape.k != K:
-            raise refusal(self.shape, f"Gomocup is only for {K} in a row")
+            raise unsupported(self.shape, f"Gomocup is only for {K} in a row")
         empty = Board(self.shape)
         if self._is_launched and self._board == empty:
             return
@@ -137,7 +137,7 @@ class Host(BaseHost):
         if reply != "OK":
             self.close()
             answer = f"answers {quoted(reply)} to" if reply else "does not answer"
-            raise refusal(shape, f"it {answer} {command}")
+            raise unsupported(shape, f"it {answer} {command}")
         # It is asked twice, so that a line which it prints anyway is not taken for the reply.
         if (about := self._ask_about(_ABOUT_SECONDS)) and about == self._ask_about(_ABOUT_SECONDS):
             self._about = about

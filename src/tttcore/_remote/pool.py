@@ -21,10 +21,9 @@ _registry_lock = threading.Lock()
 
 
 class ConnectionPool:
-    """Lends connections to any thread. With `shares_cores`, to one borrower for each core.
+    """Lends connections to any thread. With `shares_cores`, one borrower a core runs at a time.
 
-    A pickle of a pool holds no connections. In each process that receives it, it stands for one
-    pool of that process.
+    Unpickling gives the receiving process a pool of its own, shared by all copies of this one.
     """
 
     def __init__(self, *, shares_cores: bool = False) -> None:

@@ -1,8 +1,11 @@
-"""A Python strategy in a process of its own. `python_worker` is the other end.
+"""A Python strategy in a process of its own. `python_child` is the other end.
 
 There are two reasons for such a process. An *isolated* player has limits on its time and memory,
 and its output is logged. One that is only kept *apart* from other files' modules has no limits,
 and its output is passed on.
+
+`in_own_process` and `reloaded` move a strategy that this process has. `load_isolated` and
+`load_apart` are for a file that this process must never run.
 """
 
 import functools
@@ -25,7 +28,7 @@ from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind, could_not_run, place
 from tttcore._players.plugin_file import own_path
 from tttcore._players.strategy import Source, Strategy
-from tttcore._remote import python_worker as worker
+from tttcore._remote import python_child
 from tttcore._remote.child import MEMORY_BYTES, Child, EchoedLog
 from tttcore._remote.connection import ChildConnection
 from tttcore._remote.deadline import GRACE_SECONDS, START_SECONDS
@@ -33,7 +36,7 @@ from tttcore._remote.loader import Loader
 from tttcore._remote.strategy import RemoteSource, remote_strategy
 from tttcore.rules import Shape
 
-_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {worker.__name__} import main; main()"
+_BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {python_child.__name__} import main; main()"
 # The same games in every process, and one core for each player.
 _DEFAULT_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1"}
 _FRAME = re.compile(r'File "(.+)", line (\d+) in ')  # faulthandler reports only as text
@@ -42,19 +45,21 @@ _NOT_THE_AUTHORS = ("<", str(Path(__file__).parents[1]) + os.sep, sysconfig.get_
 
 
 def in_own_process(strategy: Strategy, *, isolated: bool, afresh: bool = False) -> Strategy:
-    """`strategy`, moved to a process of its own unless it has one. `afresh` is `Loader.of`'s."""
+    """Returns `strategy` in its own process. With `afresh`, that loads its plugin again."""
     if strategy._source.is_remote:
         return strategy
     try:
         loader = Loader.of(strategy, afresh=afresh)
     except Fault as fault:
         raise could_not_run(strategy.name, fault) from fault.__cause__
-    source = RemoteSource(connect=functools.partial(PythonConnection, loader, isolated))
+    source = RemoteSource(
+        connect=functools.partial(PythonConnection, loader=loader, is_isolated=isolated)
+    )
     return remote_strategy(source, strategy.name, is_exact=strategy.is_exact)
 
 
-def reloaded_apart(strategy: Strategy, isolated: bool) -> Strategy:
-    """`strategy`, loaded again in a process of its own: here it may have another's helper."""
+def reloaded(strategy: Strategy, isolated: bool) -> Strategy:
+    """Loads `strategy` again in its own process, since here it may have another file's helper."""
     return _reloaded(strategy, strategy._source, isolated)
 
 
@@ -70,15 +75,15 @@ def _reloaded(strategy: Strategy, _source: Source, isolated: bool) -> Strategy:
 def load_isolated(
     load: Callable[[], Strategy], name: str, fingerprint: str = "", helpers: str = ""
 ) -> Strategy:
-    """A sampled strategy that asks the one that `load()` gives, which runs only when needed."""
-    connect = functools.partial(PythonConnection, Loader.calling(load), True)
+    """Returns a sampled strategy that calls `load()` in an isolated process when first used."""
+    connect = functools.partial(PythonConnection, loader=Loader.calling(load), is_isolated=True)
     source = RemoteSource(connect=connect, identity=fingerprint, helpers=helpers)
     return remote_strategy(source, name, asks_support=False)
 
 
 def load_apart(load: Callable[[], Strategy], name: str) -> Strategy:
     """The strategy that `load()` gives, with the same fingerprint, but never loaded here."""
-    connect = functools.partial(PythonConnection, Loader.calling(load), False)
+    connect = functools.partial(PythonConnection, loader=Loader.calling(load), is_isolated=False)
     connection = connect(name, Shape(), None)
     try:
         found = connection.load()
@@ -97,11 +102,12 @@ class PythonConnection(ChildConnection):
 
     def __init__(
         self,
-        loader: Loader,
-        is_isolated: bool,
         name: str,
         shape: Shape,
         time_control: TimeControl | None,
+        *,
+        loader: Loader,
+        is_isolated: bool,
     ) -> None:
         child = Child(
             [sys.executable, "-P", "-c", _BOOT, *own_path()],
@@ -117,21 +123,21 @@ class PythonConnection(ChildConnection):
         self._definition = ""  # the place of the strategy's function
         self._stream: random.Random | None = None  # the one that the child is drawing from
 
-    def load(self) -> worker.Loaded:
+    def load(self) -> python_child.Loaded:
         """Start the process afresh, and have it load the strategy."""
         self._definition = ""
         try:
             self.child.start()
         except OSError as error:
             raise Fault(f"it cannot be started: {error}") from error
-        found = worker.Loaded(*self._ask(START_SECONDS, "load", pickle.dumps(self._loader)))
+        found = python_child.Loaded(*self._ask(START_SECONDS, "load", pickle.dumps(self._loader)))
         self._definition, self.is_exact, self.samples = found.place, found.is_exact, found.samples
         return found
 
     def choose(self, board: Board, context: Context) -> int:
         self._stream = None  # others may have drawn from it
         cell = self.move(board, context)
-        worker.set_state(context.rng, self._ask(START_SECONDS, "state"))
+        python_child.set_state(context.rng, self._ask(START_SECONDS, "state"))
         return cell
 
     def weights(self, board: Board) -> Weights:
@@ -164,7 +170,7 @@ class PythonConnection(ChildConnection):
         """The random stream is sent once, and then stays in the child."""
         self._start()
         if context.rng is not self._stream:
-            self._ask(START_SECONDS, "stream", context.seed, worker.state_of(context.rng))
+            self._ask(START_SECONDS, "stream", context.seed, python_child.state_of(context.rng))
             self._stream = context.rng
         allowed = _with_grace(context.seconds if cutoff is None else cutoff)
         return int(self._ask(allowed, "move", board._x, board._o, context.seconds, context.clock))
@@ -183,7 +189,7 @@ class PythonConnection(ChildConnection):
         reply, frames = "running", list[tuple[str, int]]()
         try:
             self.child.allow(seconds if self._is_isolated else None)
-            self.child.send(worker.framed(request))
+            self.child.send(python_child.framed(request))
             while reply == "running":
                 reply, answer = self._read()
                 frames = answer if reply == "running" else []
@@ -209,11 +215,13 @@ class PythonConnection(ChildConnection):
 
     def _read(self) -> Any:
         """The next message. Text before it is a report of a crash, which Windows may survive."""
-        while (start := self.child.unread.find(worker.MARKER)) < 0:
+        while (start := self.child.unread.find(python_child.MARKER)) < 0:
             self.child.peek(len(self.child.unread) + 1)
         self.child.read(start)
-        _, size = worker.HEADER.unpack(self.child.peek(worker.HEADER.size))
-        return marshal.loads(self.child.read(worker.HEADER.size + size)[worker.HEADER.size :])
+        _, size = python_child.HEADER.unpack(self.child.peek(python_child.HEADER.size))
+        return marshal.loads(
+            self.child.read(python_child.HEADER.size + size)[python_child.HEADER.size :]
+        )
 
     def _crash_frames(self) -> list[tuple[str, int]]:
         found = _FRAME.findall(self.child.unread.decode("ascii", "replace"))

@@ -12,7 +12,7 @@ from tttcore._base import limits
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, TTTError, brief
 from tttcore._model.board import Board
 from tttcore._remote.deadline import START_SECONDS
-from tttcore._remote.engine import BaseHost, Time, after_its_move, refusal
+from tttcore._remote.engine import BaseHost, Time, after_its_move, unsupported
 from tttcore._remote.serving import BaseServer, complain
 from tttcore.rules import Mark, Rule, Shape
 from tttcore.rules._shape import MAX_SIDE
@@ -97,7 +97,7 @@ class Host(BaseHost):
         agreed = self._await("the handshake", _as_version)
         if agreed < needed:
             self.close()
-            raise refusal(shape, f"that takes version {needed} of st3p")
+            raise unsupported(shape, f"that takes version {needed} of st3p")
         self._version = agreed
 
     def _synchronize(self, board: Board) -> None:

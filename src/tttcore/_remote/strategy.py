@@ -56,7 +56,7 @@ def remote_strategy(
 
     Without `asks_support`, it claims every shape, and one that the player refuses fails later.
     """
-    player = _Player(source, name)
+    player = _Proxy(source, name)
     supports = player.supports if asks_support else None
     if is_exact:
         made = Strategy.exact(
@@ -78,7 +78,7 @@ def unloadable(name: str, reason: str) -> Strategy:
     return remote_strategy(RemoteSource(connect=fail), name)
 
 
-class _Player:
+class _Proxy:
     """The functions of a remote strategy. Each thread and shape gets a process of its own."""
 
     def __init__(self, source: RemoteSource, name: str) -> None:

@@ -196,7 +196,7 @@ class RoundRobin:
             yield f"{games} games a pair play only the first {games} of the openings"
         if self._file and not has_games and self._computed:
             yield "every pair was computed, so no game was saved; ask for a number of games"
-        if (fault := self._runner.workers.first_fault) and not self._runner.failures:
+        if (fault := self._runner.workers.first_error) and not self._runner.failures:
             yield f"a worker failed, and its share was done again: {fault}"
 
     def _repetition(self, distinct: dict[Pair, int], forfeiters: set[str]) -> Iterator[str]:

@@ -40,7 +40,7 @@ class Runner:
         self, players: Sequence[Strategy], settings: Settings, executor: Executor | None, jobs: int
     ) -> None:
         if settings.is_timed:
-            check_has_processes("a referee, which `seconds` or `clock` asks for,")
+            check_has_processes("a run with `seconds` or a `clock`")
         self.players = {player.name: player for player in players}
         self.settings = settings
         # Timed players have processes already, and more games than cores would take their time.
@@ -128,7 +128,7 @@ def _start(player: Connection) -> Report:
         player.new_game()
     except InvalidBoardError as error:
         return Report(refusal=error)
-    except Fault as fault:  # caught here, so that the report keeps what the player printed
+    except Fault as fault:
         return Report(failure=(player.name, str(fault)))
     return Report()
 

@@ -24,7 +24,7 @@ from tttcore.rules import Outcome
 
 _DEFAULT_GAMES = 100
 UNLIMITED_GAMES = 10**12
-"""The `games` of a comparison. Its length is no setting, so that it can be carried on."""
+"""A comparison stores this as `games`, so that it can be resumed with another length."""
 DIFFERENCES = {
     "games": "another number of games",
     "seconds": "another time limit",
@@ -59,7 +59,7 @@ class PlayedGame(NamedTuple):
 
 @attrs.frozen(slots=False)
 class Settings:
-    """`games` is for each ordered pair that is sampled; with `samples_all`, every pair is."""
+    """Each ordered pair plays `games`. Exact pairs are computed instead, unless `samples_all`."""
 
     start: Board
     games: int

@@ -1,4 +1,4 @@
-"""A run's tasks, and the workers that do them: this thread, our own pool, or an executor."""
+"""A run's tasks, and the workers that do them: this thread, or an executor."""
 
 import contextlib
 import functools
@@ -108,12 +108,16 @@ def _run(task: Task, *, apart: bool = False) -> Report:
     """Do the task here. A fault that its work does not catch makes the culprit drop out."""
     started = limits.now()
     wanted = [(one.name, functools.partial(one.open, apart=apart)) for one in task.entrants]
+    output = {}
     try:
         with task.pool.lend(*wanted) as players:
-            report = task.work(*players)
-            report.output = {one.name: one.take_output() for one in players}
+            try:
+                report = task.work(*players)
+            finally:
+                output = {one.name: one.take_output() for one in players}
     except Fault as fault:
         report = Report(failure=(fault.culprit, fault.message))
+    report.output = output
     report.seconds = limits.now() - started
     report.worker = _MACHINE, os.getpid(), threading.get_ident()
     return report
@@ -128,12 +132,12 @@ class Workers:
             raise ValueError("pass jobs or an executor, not both")
         if self._jobs > 1:
             check_has_processes("more than one job")
-        self._new_pool = _worker_threads if use_threads else _worker_processes
-        self._own_pool, self._has_own_pool = contextlib.ExitStack(), False
+        self._new_executor = _worker_threads if use_threads else _worker_processes
+        self._own_executor, self._has_own_executor = contextlib.ExitStack(), False
         self._workers_seen = set[object]()
         self._at_risk = set[Future[Report]]()  # under way when a worker died
         self.is_parallel = executor is not None or self._jobs > 1
-        self.first_fault: str | None = None
+        self.first_error: str | None = None
         """What first went wrong with a worker."""
 
     def run(self, tasks: Iterator[Task]) -> Generator[tuple[Task, Report], None, None]:
@@ -168,13 +172,13 @@ class Workers:
                 else:
                     return
         finally:
-            # Our own pool is about to be killed, and then loky fails on a cancelled future.
-            for future in () if self._has_own_pool else under_way:
+            # Our own executor is about to be killed, and then loky fails on a cancelled future.
+            for future in () if self._has_own_executor else under_way:
                 future.cancel()
 
     def close(self) -> None:
-        """End our own pool at once. A caller's executor stays as it is."""
-        self._own_pool.close()
+        """End our own executor at once. A caller's executor stays as it is."""
+        self._own_executor.close()
 
     @property
     def _room(self) -> int:
@@ -187,13 +191,13 @@ class Workers:
 
     def _submit(self, task: Task) -> Future[Report]:
         if self._executor is not None:
-            with contextlib.suppress(BrokenExecutor):  # one worker's death can end a whole pool
+            with contextlib.suppress(BrokenExecutor):  # one worker's death can end a whole executor
                 return self._executor.submit(_run, task)
-        self._own_pool.close()
+        self._own_executor.close()
         jobs = self._jobs if self._jobs > 1 else self._room // 2
         self._workers_seen.clear()
-        self._executor = self._own_pool.enter_context(self._new_pool(jobs))
-        self._has_own_pool = True
+        self._executor = self._own_executor.enter_context(self._new_executor(jobs))
+        self._has_own_executor = True
         return self._submit(task)
 
     def _next_report(
@@ -214,7 +218,7 @@ class Workers:
         except BaseException as error:
             if isinstance(error, TTTError) or not is_plugin_fault(error):
                 raise
-            self.first_fault = self.first_fault or textwrap.shorten(fault_in(error).what, 200)
+            self.first_error = self.first_error or textwrap.shorten(fault_in(error).what, 200)
             self._at_risk.update(under_way)
             return future, None
         self._workers_seen.add(report.worker)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _ENDINGS = {"time": " on time", "error": " by forfeit", "resigned": " by resignation"}
 _TOURNAMENT_TAGS = {"players", "games", "seed"}
 """Every game that a tournament saves has these tags, which serve to resume it."""
-_HIDDEN_TAGS = {*_TOURNAMENT_TAGS, "versions", "openings", "game", "dropped"}
+_HIDDEN_TAGS = {*_TOURNAMENT_TAGS, "versions", "helpers", "openings", "game", "dropped"}
 _HIDDEN_TAGS |= {"seconds", "clock", "time_factors"}
 
 

@@ -65,7 +65,7 @@ def set_state(rng: random.Random, state: _State) -> None:
 def main() -> None:
     requests, replies = _take_streams()
     faulthandler.enable(replies, all_threads=False)
-    player, pid, player_thread = _Player(), os.getpid(), _thread.get_ident()
+    player, pid, player_thread = _Requests(), os.getpid(), _thread.get_ident()
     lock, is_busy = _thread.allocate_lock(), False
 
     def report_frames() -> None:
@@ -110,7 +110,7 @@ def _take_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:
     return requests, replies
 
 
-class _Player:
+class _Requests:
     """A method for each kind of request."""
 
     _strategy: Strategy
@@ -174,7 +174,7 @@ class _Player:
 def _definition_place(strategy: Strategy) -> str:
     """The file and line at which its function is defined, if it is written in Python."""
     source = strategy._source
-    if source.file and source.samples and not hasattr(strategy._fn, "__wrapped__"):
+    if source.file and source.is_wrapped and not hasattr(strategy._fn, "__wrapped__"):
         return source.file.path  # the function is its adapter's
     fn = inspect.unwrap(strategy._fn)
     fn = getattr(fn, "func", fn)  # of a partial
