@@ -1,13 +1,15 @@
-"""Compiles the optional kernel of `expert` into a wheel. Without a compiler, the wheel is pure."""
+"""Compiles the optional kernel into a wheel. Without a compiler, the wheel is pure."""
 
 import os
 import shutil
+import sysconfig
 import tempfile
 from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 PACKAGE = "tttcore/_search/kernel"
+BUILD_ERROR = "build-error.txt"
 
 
 class KernelHook(BuildHookInterface):
@@ -15,19 +17,23 @@ class KernelHook(BuildHookInterface):
         self.folder = tempfile.TemporaryDirectory()
         sources = Path(self.root, "src", PACKAGE)
         if version == "editable":  # an earlier build must not outlive the sources that it came from
-            for stale in sources.glob("_kernel.*"):
+            for stale in [*sources.glob("_kernel.*"), *sources.glob(BUILD_ERROR)]:
                 stale.unlink()
         if os.environ.get("TTTCORE_PURE", "") not in ("", "0"):
             return
         try:
             built = compile_kernel(sources, self.folder.name)
         except Exception as error:  # each system has its own way to lack a compiler
-            self.app.display_warning(f"The kernel was not built, so expert is slower: {error}")
-            return
+            # pip hides the warning, so the reason is also kept for `tttcli plugins`.
+            self.app.display_warning(f"The kernel was not built, so searches are slower: {error}")
+            built = Path(self.folder.name, BUILD_ERROR)
+            built.write_text(str(error), "utf-8")
+        else:
+            platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+            build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
         if version == "editable":
             shutil.copy(built, sources)
         else:
-            build_data.update(pure_python=False, infer_tag=True)
             build_data["force_include"][str(built)] = f"{PACKAGE}/{built.name}"
 
     def finalize(self, version, build_data, artifact_path):

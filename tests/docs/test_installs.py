@@ -43,6 +43,7 @@ def test_a_wheel_with_a_good_and_a_broken_plugin(run, tmp_path):
     shutil.copytree(ROOT / "docs/examples/matchbox", tmp_path / "work/matchbox")
     run("python3 -m venv ../project/.venv")
     run("pip wheel -q --no-deps ../project && rm -r ../project/src")
+    assert bool(list((tmp_path / "work").glob("*-cp311-abi3-*.whl"))) == bool(shutil.which("cc"))
     run("pip install -q ./tttcore-*.whl")
     run("tttcli new-plugin broken && echo 'import not_there' > broken/src/ttt_broken/__init__.py")
     run("pip install -q ./broken ./matchbox")
@@ -77,7 +78,10 @@ def test_a_wheel_without_the_kernel_is_for_any_platform(run, tmp_path, setting):
     run(f"{setting} python3 -m pip wheel -q --no-deps ../project")
     [wheel] = (tmp_path / "work").glob("*.whl")
     assert wheel.name.endswith("py3-none-any.whl")
-    assert not [name for name in zipfile.ZipFile(wheel).namelist() if "kernel" in name]
+    assert not [name for name in zipfile.ZipFile(wheel).namelist() if "_kernel" in name]
+    run("python3 -m pip install -q --no-deps --target lib ./tttcore-*.whl")
+    said = run("PYTHONPATH=lib python3 -m tttcli plugins").stdout
+    assert ("install tttcore again" in said, "no-such-compiler" in said) == (True, "CC" in setting)
 
 
 def test_an_editable_install_keeps_no_earlier_kernel(run, tmp_path):

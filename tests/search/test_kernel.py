@@ -1,6 +1,7 @@
 """The compiled kernel gives what the Python search gives, and can be stopped."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from random import Random
 from unittest import mock
 
 import pytest
-from helpers import STRATEGIES
+from helpers import ROOT, STRATEGIES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -142,3 +143,16 @@ def test_a_deep_search_fits_a_small_stack():
         "threading.Thread(target=lambda: print(expert.choose(board))).start()"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip().isdigit()
+
+
+def test_a_free_threaded_python_does_not_try_to_load_it(monkeypatch):
+    monkeypatch.setattr("sysconfig.get_config_var", lambda name: name == "Py_GIL_DISABLED")
+    module, why = kernel._loaded.__wrapped__()
+    assert (module, "free-threaded" in why) == (None, True)
+
+
+def test_it_uses_nothing_that_newer_headers_compile_differently():
+    code = re.sub(
+        r"/\*.*?\*/", "", (ROOT / "src/tttcore/_search/kernel/module.c").read_text(), flags=re.S
+    )
+    assert re.findall(r'"[^"\n]*#[^"\n]*"|Py_RETURN_\w+', code) == []

@@ -9,11 +9,7 @@ from tttcli._app import App, with_app
 from tttcli._options import json_option
 from tttcli._render.text import table
 from tttcore._base.text import plain
-
-_KERNEL = {
-    True: "expert uses its compiled kernel.",
-    False: "expert uses pure Python: the kernel was not compiled, or TTTCORE_PURE is set.",
-}
+from tttcore._search import kernel
 
 
 @click.command()
@@ -23,8 +19,8 @@ def plugins(app: App, as_json: bool) -> None:
     """List the strategies, estimators, adapters and plugins that failed.
 
     Each entry is marked as exact or sampled, and shows its options. An exact strategy states the
-    chance of each of its moves, and a sampled one picks a move. It also says whether expert
-    uses its compiled kernel.
+    chance of each of its moves, and a sampled one picks a move. It also says whether the compiled
+    kernel is in use, and if not, why.
     """
     registry = app.lookup.registry
     listing = tttcore.as_json(registry)
@@ -44,7 +40,11 @@ def plugins(app: App, as_json: bool) -> None:
         sections[kind] = table(rows, "lll")
     adapters = [[one["name"], _summary(one)] for one in listing["adapters"]]
     sections["adapters"] = table(adapters, "ll")
-    sections["kernel"] = f"  {_KERNEL[listing['kernel']]}"
+    sections["kernel"] = (
+        f"  The searches use pure Python, not the kernel: {plain(why)}."
+        if (why := kernel.why_missing())
+        else "  The searches use the compiled kernel."
+    )
     if registry.problems:
         sections["problems"] = table([[plain(str(one))] for one in registry.problems], "l")
     app.console.say(

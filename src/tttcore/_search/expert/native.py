@@ -1,6 +1,7 @@
 """Runs the kernel's C version of `alpha_beta`, and packs the tables that it needs.
 
-The C holds no weight or margin of its own, and gives the same moves, scores and node counts.
+The tables carry the weights and the named constants. A few small factors are written in both
+languages, and a test checks that the two give the same moves, scores and node counts.
 """
 
 import functools

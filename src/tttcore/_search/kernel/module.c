@@ -1,6 +1,7 @@
 /* The kernel as a Python module. `native.py` is its only user, for the grids that it `covers`. */
 
-#define PY_SSIZE_T_CLEAN
+/* One build serves Python 3.11 and later. So it uses no "#" format and no Py_RETURN_NONE: later
+   headers compile those into something that 3.11 cannot run. */
 #define Py_LIMITED_API 0x030B0000
 #include <Python.h>
 
@@ -65,10 +66,10 @@ static void destroy(PyObject *capsule) {
 }
 
 static PyObject *new_search(PyObject *Py_UNUSED(module), PyObject *arguments) {
-    PyObject *packed;
-    const char *marks;
-    Py_ssize_t size;
-    if (!PyArg_ParseTuple(arguments, "Sy#", &packed, &marks, &size)) return NULL;
+    PyObject *packed, *cells;
+    if (!PyArg_ParseTuple(arguments, "SS", &packed, &cells)) return NULL;
+    const char *marks = PyBytes_AsString(cells);
+    Py_ssize_t size = PyBytes_Size(cells);
     const Tables *tables = (const void *)PyBytes_AsString(packed);
     if (PyBytes_Size(packed) != sizeof(Tables) || size != tables->width * tables->height ||
         tables->most_plies >= MOST_PLIES) {
