@@ -58,7 +58,7 @@ def test_many_games_with_starts_and_forfeits(visit):
     assert (numbered_cells(page, 15), texts(page, ".move.O")) == ((15, 211), ["1. o1"])
     page.click("#later-games")
     assert texts(page, "#listed") == ["51\u201362 of 62"]
-    for words, found in ("#6", 1), ("ZO time", 1), ("nobody", 0):
+    for words, found in ("#6", 1), ("ZO", 1), ("nobody", 0):
         page.fill("#search", words)
         assert page.locator(".game").count() == found
     assert fits_a_phone(page)

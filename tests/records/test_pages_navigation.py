@@ -1,11 +1,12 @@
 """Finding a game on a page, and finding it again: filters, the address, keys and phones."""
 
+import attrs
 import pytest
 from page_helpers import PHONE, fits_a_phone, played, replay, texts
 from playwright.sync_api import expect
 from sample_records import GOMOKU, random_game
 
-from tttcore import Board, Outcome
+from tttcore import Board, Forfeit, Outcome
 from tttcore.records import Record
 
 GAME = random_game(Board(GOMOKU), 40, seed=0)
@@ -69,7 +70,7 @@ def test_back_undoes_a_game_or_a_search_but_not_a_step(visit):
 
 def test_filters_by_player_and_by_result(visit):
     page = visit(replay(GAMES))
-    for words, found in ("BOT1", [1, 3, 4, 5, 6]), ("a & b=c", [2, 3]), ("bot dra", [5]):
+    for words, found in ("BOT1", [1, 3, 4, 5, 6]), ("a & b=c", [2, 3]), ("bot b=", [2, 3]):
         page.fill("#search", words)
         assert listed(page) == found
     page.fill("#search", "")
@@ -119,3 +120,85 @@ def test_a_tournaments_link_shows_the_board_and_names_are_whole(visit):
     page.click("#ranking button >> nth=1")
     page.reload()
     assert page.input_value("#player") == result.ranking[1].name
+
+
+def test_the_search_box_takes_only_names_and_game_numbers(visit):
+    pairs = ("Ann Lee", "Max"), ("Max", "Ann Lee"), ("Ann", "Max"), ("Ann Lee", "Maxine")
+    named = [Record(GAME, *pair) for pair in (*pairs, ("bot2070", ""))]
+    page = visit(replay([*GAMES[:6], *named, *[Record(GAME)] * 200]))
+    assert page.get_attribute("#search", "placeholder") == "Names or game number"
+    for words, found in (
+        ("Ann Lee Max", [7, 8]),
+        (" max  ANN lee ", [7, 8]),
+        ("maxi", [10]),
+        ("207", [207]),
+        ("#207", [207]),
+        ("1", [1]),
+        ("bot1 4", [4]),
+        ("bot1 2", []),
+        ("O wins", []),
+        ("bot1 lost", []),
+        ("unfinished", []),
+        ("undefined", []),
+    ):
+        page.fill("#search", words)
+        assert listed(page) == found, words
+
+
+def test_a_players_forfeits_leave_out_the_opponents(visit):
+    pairs = ("ann", "bob"), ("bob", "ann"), ("ann", "ann")
+    games = [
+        Record(GAME, *pair, outcome=outcome, ending="time")
+        for outcome in (Outcome.X_WINS, Outcome.O_WINS)
+        for pair in pairs
+    ]
+    page = visit(replay(games), "#result=forfeit")
+    for player, found in ("ann", [2, 4, 3, 6]), ("bob", [1, 5]), ("", [1, 2, 3, 4, 5, 6]):
+        page.select_option("#player", player)
+        assert listed(page) == found, player
+
+
+@pytest.mark.parametrize(
+    ("address", "target"),
+    [
+        ("#game=7", "#board"),
+        ("#player=bot1", "#picker"),
+        ("#player=nobody", "#listed"),
+        ("#game=9999", "#no-such-game"),
+    ],
+)
+def test_a_link_into_a_report_scrolls_to_what_it_names(visit, address, target):
+    page = visit(played(*(f"bot{number}" for number in range(12)), games=1).save)
+    page.set_viewport_size({"width": 390, "height": 480})
+    expect(page.locator(target)).not_to_be_in_viewport()
+    page.evaluate("address => { location.hash = address }", address)
+    expect(page.locator(target)).to_be_in_viewport(ratio=0.99)
+    url = page.url
+    page.goto("about:blank")
+    page.goto(url)
+    expect(page.locator(target)).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("width", [320, 390, 768, 970])
+def test_any_screen_shows_every_count_and_whole_words(visit, width):
+    result = played("ann", "a-student-with-a-long-name", "cy")
+    reason = "ModuleNotFoundError: in choose_move_with_alpha_beta, no module is named numpy"
+    result = attrs.evolve(
+        result,
+        ranking=tuple(attrs.evolve(one, wins=10_000, losses=10_000) for one in result.ranking),
+        forfeits=(Forfeit("a-student-with-a-long-name", "error", 2, reason),),
+        failures={"another-student-with-a-long-name": reason},
+    )
+    page = visit(result.save)
+    page.set_viewport_size({"width": width, "height": 844})
+    are_cut = "all => all.map(one => one.scrollWidth > one.clientWidth)"
+    cards = ".table:has(#ranking, #forfeits, #left-out)"
+    assert set(page.eval_on_selector_all(f"{cards}, #ranking :is(th, td)", are_cut)) == {False}
+    broken_words = r"""cells => cells.flatMap(({firstChild: text}) =>
+        [...text.data.matchAll(/\w+/g)].filter(word => {
+            const range = new Range();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            return range.getClientRects().length > 1;
+        }))"""
+    assert page.eval_on_selector_all(".reason, #forfeits td:nth-child(2)", broken_words) == []

@@ -15,23 +15,23 @@ function fate(game, player) {
   return game[game.winner] === player ? "won" : "lost";
 }
 
-// A player's whole name finds that player alone, so "bot1" leaves out "bot10".
-function searchFor(text) {
-  const isName = (word) => names.some((name) => name.toLowerCase() === word);
-  const tests = (isName(text) ? [text] : text.split(/\s+/)).map((word) => {
-    if (isName(word)) return (game) => [game.X, game.O].some((name) => name?.toLowerCase() === word);
-    if (/^#\d+$/.test(word)) return (game) => word === `#${game.number}`;
-    return (game) => [game.X, game.O, resultText(game)].join(" ").toLowerCase().includes(word);
-  });
-  return (game) => tests.every((test) => test(game));
+const words = (text) => text.toLowerCase().match(/\S+/g) ?? [];
+const namesOf = (game) => [game.X, game.O].join(" ").toLowerCase();
+
+// A word is taken for part of a name only if no game has it whole, so "bot1" leaves out "bot10".
+function gamesWith(word) {
+  const whole = games.filter((game) => words(`${namesOf(game)} ${game.number} #${game.number}`).includes(word));
+  return new Set(whole.length ? whole : games.filter((game) => namesOf(game).includes(word)));
 }
 
 function filtered({ player, against, result, search }) {
   const isBetween = (one, other) => (!player || one === player) && (!against || other === against);
-  const results = (game) => [game.winner ?? "unfinished", game.isForfeit && "forfeit", player && fate(game, player)];
+  const isForfeit = (game) => game.isForfeit && (!player || game[opponent(game.winner)] === player);
+  const results = (game) => [game.winner ?? "unfinished", isForfeit(game) && "forfeit", player && fate(game, player)];
+  const matches = words(search).map(gamesWith);
   const found = games
     .filter((game) => isBetween(game.X, game.O) || isBetween(game.O, game.X))
     .filter((game) => !result || results(game).includes(result))
-    .filter(searchFor(search.trim().toLowerCase()));
+    .filter((game) => matches.every((match) => match.has(game)));
   return player ? FATES.flatMap((one) => found.filter((game) => fate(game, player) === one)) : found;
 }

@@ -38,7 +38,10 @@ function writeAddress({ isNew = false } = {}) {
 }
 
 function readAddress() {
-  show(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
+  const address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  show(address);
+  if (location.hash) byId("viewer-top").scrollIntoView();
+  if (view.game && (address.game || address.move)) revealBoard();
 }
 
 function goTo(address, isNew = true) {
@@ -95,4 +98,3 @@ byId("no-games").hidden = games.length > 0;
 byId("viewer").hidden = !games.length;
 byId("viewer").classList.toggle("single", games.length === 1);
 readAddress();
-if (location.hash && view.game) revealBoard();
