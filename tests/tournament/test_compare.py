@@ -21,6 +21,7 @@ from tttcore.records import RecordError
 HARD, MEDIUM = STRATEGIES["hard"], STRATEGIES["medium"]
 FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
 LAST = Strategy.exact(lambda board: board.legal_moves[-1:], name="last")
+RANDOM = Strategy.exact(lambda board: board.legal_moves, name="any")
 START = Board(Shape.parse("6x6:4"))
 CLOSE = {"start": START, "seed": 1, "sprt": (0, 60)}
 
@@ -130,13 +131,54 @@ def test_games_that_only_repeat_do_not_count():
     result = compare(FIRST, LAST, start=START, openings=openings, games=200)
     assert (sum(result.pairs), len(result.records)) == (3, 6)
     assert "only repeated" in result.notes[0]
-    varied = compare(MEDIUM, LAST, start=START, openings=openings, games=20, seed=1)
+    varied = compare(RANDOM, LAST, start=START, openings=openings, games=20, seed=1)
     assert (sum(varied.pairs), "played again" in varied.notes[0]) == (10, True)
 
 
-def test_a_chance_repeat_is_no_reason_to_stop():
-    result = compare(STRATEGIES["unbeatable"], HARD, games=200, seed=2)
-    assert (len(result.records), result.notes) == (200, ())
+def compared_on(*openings, **options):
+    games = [Game(START, moves) for moves in openings]
+    return compare(FIRST, LAST, start=START, openings=games, **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"games": 200}, {"sprt": (0, 30)}])
+def test_listing_an_opening_again_adds_no_evidence(options):
+    result = compared_on(*[[36]] * 9, [35], **options)
+    assert result.pairs == compared_on([36], [35]).pairs
+    assert (sum(result.pairs), result.decision) == (2, None)
+
+
+def test_repeats_do_not_keep_later_openings_from_being_played():
+    result = compared_on(*[[8]] * 11, [9], [10], [15], [16])
+    assert [one.game.moves[0] for one in result.records[::2]] == [8, 9, 10, 15, 16]
+    assert result.notes == ("it left out 10 pairs whose games had been played before",)
+
+
+def test_an_opening_in_another_order_is_a_repeat():
+    assert sum(compared_on([8, 9, 15], [15, 9, 8], [9, 8, 15]).pairs) == 2
+
+
+def test_an_opening_that_only_starts_the_same_games_is_a_repeat():
+    openings = [Game(START, moves) for moves in ([8], [8, 1], [8, 1, 2])]
+    assert sum(compare(FIRST, FIRST, start=START, openings=openings).pairs) == 1
+
+
+def test_a_chance_repeat_is_left_out_but_is_no_reason_to_stop():
+    done = []
+    options = {"openings": [Game(moves=[5, 1, 9, 3])], "games": 400, "seed": 1}
+    result = compare(RANDOM, RANDOM, progress=lambda games, _: done.append(games), **options)
+    moves = [one.game.moves for one in result.records]
+    assert len(set(zip(moves[::2], moves[1::2], strict=True))) == sum(result.pairs) < 200
+    assert done[-1] == 400
+
+
+def test_an_interrupted_test_is_called_unfinished(monkeypatch):
+    def interrupt(result):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("tttcli._commands.compare.progress_line", interrupt)
+    result = tttcli("compare", "hard", "medium", "--shape", "6x6:4", "--sprt", "0,30")
+    assert (result.exit_code, "the test is unfinished" in result.stdout) == (130, True)
+    assert "do not tell" not in result.stdout
 
 
 def test_a_test_for_no_loss_does_not_call_an_equal_player_stronger():

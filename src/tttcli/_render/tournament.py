@@ -193,6 +193,8 @@ def _llr_text(llr: float) -> str:
 
 def _conclusion(result: Comparison, sprt: Bounds | None) -> str:
     new, old = result.new, result.old
+    if result.decision is None and sprt:
+        return "Undecided: the test is unfinished, because the LLR has reached neither bound."
     if result.decision is None:
         return f"Undecided: these games do not tell whether {new} is stronger than {old}."
     is_stronger = result.decision == "stronger"

@@ -29,7 +29,7 @@ from tttcore.records import Record
 from tttcore.rules import Mark
 from tttcore.rules._marks import points
 
-_MOST_REPEATS = 10  # pairs in a row
+_MOST_REPEATS = 10  # pairs in a row, or as many as there are listed openings if that is more
 _GAMES, _SPRT_GAMES = 200, 20_000
 _MOST_FREE_CELLS_TO_COMPUTE = 16
 MOST_BOUND = 1000
@@ -89,13 +89,16 @@ class PairTally:
         self._seen = set[object]()
         self._openings = set[object]()
         self._forfeits: dict[str, list[str]] = {}
-        # A repeat is no new evidence, unless a later pair shows that the players do vary.
-        self._repeats: list[list[PlayedGame]] = []
+        self._repeats_in_a_row = 0
         self._is_decided = False
 
     @property
     def is_over(self) -> bool:
-        return self._is_decided or self.done >= self.most or len(self._repeats) >= _MOST_REPEATS
+        return self._is_decided or self.done >= self.most or self._only_repeats
+
+    @property
+    def _only_repeats(self) -> bool:
+        return self._repeats_in_a_row >= max(_MOST_REPEATS, len(self._settings.openings))
 
     def has(self, pair: Pair, number: int) -> bool:
         return (pair, number) in self._ended
@@ -105,13 +108,15 @@ class PairTally:
         while not self.is_over and all(self.has(one, self.done) for one in self.orders):
             games = [self._ended[one, self.done] for one in self.orders]
             self.done += 1
-            self._repeats.append(games)
-            key = self._settings.opening(games[0].number), *(one.moves for one in games)
-            is_last = self.done == self.most and len(self._openings) < sum(self._counts)
-            if key not in self._seen or is_last:  # players that have varied may repeat by chance
-                self._seen.add(key)
-                while self._repeats and not self._is_decided:
-                    self._count(self._repeats.pop(0))
+            opening = self._settings.opening(games[0].number)
+            keys = _repeat_keys(opening, games)
+            if self._seen.isdisjoint(keys):
+                self._count(games)
+                self._repeats_in_a_row = 0
+            elif opening in self._openings:  # a new opening shows that they have not run out
+                self._repeats_in_a_row += 1
+            self._seen |= keys
+            self._openings.add(opening)
 
     def result(self) -> Comparison:
         counts = tuple(self._counts)
@@ -130,7 +135,6 @@ class PairTally:
     def _count(self, games: list[PlayedGame]) -> None:
         as_x, as_o = games
         self._counts[2 + points(as_x.outcome, Mark.X) + points(as_o.outcome, Mark.O)] += 1
-        self._openings.add(self._settings.opening(as_x.number))
         for (x, o), game in zip(self.orders, games, strict=True):
             self._records.append(self._settings.record((x, o), game))
             if game.forfeit:
@@ -144,10 +148,23 @@ class PairTally:
         for name, reasons in self._forfeits.items():
             yield f"{name} forfeited {counted(len(reasons), 'game')}; the first: {reasons[0]}"
         openings = counted(len(self._openings), "opening")
-        if self._repeats and not self._is_decided:
+        if self._only_repeats:
             yield f"after {openings} there were no more, and the games only repeated; it stopped"
         elif len(self._openings) < sum(self._counts):
             yield f"after {openings} there were no more, so they were played again"
+        if repeats := self.done - sum(self._counts):
+            yield f"it left out {counted(repeats, 'pair')} whose games had been played before"
+
+
+def _repeat_keys(opening: tuple[int, ...], games: list[PlayedGame]) -> set[object]:
+    """The keys of a pair of games. A later pair that has either of them is a repeat.
+
+    One is the whole games, since an opening may be the start of another. The other is the position
+    and the play from there, since two openings may differ only in the order of their moves.
+    """
+    position = frozenset(opening[::2]), frozenset(opening[1::2])
+    play = tuple(game.moves[len(opening) :] for game in games)
+    return {tuple(game.moves for game in games), (position, play)}
 
 
 def compare(
@@ -174,7 +191,8 @@ def compare(
     `games` is the most to play in all: by default 200, or two for each of `openings`. With
     `sprt=(low, high)`, in Elo, it stops as soon as the evidence favours one bound, and by default
     at 20,000. Without `openings`, each pair gets a fresh one from `seed`. Two exact strategies on
-    at most 16 free cells are computed, unless games, openings or time are given.
+    at most 16 free cells are computed, unless games, openings or time are given. A pair that
+    repeats an earlier one does not count.
 
     The other arguments are as for `tournament`, but a run may be resumed with other `games` or
     `sprt`. `on_update` is given the comparison so far, a few times a second at most. Equal names
