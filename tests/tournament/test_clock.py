@@ -71,7 +71,9 @@ def test_a_move_may_pass_its_share_but_not_the_cap():
 @pytest.mark.parametrize(
     ("protocol", "shape", "seconds", "lines"),
     [
-        ("gomocup", "15x15", None, ["timeout_match 60000", "timeout_turn 3900", "time_left 60000"]),
+        ("gomocup", "15x15", None, ["timeout_match 60000", "turn 60000", "time_left 60000"]),
+        ("gomocup", "15x15", 20, ["timeout_turn 20000", "time_left 60000"]),
+        ("st3p", "3x3", 30, ["x time ms:12900"]),
         ("st3p", "3x3", None, ["x time-remaining ms:60000"]),
         ("st3p", "3x3", 2, ["x time ms:2000"]),
     ],

@@ -64,9 +64,11 @@ def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> 
 
 
 class Time(NamedTuple):
-    """Milliseconds for this `move`, and on the `clock`; and whether a move has its own limit."""
+    """A move's times, in milliseconds, and whether it has a limit besides the clock."""
 
-    move: int
+    budget: int
+    cutoff: int
+    """The most that the move may take. Under a clock, that is often more than its budget."""
     clock: int | None
     is_move_limited: bool
 
@@ -121,11 +123,12 @@ class BaseHost(ChildConnection):
             seconds = max(context.seconds_left or 0.0, since_ready)
         with self._reporting():
             self._synchronize(board)
-            milliseconds = _milliseconds(seconds)
-            self.child.allow((milliseconds / 1000 if cutoff is None else cutoff) + self._grace)
+            budget = _milliseconds(seconds)
+            most = budget if cutoff is None else _milliseconds(cutoff)
+            self.child.allow(most / 1000 + self._grace)
             clock = None if context.clock is None else _milliseconds(context.clock)
             is_move_limited = cutoff != context.clock  # or else only the clock can run out
-            return self._ask(board, Time(milliseconds, clock, is_move_limited))
+            return self._ask(board, Time(budget, most, clock, is_move_limited))
 
     def close(self) -> None:
         """Ask the engine to end, and see that it does."""

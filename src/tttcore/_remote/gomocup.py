@@ -99,14 +99,14 @@ class Host(BaseHost):
         lines = []
         if self._turn_ms is None:
             lines += [_rule_command(board.shape), f"INFO timeout_match {time.clock or 0}"]
-        if time.move != self._turn_ms:
-            lines.append(f"INFO timeout_turn {time.move}")
+        if time.cutoff != self._turn_ms:
+            lines.append(f"INFO timeout_turn {time.cutoff}")
         # Without it, brains budget for a match of their own default length.
         lines.append(f"INFO time_left {time.clock or _UNLIMITED_MS}")
         assert self._board is not None
         self._send(*lines, *_question(self._board, board))
         cell = read_point(board.shape, self._await("a move", self._as_point))
-        self._board, self._turn_ms = after_its_move(board, cell), time.move
+        self._board, self._turn_ms = after_its_move(board, cell), time.cutoff
         return cell
 
     def _is_remark(self, line: str) -> bool:

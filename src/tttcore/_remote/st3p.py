@@ -106,7 +106,8 @@ class Host(BaseHost):
     def _ask(self, board: Board, time: Time) -> int:
         side, shape = str(board.turn).lower(), board.shape
         rule = f" win-length {shape.k}" if _needs_win_length(shape) else ""
-        limit = f"time ms:{time.move}"  # the protocol has room for only one of the two
+        # The protocol has room for one time. Told the cutoff alone, an engine would run out.
+        limit = f"time ms:{time.budget}"
         if time.clock and not time.is_move_limited:
             limit = f"time-remaining ms:{time.clock}"
         self._send(f"move {write_board(board)} {side} {limit}{rule}")
