@@ -1,5 +1,6 @@
 """The options and arguments that several commands share, and how their values are read."""
 
+import contextlib
 import functools
 import importlib
 import math
@@ -13,6 +14,7 @@ import click
 
 from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Mark, Rule, Shape
 from tttcore._base import files, formats
+from tttcore._model.drawing import moves_are_columns
 from tttcore.rules._shape import MAX_SIDE
 
 DEFAULT_ESTIMATOR = "random-play"
@@ -118,7 +120,7 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
     try:
         return Board.parse(position, shape=shape)
     except InvalidBoardError:
-        if _could_be_moves(position):
+        if _could_be_moves(position, shape):
             raise click.UsageError(
                 "that looks like a list of moves: put --moves before it"
             ) from None
@@ -132,10 +134,12 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
         raise
 
 
-def _could_be_moves(text: str) -> bool:
-    """Whether `text` is a game on some board. Digits alone may be a mistyped position instead."""
-    largest = Shape(MAX_SIDE, MAX_SIDE, MAX_SIDE)
-    try:
-        return bool(Game.parse(text, shape=largest).moves) and not text.isdigit()
-    except IllegalMoveError:
-        return False
+def _could_be_moves(text: str, shape: Shape | None) -> bool:
+    """Whether `text` is a game in columns on `shape`, or a game in cells on some board."""
+    # Except as columns, digits alone may be a mistyped position instead.
+    shapes = [] if text.isdigit() else [Shape(MAX_SIDE, MAX_SIDE, MAX_SIDE)]
+    shapes += [shape] if shape and moves_are_columns(shape) else []
+    for one in shapes:
+        with contextlib.suppress(IllegalMoveError):
+            return bool(Game.parse(text, shape=one).moves)
+    return False

@@ -3,7 +3,7 @@
 import pytest
 from sample_records import GOMOKU, WON, random_game
 
-from tttcore import Board, Mark, Outcome, records
+from tttcore import Board, Mark, Outcome, Shape, records
 from tttcore.records import Autosave, Record
 
 PSQ = "Piskvorky 15x15, 11:11, 0|8,8,0|"
@@ -138,3 +138,26 @@ def test_each_name_may_have_its_own_encoding(format):
 def test_a_cyrillic_name_gets_a_note():
     [record] = records.loads(records.dumps(WON).replace("Ann", "Иван").encode("cp1251"))
     assert "unknown encoding" in record.notes[0]
+
+
+def test_zjrenjus_label_is_read_only_with_a_shape():
+    text, renju = "(;GM[5]FF[4]AP[ZJRenju];B[hh];W[hg])", Shape.parse("renju")
+    [record] = records.loads(text, shape=renju)
+    assert (record.game.start.shape, record.game.moves) == (renju, (113, 98))
+    assert record.notes == ("it is labelled GM[5] by ZJRenju, and is read as 5 in a row",)
+    with pytest.raises(records.RecordError, match="give a shape"):
+        records.loads(text)
+    with pytest.raises(records.RecordError, match="kind '5'"):
+        records.loads(text.replace("ZJRenju", "Other"), shape=renju)
+
+
+def test_a_foul_that_piskvork_leaves_unnamed_gets_a_note():
+    before = "1,1,0|9,8,0|3,1,0|10,7,0|5,1,0|10,6,0|7,1,0"
+    foul = psq(f"{before}|10,8,0|0")
+    [record] = records.loads(foul)
+    [note] = record.notes
+    assert (record.outcome, "under renju X has lost by a foul" in note) == (None, True)
+    [lost] = records.loads(foul, shape=Shape.parse(note.split()[-1]))
+    assert (lost.outcome, lost.notes) == (Outcome.O_WINS, ())
+    for other in (f"{before}|12,12,0|0", f"{before}|10,8,0|-1"):
+        assert records.loads(psq(other))[0].notes == ()

@@ -40,7 +40,8 @@ class Game:
         """Read the moves in `text`: `h8 i9 j10`, `h8i9j10`, `1,5,9` or `1. h8 i9 2. j10`.
 
         They are played from the board `start`, or else on an empty `shape`, 3x3 by default.
-        Under gravity they are columns, as in `4453`, `4,4,5,3` or `d d e c`.
+        Under gravity they are columns, as in `4453`, `4,4,5,3` or `d d e c`, or points whose rows
+        count from the bottom, as in `d1 d2 e1`, if rows from the top do not fit.
         A move that is unreadable or forbidden is an `IllegalMoveError` that gives its number.
 
         >>> Game.parse("h8 i9", shape=Shape.parse("15x15")).moves

@@ -20,6 +20,7 @@ _PAIRS = re.compile(rf"{_PAIR}(?:[\s;]++{_PAIR})++")
 _QUOTED = re.compile(r"(['\"])(\w++)\1")
 _POINT = re.compile(r"[a-zA-Z][0-9]++")
 _RUN_OF_POINTS = re.compile(rf"{_POINT.pattern}(?:-?{_POINT.pattern})++")
+_COLUMNS_AND_SCORE = re.compile(r"[0-9]{5,}+\s++(-?[0-9]{1,2})")
 
 
 def read_moves(text: str, board: Board) -> list[int]:
@@ -30,28 +31,40 @@ def read_moves(text: str, board: Board) -> list[int]:
         text = _QUOTED.sub(r"\2", bracketed[1] or bracketed[2] or "").strip()
     words = _words(text)
     _refuse_other_numbers(text, words, board.shape)
-    read = _dropped if moves_are_columns(board.shape) else _named
-    cells: list[int] = []
-    try:
-        for cell in read(words, board):
-            cells.append(cell)
-    except IllegalMoveError as error:
-        raise IllegalMoveError(f"move {len(cells) + 1}: {error}") from None
-    return cells
+    readings = [_named(words, board)]
+    if moves_are_columns(board.shape):
+        readings = [_dropped(words, board, rows_up=rows_up) for rows_up in (False, True)]
+    faults = []
+    for reading in readings:
+        cells: list[int] = []
+        try:
+            for cell in reading:
+                cells.append(cell)
+        except IllegalMoveError as error:
+            faults.append((len(cells) + 1, error))
+        else:
+            return cells
+    # The reading that fits more of the moves is the one that was meant.
+    number, fault = max(faults, key=lambda one: one[0])
+    raise IllegalMoveError(f"move {number}: {fault}")
 
 
 def _named(words: list[str], board: Board) -> Iterator[int]:
     return map(board.shape.cell, words)
 
 
-def _dropped(words: list[str], board: Board) -> Iterator[int]:
-    """The cells in which marks land. A point such as `d6` is that very cell."""
+def _dropped(words: list[str], board: Board, *, rows_up: bool) -> Iterator[int]:
+    """The cells in which marks land. With `rows_up`, a point's row counts from the bottom."""
     first = words[0] if len(words) > 1 else ""
     if first in map(str, board.legal_moves) and int(first) > max(board.shape.width, 9):
         raise IllegalMoveError(f"{first} could be a cell or two columns: write one column a word")
     for word in words:
         if _POINT.fullmatch(word):
-            board = board.play(cell := board.shape.cell(word))
+            cell = board.shape.cell(word)
+            if rows_up:
+                row, column = divmod(cell - 1, board.shape.width)
+                cell = (board.shape.height - 1 - row) * board.shape.width + column + 1
+            board = board.play(cell)
             yield cell
             continue
         for column in _columns(word, board.shape.width):
@@ -75,7 +88,13 @@ def _columns(word: str, width: int) -> list[int]:
 
 
 def _refuse_other_numbers(text: str, words: list[str], shape: Shape) -> None:
-    """Refuse x,y pairs and bare move numbers, which would otherwise be played as cells."""
+    """Refuse x,y pairs, bare move numbers and a score, which would otherwise be played."""
+    scored = moves_are_columns(shape) and _COLUMNS_AND_SCORE.fullmatch(text)
+    if scored and 2 * abs(int(scored[1])) <= shape.width * shape.height:
+        raise IllegalMoveError(
+            f"move 1: the {scored[1]} at the end is ambiguous, as it could be a move or a score; "
+            "leave a score out, or put a comma before a move"
+        )
     if _PAIRS.fullmatch(text) and max(map(int, words)) <= max(shape.width, shape.height):
         raise IllegalMoveError(
             "move 1: these look like x,y pairs; write points such as b2, or cells' numbers"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import IO, NamedTuple, cast
 
-from tttcore._base.errors import RecordError, brief
+from tttcore._base.errors import InvalidBoardError, RecordError, brief
 from tttcore._base.json_form import as_json
 from tttcore._model.board import Board
 from tttcore.records import _reading
@@ -105,7 +105,13 @@ def _record(parts: _Parts, shape: Shape) -> Record:
     else:
         outcome, ending = _result(game.board, parts.trailer, notes)
     times = parts.times[: len(game.moves)]
-    rule = _named_rule(_split_trailer(parts.trailer)[1])
+    lines = _split_trailer(parts.trailer)[1]
+    if lines == ["0"] and not (outcome or game.board.is_over) and _ends_in_foul(cells, shape):
+        notes.append(
+            "it names no rule and is read as unfinished, but under renju X has lost by a foul; "
+            f"to read it so, give the shape {shape.width}x{shape.height}:5:renju"
+        )
+    rule = _named_rule(lines)
     return Record(
         game,
         *parts.names,
@@ -116,6 +122,15 @@ def _record(parts: _Parts, shape: Shape) -> Record:
         tags={"rule": rule} if rule else {},
         notes=dict.fromkeys(notes),
     )
+
+
+def _ends_in_foul(cells: list[int], shape: Shape) -> bool:
+    """Whether these moves are a game of renju whose last move is forbidden."""
+    try:
+        renju = Shape(shape.width, shape.height, shape.k, rule=Rule.RENJU)
+        return bool(_reading.replayed(_reading.empty_board(renju), cells)[1])
+    except (InvalidBoardError, RecordError):
+        return False
 
 
 def _seconds(milliseconds: str | None) -> float | None:

@@ -37,6 +37,11 @@ _CHINESE_RESULTS = {
 }
 _MILLISECONDS = re.compile(r"\[([0-9]{1,12})ms\]", re.IGNORECASE)
 
+_OTHER_LABELS = {
+    "": "has no GM label, which would mean Go",
+    "1": "is labelled as Go",
+    "5": "is labelled GM[5] by ZJRenju",
+}
 _SETUP = {"AE": None, "AB": Mark.X, "AW": Mark.O}
 _COLOUR_NAMES = {"B": "Black", "W": "White"}
 _MAX_SETUP_POINTS = 10_000
@@ -124,7 +129,10 @@ class _Reader:
 
     def _shape(self, wanted: Shape | None) -> Shape:
         kind, size = self._text("GM").strip(), self._text("SZ").strip()
-        if kind not in ("", "1", "4"):
+        is_zjrenju = kind == "5" and self._text("AP").lower().startswith("zjrenju")
+        if is_zjrenju and not wanted:
+            raise RecordError("ZJRenju labels it GM[5], another game; give a shape, such as renju")
+        if kind not in ("", "1", "4") and not is_zjrenju:
             raise RecordError(f"it is a game of kind {brief(kind)}, and five in a row is GM[4]")
         if not size:
             size = f"{wanted.width}:{wanted.height}" if wanted else "19" if kind == "1" else "15"
@@ -135,8 +143,7 @@ class _Reader:
             raise RecordError(f"XK is {brief(self._text('XK'))}, not the length of a line")
         shape = _reading.shape_for(size, None if k is None else str(k), wanted)
         if kind != "4":
-            label = "is labelled as Go" if kind else "has no GM label, which would mean Go"
-            self.notes.append(f"it {label}, and is read as {shape.k} in a row")
+            self.notes.append(f"it {_OTHER_LABELS[kind]}, and is read as {shape.k} in a row")
         return shape
 
     def _tags(self) -> dict[str, str]:
