@@ -16,7 +16,7 @@ from tttcore._base.errors import (
 from tttcore._judging.rule_check import check_rules
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore._model.generation import positions, random_moves
+from tttcore._model.generation import moves_showing_rule, positions, random_moves
 from tttcore._players.context import Context
 from tttcore._players.estimator import Estimator
 from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, check_support
@@ -73,7 +73,7 @@ def games(
     """Generate games from the empty board of `shape`, or of `shapes()`. They shrink to short ones.
 
     `over` asks for finished or for unfinished games only; otherwise about half are finished. Draws,
-    wins on the last cell and wins in each direction are all common.
+    wins on the last cell and wins in each direction are all common, as are each rule's exceptions.
     """
     if not isinstance(shape, st.SearchStrategy):
         check_shape(shape)
@@ -103,7 +103,10 @@ def _draw_cells(draw: st.DrawFn, shape: Shape, over: bool | None) -> list[int]:
     """
     if seed := draw(st.integers(0, 2**32)):
         rng = random.Random(seed)
-        moves = random_moves(shape, rng, over=rng.random() < 0.55 if over is None else over)
+        over = rng.random() < 0.55 if over is None else over
+        shows_rule = not over and shape.rule is not Rule.FREESTYLE and rng.random() < 0.5
+        moves = moves_showing_rule(shape, rng) if shows_rule else []
+        moves = moves or random_moves(shape, rng, over=over)
         return [draw(st.integers(cell, cell)) for cell in [*moves, 0]][:-1]
     size = shape.width * shape.height
     return list(itertools.islice(iter(lambda: draw(st.integers(0, size)), 0), 3 * size))
@@ -211,6 +214,9 @@ def _sample_and_shrink(fails: Callable[[Board], object], shape: Shape, count: in
 
     lengths = (number * len(cells) // count for number in range(count))
     candidates: Iterable[list[int]] = (rng.sample(cells, length) for length in lengths)
+    if shape.rule is not Rule.FREESTYLE:
+        showing_rule = (moves_showing_rule(shape, rng) for _ in range(count // 2))
+        candidates = itertools.chain(candidates, showing_rule)
     smallest = None
     while (moves := next((m for m in candidates if fails(board_after(m))), None)) is not None:
         smallest = moves

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tttcore._base.errors import SearchLimitError
 from tttcore._model.board import EMPTY, Board, check_board, position_of
 from tttcore.rules import Rule, Shape
+from tttcore.rules._freestyle import completes_line
 from tttcore.rules._grid import indexes
 
 MAX_LAYER = 250_000
@@ -50,6 +51,26 @@ def random_moves(shape: Shape, rng: random.Random, *, over: bool) -> list[int]:
         if len(moves := play(plan, shape, rng)) >= len(plan):
             break
     return moves
+
+
+def moves_showing_rule(shape: Shape, rng: random.Random) -> list[int]:
+    """The moves of an unfinished game that stops where its rule matters, or [] if none is found."""
+    size = shape.width * shape.height
+    for _ in range(max(1, _MOVES_TRIED // size)):
+        moves = _of_planned_length([None] * size, shape, rng)
+        boards = itertools.accumulate(moves[:-1], Board.play, initial=Board(shape))
+        if lengths := [length for length, board in enumerate(boards) if _shows_rule(board)]:
+            return moves[: rng.choice(lengths)]
+    return []
+
+
+def _shows_rule(board: Board) -> bool:
+    """Whether a free cell is illegal, or a move completes a line and does not win by it."""
+    grid, mine, _ = position = position_of(board)
+    return position.moves != position.free or any(
+        completes_line(grid, mine | 1 << index, index) and position.result_of(index) < 1
+        for index in indexes(position.free)
+    )
 
 
 def _planned_win(shape: Shape, rng: random.Random) -> list[int | None]:
