@@ -46,7 +46,7 @@ def candidates(
 ) -> tuple[Candidate, ...]:
     """The `count` best moves that `seconds` of search can find, the best first.
 
-    The lines of proved wins run to the end of the game, and may take `seconds` once more. With
+    The lines of proved wins run to the end of the game, unless the time runs out first. With
     `seconds=None` every move is proved, however long that takes. A finished game has no candidates.
 
     >>> candidates(Board.parse("XXO/OX./O.."), count=1)
@@ -71,13 +71,11 @@ def best_moves(
     )
     found = {move: _proved(board, move, values[move].outcome) for move in order}
     if len(found) < len(board.legal_moves):
-        _add_likely_moves(found, board, count + _SPARE_MOVES, prover, limit)
+        _add_likely_moves(found, board, count, prover, limit)
     best = sorted(found.values(), key=lambda one: (-one.score, one.outcome is None))[:count]
-    for_wins = Limit(limit.seconds)  # a proved win is no use without its line
     for rank, one in enumerate(best):
-        share = limit.seconds_left / (len(best) - rank)
-        seconds = for_wins.seconds_left if one.score == 1 else share
-        rest = prover.line(board.play(one.move), one.outcome, seconds)
+        shares = 1 if one.score == 1 else len(best) - rank  # a win is no use without its line
+        rest = prover.line(board.play(one.move), one.outcome, limit.seconds_left / shares)
         best[rank] = attrs.evolve(one, line=(one.move, *rest))
     return tuple(best)
 
@@ -91,9 +89,11 @@ def _add_likely_moves(
     if root and root.move:
         found.setdefault(root.move, _proved(board, root.move, root.outcome))
     ranking = ranked_moves(position_of(board), Random(0), limit.part(_RANKING_SHARE))
-    moves = [index + 1 for index in ranking if index + 1 not in found][:count]
+    moves = [index + 1 for index in ranking if index + 1 not in found][: count + _SPARE_MOVES]
     scoring = limit.part(_SCORING_SHARE)
     for done, move in enumerate(moves):
+        if done >= count and limit.is_reached():
+            break
         found[move] = _examined(board, move, root, prover, scoring.part(1 / (len(moves) - done)))
 
 

@@ -28,6 +28,8 @@ from tttcore._players.estimator import Estimator
 from tttcore._plugins import builtin
 from tttcore.rules import Outcome
 
+_PROOF_SHARE = 0.7  # of the time for a hint
+_HINT_NODES = 10_000  # makes a seeded hint repeatable wherever there is time for them all
 _CANDIDATES = 3
 _MOST_CANDIDATE_SECONDS = 5
 _FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
@@ -66,15 +68,17 @@ class Hint:
 def hint(board: Board, *, seconds: float = 1.0, seed: int | None = None) -> Hint:
     """Suggest a move on `board`: a perfect one, if `seconds` are enough to prove it.
 
-    Otherwise `expert` chooses, with `seed`. A finished game raises `IllegalMoveError`.
+    Otherwise `expert` uses `seed` and the time left. A finished game raises `IllegalMoveError`.
 
     >>> hint(Board.parse("XX./OO./..."))
     Hint(move=3, outcome=Outcome.X_WINS)
     """
+    limit = Limit(seconds)
     try:
-        solution = solve(board, seconds=seconds)
+        solution = solve(board, seconds=_PROOF_SHARE * limit.seconds)
     except SearchLimitError:
-        return Hint(builtin.EXPERT.choose(board, Context(seed=seed)), None)
+        context = Context(seed=seed, seconds=limit.seconds_left)
+        return Hint(builtin.strategies.expert(board, context, nodes=_HINT_NODES), None)
     if solution.move is None:
         raise IllegalMoveError(f"there is no move to hint at on {board}: the game is over")
     return Hint(solution.move, solution.outcome)

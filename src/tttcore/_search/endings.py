@@ -3,21 +3,51 @@
 A line's *gap* is the cells that the side still needs for it.
 """
 
+import functools
 from collections import defaultdict
 
 from tttcore.rules._freestyle import Referee, referee_of
 from tttcore.rules._grid import Grid, indexes
 from tttcore.rules._marks import Mark
 
+_LINES_PER_K_SQUARED = 8  # with more lines than this, shifting is quicker than visiting each
+
 
 def gaps_by_size(grid: Grid, own: int, other: int) -> list[int]:
     """Item n is the mask of the cells in gaps of n cells. Lines that `other` blocks have none."""
+    if len(grid.lines) > _LINES_PER_K_SQUARED * grid.shape.k**2:
+        return _gaps_by_shifting(grid, own, other)
     found, missing = [0] * (max(grid.shape.k, 2) + 1), ~own
     for line in grid.lines:
         if not line & other:
             gap = line & missing
             found[gap.bit_count()] |= gap
     return found
+
+
+def _gaps_by_shifting(grid: Grid, own: int, other: int) -> list[int]:
+    """As `gaps_by_size`, taking all parallel lines at once. A line's first cell stands for it."""
+    found, free = [0] * (max(grid.shape.k, 2) + 1), ~(own | other)
+    for offsets, starts in _directions(grid):
+        by_size = [starts]  # item n has the lines with n free cells so far, and none of `other`
+        for offset in offsets:
+            taken, empty = own >> offset, free >> offset
+            pairs = zip([*by_size, 0], [0, *by_size], strict=True)
+            by_size = [same & taken | smaller & empty for same, smaller in pairs]
+        for size, lines in enumerate(by_size):
+            for offset in offsets:
+                found[size] |= lines << offset & free
+    return found
+
+
+@functools.lru_cache(maxsize=4)
+def _directions(grid: Grid) -> list[tuple[list[int], int]]:
+    """For each direction, the offsets of a line's cells, and the mask of the lines' first cells."""
+    starts: defaultdict[int, int] = defaultdict(int)
+    for line in grid.lines:
+        first = line & -line
+        starts[line // first] |= first
+    return [(indexes(line), cells) for line, cells in starts.items()]
 
 
 def ending_cells(grid: Grid, own: int, mark: Mark, candidates: int) -> int:
@@ -28,13 +58,8 @@ def ending_cells(grid: Grid, own: int, mark: Mark, candidates: int) -> int:
 
 def completing_cells(referee: Referee, own: int, other: int, mark: Mark) -> int:
     """The mask of the free cells, legal or not, where `mark` would complete a line that counts."""
-    found, missing = 0, ~own
-    for line in referee.grid.lines:
-        if not line & other:
-            gap = line & missing
-            if gap.bit_count() == 1 and referee.counts(line, own | gap, mark):
-                found |= gap
-    return found
+    cells = gaps_by_size(referee.grid, own, other)[1]
+    return cells and ending_cells(referee.grid, own, mark, cells)
 
 
 def ending_moves(referee: Referee, own: int, other: int, mark: Mark, result: int) -> int:

@@ -67,8 +67,12 @@ def ranked_moves(position: Position, rng: Random, limit: Limit) -> list[int]:
             search.run(limit)
         first = [search.best, *search.moves]
     else:
-        first = [opinion(position, rng, limit).index, *_last_cells(position, position.mark)]
-    return [index for index in dict.fromkeys(first + moves) if position.moves >> index & 1]
+        first = [opinion(position, rng, limit).index]
+        if position.grid.shape.rule is Rule.MISERE:
+            moves.reverse()  # the emptiest lines are the safest
+        moves.sort(key=position.result_of, reverse=True)
+    legal = position.moves  # listed once, since that is slow under renju
+    return [index for index in dict.fromkeys(first + moves) if legal >> index & 1]
 
 
 def _by_patterns(position: Position, rng: Random, limit: Limit) -> Opinion:
