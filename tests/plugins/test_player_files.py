@@ -99,6 +99,26 @@ def test_kaggle_plays_by_column_under_gravity_and_else_by_cell():
     assert bot.choose(Board().play(1)) == 2
 
 
+def test_a_function_may_take_a_context():
+    source = "def choose(board, context, *, n=0): return context.seed + n"
+    assert player("bot.py:choose:n=2", source).choose(Board(), Context(seed=5)) == 7
+    with pytest.raises(PluginError, match="must take the board, or the board and a context"):
+        player("bot.py:choose", "def choose(a, b, c): pass")
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("depth=3", r"'ann' has no option 'depth'; .* add `\*,` before depth"),
+        ("width=3", "'ann' has no option 'width'; its options are n=1$"),
+        ("n=x", "'ann': n must be"),
+    ],
+)
+def test_a_wrong_option_names_the_bot(option, message):
+    with pytest.raises(BadPlayerError, match=message):
+        player(f"ann=bot.py:choose:{option}", "def choose(board, depth=2, *, n=1): pass")
+
+
 def test_a_function_takes_options_and_a_file_says_how_to_name_it():
     source = "def choose(board, *, n=0): return board.legal_moves[n]"
     assert player("bot.py:choose:n=2", source).choose(Board()) == 3

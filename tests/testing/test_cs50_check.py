@@ -51,10 +51,10 @@ def problems(*changes):
 
 
 def test_what_the_course_accepts_passes_in_silence(capsys):
-    as_list = "return {(i, j) for", "return list({(i, j) for"
+    frozen = "return {(i, j) for", "return frozenset({(i, j) for"
     prints = "    i, j = action", "    i, j = action; print(action)"
     late = "def player(board):", "def player(board):\n    if terminal(board): return None"
-    assert problems(as_list, ("is None}", "is None})"), prints, late) == []
+    assert problems(frozen, ("is None}", "is None})"), prints, late) == []
     assert capsys.readouterr().out == ""
 
 
@@ -78,6 +78,9 @@ def test_what_the_course_accepts_passes_in_silence(capsys):
         (" or not actions(board)", "", "terminal(", "returned False, but should return True"),
         (", None: 0", "", "utility(", "raised KeyError: None (tictactoe.py, line 25)"),
         ("None if terminal(board) else ", "", "minimax(", "but should return None"),
+        ("bool(winner(board)) or", "winner(board) or", "terminal(", "return a bool"),
+        ("not actions(board)", "not actions(board) or None", "terminal(", "return a bool"),
+        ("min(actions(board), default=None)", "[*min(actions(board))]", "minimax(", "a tuple"),
         ("def utility", "def value", "the function utility is missing", ""),
     ],
 )
@@ -86,6 +89,15 @@ def test_one_bug_is_one_line(old, new, start, end):
     (line,) = problems((old, new))
     assert line.startswith(start)
     assert line.endswith(end)
+
+
+@pytest.mark.slow
+def test_actions_as_a_list_is_a_problem_that_hides_no_other():
+    as_list = ("return {(i, j) for", "return [(i, j) for"), ("is None}", "is None]")
+    actions, result = problems(*as_list, ("min(action) < 0 or ", ""))
+    assert actions.startswith(f"actions({EMPTY}) returned [(0, 0), ")
+    assert actions.endswith("but should return a set")
+    assert result.startswith("result(")
 
 
 def test_separate_bugs_each_get_a_line():

@@ -48,6 +48,8 @@ def checked(owner: str, fn: Callable[..., object], given: Mapping[str, object]) 
         if name not in parameters:
             valid = ", ".join(f"{key}={brief(one.default)}" for key, one in parameters.items())
             known = f"its options are {valid}" if valid else "it has none"
+            if inspect.isfunction(fn) and name in list(inspect.signature(fn).parameters)[1:]:
+                known += f"; to make it one, add `*,` before {name} in the function's parameters"
             raise BadPlayerError(f"{owner} has no option {brief(name)}; {known}")
         kind = _kind_of(parameters[name], fn)
         try:

@@ -5,6 +5,7 @@ import atexit
 import functools
 import hashlib
 import os
+import random
 import re
 import shutil
 import sys
@@ -14,6 +15,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -150,6 +152,31 @@ class PluginFile:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(text)
         return str(folder)
+
+
+def rerunner(module: types.ModuleType) -> Callable[[], dict[str, Any]]:
+    """A function that runs a newly loaded file again in new globals, and returns its callables."""
+    file: PluginFile = module.__plugin_file__
+    code = compile(file.source, file.path, "exec")
+    helpers = {k: v for k, v in sys.modules.copy().items() if k.split(".")[0] in file.helper_names}
+
+    def rerun() -> dict[str, Any]:
+        scope = {key: vars(module)[key] for key in ("__name__", "__file__", "__plugin_file__")}
+        # Another file may since have imported its own helpers under the same names.
+        displaced = {key: sys.modules[key] for key in helpers if key in sys.modules}
+        path, state = sys.path[:], random.getstate()
+        sys.modules.update(helpers)
+        try:
+            exec(code, scope)
+        finally:
+            sys.modules.update(displaced)
+            sys.path[:] = path
+            random.setstate(state)  # a `random.seed(0)` in the file must not override our seed
+        callables = {name: value for name, value in scope.items() if callable(value)}
+        scope.setdefault("input", vars(module).get("input", input))  # keep the ban on a keyboard
+        return callables
+
+    return rerun
 
 
 def _is_found_elsewhere(name: str, folder: str) -> bool:

@@ -51,7 +51,8 @@ def strategy_in(
         raise Fault(f"{file.path} did not load: {why}").blame(name, "").as_error() from error
     reload = functools.partial(_loaded, file, way)
     source = attrs.evolve(strategy._source, offered_by=file, reload=reload)
-    return with_source(strategy, source)._with_options(name, options)
+    # It is renamed first, so that the error for a wrong option names the bot.
+    return attrs.evolve(strategy, name=name, source=source)._with_options(name, options)
 
 
 def _loaded(file: PluginFile, way: Adapter | str | None) -> Strategy:
@@ -71,7 +72,7 @@ def _adapted(module: ModuleType, file: PluginFile, adapter: Adapter) -> Strategy
     strategy: object = adapter._fn(module)
     if not isinstance(strategy, Strategy):
         raise Fault(f"{adapter} returned {brief(strategy)}, not a Strategy")
-    check = functools.partial(adapter._check, module) if adapter._check else None
+    check = functools.partial(adapter._check, module) if adapter._check else strategy._source.check
     samples = None if strategy.is_exact else _SAMPLES
     return with_source(strategy, Source(file=file, samples=samples, check=check))
 
@@ -86,15 +87,17 @@ def _named(module: ModuleType, file: PluginFile, name: str) -> Strategy:
             names = ", ".join([*_player_names(module), *offered]) or "none"
             raise Fault(f"it has no function or strategy {name}; it has {names}")
         return offered[name]
-    if not accepts(found, ("board",)):
-        raise Fault(f"{name} must take one argument, the board")
+    if not (accepts(found, ("board",)) or accepts(found, ("board", "context"))):
+        raise Fault(f"{name} must take the board, or the board and a context")
     return with_source(_from_function(found), Source(file=file, samples=_SAMPLES))
 
 
 def _from_function(function: Callable[..., int]) -> Strategy:
+    takes_context = not accepts(function, ("board",))
+
     @functools.wraps(function)  # so that its options and its line are found
-    def choose(board: Board, _: Context, /, **options: object) -> int:
-        return function(board, **options)
+    def choose(board: Board, context: Context, /, **options: object) -> int:
+        return function(board, context, **options) if takes_context else function(board, **options)
 
     return Strategy.sampled(choose, name="function", rules=Rule)
 

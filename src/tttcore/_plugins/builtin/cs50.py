@@ -3,7 +3,8 @@
 import contextlib
 import functools
 import io
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterator, Set
 from types import ModuleType
 from typing import Any
 
@@ -32,6 +33,7 @@ _BUILT_ON = {
 }
 _ACTIONS = {cell: divmod(cell - 1, 3) for cell in range(1, 10)}
 _OFF_THE_BOARD = ((-1, 0), (0, -1), (-1, -1), (3, 0), (0, 3), (3, 3))
+_TYPES = {"actions": (Set, "a set"), "terminal": (bool, "a bool"), "minimax": (tuple, "a tuple")}
 _UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
 
 
@@ -92,10 +94,23 @@ def _first_problem(module: ModuleType, name: str) -> str | None:
     if name == "initial_state":
         wrong = wrong_answer(module.initial_state, _rows(EMPTY, module), _as_lists)
         return wrong and f"initial_state() {wrong}"
-    for board in positions():
-        problem = _problem(module, name, board)
+    # A wrong type is looked for last, so that it hides no wrong value here or in another function.
+    for find, board in itertools.product((_problem, _type_problem), positions()):
+        problem = find(module, name, board)
         if problem and not any(_problem(module, other, board) for other in _BUILT_ON[name]):
             return problem
+    return None
+
+
+def _type_problem(module: ModuleType, name: str, board: Board) -> str | None:
+    """An answer that can be played with, but that check50 fails because of its type."""
+    most_free = 3 if name == "minimax" else 9  # a search of more cells would be slow
+    if name == "terminal" or (name in _TYPES and 0 < len(board.legal_moves) <= most_free):
+        with contextlib.suppress(Exception, SystemExit):  # its games, or other checks, report these
+            answer, (kind, wanted) = getattr(module, name)(_rows(board, module)), _TYPES[name]
+            if not (isinstance(answer, kind) or (kind is bool and answer in (0, 1))):
+                call = f"{name}({shown(_rows(board, module))})"
+                return f"{call} returned {shown(answer)}, but should return {wanted}"
     return None
 
 

@@ -1,13 +1,17 @@
 """A Kaggle agent: `agent(observation, configuration)` answers with a column or a cell, from 0."""
 
+import sys
+import threading
 from types import ModuleType
+from typing import Any, Self
 
 from tttcore._base.errors import brief
 from tttcore._base.numbers import as_int
 from tttcore._model.board import Board
 from tttcore._players.context import Context
-from tttcore._players.faults import Fault, Kind
-from tttcore._players.strategy import Strategy
+from tttcore._players.faults import Fault, Kind, fault_in
+from tttcore._players.plugin_file import rerunner
+from tttcore._players.strategy import Source, Strategy, with_source
 from tttcore.rules import Mark, Rule
 
 _NUMBERS = {None: 0, Mark.X: 1, Mark.O: 2}
@@ -18,38 +22,77 @@ _OVERAGE_SECONDS = 60
 class _Struct(dict[str, object]):
     """Allows both `a.b` and `a["b"]`."""
 
-    def __init__(self, **entries: object) -> None:
-        super().__init__(entries)
+    def __new__(cls, **_: object) -> Self:  # a copy is made without calling `__init__`
+        self = super().__new__(cls)
         self.__dict__ = self
+        return self
 
 
 def adapt(module: ModuleType) -> Strategy:
-    """As on Kaggle, the agent is the last callable that the file defines or imports."""
-    callables = [(name, value) for name, value in vars(module).items() if callable(value)]
-    if not callables:
+    if not any(map(callable, vars(module).values())):
         raise Fault("it has no function agent(observation, configuration)")
-    name, agent = callables[-1]
-    count = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
-
-    def choose(board: Board, context: Context) -> int:
-        return _cell_of(agent(*_arguments(board, context)[:count]), board, name)
-
-    return Strategy.sampled(choose, name="kaggle", rules=[Rule.FREESTYLE, Rule.GRAVITY])
+    agent = _Agent(module)
+    strategy = Strategy.sampled(agent.choose, name="kaggle", rules=[Rule.FREESTYLE, Rule.GRAVITY])
+    return with_source(strategy, Source(check=agent.check))
 
 
-def _arguments(board: Board, context: Context) -> tuple[_Struct, _Struct]:
+class _Agent:
+    """As on Kaggle, the file runs afresh for each game and side, and its last callable plays."""
+
+    def __init__(self, module: ModuleType) -> None:
+        self._module, self._rerun, self._warning = module, rerunner(module), ""
+        self._games = threading.local()  # by side: the board after its move, and what played it
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Agent, (self._module,)
+
+    def choose(self, board: Board, context: Context) -> int:
+        games, side = vars(self._games), str(board.turn)
+        last, callables = games.pop(side, (None, {}))
+        if last is None or board not in map(last.play, last.legal_moves):
+            callables = self._rerun()
+        *others, (name, agent) = callables.items()
+        count = agent.__code__.co_argcount if hasattr(agent, "__code__") else 2
+        try:
+            answer = agent(*_arguments(board, context, self._module.__file__)[:count])
+            cell = _cell_of(answer, board, name)
+        except Exception as error:
+            homes = [getattr(one, "__module__", None) for _, one in others]
+            if (
+                self._module.__name__ not in homes
+                or name == "act"
+                or name.lower().endswith("agent")
+            ):
+                raise
+            fault = fault_in(error)
+            why = f"as on Kaggle, {name} is taken for the agent because it is the last callable"
+            raise Fault(f"{fault.what}; {why}", fault.kind, fault.place) from error
+        if not (isinstance(answer, int) or self._warning):
+            self._warning = f"Kaggle rejects the {type(answer).__name__} from {name}; use int()"
+            sys.stderr.write(f"{self._module.__plugin_file__.path}: {self._warning}\n")
+        games[side] = board.play(cell), callables
+        return cell
+
+    def check(self) -> None:
+        if self._warning:  # marking does not show what a player prints
+            raise AssertionError(self._warning)
+
+
+def _arguments(board: Board, context: Context, path: str | None) -> tuple[_Struct, _Struct]:
     cells, shape = [_NUMBERS[mark] for mark in board.cells], board.shape
-    seconds = context.seconds or _USUAL_SECONDS
+    seconds = _USUAL_SECONDS if context.seconds is None else context.seconds
+    # Without a clock, the referee allows no time beyond the budget.
+    overage = _OVERAGE_SECONDS if context.seconds is None else 0
     observation = _Struct(
         board=cells,
         mark=_NUMBERS[board.turn],
         step=len(cells) - cells.count(0),
-        # The referee allows no time beyond the budget.
-        remainingOverageTime=0 if context.seconds else _OVERAGE_SECONDS,
+        remainingOverageTime=overage if context.clock is None else context.clock,
     )
     configuration = _Struct(
         columns=shape.width, rows=shape.height, inarow=shape.k, actTimeout=seconds, timeout=seconds
     )
+    configuration.update(episodeSteps=1000, runTimeout=1200, agentTimeout=60, __raw_path__=path)
     return observation, configuration
 
 
