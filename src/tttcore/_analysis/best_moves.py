@@ -46,7 +46,7 @@ def candidates(
 ) -> tuple[Candidate, ...]:
     """The `count` best moves that `seconds` of search can find, the best first.
 
-    The lines of proved wins run to the end of the game, unless the time runs out first. With
+    The lines of proved wins run to the end of the game, and may take `seconds` once more. With
     `seconds=None` every move is proved, however long that takes. A finished game has no candidates.
 
     >>> candidates(Board.parse("XXO/OX./O.."), count=1)
@@ -73,9 +73,11 @@ def best_moves(
     if len(found) < len(board.legal_moves):
         _add_likely_moves(found, board, count, prover, limit)
     best = sorted(found.values(), key=lambda one: (-one.score, one.outcome is None))[:count]
+    for_wins = Limit(limit.seconds)  # a proved win is no use without its line
     for rank, one in enumerate(best):
-        shares = 1 if one.score == 1 else len(best) - rank  # a win is no use without its line
-        rest = prover.line(board.play(one.move), one.outcome, limit.seconds_left / shares)
+        share = limit.seconds_left / (len(best) - rank)
+        seconds = for_wins.seconds_left if one.score == 1 else share
+        rest = prover.line(board.play(one.move), one.outcome, seconds)
         best[rank] = attrs.evolve(one, line=(one.move, *rest))
     return tuple(best)
 

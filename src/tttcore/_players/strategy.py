@@ -53,7 +53,7 @@ class Source:
 
     @property
     def is_wrapped(self) -> bool:
-        """Whether it is an adapted file or a plain function, which is not given a context."""
+        """Whether it is an adapted file or a plain function, which our own code wraps."""
         return self.samples is not None
 
     def fingerprint(self, strategy: "Strategy") -> str:

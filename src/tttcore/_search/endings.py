@@ -59,7 +59,9 @@ def ending_cells(grid: Grid, own: int, mark: Mark, candidates: int) -> int:
 def completing_cells(referee: Referee, own: int, other: int, mark: Mark) -> int:
     """The mask of the free cells, legal or not, where `mark` would complete a line that counts."""
     cells = gaps_by_size(referee.grid, own, other)[1]
-    return cells and ending_cells(referee.grid, own, mark, cells)
+    if not cells or referee.grid.is_freestyle:  # where every line counts
+        return cells
+    return ending_cells(referee.grid, own, mark, cells)
 
 
 def ending_moves(referee: Referee, own: int, other: int, mark: Mark, result: int) -> int:
