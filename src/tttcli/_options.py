@@ -135,10 +135,11 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
 
 
 def _could_be_moves(text: str, shape: Shape | None) -> bool:
-    """Whether `text` is a game in columns on `shape`, or a game in cells on some board."""
+    """Whether `text` reads as moves: columns on `shape`, or cells on the largest board."""
     # Except as columns, digits alone may be a mistyped position instead.
     shapes = [] if text.isdigit() else [Shape(MAX_SIDE, MAX_SIDE, MAX_SIDE)]
-    shapes += [shape] if shape and moves_are_columns(shape) else []
+    if shape and moves_are_columns(shape):
+        shapes, text = [*shapes, shape], re.sub(r"\s+-?[0-9]+$", "", text)  # without any score
     for one in shapes:
         with contextlib.suppress(IllegalMoveError):
             return bool(Game.parse(text, shape=one).moves)

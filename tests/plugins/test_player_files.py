@@ -102,7 +102,9 @@ def test_kaggle_plays_by_column_under_gravity_and_else_by_cell():
 def test_a_function_may_take_a_context():
     source = "def choose(board, context, *, n=0): return context.seed + n"
     assert player("bot.py:choose:n=2", source).choose(Board(), Context(seed=5)) == 7
-    with pytest.raises(PluginError, match="must take the board, or the board and a context"):
+    with pytest.raises(
+        PluginError, match="must take the board, or the board and a parameter named context"
+    ):
         player("bot.py:choose", "def choose(a, b, c): pass")
 
 
@@ -191,3 +193,10 @@ def test_a_beginners_slip_is_named(text, source, message):
     Path("course.py").write_text(TEACHER)
     with pytest.raises(PluginError, match=message):
         player(text, source, REGISTRY.with_plugin("course.py")).choose(Board())
+
+
+def test_only_a_parameter_named_for_the_context_is_given_it():
+    source = "def choose(board, context=None): return context.seed"
+    assert player("bot.py:choose", source).choose(Board(), Context(seed=7)) == 7
+    with pytest.raises(PluginError, match="a parameter named context"):
+        player("bot.py:choose", "def choose(board, depth): return depth")

@@ -64,6 +64,8 @@ def _dropped(words: list[str], board: Board, *, rows_up: bool) -> Iterator[int]:
             if rows_up:
                 row, column = divmod(cell - 1, board.shape.width)
                 cell = (board.shape.height - 1 - row) * board.shape.width + column + 1
+                if cell not in board.legal_moves:
+                    raise IllegalMoveError(f"{word} is not legal, counting rows from the bottom")
             board = board.play(cell)
             yield cell
             continue
@@ -92,7 +94,7 @@ def _refuse_other_numbers(text: str, words: list[str], shape: Shape) -> None:
     scored = moves_are_columns(shape) and _COLUMNS_AND_SCORE.fullmatch(text)
     if scored and 2 * abs(int(scored[1])) <= shape.width * shape.height:
         raise IllegalMoveError(
-            f"move 1: the {scored[1]} at the end is ambiguous, as it could be a move or a score; "
+            f"the {scored[1]} at the end is ambiguous, as it could be a move or a score; "
             "leave a score out, or put a comma before a move"
         )
     if _PAIRS.fullmatch(text) and max(map(int, words)) <= max(shape.width, shape.height):

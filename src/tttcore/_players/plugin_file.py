@@ -155,7 +155,10 @@ class PluginFile:
 
 
 def rerunner(module: types.ModuleType) -> Callable[[], dict[str, Any]]:
-    """A function that runs a newly loaded file again in new globals, and returns its callables."""
+    """Returns a function that runs the module's file in new globals, and returns its callables.
+
+    Call this right after the import, while the file's helpers are still in `sys.modules`.
+    """
     file: PluginFile = module.__plugin_file__
     code = compile(file.source, file.path, "exec")
     helpers = {k: v for k, v in sys.modules.copy().items() if k.split(".")[0] in file.helper_names}
@@ -173,7 +176,8 @@ def rerunner(module: types.ModuleType) -> Callable[[], dict[str, Any]]:
             sys.path[:] = path
             random.setstate(state)  # a `random.seed(0)` in the file must not override our seed
         callables = {name: value for name, value in scope.items() if callable(value)}
-        scope.setdefault("input", vars(module).get("input", input))  # keep the ban on a keyboard
+        # Its `input` stays disabled. That is added last, so that it is not among the callables.
+        scope.setdefault("input", vars(module).get("input", input))
         return callables
 
     return rerun

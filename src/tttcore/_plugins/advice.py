@@ -29,7 +29,7 @@ from tttcore._plugins import builtin
 from tttcore.rules import Outcome
 
 _PROOF_SHARE = 0.7  # of the time for a hint
-_HINT_NODES = 10_000  # makes a seeded hint repeatable wherever there is time for them all
+_HINT_NODES = 10_000  # a node limit makes a seeded hint repeatable, unless the time runs out first
 _CANDIDATES = 3
 _MOST_CANDIDATE_SECONDS = 5
 _FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}

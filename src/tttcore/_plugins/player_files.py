@@ -1,5 +1,6 @@
 """The strategy in a Python file: by its hooks, by a function's name, or through an adapter."""
 
+import contextlib
 import functools
 import inspect
 import io
@@ -87,13 +88,24 @@ def _named(module: ModuleType, file: PluginFile, name: str) -> Strategy:
             names = ", ".join([*_player_names(module), *offered]) or "none"
             raise Fault(f"it has no function or strategy {name}; it has {names}")
         return offered[name]
-    if not (accepts(found, ("board",)) or accepts(found, ("board", "context"))):
-        raise Fault(f"{name} must take the board, or the board and a context")
+    if not (accepts(found, ("board",)) or _takes_context(found)):
+        raise Fault(f"{name} must take the board, or the board and a parameter named context")
     return with_source(_from_function(found), Source(file=file, samples=_SAMPLES))
 
 
+def _takes_context(function: Callable[..., object]) -> bool:
+    """Whether it has a second parameter that is named for a context, unlike `depth`."""
+    if not accepts(function, ("board", "context")):
+        return False
+    with contextlib.suppress(ValueError):  # some built-in callables do not tell
+        return not {"context", "ctx", "_"}.isdisjoint(
+            list(inspect.signature(function).parameters)[1:2]
+        )
+    return False
+
+
 def _from_function(function: Callable[..., int]) -> Strategy:
-    takes_context = not accepts(function, ("board",))
+    takes_context = _takes_context(function)
 
     @functools.wraps(function)  # so that its options and its line are found
     def choose(board: Board, context: Context, /, **options: object) -> int:

@@ -64,11 +64,13 @@ def engine_strategy(protocol: str, command: str, *, name: str | None = None) -> 
 
 
 class Time(NamedTuple):
-    """A move's times, in milliseconds, and whether it has a limit besides the clock."""
+    """In milliseconds: what a move should take, the most that it may, and what is left in all.
+
+    `is_move_limited` is false if only the `clock` can run out.
+    """
 
     budget: int
     cutoff: int
-    """The most that the move may take. Under a clock, that is often more than its budget."""
     clock: int | None
     is_move_limited: bool
 

@@ -113,7 +113,7 @@ class PairTally:
             if self._seen.isdisjoint(keys):
                 self._count(games)
                 self._repeats_in_a_row = 0
-            elif opening in self._openings:  # a new opening shows that they have not run out
+            elif opening in self._openings:  # only a reused opening counts toward stopping
                 self._repeats_in_a_row += 1
             self._seen |= keys
             self._openings.add(opening)
@@ -157,10 +157,10 @@ class PairTally:
 
 
 def _repeat_keys(opening: tuple[int, ...], games: list[PlayedGame]) -> set[object]:
-    """The keys of a pair of games. A later pair that has either of them is a repeat.
+    """Returns two keys. A later pair that shares either is a repeat.
 
-    One is the whole games, since an opening may be the start of another. The other is the position
-    and the play from there, since two openings may differ only in the order of their moves.
+    The first is all the moves of both games, which catches an opening that is the start of another.
+    The second is the opening's position and the moves after it, which catches transposed openings.
     """
     position = frozenset(opening[::2]), frozenset(opening[1::2])
     play = tuple(game.moves[len(opening) :] for game in games)

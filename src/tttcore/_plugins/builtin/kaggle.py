@@ -41,7 +41,8 @@ class _Agent:
 
     def __init__(self, module: ModuleType) -> None:
         self._module, self._rerun, self._warning = module, rerunner(module), ""
-        self._games = threading.local()  # by side: the board after its move, and what played it
+        self._games = threading.local()
+        """For each side: the board after its last move, and that game's callables."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Agent, (self._module,)
@@ -49,6 +50,7 @@ class _Agent:
     def choose(self, board: Board, context: Context) -> int:
         games, side = vars(self._games), str(board.turn)
         last, callables = games.pop(side, (None, {}))
+        # It starts afresh unless this board is its last one plus one reply.
         if last is None or board not in map(last.play, last.legal_moves):
             callables = self._rerun()
         *others, (name, agent) = callables.items()
@@ -57,12 +59,7 @@ class _Agent:
             answer = agent(*_arguments(board, context, self._module.__file__)[:count])
             cell = _cell_of(answer, board, name)
         except Exception as error:
-            homes = [getattr(one, "__module__", None) for _, one in others]
-            if (
-                self._module.__name__ not in homes
-                or name == "act"
-                or name.lower().endswith("agent")
-            ):
+            if _is_like_an_agent(name, agent) or not any(_is_like_an_agent(*one) for one in others):
                 raise
             fault = fault_in(error)
             why = f"as on Kaggle, {name} is taken for the agent because it is the last callable"
@@ -74,8 +71,16 @@ class _Agent:
         return cell
 
     def check(self) -> None:
-        if self._warning:  # marking does not show what a player prints
+        """Report a NumPy answer as a problem, since marking does not show what a player prints."""
+        if self._warning:
             raise AssertionError(self._warning)
+
+
+def _is_like_an_agent(name: str, function: object) -> bool:
+    """Whether it is called `agent`, or its first parameter is named as an observation."""
+    code = getattr(function, "__code__", None)
+    parameters = code.co_varnames[: code.co_argcount] if code else ()
+    return name == "agent" or any(one.startswith("obs") for one in parameters[:1])
 
 
 def _arguments(board: Board, context: Context, path: str | None) -> tuple[_Struct, _Struct]:
