@@ -44,7 +44,7 @@ def compile_kernel(sources, folder):
     """Build it in `folder` with the compiler that setuptools finds, and return its path."""
     from setuptools import Distribution, Extension
 
-    kernel = Extension("_kernel", [str(sources / "module.c")], py_limited_api=True)
+    kernel = Extension("_kernel", sorted(map(str, sources.glob("*.c"))), py_limited_api=True)
     command = Distribution({"ext_modules": [kernel]}).get_command_obj("build_ext")
     command.build_lib = command.build_temp = folder
     command.ensure_finalized()

@@ -45,7 +45,12 @@ def sanitize(session):
         "CI": "true",  # so that a kernel which did not build is a failure
         "KERNEL_POSITIONS": "400",
     }
-    session.run("pytest", "tests/search/test_kernel.py", env=environment)
+    session.run(
+        "pytest",
+        "tests/search/test_kernel.py",
+        "tests/search/test_gravity_search.py",
+        env=environment,
+    )
 
 
 @nox.session

@@ -23,6 +23,7 @@ from tttcore import (
     UnknownNameError,
 )
 from tttcore._base import formats
+from tttcore._plugins.builtin import PERFECT
 from tttcore._plugins.descriptions import Description, Process, resolve
 
 T = TypeVar("T", Strategy, Estimator)
@@ -181,7 +182,7 @@ class Lookup:
 def those_supporting(
     named: Mapping[str, T], shape: Shape, warn: Callable[[object], None]
 ) -> list[T]:
-    """The entries that support the shape. One that raises is left out, with a warning."""
+    """The entries to offer on this shape. One that raises is left out, with a warning."""
 
     def supports(one: T) -> bool:
         try:
@@ -190,7 +191,9 @@ def those_supporting(
             warn(error)
             return False
 
-    return list(filter(supports, named.values()))
+    able = list(filter(supports, named.values()))
+    is_doubled = any(one.name == "unbeatable" for one in able)  # there, the two play alike
+    return [one for one in able if not (is_doubled and one is PERFECT)]
 
 
 def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
@@ -199,6 +202,8 @@ def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
     scope = f" ({wanted.summary})" if wanted.summary else ""
     names = ", ".join(other.name for other in those_supporting(others, shape, warn=lambda _: None))
     message = f"{wanted} does not support {shape}{scope}. "
+    if wanted.name == "unbeatable" and others.get("perfect") is PERFECT and PERFECT.supports(shape):
+        message += "One side can force a win here, so play against perfect instead. "
     size = shape.width, shape.height, shape.k
     variants = [Shape(*size, rule=rule) for rule in Rule if rule is not Rule.RENJU]
     if rules := ", ".join(str(one.rule) for one in variants if wanted.supports(one)):

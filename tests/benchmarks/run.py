@@ -106,6 +106,7 @@ SECTIONS = {
     "expert": in_module("expert_matches", "expert_strength"),
     "kernel": in_module("kernel", "kernel"),
     "connect4-solver": in_module("connect_four", "solving"),
+    "connect4-analyze": in_module("connect_four", "analysing"),
     "connect4-expert": in_module("connect_four", "strength"),
     "records": in_module("game_files", "game_files"),
     "referee": in_module("referee", "referee"),

@@ -8,6 +8,7 @@ import pytest
 from tttcore import Board, SearchLimitError, Shape
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
+from tttcore._search.gravity import null_window
 from tttcore._search.gravity.bitboard import Bitboard
 from tttcore._search.gravity.player import WIN, AlphaBeta, opinion
 from tttcore._search.gravity.solver import GravitySolver
@@ -70,12 +71,11 @@ def test_the_solver_agrees_with_a_naive_search(shape):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-@pytest.mark.parametrize("search_share", [1e-9, 0.5])
-def test_the_player_is_perfect_near_the_end(shape, search_share, monkeypatch):
-    monkeypatch.setattr("tttcore._search.gravity.player._SEARCH_SHARE", search_share)
+def test_the_player_is_perfect_near_the_end(shape):
     for board in late_boards(shape):
         scores = naive_scores(board)
-        index, value = opinion(position_of(board), Random(0), Limit())
+        index, value, is_draw = opinion(position_of(board), Random(0), Limit())
+        assert is_draw == (value == 0)
         assert value == sign(scores[index]) == max(map(sign, scores.values()))
 
 
@@ -87,19 +87,21 @@ def test_known_results_of_empty_boards(shape, result):
     assert GravitySolver(position.grid, Limit()).solve(position)[0] == result
 
 
-def test_a_small_table_stays_small_and_changes_no_result(monkeypatch):
+def test_a_small_table_changes_no_result(monkeypatch):
     monkeypatch.setattr(budget, "TABLE_BYTES", 50_000)
-    position = position_of(empty("4x4:4"))
-    solver = GravitySolver(position.grid, Limit())
-    assert solver.solve(position)[0] == 0
-    assert len(solver._bounds) < 600
+    monkeypatch.setattr(null_window, "_KERNEL_SLOTS", 0)
+    position, limit = position_of(empty("5x4:4")), Limit()
+    assert dict(GravitySolver(position.grid, limit).proved_scores(position)) == {
+        15: -20, 16: 0, 17: 0, 18: 0, 19: -20
+    }  # fmt: skip
+    assert limit.nodes_spent > 2000
 
 
 def test_attempts_build_on_each_other():
-    position = position_of(empty("4x4:4"))
+    position = position_of(empty("5x4:4"))
     solver = GravitySolver(position.grid, Limit())
-    assert solver.attempt(position, 500) is None
-    assert any(solver.attempt(position, 500) for _ in range(100))
+    assert solver.attempt(position, 300) is None
+    assert any(solver.attempt(position, 300) for _ in range(100))
 
 
 def test_the_defence_blocks_a_threat():
@@ -108,11 +110,10 @@ def test_the_defence_blocks_a_threat():
 
 
 def test_the_defence_avoids_the_moves_that_were_refuted():
-    position = connect4("223")  # only columns 1, 4 and 5 stop an open three
+    position = connect4("777777223")  # only columns 1, 4 and 5 stop an open three
     solver = GravitySolver(position.grid, Limit(nodes=10_000))
-    assert solver.defence(position) is None
     scores = solver.proved_scores(position)
-    assert [next(scores)[1] for _ in range(4)] == [-4] * 4
+    assert [next(scores)[1] for _ in range(3)] == [-4] * 3
     assert solver.defence(position) % 7 + 1 in (1, 4, 5)
 
 
@@ -120,7 +121,7 @@ def test_gravity_has_its_own_solver():
     assert isinstance(solver_for(connect4("").grid, Limit()), GravitySolver)
 
 
-@pytest.mark.parametrize("shape", ["7x6:4", "25x25:20"])
+@pytest.mark.parametrize("shape", ["8x6:4", "25x25:20"])
 def test_the_solver_stops_at_its_limit(shape):
     position = position_of(empty(shape))
     with pytest.raises(SearchLimitError):
@@ -129,7 +130,7 @@ def test_the_solver_stops_at_its_limit(shape):
 
 @pytest.mark.parametrize("nodes", [0, 1, 10, 500])
 def test_the_player_keeps_to_its_nodes_and_repeats(nodes):
-    position, limit = connect4("4453"), Limit(nodes=nodes)
+    position, limit = connect4("445362177"), Limit(nodes=nodes)
     answer = opinion(position, Random(1), limit)
     assert position.moves >> answer.index & 1
     assert abs(answer.value) < 1
@@ -159,7 +160,7 @@ def naive_negamax(search, board, state, depth):
 def test_pruning_and_the_table_change_no_score(columns):
     position = connect4(columns)
     board = Bitboard(position.grid)
-    search, state = AlphaBeta(position.grid, board, Limit()), board.state_of(position)
+    search, state = AlphaBeta(board, Limit()), board.state_of(position)
     for depth in range(5):
         expected = naive_negamax(search, board, state, depth)
         assert search.score(state, depth, expected + 5, expected + 6) >= expected
@@ -168,12 +169,10 @@ def test_pruning_and_the_table_change_no_score(columns):
 
 
 @pytest.mark.parametrize(("o_row", "counts"), [(1, False), (3, True)])
-def test_a_threat_on_an_own_row_counts_only_below_the_opponents(o_row, counts, monkeypatch):
+def test_a_threat_on_an_own_row_counts_only_below_the_opponents(o_row, counts):
     grid = connect4("").grid
     board = Bitboard(grid)
     x = sum(1 << 7 * column + 2 for column in (0, 1, 2))  # both threaten in the centre column
     o = sum(1 << 7 * column + o_row for column in (4, 5, 6))
-    search = AlphaBeta(grid, board, Limit())
-    worth = search._worth(x, x | o, 0)
-    monkeypatch.setattr("tttcore._search.gravity.player._LOWEST_THREAT_ON_OWN_ROW", (0, 0))
-    assert (worth > search._worth(x, x | o, 0)) == counts
+    search = AlphaBeta(board, Limit())
+    assert search.features(x, x | o, 0)[-2:] == (counts, False)

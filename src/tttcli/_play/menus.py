@@ -9,7 +9,7 @@ from tttcore._base.text import plain
 from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns
 from tttcore._players.plugin_function import HUMAN
 
-LEVELS = "easy", "medium", "hard", "unbeatable"
+LEVELS = "easy", "medium", "hard", "unbeatable", "perfect"
 HELP = """\
 Type a cell's number or its point, such as b2; under gravity, type a column.
   H  Hint: show the best move.

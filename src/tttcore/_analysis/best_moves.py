@@ -13,10 +13,10 @@ from tttcore._base.limits import Limit
 from tttcore._base.numbers import positive
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board, check_board, position_of
+from tttcore._search.solvers import is_within_reach
 from tttcore.rules import Outcome
 from tttcore.rules._marks import points
 
-_MOST_FREE_CELLS_TO_PROVE_ALL = 30
 _SPARE_MOVES = 4  # examined beyond those asked for, in case the first ranking was wrong
 # Each stage's share of the time that is left.
 _ALL_MOVES_SHARE = 0.5
@@ -54,8 +54,7 @@ def candidates(
     """
     check_board(board)
     count, limit, values = positive(count, "count"), Limit(seconds), {}
-    is_small = position_of(board).free.bit_count() <= _MOST_FREE_CELLS_TO_PROVE_ALL
-    if is_small or limit.seconds == math.inf:
+    if is_within_reach(position_of(board)) or limit.seconds == math.inf:
         values = dict(proved_values(board, limit.part(_ALL_MOVES_SHARE)))
     return best_moves(board, values, count, limit)
 

@@ -4,6 +4,7 @@ The work goes in rounds, each from the last position to the first and with twice
 round before. So late positions, which are easiest, come first, and a hard one holds up no other.
 """
 
+import math
 import random
 from typing import Literal
 
@@ -25,7 +26,8 @@ from tttcore._model.board import Board, position_of
 from tttcore._model.drawing import cell_name, result_for
 from tttcore._model.game import Game
 from tttcore._search import Opinion
-from tttcore.rules import Mark, Outcome, Shape
+from tttcore._search.solvers import is_within_reach
+from tttcore.rules import Mark, Outcome, Rule, Shape
 from tttcore.rules._marks import win_for
 from tttcore.rules._shape import STANDARD
 
@@ -34,6 +36,7 @@ _WORKING_SHARE = 0.97
 _STUDY_SHARE = 0.9  # the rest is for the remarks' lines
 _MOST_LINE_SECONDS = 1.0
 _FIRST_NODES = 1000
+_SOLVING_SHARE = 0.7
 _FAR_SHARE = 1 / 32
 """The share of a round's nodes for a position that is not next to a solved one."""
 _QUICK_OPINION_NODES = 200
@@ -188,6 +191,7 @@ class Reviewer:
     def study(self) -> None:
         """Work until every position is solved or the limit is reached."""
         nodes = _FIRST_NODES
+        self._solve_backwards()
         with self._limit:
             while self._moves and len(self.solutions) < len(self._boards):
                 for n in reversed(range(len(self._boards))):
@@ -196,6 +200,18 @@ class Reviewer:
                 if nodes == _FIRST_NODES:
                     self._add_quick_opinions()
                 nodes *= 2
+
+    def _solve_backwards(self) -> None:
+        """Under gravity the solver is likely to settle every position, so it goes first."""
+        limit, seconds = self._limit, self._limit.seconds
+        if self._boards[0].shape.rule is Rule.GRAVITY and is_within_reach(
+            position_of(self._boards[0])
+        ):
+            limit.seconds -= (1 - _SOLVING_SHARE) * limit.seconds_left if seconds < math.inf else 0
+            with limit:
+                for n, board in reversed(list(enumerate(self._boards))):
+                    self.solutions[n] = self._inferred(n) or solution_of(board, self._solver)
+            limit.seconds = seconds
 
     def scores(self) -> tuple[float, ...]:
         """X's expected score in each position."""

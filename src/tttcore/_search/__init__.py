@@ -8,3 +8,5 @@ class Opinion(NamedTuple):
 
     index: int  # type: ignore[assignment]
     value: float
+    is_draw: bool = False
+    """Whether a value of 0 is a proved draw, and not just an even position."""

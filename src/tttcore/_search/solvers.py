@@ -8,6 +8,8 @@ from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 from tttcore.rules._rule import Rule
 
+_MOST_FREE_CELLS, _MOST_FREE_CELLS_UNDER_GRAVITY = 30, 42
+
 
 class Solver(Protocol):
     """Solves unfinished positions of one shape, sharing tables and a limit between them.
@@ -27,6 +29,14 @@ class Solver(Protocol):
 
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
         """Each legal index with its score, the easy ones first."""
+
+
+def is_within_reach(position: Position) -> bool:
+    """Whether the solver usually settles such a position in seconds, so that it is worth trying."""
+    is_gravity = position.grid.shape.rule is Rule.GRAVITY
+    return position.free.bit_count() <= (
+        _MOST_FREE_CELLS_UNDER_GRAVITY if is_gravity else _MOST_FREE_CELLS
+    )
 
 
 def solver_for(grid: Grid, limit: Limit) -> Solver:

@@ -51,7 +51,7 @@ class StartScreen(Screen[None]):
         )
 
     def compose(self) -> ComposeResult:
-        ladder = [f"{'●' * n:·<4} {name}" for n, name in enumerate(LEVELS, start=1)]
+        ladder = [f"{'●' * n:·<5} {name}" for n, name in enumerate(LEVELS, start=1)]
         others = [Content(plain(name)) for name in self._opponents[len(LEVELS) + 1 :]]
         boards = [f"{one.width}x{one.height}, {one.k} in a row" for one in self._shapes]
         yield Static("Tic-tac-toe", id="title")

@@ -15,15 +15,23 @@ from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
 REPLACEABLE = frozenset(
-    {("strategy", "expert"), ("estimator", "expert"), ("adapter", "cs50"), ("adapter", "kaggle")}
+    {("strategy", "expert"), ("strategy", "perfect"), ("estimator", "expert")}
+    | {("adapter", "cs50"), ("adapter", "kaggle")}
 )
 """Built-ins that a plugin may replace, since plugins could use these names before we did."""
 
-# `hint` and `estimate` fall back on these, even if a plugin has taken one of their names.
+# Other code needs these themselves, even if a plugin has taken one of their names.
 EXPERT = Strategy.sampled(
     strategies.expert,
     name="expert",
     summary="Sees threats; the strongest on large boards",
+    rules=Rule,
+)
+PERFECT = Strategy.exact(
+    strategies.perfect,
+    name="perfect",
+    summary="Perfect play; small boards, and Connect Four with the kernel",
+    supports=strategies.can_be_perfect,
     rules=Rule,
 )
 RANDOM_PLAY = Estimator.exact(
@@ -65,6 +73,7 @@ def ttt_strategies() -> Iterator[Strategy]:
         supports=strategies.can_be_unbeatable,
         rules=Rule,
     )
+    yield PERFECT
     yield Strategy.exact(
         strategies.rulebook,
         name="rulebook",

@@ -56,7 +56,9 @@ def expert(board: Board, context: Context) -> Odds:
         return Limit(context.seconds_left, None if is_timed else _EXPERT_NODES)
 
     position = position_of(board)
-    value = opinion(position, context.rng, limit()).value
+    _, value, is_draw = opinion(position, context.rng, limit())
+    if is_draw:
+        return certain(Outcome.DRAW)
     if value == 0 and position.free.bit_count() <= _MOST_FREE_CELLS_TO_SOLVE:
         with limit() as rest:  # an opinion does not tell a proved draw from an even score
             if solver_for(position.grid, rest).solve(position)[0] == 0:

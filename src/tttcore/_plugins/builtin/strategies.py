@@ -1,4 +1,4 @@
-"""The built-in strategies: four levels of difficulty, `expert`, `rulebook`, `trapper`, `mcts`."""
+"""The built-in strategies: the levels of difficulty, `expert`, `rulebook`, `trapper`, `mcts`."""
 
 import functools
 import math
@@ -31,11 +31,12 @@ _OPPOSITE_CORNER = {1: 9, 3: 7, 7: 3, 9: 1}
 _CENTRE_AND_CORNERS = (1, 3, 5, 7, 9)
 _FULL_LOOK_AHEAD_FROM = 9  # free cells
 _SKILL_NODES = 2000
-_UNBEATABLE_MOST_CELLS = 36
-_UNBEATABLE_MOST_GRAVITY_CELLS = 20
-_UNBEATABLE_MOST_GRAVITY_COLUMNS = 5
-_UNBEATABLE_MOST_OTHER_CELLS = 12  # `GeneralSolver` has few shortcuts
+_SMALL_CELLS = 36
+_SMALL_GRAVITY_CELLS = 20
+_SMALL_GRAVITY_COLUMNS = 5
+_SMALL_OTHER_CELLS = 12  # `GeneralSolver` has few shortcuts
 _UNBEATABLE_MOST_LINES = 17
+_LONGEST_QUICK_WIN = 3  # with lines so short, games end soon however many lines there are
 
 
 class _Default(int):
@@ -148,19 +149,39 @@ def unbeatable(board: Board) -> Sequence[int]:
     return _best(scores, lambda move: merit(scores[move]))
 
 
+def perfect(board: Board) -> Sequence[int]:
+    """As `unbeatable`, but with no time limit: `can_be_perfect` sees that it is quick."""
+    scores = move_scores(board, seconds=None)
+    return _best(scores, lambda move: merit(scores[move]))
+
+
 @functools.lru_cache(maxsize=64)
 def can_be_unbeatable(shape: Shape) -> bool:
     """Whether every position is quick to search, and O as well as X can avoid losing."""
-    most_cells = _UNBEATABLE_MOST_OTHER_CELLS
-    if shape.rule is Rule.FREESTYLE:
-        most_cells = _UNBEATABLE_MOST_CELLS
-    elif shape.rule is Rule.GRAVITY and shape.width <= _UNBEATABLE_MOST_GRAVITY_COLUMNS:
-        most_cells = _UNBEATABLE_MOST_GRAVITY_CELLS
     return shape == STANDARD or (
-        shape.width * shape.height <= most_cells
+        _is_small(shape)
         and len(shape.lines) <= _UNBEATABLE_MOST_LINES
         and solve(Board(shape)).outcome is Outcome.DRAW
     )
+
+
+def can_be_perfect(shape: Shape) -> bool:
+    """Whether every position can be solved in seconds."""
+    if shape == Shape.parse("connect4"):
+        from tttcore._search import kernel  # not needed at start-up
+
+        return kernel.load() is not None
+    has_few_lines = len(shape.lines) <= _UNBEATABLE_MOST_LINES
+    return _is_small(shape) and (has_few_lines or shape.k <= _LONGEST_QUICK_WIN)
+
+
+def _is_small(shape: Shape) -> bool:
+    most_cells = _SMALL_OTHER_CELLS
+    if shape.rule is Rule.FREESTYLE:
+        most_cells = _SMALL_CELLS
+    elif shape.rule is Rule.GRAVITY and shape.width <= _SMALL_GRAVITY_COLUMNS:
+        most_cells = _SMALL_GRAVITY_CELLS
+    return shape.width * shape.height <= most_cells
 
 
 def expert(

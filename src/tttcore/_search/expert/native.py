@@ -13,11 +13,11 @@ from tttcore._base.limits import Limit
 from tttcore._search import kernel
 from tttcore._search.expert import alpha_beta, move_order, patterns, weights
 from tttcore._search.expert.patterns import Pattern, patterns_along
+from tttcore._search.solver.budget import Budget
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 
 _REACH, _PATTERNS = 4, 16  # as in kernel/search.h
-_NODES_BETWEEN_REPORTS = 4096  # about a millisecond
 _NO_MOVE = -1
 
 
@@ -34,7 +34,7 @@ class NativeSearch:
         module = kernel.load()
         assert module is not None
         self._run = functools.partial(module.run, module.new_search(_tables(grid), marks))
-        self._limit = limit
+        self._limit, self._report = limit, Budget(limit, 1).report
 
     def after(self, _root: object, index: int, depth: int, alpha: int, beta: int) -> int:
         """As `AlphaBeta.after`, for a move at the root."""
@@ -46,14 +46,9 @@ class NativeSearch:
         return (move, plies) if plies else None
 
     def _search(self, *arguments: int) -> tuple[int, int]:
-        move, value, nodes = self._run(self._spend, *arguments)
+        move, value, nodes = self._run(self._report, *arguments)
         self._limit.nodes_spent += nodes
         return move, value
-
-    def _spend(self, nodes: int) -> int:
-        """Counts `nodes`, and returns how many more the kernel may search before it calls again."""
-        self._limit.spend(nodes)
-        return int(min(_NODES_BETWEEN_REPORTS, self._limit.nodes - self._limit.nodes_spent + 1))
 
 
 @functools.lru_cache(maxsize=2)

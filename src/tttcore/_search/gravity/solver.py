@@ -1,43 +1,48 @@
-"""Perfect play under gravity, by null-window searches that share a table of bounds.
+"""Perfect play under gravity, from the opening book or by searches that share a table of bounds.
 
-Signs and scores are as in `solvers.Solver`. The table holds *values*, which do not depend on
-where a search began: a win is worth the number of cells that are free just before the winning
-move, a loss minus that, and a draw 0.
+Signs and scores are as in `solvers.Solver`, and values are as in `null_window`.
 """
 
 from collections.abc import Iterator
 from functools import partial
 
 from tttcore._base.limits import Limit
-from tttcore._search.gravity.bitboard import Bitboard, State
+from tttcore._search.gravity import book
+from tttcore._search.gravity.bitboard import State, bitboard_of
+from tttcore._search.gravity.null_window import search_for
 from tttcore._search.solver.budget import Budget
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 
-_ENTRY_OVERHEAD_BYTES = 200
-_FIRST_TURN = 200  # nodes
+_ENTRY_OVERHEAD_BYTES = 300
+_FIRST_TURN = 20_000  # nodes
 
 
 class GravitySolver:
     """The `solvers.Solver` for gravity."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
-        self._board = Bitboard(grid)
+        self._board = bitboard_of(grid)
         self._budget = Budget(limit, _ENTRY_OVERHEAD_BYTES + grid.size // 4)
-        self._bounds: dict[int, tuple[int, int]] = self._budget.new_table()
+        self._search = search_for(self._board, self._budget)
 
     def solve(self, position: Position) -> tuple[int, int]:
+        """Within the book, the move is also the soonest win or the slowest loss."""
         board = self._board
         mine, taken, their_threats = board.state_of(position)
         if wins := board.winning_moves(mine, taken):
             return 1, board.index_of[wins & -wins]
-        safe = board.safe_moves(taken, their_threats)
+        safe, legal = board.safe_moves(taken, their_threats), board.legal_moves(taken)
         children = board.children(mine, taken, safe)
-        for sign in (1, 0):
+        known = book.value_of(board, mine, taken)
+        if known is not None and taken.bit_count() < book.MOST_MOVES:
+            targets = [known]
+        else:
+            targets = [target for target in (1, 0) if known is None or target <= known]
+        for target in targets:
             for move, child in children:
-                if not self._reaches(child, 1 - sign):
-                    return sign, board.index_of[move]
-        legal = board.legal_moves(taken)
+                if -self._bound(child, 1 - target) >= target:
+                    return (target > 0) - (target < 0), board.index_of[move]
         move, _ = board.children(mine, taken, safe or legal & their_threats or legal)[0]
         return -1, board.index_of[move]
 
@@ -48,11 +53,10 @@ class GravitySolver:
         """If some move is known to lose, a move that the attempts so far have not refuted."""
         board = self._board
         mine, taken, their_threats = board.state_of(position)
-        children = board.children(mine, taken, board.safe_moves(taken, their_threats))
         unrefuted = [
             move
-            for move, (theirs, after, _) in children
-            if self._bounds.get(theirs + after, (0, 0))[0] <= 0
+            for move, child in board.children(mine, taken, board.safe_moves(taken, their_threats))
+            if (self._budget.attempt(1, partial(self._bound, child, 1)) or 0) <= 0
         ]
         if 0 < len(unrefuted) < board.legal_moves(taken).bit_count():
             return board.index_of[unrefuted[0]]
@@ -72,32 +76,21 @@ class GravitySolver:
         theirs, taken, _ = after
         if self._board.winning_moves(theirs, taken):
             return -2
-        free = self._board.size - taken.bit_count()
-        # A short win or loss is cheap to prove, so the lengths are tried from the shortest.
-        for plies in range(3, free + 2):
-            value = free + 2 - plies
-            if plies % 2 and not self._reaches(after, 1 - value):
-                return plies
-            if not plies % 2 and self._reaches(after, value):
-                return -plies
-        return 0
+        value, free = self._value(after), self._board.size - taken.bit_count()
+        if value > 0:  # the opponent wins, with `value - 1` of its marks left over
+            return -2 * ((free + 1) // 2 - value + 1)
+        return value and 2 * (free // 2 + value + 1) + 1
 
-    def _reaches(self, state: State, target: int) -> bool:
-        """Whether the value is at least `target` for the mover, who cannot win at once."""
-        self._budget.spend()
-        board = self._board
-        mine, taken, their_threats = state
-        free = board.size - taken.bit_count()
-        moves = board.safe_moves(taken, their_threats)
-        if not moves:
-            return min(1 - free, 0) >= target
-        key = mine + taken  # unique, since a column's marks cannot carry past its spare bit
-        low, high = self._bounds.get(key) or (min(3 - free, 0), max(free - 2, 0))
-        if not low < target <= high:
-            return low >= target
-        for _, child in board.children(mine, taken, moves):
-            if not self._reaches(child, 1 - target):
-                self._bounds[key] = target, high
-                return True
-        self._bounds[key] = low, target - 1
-        return False
+    def _value(self, state: State) -> int:
+        """Narrow the bounds outward from a draw. Each bound is the next target, as in MTD(f)."""
+        low, high, bound = -self._board.size, self._board.size, 0
+        while low < high:
+            target = max(bound, low + 1)
+            bound = self._bound(state, target)
+            low, high = (bound, high) if bound >= target else (low, bound)
+        return low
+
+    def _bound(self, state: State, target: int) -> int:
+        mine, taken, _ = state
+        known = book.value_of(self._board, mine, taken)
+        return self._search.bound(mine, taken, target) if known is None else known

@@ -55,7 +55,7 @@ static int score_of(Search *search, int side, int ply, int depth, int alpha, int
     const Tables *t = search->tables;
     const Features *features = &search->position.features;
     const int16_t *mine = features->threats[side], *theirs = features->threats[1 - side];
-    spend(search);
+    spend(&search->meter, 1);
 
     if (mine[TWO_FOURS]) return t->win - ply - 3;
     bool must_defend = theirs[TWO_FOURS];

@@ -1,9 +1,6 @@
-/* The kernel as a Python module. `native.py` is its only user, for the grids that it `covers`. */
+/* The kernel as a Python module, and its entry points for the search of `expert/native.py`. */
 
-/* One build serves Python 3.11 and later. So it uses no "#" format and no Py_RETURN_NONE: later
-   headers compile those into something that 3.11 cannot run. */
-#define Py_LIMITED_API 0x030B0000
-#include <Python.h>
+#include "meter.h"
 
 /* The order matters: each header uses those before it. */
 #include "search.h"
@@ -13,27 +10,9 @@
 #include "alpha_beta.h"
 
 typedef struct {
-    Search search; /* first, so that `report` can cast a Search back to its owner */
-    PyObject *tables, *spend;
-    PyThreadState *thread;
+    Search search;
+    PyObject *tables;
 } Kernel;
-
-/* Call `spend(nodes)`, which returns how many may follow before the next call, or raises. */
-static bool settle(Kernel *kernel) {
-    Search *search = &kernel->search;
-    PyObject *allowed = PyObject_CallFunction(kernel->spend, "L", (long long)search->nodes);
-    search->nodes = 0;
-    search->next_report = allowed ? PyLong_AsLongLong(allowed) : 0;
-    Py_XDECREF(allowed);
-    return !PyErr_Occurred() && PyErr_CheckSignals() == 0;
-}
-
-static void report(Search *search) {
-    Kernel *kernel = (Kernel *)search;
-    PyEval_RestoreThread(kernel->thread);
-    if (!settle(kernel)) longjmp(search->stop, 1); /* with the GIL, which `run` needs to raise */
-    kernel->thread = PyEval_SaveThread();
-}
 
 /* The last search's tables are kept for the next, since fresh memory is slow to touch. */
 static Table spares[3];
@@ -81,7 +60,6 @@ static PyObject *new_search(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Search *search = &kernel->search;
     search->tables = tables;
     search->size = (int)size;
-    search->report = report;
     PyObject *capsule = PyCapsule_New(kernel, NULL, destroy);
     if (capsule && !(allocate(&search->transpositions[0], tables->table_entries) &&
                      allocate(&search->transpositions[1], tables->table_entries) &&
@@ -102,12 +80,11 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments) {
     }
     Kernel *volatile kernel = PyCapsule_GetPointer(capsule, NULL);
     if (!kernel) return NULL;
-    kernel->spend = spend;
-    if (!settle(kernel)) return NULL;
-    if (setjmp(kernel->search.stop)) return NULL;
+    kernel->search.meter.spend = spend;
+    if (!report(&kernel->search.meter)) return NULL;
+    if (setjmp(kernel->search.meter.stop)) return NULL;
 
     Search *search = &kernel->search;
-    kernel->thread = PyEval_SaveThread();
     search->position = search->root;
     int move = index, value;
     if (index == NO_MOVE) {
@@ -117,15 +94,19 @@ static PyObject *run(PyObject *Py_UNUSED(module), PyObject *arguments) {
     } else {
         value = after(search, 0, 0, index, depth, alpha, beta);
     }
-    PyEval_RestoreThread(kernel->thread);
-    long long unreported = search->nodes;
-    search->nodes = 0;
-    return Py_BuildValue("iiL", move, value, unreported);
+    return Py_BuildValue("iiL", move, value, finish(&search->meter));
 }
+
+/* These are in gravity.c. */
+PyObject *new_gravity_search(PyObject *module, PyObject *tables);
+PyObject *gravity_bound(PyObject *module, PyObject *arguments);
 
 static PyMethodDef methods[] = {
     {"new_search", new_search, METH_VARARGS, "new_search(tables, marks) -> search"},
     {"run", run, METH_VARARGS, "run(search, spend, index, depth, alpha, beta) -> move, value, nodes"},
+    {"new_gravity_search", new_gravity_search, METH_O, "new_gravity_search(tables) -> search"},
+    {"gravity_bound", gravity_bound, METH_VARARGS,
+     "gravity_bound(search, spend, mine, taken, target) -> bound, nodes"},
     {NULL, NULL, 0, NULL},
 };
 

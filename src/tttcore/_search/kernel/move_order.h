@@ -14,7 +14,7 @@ static void list_moves(Search *search, Moves *moves) {
     const Features *features = &search->position.features;
     const uint8_t(*priors)[256] = tables->priors[moves->must_defend];
     const uint8_t *matters = tables->matters[moves->must_defend];
-    spend(search);
+    spend(&search->meter, 1);
 
     uint8_t bonuses[MOST_CELLS];
     memcpy(bonuses, search->history[moves->side], (size_t)search->size);

@@ -1,11 +1,5 @@
 /* What the parts of the kernel share: the tables from Python, a position, and one search. */
 
-#include <setjmp.h>
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <string.h>
-
 enum { MOST_CELLS = 25 * 25, MOST_PATH = 1024, DIRECTIONS = 4, SUMS = 5 };
 enum { MOST_PLIES = 128 };     /* the deepest ply that can list moves */
 enum { PATTERNS = 16 };        /* room for them all, in whole vectors */
@@ -57,7 +51,7 @@ typedef struct {
     int32_t count, capacity, mask;
 } Table;
 
-typedef struct Search {
+typedef struct {
     const Tables *tables;
     int size;
     int16_t neighbours[MOST_CELLS][DIRECTIONS][2 * REACH];
@@ -68,23 +62,15 @@ typedef struct Search {
     Table transpositions[2], failed_runs;
     int16_t path[MOST_PATH], countermoves[2][MOST_CELLS + 1];
     uint8_t history[2][MOST_CELLS];
-    int64_t nodes, next_report;
-    void (*report)(struct Search *); /* may leave the search, by `stop` */
-    jmp_buf stop;
+    Meter meter;
 } Search;
-
-static inline void spend(Search *search) {
-    if (++search->nodes >= search->next_report) search->report(search);
-}
 
 static inline int32_t slot_of(const Table *table, uint64_t key) {
     return (int32_t)(key >> 40) & table->mask;
 }
 
 static inline void prefetch(const Table *table, uint64_t key) {
-#ifdef __GNUC__
-    __builtin_prefetch(&table->entries[slot_of(table, key)]);
-#endif
+    PREFETCH(&table->entries[slot_of(table, key)]);
 }
 
 static void clear(Table *table) {

@@ -10,7 +10,7 @@ static Run after_four(Search *search, int side, int index, int weakest, int left
     const Features *features = &search->position.features;
     uint64_t key = features->hash ^ hash_of(side, index);
     if (!left || find(&search->failed_runs, key)->key) return (Run){0, 0};
-    spend(search);
+    spend(&search->meter, 1);
     play(search, side, index);
     int block = features->wins - ONE_WIN; /* one cell: only renju can forbid a block */
     play(search, 1 - side, block);

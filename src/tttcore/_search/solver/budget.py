@@ -9,6 +9,7 @@ from tttcore._base.limits import Limit
 
 TABLE_BYTES = 256 * 2**20
 _NODES_BETWEEN_SIZE_CHECKS = 256
+_NODES_BETWEEN_REPORTS = 4096  # at most a few milliseconds of the kernel's work
 
 T = TypeVar("T")
 
@@ -42,6 +43,12 @@ class Budget:
                 max(self._tables, key=len).clear()
         if spent > self._turn_ends:
             raise _TurnOverError
+
+    def report(self, nodes: int) -> int:
+        """As `spend`, for the kernel. Returns after how many more nodes it must report again."""
+        self.spend(nodes)
+        left = min(self._limit.nodes, self._turn_ends) - self._limit.nodes_spent
+        return int(min(_NODES_BETWEEN_REPORTS, left + 1))
 
     def attempt(self, nodes: float, search: Callable[[], T]) -> T | None:
         """What `search` returns, or None if it needs more than `nodes`. Turns may nest."""

@@ -1,0 +1,100 @@
+"""The opening book, and the Connect Four answers that rest on it and on the solver."""
+
+import sys
+from collections import Counter
+
+import pytest
+from helpers import ROOT, STRATEGIES, tttcli
+
+import tttcore
+from tttcore import Board, Context, Game, MoveValue, Outcome, Shape
+from tttcore._search import kernel
+from tttcore._search.gravity import book
+
+CONNECT4 = Shape.parse("connect4")
+needs_kernel = pytest.mark.skipif(not kernel.load(), reason="Python alone would take minutes")
+
+
+def after(columns):
+    return Game.parse(columns, shape=CONNECT4).board
+
+
+@pytest.fixture(scope="module")
+def make_book():
+    sys.path.append(str(ROOT / "tests/tuning"))
+    import make_book
+
+    sys.path.pop()
+    return make_book
+
+
+@pytest.mark.slow
+def test_the_known_counts_and_that_each_value_follows_from_the_next(make_book):
+    board, layers = make_book.BOARD, list(make_book.layers())
+    assert list(map(len, layers)) == [1, 4, 25, 121, 568, 2144, 8231, 27109, 91295]
+    assert book.PATH.stat().st_size == 4 * sum(map(len, layers)) < 600_000
+    results, quiet = Counter(), Counter()
+    for _, mine, taken in layers.pop().values():
+        value = book.value_of(board, mine, taken)
+        results[sign := (value > 0) - (value < 0)] += 1
+        quiet[sign] += not any(board.winning_moves(one, taken) for one in (mine, mine ^ taken))
+    assert (results, quiet) == ({1: 62373, 0: 7344, -1: 21578}, {1: 44473, 0: 6449, -1: 16635})
+    for _, mine, taken in (one for layer in layers for one in layer.values()):
+        best = (43 - taken.bit_count()) // 2
+        if not board.winning_moves(mine, taken):
+            children = board.children(mine, taken, board.legal_moves(taken))
+            best = max(-book.value_of(board, *child[:2]) for _, child in children)
+        assert book.value_of(board, mine, taken) == best
+
+
+@needs_kernel
+@pytest.mark.slow
+@pytest.mark.parametrize("columns", ["44453366", "12345671", "44444122"])
+def test_our_solver_agrees_with_the_book(columns):
+    values = tttcore.analyze(after(columns[:-1]))
+    best = STRATEGIES["perfect"].choose(after(columns))
+    played, reply = (
+        values[after(columns[:-1]).landing(int(columns[-1]))],
+        tttcore.analyze(after(columns))[best],
+    )
+    assert played == MoveValue(reply.outcome, reply.plies + 1)
+
+
+def test_the_empty_board_needs_no_time():
+    values = list(tttcore.analyze(Board(CONNECT4), seconds=0).values())
+    assert "".join(str(one.outcome.winner or "-") for one in values) == "OO-X-OO"
+    assert values[3].plies == 41
+
+
+def test_all_advice_on_the_opening_is_proved():
+    lost = after("4453")
+    assert [one.score for one in tttcore.candidates(lost, count=7, seconds=0.05)] == [0] * 7
+    assert tttcore.hint(Board(CONNECT4)) == tttcore.Hint(39, Outcome.X_WINS)
+    assert STRATEGIES["expert"].choose(Board(CONNECT4), Context(seed=3)) == 39
+    assert tttcore.Registry.builtin().estimators["expert"].estimate(after("3")).draw == 1
+    review = tttcore.postmortem(Game.parse("4453", shape=CONNECT4), seconds=0.2)
+    assert (review.scores, review.unreviewed) == ((1, 1, 1, 0, 0), 0)
+
+
+@needs_kernel
+@pytest.mark.slow
+def test_a_whole_game_is_proved_throughout():
+    game = tttcore.play_game(STRATEGIES["hard"], STRATEGIES["perfect"], start=after("2"), seed=1)
+    review = tttcore.postmortem(Game(Board(CONNECT4), (37, *game.moves)))
+    assert (game.board.outcome, review.unreviewed, review.lost_at.number) == (Outcome.O_WINS, 0, 1)
+
+
+@pytest.mark.parametrize("shape", ["4x3:3", "4x4:3", "5x4:3:gravity", "3x3:misere"])
+def test_perfect_gets_the_result_of_perfect_play(shape):
+    start, perfect = Board(Shape.parse(shape)), STRATEGIES["perfect"]
+    game = tttcore.play_game(perfect, perfect, start=start, seed=1)
+    value = tttcore.analyze(start)[game.moves[0]]
+    assert (game.board.outcome, len(game.moves)) == (tttcore.solve(start).outcome, value.plies)
+
+
+def test_perfect_is_offered_only_where_unbeatable_is_not():
+    assert STRATEGIES["perfect"].supports(CONNECT4) == bool(kernel.load())
+    assert not STRATEGIES["perfect"].supports(Shape.parse("15x15"))
+    small, won = (tttcli("play", "--shape", one, typed="2\n").stdout for one in ("3x3", "4x3:3"))
+    assert ("  perfect" in small, "4  perfect" in won) == (False, True)
+    assert "play against perfect" in tttcli("play", "--shape", "4x3:3", "--o", "unbeatable").stderr
