@@ -32,6 +32,7 @@ __all__ = ["boards", "check_estimator", "check_rules", "check_strategy", "games"
 _SHAPES_TRIED = (STANDARD, Shape(4, 3, 3), Shape(4, 4, 4), Shape(5, 5, 4))
 # Under each other rule, only the first that is supported. On 3x3 no row can be too long.
 _OTHER_SIZES = ((4, 3, 3), (3, 3, 3), (4, 4, 4), (5, 5, 4), (7, 6, 4), (6, 6, 5), (15, 15, 5))
+_MOST_SHRINKING_TRIES = 100
 _POSITIONS_TRIED = 40
 _POSITIONS_PER_FURTHER_RULE = 4  # few, since players are slower under the other rules
 
@@ -217,8 +218,9 @@ def _sample_and_shrink(fails: Callable[[Board], object], shape: Shape, count: in
     if shape.rule is not Rule.FREESTYLE:
         showing_rule = (moves_showing_rule(shape, rng) for _ in range(count // 2))
         candidates = itertools.chain(candidates, showing_rule)
-    smallest = None
+    smallest, tries = None, iter(range(_MOST_SHRINKING_TRIES))
     while (moves := next((m for m in candidates if fails(board_after(m))), None)) is not None:
         smallest = moves
-        candidates = [moves[:at] + moves[at + gap :] for gap in (2, 1) for at in range(len(moves))]
+        shorter = [moves[:at] + moves[at + gap :] for gap in (2, 1) for at in range(len(moves))]
+        candidates = (one for one, _ in zip(shorter, tries, strict=False))
     return None if smallest is None else board_after(smallest)

@@ -117,10 +117,10 @@ def random_columns(rng, count):
 def our_scores(columns):
     """Each column's score as BitBully counts it: the winner's spare marks, plus 1."""
     board, scores = Game.parse(columns, shape=CONNECT4).board, {}
-    for value in tttcore.analyze(board, seconds=None):
+    for move, value in tttcore.analyze(board, seconds=None).items():
         sign = {board.turn: 1, None: 0}.get(value.outcome.winner, -1)
         spare = (42 - len(columns) - value.plies) // 2 if sign else 0
-        scores[(value.move - 1) % CONNECT4.width] = sign * (spare + 1)
+        scores[(move - 1) % CONNECT4.width] = sign * (spare + 1)
     return scores
 
 

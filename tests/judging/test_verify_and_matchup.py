@@ -22,7 +22,7 @@ from tttcore import (
     verify,
 )
 
-EASY, MEDIUM, HARD, UNBEATABLE, RULEBOOK, TRAPPER, MCTS, *_ = STRATEGIES.values()
+EASY, MEDIUM, HARD, UNBEATABLE, _, RULEBOOK, TRAPPER, MCTS, *_ = STRATEGIES.values()
 WEIGHTED = Strategy.exact(lambda b: {m: m * m for m in b.legal_moves}, name="weighted")
 
 

@@ -115,7 +115,7 @@ def test_exact_odds_give_way_to_sampled_ones(shape, why):
 @pytest.mark.parametrize("shape", SMALL)
 def test_the_tree_search_proves_late_positions(shape):
     for board in late_boards(shape):
-        index, found = uct.opinion(position_of(board), Random(1), Limit(nodes=20_000))
+        index, found, _ = uct.opinion(position_of(board), Random(1), Limit(nodes=20_000))
         assert found == value(board) == -value(board.play(index + 1))
 
 
@@ -220,7 +220,7 @@ def test_hint_and_explain_follow_the_rule(shape):
         assert odds.x == chance(board.play(move), Outcome.X_WINS)
 
 
-@pytest.mark.parametrize("shape", ["7x7:4:misere", "connect4", "15x15:exact", "renju"])
+@pytest.mark.parametrize("shape", ["7x7:4:misere", "8x7:4:gravity", "15x15:exact", "renju"])
 def test_hint_falls_back_on_a_large_board(shape):
     board = Board(Shape.parse(shape))
     found = hint(board, seconds=0.01, seed=1)

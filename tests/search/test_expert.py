@@ -35,7 +35,7 @@ def test_it_keeps_the_result_of_standard_positions():
     for board in UNFINISHED[::7]:
         _, mine, theirs = position_of(board)
         signs = {i: (s > 0) - (s < 0) for i, s in minimax.move_scores(mine, theirs).items()}
-        index, value = opinion_of(board)
+        index, value, _ = opinion_of(board)
         assert signs[index] == value == max(signs.values()), board
 
 
@@ -47,7 +47,7 @@ def test_without_the_solver_a_forced_end_that_it_claims_is_real(monkeypatch, sha
         board = late_position(Shape.parse(shape), 12 + seed % 5, seed)
         position = position_of(board)
         solver = Solver(position.grid, Limit())
-        index, value = opinion_of(board, 1000)
+        index, value, _ = opinion_of(board, 1000)
         if abs(value) == 1:
             claims += 1
             assert solver.solve(position)[0] == value, board
@@ -80,9 +80,9 @@ def test_with_no_time_it_still_takes_a_win_or_else_blocks():
 
 
 def test_the_opinion_of_forced_positions():
-    assert opinion_of(gomoku("a1 a2 b1 b2 c1 c2 d1 d2")) == (GOMOKU.cell("e1") - 1, 1)
+    assert opinion_of(gomoku("a1 a2 b1 b2 c1 c2 d1 d2"))[:2] == (GOMOKU.cell("e1") - 1, 1)
     assert opinion_of(gomoku("e8 a1 f8 a3 g8 a5 h8")).value == -1
-    index, value = opinion_of(gomoku("a1 h8 b1 h9 c1 i9 d1"))
+    index, value, _ = opinion_of(gomoku("a1 h8 b1 h9 c1 i9 d1"))
     assert index == GOMOKU.cell("e1") - 1
     assert 0.2 < value <= 1
     assert opinion_of(Board.parse("XOXOXOXOXOXOXOXOXOXO.....:25")).value == 0
@@ -126,7 +126,7 @@ def test_two_threes_are_no_win_against_a_four(monkeypatch, drawn):
 
 def test_the_solver_overrules_a_search_that_would_lose(monkeypatch):
     monkeypatch.setattr(decision, "_searched", lambda *_: decision.Opinion(1, 0.0))
-    assert opinion_of(Board().play(1)) == (4, 0)
+    assert opinion_of(Board().play(1))[:2] == (4, 0)
 
 
 def test_a_seed_repeats_the_game_whatever_is_remembered(monkeypatch):

@@ -16,7 +16,7 @@ from tttcore.rules._grid import indexes
 
 def verdict(shape, moves, nodes=2000):
     board = Game.parse(moves, shape=Shape.parse(shape)).board
-    index, value = opinion(position_of(board), random.Random(0), Limit(nodes=nodes))
+    index, value, _ = opinion(position_of(board), random.Random(0), Limit(nodes=nodes))
     assert index + 1 in board.legal_moves
     return board.shape.point(index + 1), value
 
@@ -82,7 +82,7 @@ def test_it_plays_legal_games_and_a_claimed_end_comes_true(text):
         for _ in range(3):
             board = board.play(rng.choice(board.legal_moves))
         while not board.is_over:
-            index, value = opinion(position_of(board), rng, Limit(nodes=300))
+            index, value, _ = opinion(position_of(board), rng, Limit(nodes=300))
             if abs(value) == 1:
                 winners.add(board.turn if value > 0 else board.turn.opponent)
             board = board.play(index + 1)

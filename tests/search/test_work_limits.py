@@ -37,11 +37,11 @@ def test_the_whole_call_keeps_its_seconds(ticking_clock, shape, adviser):
     assert next(ticking_clock) <= 240
 
 
-def test_the_line_of_a_win_gets_no_extra_time(monkeypatch, ticking_clock):
+def test_the_line_of_a_win_gets_the_seconds_once_more(monkeypatch, ticking_clock):
     allowed = []
 
     def line(self, board, outcome, seconds):
-        allowed.append(next(ticking_clock) / 1000 + seconds)
+        allowed.append(seconds)
         return ()
 
     monkeypatch.setattr("tttcore._analysis.prover.Prover.line", line)

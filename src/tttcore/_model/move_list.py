@@ -64,8 +64,9 @@ def _dropped(words: list[str], board: Board, *, rows_up: bool) -> Iterator[int]:
             if rows_up:
                 row, column = divmod(cell - 1, board.shape.width)
                 cell = (board.shape.height - 1 - row) * board.shape.width + column + 1
-                if cell not in board.legal_moves:
-                    raise IllegalMoveError(f"{word} is not legal, counting rows from the bottom")
+            if cell not in board.legal_moves and not board.is_over:
+                end = "bottom" if rows_up else "top"
+                raise IllegalMoveError(f"{word} is not legal, counting rows from the {end}")
             board = board.play(cell)
             yield cell
             continue
