@@ -192,8 +192,8 @@ def those_supporting(
             return False
 
     able = list(filter(supports, named.values()))
-    is_doubled = any(one.name == "unbeatable" for one in able)  # there, the two play alike
-    return [one for one in able if not (is_doubled and one is PERFECT)]
+    has_unbeatable = any(one.name == "unbeatable" for one in able)  # it plays as `perfect` does
+    return [one for one in able if not (has_unbeatable and one is PERFECT)]
 
 
 def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
@@ -204,6 +204,10 @@ def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
     message = f"{wanted} does not support {shape}{scope}. "
     if wanted.name == "unbeatable" and others.get("perfect") is PERFECT and PERFECT.supports(shape):
         message += "One side can force a win here, so play against perfect instead. "
+    if wanted is PERFECT and shape == Shape.parse("connect4"):
+        from tttcore._search.kernel import why_missing
+
+        message += f"It needs the compiled kernel, but {why_missing()}. "
     size = shape.width, shape.height, shape.k
     variants = [Shape(*size, rule=rule) for rule in Rule if rule is not Rule.RENJU]
     if rules := ", ".join(str(one.rule) for one in variants if wanted.supports(one)):

@@ -8,8 +8,10 @@ from helpers import ROOT, STRATEGIES, tttcli
 
 import tttcore
 from tttcore import Board, Context, Game, MoveValue, Outcome, Shape
+from tttcore._model.board import position_of
 from tttcore._search import kernel
 from tttcore._search.gravity import book
+from tttcore._search.gravity.bitboard import bitboard_of
 
 CONNECT4 = Shape.parse("connect4")
 needs_kernel = pytest.mark.skipif(not kernel.load(), reason="Python alone would take minutes")
@@ -98,3 +100,19 @@ def test_perfect_is_offered_only_where_unbeatable_is_not():
     small, won = (tttcli("play", "--shape", one, typed="2\n").stdout for one in ("3x3", "4x3:3"))
     assert ("  perfect" in small, "4  perfect" in won) == (False, True)
     assert "play against perfect" in tttcli("play", "--shape", "4x3:3", "--o", "unbeatable").stderr
+
+
+@needs_kernel
+@pytest.mark.parametrize("columns", ["4453623322461", "445362332246117"])
+def test_a_proved_line_is_as_long_as_perfect_play(columns):
+    board = after(columns)
+    values = tttcore.analyze(board)
+    for one in tttcore.candidates(board, count=7, seconds=None):
+        assert len(one.line) == values[one.move].plies or one.outcome.winner is None
+
+
+def test_a_position_that_no_game_reaches_is_not_in_the_book():
+    rows = "......./......./...O.../...X.../...X.../...O..."
+    position = position_of(Board.parse(rows, shape=CONNECT4))
+    board = bitboard_of(position.grid)
+    assert book.value_of(board, *board.state_of(position)[:2]) is None

@@ -7,7 +7,7 @@ from tttcli._render.review import line_text
 from tttcli._render.text import fallback_notice, margin, mark_name, shape_name, table
 from tttcore import Explanation
 from tttcore._base.text import counted, percent, plain
-from tttcore._model.drawing import cell_name, is_lettered, result_for
+from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns, result_for
 from tttcore.records import Record
 
 _MOST_MOVES_LISTED = 25
@@ -73,7 +73,10 @@ def _other_moves(found: Explanation) -> str:
 def _move_values(found: Explanation) -> str:
     board, mover = found.board, found.board.turn
     rows = [["Move", "Perfect play", f"{mover} wins", "Draw", f"{mover.opponent} wins"]]
-    for move, value in found.values.items():
+    values = list(found.values.items())
+    if moves_are_columns(board.shape):
+        values.sort(key=lambda one: (one[0] - 1) % board.shape.width)
+    for move, value in values:
         chances = ["", "", ""]
         if odds := found.odds.get(move):
             chances = [*map(percent, (odds.win(mover), odds.draw, odds.win(mover.opponent)))]

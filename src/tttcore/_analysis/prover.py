@@ -5,6 +5,7 @@ from random import Random
 from tttcore._analysis.perfect_play import Solution, solution_of, solver_for
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
+from tttcore._search.gravity.solver import GravitySolver
 from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import points
 from tttcore.tactics import winning_moves
@@ -42,12 +43,22 @@ class Prover:
             return _experts_line(board, Limit(seconds))
         line, limit = list[int](), Limit(seconds)
         while outcome.winner or len(line) < _DRAWN_LINE_PLIES:
-            solution = _win_or_block(board, outcome) or self.solution(board, limit.seconds_left)
-            if solution is None or solution.move is None:
+            if board.is_over or not (move := self._next_move(board, outcome, limit.seconds_left)):
                 break
-            line.append(solution.move)
-            board = board.play(solution.move)
+            line.append(move)
+            board = board.play(move)
         return tuple(line)
+
+    def _next_move(self, board: Board, outcome: Outcome, seconds: float) -> int | None:
+        # A win in one is taken or blocked. The solver may skip the block, since every move loses.
+        for cell in winning_moves(board, outcome.winner) if outcome.winner else ():
+            if cell in board.legal_moves:
+                return cell
+        with self.allow(seconds):
+            if isinstance(self.solver, GravitySolver):  # which can afford the exact length
+                return self.solver.best_move(position_of(board)) + 1
+            return solution_of(board, self.solver).move
+        return None
 
 
 def proved_score(outcome: Outcome, mark: Mark) -> float:
@@ -58,12 +69,6 @@ def proved_score(outcome: Outcome, mark: Mark) -> float:
 def expected_score(value: float) -> float:
     """The score for one of the expert's values. Only a proof reaches 0 or 1."""
     return (1 + max(-_MOST_UNPROVED_VALUE, min(value, _MOST_UNPROVED_VALUE))) / 2
-
-
-def _win_or_block(board: Board, outcome: Outcome) -> Solution | None:
-    """Takes or blocks a win in one. The solver may skip the block, since every move loses."""
-    cells = winning_moves(board, outcome.winner) if outcome.winner else ()
-    return next((Solution(outcome, cell) for cell in cells if cell in board.legal_moves), None)
 
 
 def _experts_line(board: Board, limit: Limit) -> tuple[int, ...]:

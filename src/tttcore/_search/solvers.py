@@ -32,7 +32,7 @@ class Solver(Protocol):
 
 
 def is_within_reach(position: Position) -> bool:
-    """Whether the solver usually settles such a position in seconds, so that it is worth trying."""
+    """Whether so few cells are free that the solver is worth trying before any opinion."""
     is_gravity = position.grid.shape.rule is Rule.GRAVITY
     return position.free.bit_count() <= (
         _MOST_FREE_CELLS_UNDER_GRAVITY if is_gravity else _MOST_FREE_CELLS

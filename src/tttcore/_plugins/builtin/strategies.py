@@ -35,8 +35,8 @@ _SMALL_CELLS = 36
 _SMALL_GRAVITY_CELLS = 20
 _SMALL_GRAVITY_COLUMNS = 5
 _SMALL_OTHER_CELLS = 12  # `GeneralSolver` has few shortcuts
-_UNBEATABLE_MOST_LINES = 17
-_LONGEST_QUICK_WIN = 3  # with lines so short, games end soon however many lines there are
+_FEW_LINES = 17
+_SHORT_LINE = 3  # with lines so short, games end soon however many lines there are
 
 
 class _Default(int):
@@ -160,7 +160,7 @@ def can_be_unbeatable(shape: Shape) -> bool:
     """Whether every position is quick to search, and O as well as X can avoid losing."""
     return shape == STANDARD or (
         _is_small(shape)
-        and len(shape.lines) <= _UNBEATABLE_MOST_LINES
+        and len(shape.lines) <= _FEW_LINES
         and solve(Board(shape)).outcome is Outcome.DRAW
     )
 
@@ -171,8 +171,8 @@ def can_be_perfect(shape: Shape) -> bool:
         from tttcore._search import kernel  # not needed at start-up
 
         return kernel.load() is not None
-    has_few_lines = len(shape.lines) <= _UNBEATABLE_MOST_LINES
-    return _is_small(shape) and (has_few_lines or shape.k <= _LONGEST_QUICK_WIN)
+    has_few_lines = len(shape.lines) <= _FEW_LINES
+    return _is_small(shape) and (has_few_lines or shape.k <= _SHORT_LINE)
 
 
 def _is_small(shape: Shape) -> bool:

@@ -28,7 +28,9 @@ def value_of(board: Bitboard, mine: int, taken: int) -> int | None:
         return int(_ENTRY.unpack_from(data, place)[0])
 
     places, least = range(0, len(data), _ENTRY.size), key_of(mine, taken) << VALUE_BITS
-    return entry(places[bisect.bisect_left(places, least, key=entry)]) - least - VALUE_BIAS
+    value = entry(places[bisect.bisect_left(places, least, hi=len(places) - 1, key=entry)]) - least
+    # A typed position may be one that no game reaches.
+    return value - VALUE_BIAS if 0 <= value < 1 << VALUE_BITS else None
 
 
 def key_of(mine: int, taken: int) -> int:

@@ -1,7 +1,8 @@
 """The search behind the gravity solver: is a position's value at least some target?
 
 A *value* is the mover's. It is 0 for a draw. A win is worth 1 with the winner's last possible
-mark, and 1 more for each of its marks that is then left over. A loss is worth minus that.
+mark, and 1 more for each of its marks that is then left over. So on 7x6, where each side has 21
+marks, a win with the 20th is worth 2. A loss is worth minus the other side's win.
 
 docs/internals/solver.md says why each shortcut is sound. kernel/gravity.c is the same search in
 C, and a test checks that the two give the same bounds and node counts.
@@ -94,18 +95,18 @@ class PythonSearch:
         own_rows, playable = board.own_rows[side], board.legal_moves(node.taken | move)
         useful = threats & ~(node.their_threats << 1)  # one just above theirs never comes true
         return (
-            (mine & ~node.my_pairs).bit_count(),
-            (mine & board.lines_along_own_rows[side]).bit_count(),
-            (lines & open_to_them & node.their_lines).bit_count(),
-            (lines & open_to_them & node.their_pairs).bit_count(),
-            (above & ~lines & open_to_them & node.their_pairs).bit_count(),
-            bool(move << 1 & board.top),
-            (useful & own_rows).bit_count(),
-            (useful & ~own_rows).bit_count(),
-            bool(useful & playable),
-            (useful & playable << 1).bit_count(),
-            bool(useful & own_rows & board.up_to(node.their_threats)),
-            bool(useful & useful >> 1),
+            (mine & ~node.my_pairs).bit_count(),  # my lines that get a second mark
+            (mine & board.lines_along_own_rows[side]).bit_count(),  # my lines along my rows
+            (lines & open_to_them & node.their_lines).bit_count(),  # their lines that it blocks
+            (lines & open_to_them & node.their_pairs).bit_count(),  # those with two marks
+            (above & ~lines & open_to_them & node.their_pairs).bit_count(),  # those just above
+            bool(move << 1 & board.top),  # it fills its column
+            (useful & own_rows).bit_count(),  # threats on my rows
+            (useful & ~own_rows).bit_count(),  # threats on theirs
+            bool(useful & playable),  # one must be blocked at once
+            (useful & playable << 1).bit_count(),  # threats that close a column to them
+            bool(useful & own_rows & board.up_to(node.their_threats)),  # one is under theirs
+            bool(useful & useful >> 1),  # two are stacked
         )
 
     def _expand(self, parent: _Child) -> int:

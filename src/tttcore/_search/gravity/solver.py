@@ -27,7 +27,13 @@ class GravitySolver:
         self._search = search_for(self._board, self._budget)
 
     def solve(self, position: Position) -> tuple[int, int]:
-        """Within the book, the move is also the soonest win or the slowest loss."""
+        return self._solve(position, is_exact=False)
+
+    def best_move(self, position: Position) -> int:
+        """The soonest win, else a draw, else the slowest loss."""
+        return self._solve(position, is_exact=True)[1]
+
+    def _solve(self, position: Position, *, is_exact: bool) -> tuple[int, int]:
         board = self._board
         mine, taken, their_threats = board.state_of(position)
         if wins := board.winning_moves(mine, taken):
@@ -35,8 +41,9 @@ class GravitySolver:
         safe, legal = board.safe_moves(taken, their_threats), board.legal_moves(taken)
         children = board.children(mine, taken, safe)
         known = book.value_of(board, mine, taken)
-        if known is not None and taken.bit_count() < book.MOST_MOVES:
-            targets = [known]
+        # If the book has the children too, the exact value costs nothing.
+        if is_exact or (known is not None and taken.bit_count() < book.MOST_MOVES):
+            targets = [self._value((mine, taken, their_threats))]
         else:
             targets = [target for target in (1, 0) if known is None or target <= known]
         for target in targets:
@@ -79,7 +86,7 @@ class GravitySolver:
         value, free = self._value(after), self._board.size - taken.bit_count()
         if value > 0:  # the opponent wins, with `value - 1` of its marks left over
             return -2 * ((free + 1) // 2 - value + 1)
-        return value and 2 * (free // 2 + value + 1) + 1
+        return 2 * (free // 2 + value + 1) + 1 if value else 0
 
     def _value(self, state: State) -> int:
         """Narrow the bounds outward from a draw. Each bound is the next target, as in MTD(f)."""

@@ -1,5 +1,5 @@
 /* The search of gravity/null_window.py, step for step, for four in a row on up to 64 bits.
-   That file gives the reasons. Only the table differs: it has a fixed greatest size. */
+   That file gives the reasons. Only the table differs, in what it forgets once it is full. */
 
 #include "meter.h"
 #ifdef __linux__
@@ -333,11 +333,12 @@ static int root_bound(Search *search, Mask mine, Mask taken, int target) {
 
 /* The entry points, which module.c lists. */
 
-static void destroy(PyObject *capsule) {
-    Search *search = PyCapsule_GetPointer(capsule, "gravity");
+static void free_search(Search *search) {
     free(search->memory);
     free(search);
 }
+
+static void destroy(PyObject *capsule) { free_search(PyCapsule_GetPointer(capsule, "gravity")); }
 
 PyObject *new_gravity_search(PyObject *Py_UNUSED(module), PyObject *tables) {
     if (PyBytes_Size(tables) != sizeof(Tables)) {
@@ -349,7 +350,9 @@ PyObject *new_gravity_search(PyObject *Py_UNUSED(module), PyObject *tables) {
         return PyErr_NoMemory();
     }
     memcpy(&search->t, PyBytes_AsString(tables), sizeof(Tables));
-    return PyCapsule_New(search, "gravity", destroy);
+    PyObject *capsule = PyCapsule_New(search, "gravity", destroy);
+    if (!capsule) free_search(search);
+    return capsule;
 }
 
 PyObject *gravity_bound(PyObject *Py_UNUSED(module), PyObject *arguments) {

@@ -1,4 +1,5 @@
-/* Counts a search's nodes, and now and then lets Python stop it: at its limit, or for Ctrl-C. */
+/* Counts a search's nodes, and now and then lets Python stop it: at its limit, or for Ctrl-C.
+   Each C file includes this once, before anything else. */
 
 /* One build serves Python 3.11 and later. So the kernel uses no "#" format and no Py_RETURN_NONE:
    later headers compile those into something that 3.11 cannot run. */
