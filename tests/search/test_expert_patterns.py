@@ -45,7 +45,7 @@ def test_patterns(segment, k, pattern):
 
 
 def test_a_code_fits_a_byte_and_tells_the_threat():
-    for four in combinations_with_replacement(list(Pattern)[:-1], 4):
+    for four in combinations_with_replacement(list(Pattern)[: Pattern.WIN], 4):
         fours = four.count(Pattern.FOUR) + 2 * four.count(Pattern.OPEN_FOUR)
         threes = four.count(Pattern.OPEN_THREE) + four.count(Pattern.WIDE_THREE)
         if fours == 1:

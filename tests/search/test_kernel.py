@@ -1,5 +1,7 @@
 """The compiled kernel gives what the Python search gives, and can be stopped."""
 
+import functools
+import itertools
 import os
 import re
 import signal
@@ -14,7 +16,7 @@ from helpers import ROOT, STRATEGIES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tttcore import Board, Context, Game, Mark, Shape, tactics
+from tttcore import Board, Context, Game, Mark, Rule, Shape, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search import kernel
@@ -34,7 +36,8 @@ def quiet_boards(draw):
     """Positions with fights in them, but no win in one."""
     rng = Random(draw(st.integers(0, 10**9)))
     sides = [rng.choice([1, 2, 5, 6, 7, 9, 15, 15, 20, 25]), rng.randint(5, 25)]
-    board = Board(Shape(*rng.sample(sides, 2), rng.choice([2, 3, 4, 4, 5, 5, 5, 5])))
+    k, rule = rng.choice([2, 3, 4, 4, 5, 5, 5, 5]), rng.choice(["freestyle", "exact", "renju"])
+    board = Board(Shape(*rng.sample(sides, 2), 5 if rule == "renju" else k, rule=Rule(rule)))
     quiet = board
     for _ in range(rng.randrange(60)):
         careless = rng.choice(board.legal_moves)
@@ -90,7 +93,35 @@ def test_they_agree_in_a_long_search_also_at_its_limits(
     assert (compiled, compiled[-1]) == (in_python, 30_001)
 
 
-@pytest.mark.parametrize("shape", ["9x9:6", "15x15:exact", "renju"])
+def crowded_boards(rule):
+    """Quiet positions in which X's stones lie thick, as they do around fouls and overlines."""
+    rng = Random(1)
+    while True:
+        board, middle = (
+            Board(Shape(9, 9, 5, rule=rule)),
+            [9 * y + x for y in range(1, 8) for x in range(2, 9)],
+        )
+        for _ in range(rng.randint(10, 40)):
+            near = board.turn is Mark.X or rng.random() < 0.4
+            moves = [move for move in board.legal_moves if (move in middle) == near]
+            after = board.play(rng.choice(moves or board.legal_moves))
+            if not after.is_over and not any(tactics.winning_moves(after, mark) for mark in Mark):
+                board = after
+        yield board
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rule", [Rule.EXACT, Rule.RENJU])
+def test_they_agree_among_forbidden_points_and_overlines(rule):
+    count, with_fouls = int(os.environ.get("KERNEL_POSITIONS", 60)), 0
+    for board in itertools.islice(crowded_boards(rule), count):
+        compiled, in_python = both_ways(functools.partial(searched, position_of(board), 1000))
+        assert compiled == in_python, board
+        with_fouls += len(board.legal_moves) < board.cells.count(None)
+    assert with_fouls >= count / 10 or rule is Rule.EXACT
+
+
+@pytest.mark.parametrize("shape", ["9x9:6", "9x9:6:exact"])
 def test_what_it_does_not_cover_is_searched_in_python(monkeypatch, shape):
     monkeypatch.setattr(native, "NativeSearch", None)
     board = Game.parse("e5 d4 f6", shape=Shape.parse(shape)).board

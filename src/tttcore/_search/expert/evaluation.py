@@ -52,7 +52,7 @@ def sums_of(k: int, marks: list[bool], patterns: list[Pattern]) -> tuple[int, in
     if k > 5:  # patterns ignore a long line's first marks, so those are counted here
         starts = range(len(marks) - k + 1)
         progress = 8 * sum(sum(marks[start : start + k]) ** 3 for start in starts)
-    counted = [pattern for pattern in patterns if pattern is not Pattern.WIN]
+    counted = [pattern for pattern in patterns if pattern < Pattern.WIN]
     return (
         sum(_MOVERS[pattern] for pattern in counted) + progress,
         sum(_WAITERS[pattern] for pattern in counted) - progress,

@@ -12,17 +12,19 @@ from collections.abc import Iterator
 from tttcore._base.limits import Limit
 from tttcore._search import kernel
 from tttcore._search.expert import alpha_beta, move_order, patterns, weights
-from tttcore._search.expert.patterns import Pattern, patterns_along
+from tttcore._search.expert.patterns import Overline, Pattern, patterns_along
 from tttcore._search.solver.budget import Budget
+from tttcore.rules import Mark, Rule
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 
-_REACH, _PATTERNS = 4, 16  # as in kernel/search.h
-_NO_MOVE = -1
+# These are as in kernel/search.h.
+_REACH, _NEAR, _PLACES, _PATTERNS = 4, 8, 10, 16
+_NO_MOVE = _NO_SIDE = -1
 
 
 def covers(grid: Grid) -> bool:
-    return grid.is_freestyle and 2 <= grid.shape.k <= _REACH + 1 and kernel.load() is not None
+    return 2 <= grid.shape.k <= _REACH + 1 and kernel.load() is not None
 
 
 class NativeSearch:
@@ -33,7 +35,8 @@ class NativeSearch:
         marks = bytes((mine >> n & 1) + 2 * (theirs >> n & 1) for n in range(grid.size))
         module = kernel.load()
         assert module is not None
-        self._run = functools.partial(module.run, module.new_search(_tables(grid), marks))
+        x_side = int(position.mark is Mark.O) if grid.shape.rule is Rule.RENJU else _NO_SIDE
+        self._run = functools.partial(module.run, module.new_search(_tables(grid, x_side), marks))
         self._limit, self._report = limit, Budget(limit, 1).report
 
     def after(self, _root: object, index: int, depth: int, alpha: int, beta: int) -> int:
@@ -52,18 +55,18 @@ class NativeSearch:
 
 
 @functools.lru_cache(maxsize=2)
-def _tables(grid: Grid) -> bytes:
+def _tables(grid: Grid, x_side: int) -> bytes:
     """The `Tables` of kernel/search.h."""
     search, order, shape = alpha_beta, move_order, grid.shape
     numbers = [
-        *(shape.width, shape.height, shape.k),
+        *(shape.width, shape.height, shape.k, _NEAR if grid.is_freestyle else _PLACES, x_side),
         *(search.WIN, search.DECIDED, search.PLY, search._DEFENCE_COST, search._NULL_MOVE_COST),
         *(search._LOWEST_DEFENCE_DEPTH, search._LOWEST_MOVE_DEPTH, search._ALWAYS_TRIED),
         *(search._LEAD_MARGIN, search._LEAD_PER_PLY, search._LAG_MARGIN, search._LAG_PER_PLY),
         *(search._MOST_PLIES, search._TABLE_ENTRIES, search._LONGEST_VCF, search._VCF_ENTRIES),
         *(order._FOLLOW_UP_BONUS, order._COUNTERMOVE_BONUS),
         *(order._HISTORY_STEP, order._MOST_HISTORY),
-        *(Pattern.WIN, *search._REDUCTIONS, *weights.STARTS),
+        *(Pattern.OPEN_THREE, Pattern.FOUR, Pattern.WIN, *search._REDUCTIONS, *weights.STARTS),
     ]
     by_pattern = [
         struct.pack(f"{len(column)}h", *column).ljust(2 * _PATTERNS, b"\0")
@@ -72,36 +75,51 @@ def _tables(grid: Grid) -> bytes:
     ]
     by_pattern.append(bytes(patterns.CODES).ljust(_PATTERNS, b"\0"))
     by_code = [
-        *(patterns.THREATS, patterns.MOVERS_WORTH, patterns.WAITERS_WORTH),
+        *(
+            patterns.THREATS,
+            patterns.MAY_BE_FORBIDDEN,
+            patterns.MOVERS_WORTH,
+            patterns.WAITERS_WORTH,
+        ),
         *(*patterns.PRIOR, *patterns.PRIOR_IN_DEFENCE, patterns.IS_SOMETHING, patterns.IS_FOUR),
     ]
     packed = struct.pack(f"{len(numbers)}i", *numbers)
-    return b"".join([packed, *by_pattern, *by_code, _patterns(shape.k)])
+    by_window = bytearray(2 << 2 * _PLACES)
+    for side in (0, 1):
+        overline = Overline.NOTHING if shape.rule is Rule.EXACT else Overline.WIN
+        overline = Overline.FORBIDDEN if side == x_side else overline
+        by_window[side::2] = _patterns(shape.k, side, overline)
+    return b"".join([packed, *by_pattern, *by_code, by_window])
+
+
+def _patterns(k: int, side: int, overline: Overline) -> bytes:
+    """For each window around a free cell, the pattern of one side.
+
+    From its lowest bits, a window has the near cells before, the near cells after, the far cell
+    before and the far cell after. A far cell matters only if it could make an overline.
+    """
+
+    @functools.cache
+    def row(after: tuple[bool, ...], has_far: bool) -> bytes:
+        return bytes(_pattern(k, before, after, overline) for before in befores[has_far])
+
+    befores = [list(_halves(side, -1, has_far)) for has_far in (False, True)]
+    afters = [list(_halves(side, 1, has_far)) for has_far in (False, True)]
+    far = [content == side + 1 and overline is not Overline.WIN for content in range(4)]
+    return b"".join(row(after, first) for last in far for first in far for after in afters[last])
 
 
 @functools.cache
-def _patterns(k: int) -> bytes:
-    """For each window around a free cell, the pattern of side 0 and that of side 1."""
-
-    @functools.cache
-    def row(after: tuple[bool, ...], side: int) -> bytes:
-        return bytes(pattern(before[::-1], after) for before in befores[side])
-
-    @functools.cache
-    def pattern(before: tuple[bool, ...], after: tuple[bool, ...]) -> Pattern:
-        marks = [*before, False, *after]
-        return patterns_along(k, marks)[len(before)] if len(marks) >= k else Pattern.NOTHING
-
-    befores = [list(_halves(side, -1)) for side in (0, 1)]
-    table = bytearray(2 << 4 * _REACH)
-    for side in (0, 1):
-        table[side::2] = b"".join(row(after, side) for after in _halves(side, 1))
-    return bytes(table)
+def _pattern(k: int, before: tuple[bool, ...], after: tuple[bool, ...], overline: Overline) -> int:
+    if before < after:  # the mirror image has the same pattern
+        return _pattern(k, after, before, overline)
+    marks = [*before[::-1], False, *after]
+    return patterns_along(k, marks, overline)[len(before)] if len(marks) >= k else Pattern.NOTHING
 
 
-def _halves(side: int, direction: int) -> Iterator[tuple[bool, ...]]:
+def _halves(side: int, direction: int, has_far: bool) -> Iterator[tuple[bool, ...]]:
     """For each half window, which cells the side holds, up to an opposing mark or the edge."""
     for half in range(1 << 2 * _REACH):
         cells = [half >> 2 * place & 3 for place in range(_REACH)][::direction]
-        room = itertools.takewhile(lambda cell: cell in (0, side + 1), cells)
+        room = itertools.takewhile(lambda cell: cell in (0, side + 1), cells + [side + 1] * has_far)
         yield tuple(cell == side + 1 for cell in room)

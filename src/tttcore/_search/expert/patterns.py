@@ -33,6 +33,7 @@ class Pattern(enum.IntEnum):
     FOUR = enum.auto()
     OPEN_FOUR = enum.auto()
     WIN = enum.auto()
+    FORBIDDEN_OVERLINE = enum.auto()
 
 
 class Overline(enum.Enum):
@@ -70,6 +71,7 @@ exception is the rare "tttt", which reads as "Tww". An open four counts as two f
 """
 
 _SPELLING = {
+    Pattern.FORBIDDEN_OVERLINE: "FF",  # as two fours, so that the point is checked
     Pattern.OPEN_FOUR: "FF",
     Pattern.FOUR: "F",
     Pattern.WIDE_THREE: "T",
@@ -90,16 +92,14 @@ def patterns_along(k: int, marks: list[bool], overline: Overline = Overline.WIN)
     if overline is not Overline.WIN:  # a line with a mark just past an end could only be too long
         padded = [False, *marks, False]
         gaps = [0 if padded[at] or padded[at + k + 1] else gap for at, gap in enumerate(gaps)]
-    return [
+    patterns = [
         Pattern.NOTHING if is_marked else _pattern(k, gaps[max(0, place - k + 1) : place + 1])
         for place, is_marked in enumerate(marks)
     ]
-
-
-def overlines_along(k: int, marks: list[bool]) -> set[int]:
-    """The free cells of a segment on which a mark would make more than k in a row."""
-    starts = range(len(marks) - k)
-    return {marks.index(False, at) for at in starts if sum(marks[at : at + k + 1]) == k}
+    for at in range(len(marks) - k if overline is Overline.FORBIDDEN else 0):
+        if sum(marks[at : at + k + 1]) == k:
+            patterns[marks.index(False, at)] = Pattern.FORBIDDEN_OVERLINE
+    return patterns
 
 
 def _pattern(k: int, gaps: list[int]) -> Pattern:

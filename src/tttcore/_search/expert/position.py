@@ -25,7 +25,6 @@ from tttcore._search.expert.patterns import (
     Overline,
     Pattern,
     Threat,
-    overlines_along,
     patterns_along,
 )
 from tttcore.rules._grid import Grid, indexes
@@ -142,12 +141,8 @@ def _segment(
     patterns = patterns_along(k, marks, overline)
     by_offset = list(zip(offsets, patterns, strict=True))
     moving, waiting = sums_of(k, marks, patterns)
-    codes = [CODES[pattern] for pattern in patterns]
-    if overline is Overline.FORBIDDEN:  # coded as two fours, so that `RenjuEncoder` checks it
-        for place in overlines_along(k, marks):
-            codes[place] = CODES[Pattern.OPEN_FOUR]
     return (
-        sum(code << 8 * offset for offset, code in zip(offsets, codes, strict=True)),
+        sum(CODES[pattern] << 8 * offset for offset, pattern in by_offset),
         [(moving << 8 * SUMS_AT[side]) + (waiting << 8 * SUMS_AT[1 - side]) for side in (0, 1)],
         [offset for offset, pattern in by_offset if pattern is Pattern.WIN],
     )

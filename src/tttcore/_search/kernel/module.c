@@ -4,6 +4,7 @@
 
 /* The order matters: each header uses those before it. */
 #include "search.h"
+#include "renju.h"
 #include "position.h"
 #include "move_order.h"
 #include "vcf.h"

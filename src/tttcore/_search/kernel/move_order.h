@@ -21,7 +21,7 @@ static void list_moves(Search *search, Moves *moves) {
     int earlier = moves->ply < 2 ? PASS : search->path[moves->ply - 2];
     for (int direction = 0; direction < DIRECTIONS && earlier != PASS; direction++) {
         const int16_t *cells = search->neighbours[earlier][direction];
-        int found[2 * REACH], count = 0;
+        int found[NEAR], count = 0;
         for (int place = REACH + 1 - tables->k; place < REACH + tables->k - 1; place++) {
             if (cells[place] != OFF_BOARD) found[count++] = cells[place];
         }

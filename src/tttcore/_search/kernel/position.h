@@ -8,17 +8,10 @@ static inline uint64_t hash_of(int side, int index) {
     return (bits ^ bits >> 31) << 1;
 }
 
-/* Update the features when a side's pattern on a cell changes in one direction. */
-static inline void change(Search *search, int side, int index, int old, int new) {
+static inline void set_code(Search *search, int side, int index, uint8_t after) {
     const Tables *tables = search->tables;
     Features *features = &search->position.features;
-    features->patterns[side][old]--;
-    features->patterns[side][new]++;
-    if (new == tables->win_pattern) features->wins += ONE_WIN + index;
-    if (old == tables->win_pattern) features->wins -= ONE_WIN + index;
-
     uint8_t before = features->codes[index][side];
-    uint8_t after = (uint8_t)(before + tables->pattern_codes[new] - tables->pattern_codes[old]);
     if (before == after) return;
     features->codes[index][side] = after;
     features->threats[side][tables->threats[before]]--;
@@ -28,49 +21,94 @@ static inline void change(Search *search, int side, int index, int old, int new)
     }
 }
 
+/* Update the features when a side's pattern on a cell changes in one direction. */
+static inline void change(Search *search, int side, int index, int old, int new) {
+    const Tables *tables = search->tables;
+    Features *features = &search->position.features;
+    features->patterns[side][old]--;
+    features->patterns[side][new]++;
+    if (new == tables->win_pattern) features->wins += ONE_WIN + index;
+    if (old == tables->win_pattern) features->wins -= ONE_WIN + index;
+    int gain = tables->pattern_codes[new] - tables->pattern_codes[old];
+    set_code(search, side, index, (uint8_t)(features->codes[index][side] + gain));
+}
+
 /* Only the board's own cells are copied. */
 static inline void copy_features(const Search *search, Features *to, const Features *from) {
     memcpy(to, from, offsetof(Features, codes) + 2 * (size_t)search->size);
 }
 
-/* A side's mark as its neighbour at `place` sees it. */
-static inline uint16_t seen_from(int place, int side) {
-    return (uint16_t)((side + 1) << 2 * (2 * REACH - 1 - place));
+/* Show a new mark to its neighbour at `place`. */
+static inline void show(Search *search, int side, int index, int direction, int place) {
+    int cell = search->neighbours[index][direction][place];
+    uint32_t *window = &search->position.windows[cell][direction];
+    const uint8_t *old = search->tables->patterns[*window];
+    const uint8_t *new = search->tables->patterns[*window ^= seen_from(place, side)];
+    if (search->position.is_taken[cell]) return;
+    if (old[0] != new[0]) change(search, 0, cell, old[0], new[0]);
+    if (old[1] != new[1]) change(search, 1, cell, old[1], new[1]);
 }
 
-static void play(Search *search, int side, int index) {
+static void add_mark(Search *search, int side, int index) {
     Position *position = &search->position;
-    const uint8_t(*patterns)[2] = search->tables->patterns;
-    copy_features(search, &search->earlier[position->played++], &position->features);
+    const int places = search->tables->places;
     position->is_taken[index] = true;
     position->features.hash ^= hash_of(side, index);
     prefetch(&search->transpositions[1 - side], position->features.hash);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
-        const uint8_t *own = patterns[position->windows[index][direction]];
+        const uint8_t *own = search->tables->patterns[position->windows[index][direction]];
         change(search, 0, index, own[0], 0);
         change(search, 1, index, own[1], 0);
-        for (int place = 0; place < 2 * REACH; place++) {
-            int cell = search->neighbours[index][direction][place];
-            uint16_t *window = &position->windows[cell][direction];
-            const uint8_t *old = patterns[*window];
-            const uint8_t *new = patterns[*window ^= seen_from(place, side)];
-            if (position->is_taken[cell]) continue;
-            if (old[0] != new[0]) change(search, 0, cell, old[0], new[0]);
-            if (old[1] != new[1]) change(search, 1, cell, old[1], new[1]);
-        }
+        /* A loop of a fixed length is unrolled. */
+        for (int place = 0; place < NEAR; place++) show(search, side, index, direction, place);
+        for (int place = NEAR; place < places; place++) show(search, side, index, direction, place);
     }
+}
+
+/* Under renju, X's code is 0 on a forbidden point, and has one three where the other is false. */
+static void allow_codes(Search *search) {
+    const Tables *tables = search->tables;
+    Features *features = &search->position.features;
+    const int16_t *threats = features->threats[tables->x_side];
+    int left = threats[TWO_THREES] + threats[FOUR_AND_MORE] + threats[TWO_FOURS];
+    for (int index = 0; left; index++) {
+        int threat = tables->threats[features->codes[index][tables->x_side]];
+        if (threat == NO_THREAT || threat == FOUR) continue;
+        left--;
+        bool is_foul = is_forbidden(search, index);
+        if (!is_foul && threat != TWO_THREES) continue;
+        if (!features->has_allowed_codes) {
+            copy_features(search, &search->unchecked[search->position.played], features);
+        }
+        features->has_allowed_codes = true;
+        uint8_t one_three = tables->pattern_codes[tables->open_three_pattern];
+        set_code(search, tables->x_side, index, is_foul ? 0 : one_three);
+    }
+}
+
+/* Under renju a forbidden move is a pass, and a four that X may not block counts as two. */
+static void play(Search *search, int side, int index) {
+    Features *features = &search->position.features;
+    int x_side = search->tables->x_side, played = search->position.played++;
+    copy_features(search, &search->earlier[played], features);
+    if (x_side == NO_SIDE) {
+        add_mark(search, side, index);
+        return;
+    }
+    if (features->has_allowed_codes) copy_features(search, features, &search->unchecked[played]);
+    if (side != x_side || !is_forbidden(search, index)) add_mark(search, side, index);
+    int block = features->wins - ONE_WIN;
+    if (side != x_side && block >= 0 && block < ONE_WIN && is_forbidden(search, block)) {
+        features->wins += ONE_WIN;
+    }
+    allow_codes(search);
 }
 
 static void take_back(Search *search, int side, int index) {
     Position *position = &search->position;
     copy_features(search, &position->features, &search->earlier[--position->played]);
+    if (position->is_taken[index]) toggle_in_windows(search, side, index);
     position->is_taken[index] = false;
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        for (int place = 0; place < 2 * REACH; place++) {
-            int cell = search->neighbours[index][direction][place];
-            position->windows[cell][direction] ^= seen_from(place, side);
-        }
-    }
 }
 
 /* `marks` has 0 for a free cell, and otherwise 1 more than the side. */
@@ -80,15 +118,15 @@ static void set_up(Search *search, const uint8_t *marks) {
     Position *position = &search->position;
     for (int index = 0; index < search->size; index++) {
         for (int direction = 0; direction < DIRECTIONS; direction++) {
-            uint16_t *window = &position->windows[index][direction];
-            for (int place = 0; place < 2 * REACH; place++) {
-                int distance = place - REACH + (place >= REACH);
+            uint32_t *window = &position->windows[index][direction];
+            for (int place = 0; place < tables->places; place++) {
+                int distance = distance_of(place);
                 int row = index / tables->width + distance * steps[direction][0];
                 int column = index % tables->width + distance * steps[direction][1];
                 bool is_on = row >= 0 && row < tables->height && column >= 0 && column < tables->width;
                 search->neighbours[index][direction][place] =
                     (int16_t)(is_on ? row * tables->width + column : OFF_BOARD);
-                *window |= (uint16_t)(is_on ? 0 : 3 << 2 * place);
+                *window |= is_on ? 0 : 3u << 2 * place;
             }
             for (int side = 0; side < 2; side++) {
                 change(search, side, index, 0, tables->patterns[*window][side]);
@@ -100,9 +138,9 @@ static void set_up(Search *search, const uint8_t *marks) {
     position->is_taken[OFF_BOARD] = true;
     position->features.hash = 1;
     for (int index = 0; index < search->size; index++) {
-        if (marks[index]) play(search, marks[index] - 1, index);
-        position->played = 0;
+        if (marks[index]) add_mark(search, marks[index] - 1, index);
     }
+    if (tables->x_side != NO_SIDE) allow_codes(search);
     search->root = *position;
 }
 

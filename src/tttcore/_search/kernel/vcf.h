@@ -12,7 +12,11 @@ static Run after_four(Search *search, int side, int index, int weakest, int left
     if (!left || find(&search->failed_runs, key)->key) return (Run){0, 0};
     spend(&search->meter, 1);
     play(search, side, index);
-    int block = features->wins - ONE_WIN; /* one cell: only renju can forbid a block */
+    int block = features->wins - ONE_WIN;
+    if (block >= ONE_WIN) { /* the block is forbidden */
+        take_back(search, side, index);
+        return (Run){index, 3};
+    }
     play(search, 1 - side, block);
     Run rest = vcf_win(search, side, weakest, left - 1);
     take_back(search, 1 - side, block);
