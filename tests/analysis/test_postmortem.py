@@ -8,15 +8,22 @@ import random
 import pytest
 
 import tttcore
+from tttcli._render.review import move_by_move, where_it_was_lost
 from tttcore import Board, Game, Mark, Outcome, Remark, Shape, as_json, postmortem
-from tttcore._analysis.postmortem import Reviewer
+from tttcore._analysis.postmortem import _remark, known_scores
 from tttcore._analysis.prover import Prover
+from tttcore._analysis.reviewer import Reviewer
 from tttcore._base import limits
+from tttcore._search import expert, kernel
 from tttcore._search.expert import Opinion
+from tttcore.rules._grid import indexes
 
 GOMOKU = Shape(15, 15, 5)
 # O ignores an open three with move 8, X lets the win go with 9, and X ignores one with 13.
 MISSED = Game.parse("h8 h9 d3 g9 d4 l14 d5 o1 m2 d6 g10 i9 a15 f9 e9 j9", shape=GOMOKU)
+# The engine Rapfi played this game from its sixth move on, except for one blunder.
+RENJU_GAME = "d11f10d14b15g7e10d10e9e12f11h13d9g12f12d13d12f9e8e7d8c7c8b7b8f8a8"
+RENJU_BLUNDER = 11
 
 
 @pytest.fixture(autouse=True)
@@ -67,29 +74,81 @@ def test_a_large_game_gets_its_losing_move_and_its_missed_win():
 
 
 def test_a_move_that_is_proved_to_lose_is_not_offered_as_better(monkeypatch):
-    corner = Opinion(GOMOKU.cell("o15") - 1, 0.0)
-    monkeypatch.setattr("tttcore._search.expert.opinion", lambda *_: corner)
+    def opinion(position, rng, limit, avoid):
+        liked = [GOMOKU.cell(point) - 1 for point in ("o15", "d2", "a15", "b15")]
+        return Opinion(next(one for one in liked if (position.moves & ~avoid) >> one & 1), 0.0)
+
+    monkeypatch.setattr(expert, "opinion", opinion)
     monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
-    monkeypatch.setattr("tttcore._analysis.postmortem._FEWEST_OPINION_NODES", 0)
     game = Game.parse("h8 h9 d3 g9 d4 l14 d5 o1 d6 d7 d2", shape=GOMOKU)
-    lost_at = postmortem(game, seconds=2).lost_at
+    lost_at = postmortem(game, seconds=4).lost_at
     assert lost_at.number == 8
-    assert GOMOKU.point(lost_at.better) in ("d2", "d6")
+    assert GOMOKU.point(lost_at.better) == "d2"
 
 
-def test_a_swing_in_the_experts_opinion_is_marked_as_opinion(monkeypatch):
-    def opinion(position, rng, limit):
-        marks = (position.mine | position.theirs).bit_count()
-        return Opinion(0, {0: 0.1, 1: -0.1, 2: 0.9, 3: -0.9}[marks])
+def with_values(monkeypatch, value_of):
+    """The expert's move is the first that it may play, and its value is that of the position."""
 
-    monkeypatch.setattr("tttcore._search.expert.opinion", opinion)
+    def opinion(position, rng, limit, avoid):
+        limit.spend(limit.nodes)
+        index = indexes(position.moves & ~avoid)[0]
+        return Opinion(index, value_of(position.mine | position.theirs))
+
+    monkeypatch.setattr(expert, "opinion", opinion)
     monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
-    monkeypatch.setattr("tttcore._analysis.postmortem._FEWEST_OPINION_NODES", 0)
+
+
+def test_a_fall_in_the_experts_opinion_is_marked_as_opinion(monkeypatch):
+    i9 = 1 << GOMOKU.cell("i9") - 1
+    with_values(monkeypatch, lambda taken: 0.9 * (-1) ** taken.bit_count() * bool(taken & i9))
     found = postmortem(Game.parse("h8 i9 h10", shape=GOMOKU), seconds=1)
     [remark] = found.remarks
     assert (remark.number, remark.kind, remark.proved) == (2, "doubtful", False)
     assert str(remark) == "looks weak; a1 looks better (opinion)"
     assert (found.lost_at, found.mistakes, found.unreviewed) == (None, (), 3)
+    assert found.turning_point == remark
+    assert found.scores == pytest.approx((0.5, 0.5, 0.95, 0.95))
+
+
+def test_an_expert_that_always_favours_the_mover_gives_a_level_graph(monkeypatch):
+    with_values(monkeypatch, lambda taken: 0.5)
+    found = postmortem(Game.parse("h8 i9 h10 g7 f6", shape=GOMOKU), seconds=1)
+    assert (found.remarks, len(set(found.scores))) == ((), 1)
+
+
+def test_a_mirror_image_of_the_move_played_is_not_offered(monkeypatch):
+    with_values(monkeypatch, lambda taken: 0.9 * (taken >> 224))
+    [remark] = postmortem(Game.parse("h8 o15", shape=GOMOKU), seconds=1).remarks
+    assert GOMOKU.point(remark.better) == "b1"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not kernel.load(), reason="Python alone would need more time")
+def test_a_renju_game_turns_before_its_loss_can_be_proved():
+    game = Game.parse(RENJU_GAME, shape=Shape.parse("renju"))
+    found = postmortem(game, seconds=3)
+    turn, lost_at = found.turning_point, found.lost_at
+    assert (turn.number, turn.kind) == (RENJU_BLUNDER, "doubtful")
+    assert (lost_at.number > turn.number, lost_at.better) == (True, None)
+    assert found.remarks[-1] == turn
+    assert abs(found.scores[turn.number] - found.scores[turn.number - 1]) > 0.3
+    text = where_it_was_lost(found)
+    assert text.startswith(f"The game turned at move {turn.number}: ")
+    assert text.endswith(f"The loss is proved from move {lost_at.number}.")
+
+
+def test_the_loser_defends_in_a_punishing_line():
+    board = Game.parse("h8 a15 i8 o15 h9 o1 i9 a14", shape=GOMOKU).board
+    line = Prover(board).line(board, Outcome.X_WINS, 20)
+    assert Game(board, line).board.outcome is Outcome.X_WINS
+    assert all(GOMOKU.point(move)[0] in "defghijklm" for move in line)
+
+
+def test_positions_that_there_was_no_time_for_are_gaps():
+    found = postmortem(MISSED, seconds=0)
+    assert found.scores == (0.5,) * 15 + (0, 0)
+    assert known_scores(pickle.loads(pickle.dumps(found))) == [None] * 15 + [0, 0]
+    assert "*" not in next(line for line in move_by_move(found).split("\n") if "even |" in line)
 
 
 def test_with_no_time_it_still_says_what_the_end_shows():
@@ -120,7 +179,7 @@ def test_json_and_pickle():
     data = json.loads(json.dumps(as_json(found)))
     assert data["mistakes"] == as_json(tttcore.review(found.game))
     assert (data["start"], data["board"], data["unreviewed"]) == (".../.../...", "X.O/OO./XXX", 0)
-    assert data["remarks"] == [data["lost_at"]]
+    assert data["remarks"] == [data["lost_at"]] == [data["turning_point"]]
     assert data["lost_at"] == {
         "number": 4,
         "mark": "O",
@@ -162,4 +221,4 @@ def test_the_proved_winning_move_is_not_called_a_missed_win():
     reviewer = Reviewer(game, Prover(game.start))
     # As when time runs out between proving one position and inferring the next.
     reviewer.solutions[7] = tttcore.Solution(tttcore.Outcome.O_WINS, game.moves[7])
-    assert reviewer.remark(7) is None
+    assert _remark(game, reviewer, 7, None) is None

@@ -85,6 +85,7 @@ def test_a_review_marks_the_mistake(moves):
     assert "4.  O at 3  ? turned a draw into a loss; 2 was better" in output
     assert output.count("?") == 1
     game = as_json("analyze", "--moves", moves)["game"]
+    assert game.pop("turning_point") == game["lost_at"]
     assert (game.pop("unreviewed"), [game.pop("lost_at")]) == (0, game.pop("remarks"))
     assert game.pop("scores") == [0.5] * 4 + [1] * 4
     assert game == {

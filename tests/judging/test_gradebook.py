@@ -166,5 +166,5 @@ def test_another_ending_is_refused(book, tmp_path):
 def test_a_board_too_large_to_solve_gets_a_verdict_and_no_grade(monkeypatch):
     monkeypatch.setattr("tttcore._judging.marking._SOLVING_SECONDS", 0.01)
     first = Strategy.exact(lambda board: board.legal_moves[:1], name="first", rules=Rule)
-    (row,) = grade_all([first], start=Board(Shape.parse("connect4")), mark=Mark.O).rows
+    (row,) = grade_all([first], start=Board(Shape.parse("8x7:4:gravity")), mark=Mark.O).rows
     assert (row.verdict.unbeatable, row.grade, row.problems) == (False, None, ())

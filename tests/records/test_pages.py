@@ -289,3 +289,16 @@ def test_a_tournaments_own_tags_are_not_shown(visit):
 def test_the_legend_has_the_signs_that_the_game_can_show(visit):
     assert texts(visit(replay(WON)), "#legend b:visible") == ["?", "?!"]
     assert texts(visit(replay(FULLY_DESCRIBED)), "#legend b:visible") == ["*"]
+
+
+def test_the_turning_point_leads_and_a_position_with_no_score_is_a_gap(visit):
+    remarks = Remark(1, Mark.X, 113, 1, None, None), Remark(2, Mark.O, 129, 2, None, None)
+    lost_at = Remark(3, Mark.O, 145, None, None, Outcome.X_WINS)
+    review = Postmortem(OPEN.game, (), 3, remarks, lost_at, scores=(0.5, 0.3, 0.9, 1))
+    object.__setattr__(review, "_gaps", frozenset({0}))
+    page = visit(replay(OPEN, postmortems=[review]))
+    assert "The game turned at move 2: " in texts(page, ".remark")[0]
+    assert "The loss is proved from move 3." in texts(page, "#review p")[0]
+    assert len(page.get_attribute("#graph .curve", "points").split()) == 3
+    page.click("#first")
+    assert texts(page, "#score") == ["unknown"]

@@ -6,7 +6,7 @@ from tttcore import Board, Game, Outcome, Rule, SearchLimitError, Shape, analyze
 from tttcore._analysis.perfect_play import MoveValue, proved_values
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.general_solver import FoursSolver, GeneralSolver, winning_run
+from tttcore._search.general_solver import GeneralSolver, winning_run
 
 SHAPE = Shape(15, 15, 5)
 
@@ -58,13 +58,6 @@ def test_a_forbidden_block_loses():
     board = board_with("f8 g8 h6 h7 l12", "i9 j10 k11 a1")
     assert solve(board).outcome is Outcome.O_WINS
     assert solve(board.play(SHAPE.cell("g7"))).outcome is Outcome.O_WINS
-
-
-def test_a_defence_is_a_move_that_stops_the_run():
-    position = position_of(board_with("f8 g8 h8", "a1 c1"))
-    solver = FoursSolver(position.grid, Limit())
-    assert solver.attempt(position, 300) is None
-    assert SHAPE.point(solver.defence(position) + 1) in ("e8", "i8")
 
 
 def test_a_review_under_misere():

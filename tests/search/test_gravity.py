@@ -104,17 +104,6 @@ def test_attempts_build_on_each_other():
     assert any(solver.attempt(position, 300) for _ in range(100))
 
 
-def test_the_defence_blocks_a_threat():
-    position = connect4("11223")
-    assert GravitySolver(position.grid, Limit()).defence(position) % 7 + 1 == 4
-
-
-def test_the_defence_avoids_the_moves_that_were_refuted():
-    position = connect4("777777223")  # only columns 1, 4 and 5 stop an open three
-    solver = GravitySolver(position.grid, Limit(nodes=10_000))
-    assert solver.defence(position) % 7 + 1 in (1, 4, 5)
-
-
 def test_gravity_has_its_own_solver():
     assert isinstance(solver_for(connect4("").grid, Limit()), GravitySolver)
 

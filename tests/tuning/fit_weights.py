@@ -195,7 +195,9 @@ def as_module(starts, patterns, cells):
         return f"({', '.join(str(round(value)) for value in values)})"
 
     def by_pattern(table):
-        return "\n".join(f"    {numbers(table[p])},  # {p.name}" for p in list(Pattern)[: Pattern.WIN])
+        return "\n".join(
+            f"    {numbers(table[p])},  # {p.name}" for p in list(Pattern)[: Pattern.WIN]
+        )
 
     return MODULE.format(
         starts=numbers(starts),

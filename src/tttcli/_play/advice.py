@@ -53,8 +53,11 @@ def review_of(game: Game) -> "tttcore.Postmortem":
 
 
 def why_it_was_lost(review: "tttcore.Postmortem", outcome: Outcome | None) -> str | None:
-    """Say where the game was lost. None after a draw, or a resignation not proved necessary."""
-    is_lost = review.game.board.is_over or (review.lost_at and review.lost_at.after is outcome)
+    """Say where the game was lost. None after a draw, or a resignation while not behind."""
+    remark = review.turning_point or review.lost_at
+    is_lost = review.game.board.is_over or (
+        remark and outcome and remark.mark is not outcome.winner
+    )
     return where_it_was_lost(review) if is_lost and outcome is not Outcome.DRAW else None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import tttcore
 from tttcli._render.text import mark_name
 from tttcore import Board, Shape
+from tttcore._analysis.postmortem import known_scores
 from tttcore._model.drawing import cell_name, moves_are_columns
 
 _MOST_ROWS = 16
@@ -51,6 +52,8 @@ def move_by_move(review: "tttcore.Postmortem") -> str:
     signs = signs_of(review)
     moves = {n: cell_name(shape, move) for n, move in enumerate(game.moves, start=1)}
     lines, is_long = [], len(moves) > _MOST_ROWS
+    if review.turning_point or review.lost_at or game.board.winning_lines:
+        lines += [where_it_was_lost(review), ""]
     if is_long:
         compact = " ".join(f"{n}.{move}{signs.get(n, '')}" for n, move in moves.items())
         lines += [_wrapped(compact, 2), ""]
@@ -59,20 +62,21 @@ def move_by_move(review: "tttcore.Postmortem") -> str:
         lines.append(f"{row}  {signs[n]} {remarks[n]}" if n in remarks else row)
         if n in remarks and remarks[n].line:
             lines.append(line_text("Then", shape, remarks[n].line, indent=8))
-    lines += ["", _score_graph(review.scores), ""]
+    lines += ["", _score_graph(known_scores(review))]
     if review.unreviewed:
-        lines.append(f"Time ran out: up to move {review.unreviewed}, there may be other mistakes.")
+        lines.append(
+            f"\nTime ran out: up to move {review.unreviewed}, there may be other mistakes."
+        )
     elif not remarks:
-        lines.append("No move gave anything away.")
-    if review.lost_at or game.board.winning_lines:
-        lines.append(where_it_was_lost(review))
+        lines.append("\nNo move gave anything away.")
     return "\n".join(lines)
 
 
-def _score_graph(scores: Sequence[float]) -> str:
-    """A graph of X's score. If a column spans several moves, it shows the last of them."""
+def _score_graph(scores: Sequence[float | None]) -> str:
+    """A graph of X's score, with gaps for None. A column that spans moves shows the last."""
     step = math.ceil(len(scores) / _GRAPH_WIDTH)
-    levels = [round((1 - score) * (len(_GRAPH_ROWS) - 1)) for score in scores[::-step][::-1]]
+    last_row = len(_GRAPH_ROWS) - 1
+    levels = [None if one is None else round((1 - one) * last_row) for one in scores[::-step][::-1]]
     width = min(3, _GRAPH_WIDTH // len(levels))
     lines = [
         f"{label:>8} |" + "".join(("*" * (one == row)).rjust(width) for one in levels).rstrip()
@@ -89,10 +93,15 @@ def _wrapped(text: str, indent: int) -> str:
 
 
 def where_it_was_lost(review: "tttcore.Postmortem") -> str:
-    """Say which move lost a game that someone won."""
-    if remark := review.lost_at:
+    """Say where a lost game turned, and from which move the loss is proved."""
+    lost_at = review.lost_at
+    if remark := review.turning_point or lost_at:
+        lead = "Lost" if remark == lost_at else "The game turned"
         move = cell_name(review.game.start.shape, remark.move)
-        return f"Lost at move {remark.number}: {remark.mark} at {move} {remark}."
+        text = f"{lead} at move {remark.number}: {remark.mark} at {move} {remark}."
+        if lost_at and lost_at != remark:
+            text += f"\nThe loss is proved from move {lost_at.number}."
+        return text
     if review.unreviewed:
         return (
             f"Lost by move {review.unreviewed} or earlier; there was no time to look back further."

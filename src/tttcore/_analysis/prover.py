@@ -12,7 +12,7 @@ from tttcore.tactics import winning_moves
 
 _LINE_PLIES = 5  # of a line that rests on opinion
 _DRAWN_LINE_PLIES = 8
-_MOST_LINE_NODES = 10_000
+_MOST_LINE_NODES, _DEFENCE_NODES = 10_000, 500
 _MOST_UNPROVED_VALUE = 0.98
 
 
@@ -57,6 +57,12 @@ class Prover:
         with self.allow(seconds):
             if isinstance(self.solver, GravitySolver):  # which can afford the exact length
                 return self.solver.best_move(position_of(board)) + 1
+            if self.solver and outcome.winner is board.turn.opponent:
+                from tttcore._search.expert import best_move
+
+                # Every move loses, so the solver's choice may be no defence at all.
+                with self.limit.part(1, _DEFENCE_NODES) as part:
+                    return best_move(position_of(board), Random(0), part) + 1
             return solution_of(board, self.solver).move
         return None
 

@@ -50,9 +50,6 @@ class GeneralSolver:
     def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
         return self._budget.attempt(nodes, partial(self.solve, position))
 
-    def defence(self, position: Position) -> int | None:
-        return None
-
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
         rest = []
         for move in self._best_first(position, position.moves):
@@ -201,10 +198,6 @@ class FoursSolver(GeneralSolver):
                 if found := self._budget.attempt(nodes, search):
                     return found
             nodes *= 2
-
-    def defence(self, position: Position) -> int | None:
-        refuted = self._refuted.get(position[1:])
-        return next(iter(self._defences(position, refuted)), None) if refuted else None
 
     def _solve_by_fours(self, position: Position) -> tuple[int, int] | None:
         if run := self._runs.run(position):

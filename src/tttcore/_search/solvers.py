@@ -24,9 +24,6 @@ class Solver(Protocol):
     def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
         """As `solve`, or None if that takes more than `nodes`. Later attempts reuse its work."""
 
-    def defence(self, position: Position) -> int | None:
-        """If the mover is known to be under threat, a move that has not been refuted so far."""
-
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
         """Each legal index with its score, the easy ones first."""
 

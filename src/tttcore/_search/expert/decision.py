@@ -43,11 +43,14 @@ def best_move(position: Position, rng: Random, limit: Limit) -> int:
     return opinion(position, rng, limit).index
 
 
-def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
-    """The best move and the value of an unfinished position. Reaching `limit` is no error."""
+def opinion(position: Position, rng: Random, limit: Limit, avoid: int = 0) -> Opinion:
+    """The best move and the value of an unfinished position. Reaching `limit` is no error.
+
+    The search by patterns leaves out the mask `avoid`, unless such a move wins or is forced.
+    """
     rule = position.grid.shape.rule
     if rule in _PATTERN_RULES:
-        return _by_patterns(position, rng, limit)
+        return _by_patterns(position, rng, limit, avoid)
     if rule is Rule.GRAVITY:
         from tttcore._search.gravity import player
 
@@ -75,7 +78,7 @@ def ranked_moves(position: Position, rng: Random, limit: Limit) -> list[int]:
     return [index for index in dict.fromkeys(first + moves) if legal >> index & 1]
 
 
-def _by_patterns(position: Position, rng: Random, limit: Limit) -> Opinion:
+def _by_patterns(position: Position, rng: Random, limit: Limit, avoid: int = 0) -> Opinion:
     grid, mine, theirs = position
     if wins := _last_cells(position, position.mark):
         return Opinion(wins[0], 1.0)
@@ -86,6 +89,7 @@ def _by_patterns(position: Position, rng: Random, limit: Limit) -> Opinion:
     if (first := _first_move(position)) is not None:
         return Opinion(first, -_by_patterns(position.play(first), rng, limit).value)
     moves = blocks or by_open_lines(position, rng)
+    moves = [index for index in moves if not avoid >> index & 1] or moves
     if all(line & mine and line & theirs for line in grid.lines):
         return Opinion(moves[0], 0.0)
     if grid.size <= _SMALL_BOARD and (solved := _solved(position, moves, limit)):

@@ -15,7 +15,7 @@ from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 
 _ENTRY_OVERHEAD_BYTES = 300
-_FIRST_TURN, _SHORT_REFUTATION = 1000, 50  # nodes
+_FIRST_TURN = 1000  # nodes
 
 
 class GravitySolver:
@@ -55,19 +55,6 @@ class GravitySolver:
 
     def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
         return self._budget.attempt(nodes, partial(self.solve, position))
-
-    def defence(self, position: Position) -> int | None:
-        """If some move is known to lose, one that neither the table nor a short search refutes."""
-        board = self._board
-        mine, taken, their_threats = board.state_of(position)
-        unrefuted = [
-            move
-            for move, child in board.children(mine, taken, board.safe_moves(taken, their_threats))
-            if (self._budget.attempt(_SHORT_REFUTATION, partial(self._bound, child, 1)) or 0) <= 0
-        ]
-        if 0 < len(unrefuted) < board.legal_moves(taken).bit_count():
-            return board.index_of[unrefuted[0]]
-        return None
 
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
         board = self._board

@@ -45,10 +45,6 @@ class Solver:
         """As `solve`, or None if that takes more than `nodes`. A later attempt builds on it."""
         return self._budget.attempt(nodes, partial(self.solve, position))
 
-    def defence(self, position: Position) -> int | None:
-        """If the mover is under threat, a move that the attempts so far have not refuted."""
-        return self._threats.defences.get(self._lines.state_of(position))
-
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
         """Each free index with its score. The moves take turns, so the easy ones come first."""
         state = mine, _, free = self._lines.state_of(position)

@@ -43,8 +43,6 @@ class ThreatSearch:
         self._wins: dict[State, Win] = budget.new_table()
         self._losses: dict[State, Win] = budget.new_table()
         self._failed_effort: dict[State, float] = budget.new_table()
-        self.defences: dict[State, int] = budget.new_table()
-        """For a defender under threat, the latest move against which no win was found."""
 
     def attack(self, state: State, effort: float, focus: int = _EVERY_LINE) -> Win | None:
         """A win for the side to move."""
@@ -112,7 +110,6 @@ class ThreatSearch:
             after = lines.play(defence, attack, free, move)
             rest = self.attack(after, effort if counter_fours >> move & 1 else share, focus)
             if not rest:
-                self.defences[state] = move
                 return None
             cells |= rest.cells
             counter_lines |= rest.counter_lines

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from tttcore._analysis.postmortem import Postmortem, Remark, postmortem, remark_text
+from tttcore._analysis.postmortem import Postmortem, Remark, known_scores, postmortem, remark_text
 from tttcore._base.errors import RecordError, check_type
 from tttcore._base.text import counted, percent
 from tttcore._model.board import position_of
@@ -124,15 +124,21 @@ def _instant_review(game: Game) -> Postmortem:
 
 
 def _review_data(review: Postmortem, outcome: Outcome | None) -> dict[str, Any]:
-    shape, lost_at = review.game.start.shape, review.lost_at
-    # A side that was lost on the board may still have won, by a forfeit or a resignation.
-    if lost_at and outcome not in (None, lost_at.after):
-        lost_at = None
+    def number_of(remark: Remark | None) -> int | None:
+        # A side that was lost on the board may still have won, by a forfeit or a resignation.
+        return (
+            remark.number if remark and outcome in (None, win_for(remark.mark.opponent)) else None
+        )
+
     return {
-        "remarks": {remark.number: _remark_data(remark, shape) for remark in review.remarks},
+        "remarks": {
+            remark.number: _remark_data(remark, review.game.start.shape)
+            for remark in review.remarks
+        },
         "unreviewed": review.unreviewed,
-        "lostAt": lost_at and lost_at.number,
-        "scores": [round(100 * score) for score in review.scores],
+        "turnedAt": number_of(review.turning_point),
+        "lostAt": number_of(review.lost_at),
+        "scores": [score and round(100 * score) for score in known_scores(review)],
     }
 
 

@@ -36,17 +36,21 @@ function moveButton(game, cell, number) {
 }
 
 function reviewRows(game) {
-  const { remarks, unreviewed, lostAt } = game.review;
-  const rows = Object.entries(remarks).map(([key, remark]) => {
-    const number = Number(key);
-    const lead = make("b", "", `${number === lostAt ? "Lost at move" : "Move"} ${number}: `);
+  const { remarks, unreviewed, turnedAt, lostAt } = game.review;
+  const leads = { [turnedAt]: "The game turned at move", [lostAt]: "Lost at move" };
+  const numbers = Object.keys(remarks).map(Number);
+  numbers.sort((a, b) => (b === turnedAt) - (a === turnedAt));
+  const rows = numbers.map((number) => {
+    const remark = remarks[number];
+    const lead = make("b", "", `${leads[number] ?? "Move"} ${number}: `);
     const text = `${moveName(game, number)} ${remark.text}`;
     return button("remark", () => goToMove(number), badge(remark.basis), " ", lead, text, lineAfter(game, number));
   });
   const reach = unreviewed
     ? `Up to move ${unreviewed} the game is not fully solved, so it may hold other mistakes.`
     : `Every move is solved${rows.length ? "" : ", and none gave anything away"}.`;
-  return [make("h3", "", "Review"), ...rows, make("p", "muted", reach)];
+  const proof = lostAt && !remarks[lostAt] ? `The loss is proved from move ${lostAt}. ` : "";
+  return [make("h3", "", "Review"), ...rows, make("p", "muted", proof + reach)];
 }
 
 function lineAfter(game, number) {
@@ -63,7 +67,7 @@ function showMove(game, played) {
   byId("scores").hidden = score === undefined;
   if (score !== undefined) {
     drawGraph(byId("graph"), game.review, played, goToMove);
-    byId("score").textContent = `${score}%`;
+    byId("score").textContent = score === null ? "unknown" : `${score}%`;
   }
   byId("counter").textContent = `Move ${played} of ${total}`;
   for (const id of ["first", "back"]) byId(id).ariaDisabled = String(!played);

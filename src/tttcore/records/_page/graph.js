@@ -2,6 +2,13 @@
 
 const PLOT = { left: 32, top: 8, width: 260, height: 72 }; // within the viewBox in viewer.html
 
+// The move numbers of each stretch between gaps, where a score is null.
+function runsOf(scores) {
+  const runs = [[]];
+  scores.forEach((score, number) => (score === null ? runs.push([]) : runs.at(-1).push(number)));
+  return runs.filter((run) => run.length);
+}
+
 function drawGraph(svg, { scores, remarks }, played, goTo) {
   const last = scores.length - 1;
   const x = (number) => PLOT.left + (PLOT.width * number) / last;
@@ -15,16 +22,19 @@ function drawGraph(svg, { scores, remarks }, played, goTo) {
     draw(svg, "text", "", { x: x(number), y: y(0) + 11 }, number);
   }
   // Each side's colour fills the space between the curve and 50% while that side is ahead.
-  const points = scores.map((score, number) => `${x(number)},${y(score)}`).join(" ");
   for (const [mark, top] of [["X", y(100)], ["O", y(50)]]) {
     const half = { x: 0, y: top, width: "100%", height: PLOT.height / 2 };
     draw(draw(svg, "clipPath", "", { id: `half-${mark}` }), "rect", "", half);
-    const area = `${x(0)},${y(50)} ${points} ${x(last)},${y(50)}`;
-    draw(svg, "polygon", mark, { points: area, "clip-path": `url(#half-${mark})` });
   }
-  draw(svg, "polyline", "curve", { points });
+  for (const run of runsOf(scores)) {
+    const points = run.map((number) => `${x(number)},${y(scores[number])}`).join(" ");
+    const area = `${x(run[0])},${y(50)} ${points} ${x(run.at(-1))},${y(50)}`;
+    for (const mark of "XO") draw(svg, "polygon", mark, { points: area, "clip-path": `url(#half-${mark})` });
+    draw(svg, "polyline", "curve", { points });
+  }
   draw(svg, "path", "cursor", { d: `M${x(played)} ${y(100) - 4}V${y(0) + 4}` });
   for (const [number, { basis }] of Object.entries(remarks)) {
+    if (scores[number] === null) continue;
     draw(svg, "circle", basis, { cx: x(number), cy: y(scores[number]), r: 3 });
   }
   svg.onclick = (event) => {
