@@ -1,14 +1,17 @@
 """Proofs, and lines of best play, for the positions of one shape."""
 
 from random import Random
+from typing import TYPE_CHECKING, cast
 
 from tttcore._analysis.perfect_play import Solution, solution_of, solver_for
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
-from tttcore._search.gravity.solver import GravitySolver
-from tttcore.rules import Mark, Outcome
+from tttcore.rules import Mark, Outcome, Rule
 from tttcore.rules._marks import points
 from tttcore.tactics import winning_moves
+
+if TYPE_CHECKING:
+    from tttcore._search.gravity.solver import GravitySolver
 
 _LINE_PLIES = 5  # of a line that rests on opinion
 _DRAWN_LINE_PLIES = 8
@@ -55,8 +58,8 @@ class Prover:
             if cell in board.legal_moves:
                 return cell
         with self.allow(seconds):
-            if isinstance(self.solver, GravitySolver):  # which can afford the exact length
-                return self.solver.best_move(position_of(board)) + 1
+            if board.shape.rule is Rule.GRAVITY:  # its solver can afford the exact length
+                return cast("GravitySolver", self.solver).best_move(position_of(board)) + 1
             if self.solver and outcome.winner is board.turn.opponent:
                 from tttcore._search.expert import best_move
 
