@@ -12,7 +12,7 @@ from tttcli._render.review import move_by_move, where_it_was_lost
 from tttcore import Board, Game, Mark, Outcome, Remark, Shape, as_json, postmortem
 from tttcore._analysis.postmortem import _remark, known_scores
 from tttcore._analysis.prover import Prover
-from tttcore._analysis.reviewer import Reviewer
+from tttcore._analysis.reviewer import Alternative, Reviewer, for_mark
 from tttcore._base import limits
 from tttcore._search import expert, kernel
 from tttcore._search.expert import Opinion
@@ -137,6 +137,25 @@ def test_a_renju_game_turns_before_its_loss_can_be_proved():
     assert text.endswith(f"The loss is proved from move {lost_at.number}.")
 
 
+def test_a_game_lost_little_by_little_turns_at_the_largest_fall(monkeypatch):
+    game = Game.parse("h8 a1 i9 a3 j10 a5", shape=GOMOKU)
+
+    def study(reviewer):
+        for n, xs_score in enumerate([0.5, 0.5, 0.6, 0.6, 0.75, 0.75, 0.85]):
+            reviewer.alternatives[n] = Alternative(
+                100 + n, for_mark(xs_score, game.boards[n].turn), 1
+            )
+
+    monkeypatch.setattr(Reviewer, "study", study)
+    found = postmortem(game, seconds=0)
+    assert found.remarks == (found.turning_point,)
+    assert (found.turning_point.number, found.turning_point.better) == (4, 103)
+
+
+def test_a_review_of_3x3_is_whole_even_with_no_time():
+    assert postmortem(Game(moves=[1, 5, 9, 3, 7, 4, 8]), seconds=0).unreviewed == 0
+
+
 def test_the_loser_defends_in_a_punishing_line():
     board = Game.parse("h8 a15 i8 o15 h9 o1 i9 a14", shape=GOMOKU).board
     line = Prover(board).line(board, Outcome.X_WINS, 20)
@@ -154,7 +173,7 @@ def test_positions_that_there_was_no_time_for_are_gaps():
 def test_with_no_time_it_still_says_what_the_end_shows():
     found = postmortem(MISSED, seconds=0)
     assert (found.unreviewed, found.lost_at.number, found.lost_at.better) == (15, 15, None)
-    assert "may have been too late" in str(found.lost_at)
+    assert "no better move was found" in str(found.lost_at)
     assert as_json(found)["mistakes"] is None
 
 
@@ -221,4 +240,4 @@ def test_the_proved_winning_move_is_not_called_a_missed_win():
     reviewer = Reviewer(game, Prover(game.start))
     # As when time runs out between proving one position and inferring the next.
     reviewer.solutions[7] = tttcore.Solution(tttcore.Outcome.O_WINS, game.moves[7])
-    assert _remark(game, reviewer, 7, None) is None
+    assert _remark(game, reviewer, 7, None, 0.2) is None

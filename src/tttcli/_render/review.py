@@ -12,7 +12,7 @@ from tttcore._model.drawing import cell_name, moves_are_columns
 
 _MOST_ROWS = 16
 _WIDTH = 80
-_GRAPH_ROWS = "X wins", "", "even", "", "O wins"
+_GRAPH_ROWS = "X wins", "", "", "even", "", "", "O wins"  # enough for every large fall to show
 _GRAPH_WIDTH = 68
 
 

@@ -7,7 +7,7 @@ import attrs
 
 from tttcore._analysis.perfect_play import DEFAULT_SECONDS, Mistake
 from tttcore._analysis.prover import Prover
-from tttcore._analysis.reviewer import Reviewer, for_mark
+from tttcore._analysis.reviewer import Reviewer, fall_of, for_mark
 from tttcore._base.errors import check_type
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import Limit
@@ -24,9 +24,9 @@ _STUDY_SHARE = 0.9  # the rest is for the remarks' lines
 _MOST_LINE_SECONDS = 1.0
 _LARGE_FALL = 0.2
 """A move that lowers its side's expected score by this much gets a remark."""
-_LEAST_GAIN = 0.05
-"""In place of a move that is proved to lose, another is offered only if it scores this much."""
-_UNPROVED_WIN = 0.015  # the fall from a proved win to one that only `expert` sees is less
+_LEAST_FALL = 0.03
+"""A better move is offered only for a fall of this much."""
+_UNPROVED_WIN = 0.015  # an unproved win scores 0.99, so a fall of 0.01 is no missed win
 _BEHIND = 0.25  # in an unfinished game, a side with this score is the loser
 
 
@@ -81,7 +81,7 @@ def remark_text(remark: Remark, better: str | None) -> str:
     if remark.kind == "doubtful":
         return f"looks weak; {better} looks better (opinion)"
     if remark.better is None:
-        return "loses by force (proved); no better move was found, so it may have been too late"
+        return "loses by force (proved); no better move was found in the time allowed"
     return f"loses by force (proved); {better} looks better (opinion)"
 
 
@@ -124,17 +124,17 @@ class Postmortem:
         """
         if not self.scores:
             return self.lost_at
-        losers = [
-            one
-            for one in reversed(self.remarks)  # of equal falls, the last decided the game
-            if for_mark(self.scores[-1], one.mark) <= _BEHIND
-        ]
+        loser, scores = _loser(self.scores[-1]), self.scores
+        return max(
+            # Of equal falls, the last decided the game.
+            (one for one in reversed(self.remarks) if one.mark is loser),
+            key=lambda one: fall_of(one.mark, scores[one.number - 1], scores[one.number]),
+            default=None,
+        )
 
-        def fall(one: Remark) -> float:
-            before, after = self.scores[one.number - 1 : one.number + 1]
-            return for_mark(before, one.mark) - for_mark(after, one.mark)
 
-        return max(losers, key=fall, default=None)
+def _loser(last_score: float) -> Mark | None:
+    return next((mark for mark in Mark if for_mark(last_score, mark) <= _BEHIND), None)
 
 
 def known_scores(review: Postmortem) -> list[float | None]:
@@ -160,12 +160,22 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     reviewer = Reviewer(game, prover)
     reviewer.study()
     solved, boards, played = reviewer.solutions, game.boards, len(game.moves)
-    falls = reviewer.falls()
-    remarks = [one for n in range(played) if (one := _remark(game, reviewer, n, falls.get(n)))]
-    for n, remark in reversed(list(enumerate(remarks))):
-        allowed = min(limit.seconds_left / (n + 1), _MOST_LINE_SECONDS)
+    known, falls = reviewer.scores(), reviewer.falls()
+    _, *scores = itertools.accumulate(
+        known, lambda last, one: last if one is None else one, initial=0.5
+    )
+    # A game that was lost little by little has no large fall, so the loser's largest gets a remark.
+    loser = _loser(scores[-1])
+    largest = max([_LEAST_FALL, *(falls[n] for n in falls if boards[n].turn is loser)])
+    remarks = []
+    for n, board in enumerate(boards[:-1]):
+        notable_fall = min(_LARGE_FALL, largest) if board.turn is loser else _LARGE_FALL
+        if remark := _remark(game, reviewer, n, falls.get(n), notable_fall):
+            remarks.append(remark)
+    for place, remark in reversed(list(enumerate(remarks))):
+        allowed = min(limit.seconds_left / (place + 1), _MOST_LINE_SECONDS)
         line = prover.line(boards[remark.number], remark.after, allowed)
-        remarks[n] = attrs.evolve(remark, line=line)
+        remarks[place] = attrs.evolve(remark, line=line)
     mistakes = tuple(
         Mistake(one.number, boards[one.number - 1], one.move, one.better, one.before, one.after)
         for one in remarks
@@ -176,18 +186,16 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     # The winner may have let earlier wins slip, so the last losing move is the decisive one.
     losing = [one for one in remarks if winner and one.after and one.after.winner is winner]
     lost_at = losing[-1] if losing else None
-    # A losing move with nothing better is news only if its side did not seem lost already.
+    # A losing move with no better one is dropped, unless there was no time to look for one.
     kept = tuple(one for one in remarks if one.better or one.number - 1 not in falls)
-    known = reviewer.scores()
-    _, *scores = itertools.accumulate(
-        known, lambda last, one: last if one is None else one, initial=0.5
-    )
     review = Postmortem(game, mistakes, unreviewed, kept, lost_at, scores=tuple(scores))
     object.__setattr__(review, "_gaps", frozenset(n for n, one in enumerate(known) if one is None))
     return review
 
 
-def _remark(game: Game, reviewer: Reviewer, n: int, fall: float | None) -> Remark | None:
+def _remark(
+    game: Game, reviewer: Reviewer, n: int, fall: float | None, notable_fall: float
+) -> Remark | None:
     """The remark on the move made after `n` moves, or None if no fault was found with it."""
     board, move = game.boards[n], game.moves[n]
     before, after = reviewer.outcome(n), reviewer.outcome(n + 1)
@@ -196,8 +204,8 @@ def _remark(game: Game, reviewer: Reviewer, n: int, fall: float | None) -> Remar
         seems_missed = before is win_for(board.turn) and (fall is None or fall > _UNPROVED_WIN)
         is_notable = move != better and (after is not before if after else seems_missed)
     else:
-        better = reviewer.alternatives[n].move if (fall or 0) >= _LEAST_GAIN else None
-        is_notable = after is win_for(board.turn.opponent) or (fall or 0) >= _LARGE_FALL
+        better = reviewer.alternatives[n].move if (fall or 0) >= _LEAST_FALL else None
+        is_notable = after is win_for(board.turn.opponent) or (fall or 0) >= notable_fall
     remark = Remark(n + 1, board.turn, move, better, before, after, board.shape)
     return remark if is_notable else None
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _LINE_PLIES = 5  # of a line that rests on opinion
 _DRAWN_LINE_PLIES = 8
 _MOST_LINE_NODES, _DEFENCE_NODES = 10_000, 500
-_MOST_UNPROVED_VALUE = 0.98
+MOST_UNPROVED_VALUE = 0.98
 
 
 class Prover:
@@ -77,7 +77,7 @@ def proved_score(outcome: Outcome, mark: Mark) -> float:
 
 def expected_score(value: float) -> float:
     """The score for one of the expert's values. Only a proof reaches 0 or 1."""
-    return (1 + max(-_MOST_UNPROVED_VALUE, min(value, _MOST_UNPROVED_VALUE))) / 2
+    return (1 + max(-MOST_UNPROVED_VALUE, min(value, MOST_UNPROVED_VALUE))) / 2
 
 
 def _experts_line(board: Board, limit: Limit) -> tuple[int, ...]:

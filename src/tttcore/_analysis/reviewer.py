@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from tttcore._analysis.perfect_play import Solution, as_solution, solution_of
-from tttcore._analysis.prover import Prover, expected_score, proved_score
+from tttcore._analysis.prover import MOST_UNPROVED_VALUE, Prover, expected_score, proved_score
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
 from tttcore._model.game import Game
@@ -28,11 +28,13 @@ _FAR_SHARE = 1 / 32
 _OPINION_NODES = 200, 2500, 10_000, 40_000, 160_000, 640_000
 _DEEPER = 6  # times the round's nodes, where the score falls
 _SUSPECT_FALL = 0.1
-_DECIDED = 0.98  # of the expert's value
 
 
 class Alternative(NamedTuple):
-    """The best move found apart from the one played, or None, and its score for the mover."""
+    """The best move found apart from the one played, or None, and its score for the mover.
+
+    No move was played in the last position, so its entry has the position's own score.
+    """
 
     move: int | None
     score: float
@@ -57,7 +59,9 @@ class Reviewer:
         with limit:
             while self._moves and len(self.solutions) < len(self._boards):
                 started = limit.elapsed
-                if proving > max(head_start, share * started) and (step := next(opinions, None)):
+                # 3x3 has no solver: it is solved whatever the limit, and needs no opinions.
+                is_opinions_turn = self._solver and proving > max(head_start, share * started)
+                if is_opinions_turn and (step := next(opinions, None)):
                     self._find_alternative(*step)
                 else:
                     self._try_to_prove(*next(proofs))
@@ -85,7 +89,7 @@ class Reviewer:
         """By position, how much the move played lowered its side's score, if that is known."""
         scores = self.scores()
         return {
-            n: for_mark(before, board.turn) - for_mark(after, board.turn)
+            n: fall_of(board.turn, before, after)
             for n, (board, before, after) in enumerate(
                 zip(self._boards, scores, scores[1:], strict=False)
             )
@@ -132,7 +136,7 @@ class Reviewer:
             after = self._attempt(board.play(other.move), nodes / 2)
             if after and after.outcome is lost:
                 self._refuted[n] |= 1 << other.move - 1
-                self.alternatives[n] = Alternative(None, 0, 0)
+                del self.alternatives[n]
                 self._find_alternative(n, other.nodes)
 
     def _attempt(self, board: Board, nodes: float) -> Solution | None:
@@ -142,7 +146,10 @@ class Reviewer:
         return found and as_solution(board, *found)
 
     def _record(self, n: int, solution: Solution) -> None:
-        """A move into a won position wins, and a winning move leaves a lost position."""
+        """Store a solution, and those that follow from it.
+
+        A move into a won position wins, and a winning move leaves a lost position.
+        """
         if n in self.solutions:
             return
         self.solutions[n], outcome, moves = solution, solution.outcome, self._moves
@@ -157,7 +164,7 @@ class Reviewer:
         if n in self.solutions or board.is_over or (known and known.nodes >= nodes):
             return
         if n == len(self._moves):
-            self.alternatives[n] = Alternative(None, self._score(board, nodes), nodes)
+            self.alternatives[n] = Alternative(None, self._searched_score(board, nodes), nodes)
             return
         position, played = position_of(board), self._moves[n] - 1
         avoid = self._refuted[n] | 1 << played
@@ -168,12 +175,12 @@ class Reviewer:
         if avoid >> found.index & 1:
             self.alternatives[n] = Alternative(None, 0, nodes)
             return
-        # A search favours the side to move, so a move that seems better gets one of its own.
+        # A search favours the side to move, so a promising move is checked from the other side too.
         if (after := self.scores()[n + 1]) is None or score > for_mark(after, board.turn):
-            score = min(score, 1 - self._score(board.play(move), nodes))
+            score = min(score, 1 - self._searched_score(board.play(move), nodes))
         self.alternatives[n] = Alternative(move, score, nodes)
 
-    def _score(self, board: Board, nodes: int) -> float:
+    def _searched_score(self, board: Board, nodes: int) -> float:
         """The mover's expected score."""
         if board.outcome:
             return proved_score(board.outcome, board.turn)
@@ -181,8 +188,8 @@ class Reviewer:
         index, value, is_draw = self._opinion(board, nodes)
         spent = self._limit.nodes_spent - spent
         # The expert stops early at an only move, so what follows it needs a search too.
-        if 0 < spent < nodes / 2 and 0 < abs(value) < _DECIDED and not is_draw:
-            return 1 - self._score(board.play(index + 1), nodes - spent)
+        if 0 < spent < nodes / 2 and 0 < abs(value) < MOST_UNPROVED_VALUE and not is_draw:
+            return 1 - self._searched_score(board.play(index + 1), nodes - spent)
         return expected_score(value)
 
     def _opinion(self, board: Board, nodes: int, avoid: int = 0) -> Opinion:
@@ -197,3 +204,8 @@ class Reviewer:
 def for_mark(score: float, mark: Mark) -> float:
     """The score of `mark` from that of X, or the reverse."""
     return score if mark is Mark.X else 1 - score
+
+
+def fall_of(mark: Mark, before: float, after: float) -> float:
+    """How much the score of `mark` fell, given the scores of X."""
+    return for_mark(before, mark) - for_mark(after, mark)

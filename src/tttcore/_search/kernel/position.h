@@ -65,8 +65,9 @@ static void add_mark(Search *search, int side, int index) {
     }
 }
 
-/* Under renju, X's code is 0 on a forbidden point, and has one three where the other is false. */
-static void allow_codes(Search *search) {
+/* Under renju, clear X's code on forbidden points. Where two threes are legal, one is false, so
+ * count one. */
+static void correct_x_codes(Search *search) {
     const Tables *tables = search->tables;
     Features *features = &search->position.features;
     const int16_t *threats = features->threats[tables->x_side];
@@ -101,7 +102,7 @@ static void play(Search *search, int side, int index) {
     if (side != x_side && block >= 0 && block < ONE_WIN && is_forbidden(search, block)) {
         features->wins += ONE_WIN;
     }
-    allow_codes(search);
+    correct_x_codes(search);
 }
 
 static void take_back(Search *search, int side, int index) {
@@ -140,7 +141,7 @@ static void set_up(Search *search, const uint8_t *marks) {
     for (int index = 0; index < search->size; index++) {
         if (marks[index]) add_mark(search, marks[index] - 1, index);
     }
-    if (tables->x_side != NO_SIDE) allow_codes(search);
+    if (tables->x_side != NO_SIDE) correct_x_codes(search);
     search->root = *position;
 }
 

@@ -42,6 +42,7 @@ static inline int row_of(uint32_t window, int content) {
 static inline int fives_of(int stones, int free) {
     int fives = 0;
     for (int start = 1; start <= MIDDLE; start++) {
+        /* 31 is a mask of five cells, and 65 one of the cell past each of their ends. */
         int gap = 31 << start & ~stones, ends = 65 << (start - 1);
         if (!(gap & (gap - 1)) && !(stones & ends)) fives |= gap & free;
     }

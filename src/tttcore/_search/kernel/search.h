@@ -62,7 +62,7 @@ typedef struct {
     Position root, position;
     /* These three are here, and not in local variables, because a thread's stack may be small. */
     Features earlier[MOST_CELLS + MOST_PLIES];   /* by the moves played, passes included */
-    Features unchecked[MOST_CELLS + MOST_PLIES]; /* the same, before `allow_codes` changed them */
+    Features unchecked[MOST_CELLS + MOST_PLIES]; /* the same, before `correct_x_codes` */
     int32_t move_keys[MOST_PLIES][MOST_CELLS];
     Table transpositions[2], failed_runs;
     int16_t path[MOST_PATH], countermoves[2][MOST_CELLS + 1];
