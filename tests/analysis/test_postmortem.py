@@ -137,18 +137,26 @@ def test_a_renju_game_turns_before_its_loss_can_be_proved():
     assert text.endswith(f"The loss is proved from move {lost_at.number}.")
 
 
-def test_a_game_lost_little_by_little_turns_at_the_largest_fall(monkeypatch):
+@pytest.mark.parametrize(
+    ("xs_scores", "remarks"),
+    [
+        ([0.5, 0.5, 0.6, 0.6, 0.75, 0.75, 0.85], [4]),
+        ([0.4, 0.4, 0.9, 0.5, 0.8, 0.8, 0.85], [2, 3, 4]),
+    ],
+    ids=["lost little by little", "a larger fall was given back"],
+)
+def test_the_game_turns_at_the_largest_lasting_fall(monkeypatch, xs_scores, remarks):
     game = Game.parse("h8 a1 i9 a3 j10 a5", shape=GOMOKU)
 
     def study(reviewer):
-        for n, xs_score in enumerate([0.5, 0.5, 0.6, 0.6, 0.75, 0.75, 0.85]):
+        for n, xs_score in enumerate(xs_scores):
             reviewer.alternatives[n] = Alternative(
                 100 + n, for_mark(xs_score, game.boards[n].turn), 1
             )
 
     monkeypatch.setattr(Reviewer, "study", study)
     found = postmortem(game, seconds=0)
-    assert found.remarks == (found.turning_point,)
+    assert [one.number for one in found.remarks] == remarks
     assert (found.turning_point.number, found.turning_point.better) == (4, 103)
 
 
@@ -240,4 +248,4 @@ def test_the_proved_winning_move_is_not_called_a_missed_win():
     reviewer = Reviewer(game, Prover(game.start))
     # As when time runs out between proving one position and inferring the next.
     reviewer.solutions[7] = tttcore.Solution(tttcore.Outcome.O_WINS, game.moves[7])
-    assert _remark(game, reviewer, 7, None, 0.2) is None
+    assert _remark(game, reviewer, 7, None) is None

@@ -1,6 +1,7 @@
 """The review of a game: where it turned, and what can be proved about its moves."""
 
 import itertools
+from collections.abc import Sequence
 from typing import Literal
 
 import attrs
@@ -118,19 +119,24 @@ class Postmortem:
 
     @property
     def turning_point(self) -> Remark | None:
-        """The remark on the move that lowered the loser's score most, or None if there is none.
+        """The remark on the move that did the loser most harm, or None if there is none.
 
-        The loser of an unfinished game is the side that is far behind at its end.
+        What the opponent later gave back is no harm. The loser of an unfinished game is the side
+        that is far behind at its end.
         """
         if not self.scores:
             return self.lost_at
         loser, scores = _loser(self.scores[-1]), self.scores
         return max(
-            # Of equal falls, the last decided the game.
             (one for one in reversed(self.remarks) if one.mark is loser),
-            key=lambda one: fall_of(one.mark, scores[one.number - 1], scores[one.number]),
+            key=lambda one: _harm(scores, one.number - 1, one.mark),
             default=None,
         )
+
+
+def _harm(scores: Sequence[float], n: int, mark: Mark) -> float:
+    """How far the score of `mark` fell with the move in position `n`, and never recovered."""
+    return min(fall_of(mark, scores[n], later) for later in scores[n + 1 :])
 
 
 def _loser(last_score: float) -> Mark | None:
@@ -164,14 +170,11 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     _, *scores = itertools.accumulate(
         known, lambda last, one: last if one is None else one, initial=0.5
     )
-    # A game that was lost little by little has no large fall, so the loser's largest gets a remark.
-    loser = _loser(scores[-1])
-    largest = max([_LEAST_FALL, *(falls[n] for n in falls if boards[n].turn is loser)])
-    remarks = []
-    for n, board in enumerate(boards[:-1]):
-        notable_fall = min(_LARGE_FALL, largest) if board.turn is loser else _LARGE_FALL
-        if remark := _remark(game, reviewer, n, falls.get(n), notable_fall):
-            remarks.append(remark)
+    # A game that was lost little by little has no large fall, so its worst move gets a remark too.
+    losers_turns = [n for n in falls if boards[n].turn is _loser(scores[-1])]
+    worst = max(losers_turns, key=lambda n: _harm(scores, n, boards[n].turn), default=None)
+    found = (_remark(game, reviewer, n, falls.get(n), is_worst=n == worst) for n in range(played))
+    remarks = list(filter(None, found))
     for place, remark in reversed(list(enumerate(remarks))):
         allowed = min(limit.seconds_left / (place + 1), _MOST_LINE_SECONDS)
         line = prover.line(boards[remark.number], remark.after, allowed)
@@ -194,7 +197,7 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
 
 
 def _remark(
-    game: Game, reviewer: Reviewer, n: int, fall: float | None, notable_fall: float
+    game: Game, reviewer: Reviewer, n: int, fall: float | None, *, is_worst: bool = False
 ) -> Remark | None:
     """The remark on the move made after `n` moves, or None if no fault was found with it."""
     board, move = game.boards[n], game.moves[n]
@@ -205,7 +208,8 @@ def _remark(
         is_notable = move != better and (after is not before if after else seems_missed)
     else:
         better = reviewer.alternatives[n].move if (fall or 0) >= _LEAST_FALL else None
-        is_notable = after is win_for(board.turn.opponent) or (fall or 0) >= notable_fall
+        is_large = (fall or 0) >= (_LEAST_FALL if is_worst else _LARGE_FALL)
+        is_notable = is_large or after is win_for(board.turn.opponent)
     remark = Remark(n + 1, board.turn, move, better, before, after, board.shape)
     return remark if is_notable else None
 
