@@ -71,12 +71,14 @@ class Console:
     def error(self, message: object) -> None:
         self._labelled_message("Error:", "red", message)
 
-    def ask(self, question: str, inputs: str, interpret: Callable[[str], _T]) -> _T:
+    def ask(
+        self, question: str, inputs: str, interpret: Callable[[str], _T], default: str = ""
+    ) -> _T:
         """Repeat the prompt until `interpret` accepts the trimmed, lower-case answer."""
         while True:
             self.say(f"{click.style(question, bold=True)} [{inputs}, Q = quit]: ", end="")
             try:
-                return interpret(self._answer())
+                return interpret(self._answer(default))
             except BadAnswerError as refusal:
                 self.say(str(refusal))
 
@@ -128,7 +130,7 @@ class Console:
             text = textwrap.fill(text, width, break_long_words=False, break_on_hyphens=False)
         _write(self._err, f"{click.style(label, fg=colour)}{text.removeprefix(label)}\n")
 
-    def _answer(self) -> str:
+    def _answer(self, default: str) -> str:
         line = _read_line()
         if not (line and sys.stdin.isatty() and self.output.isatty()):
             self.say()  # no terminal has echoed the Enter
@@ -137,7 +139,7 @@ class Console:
         if len(line) > _LONGEST_ANSWER:
             raise BadAnswerError("That is too long to be an answer.")
         try:
-            answer = line.decode("utf-8-sig").strip().lower()
+            answer = line.decode("utf-8-sig").strip().lower() or default
         except UnicodeDecodeError:
             raise BadAnswerError("That is not readable text.") from None
         if answer in ("q", "quit"):

@@ -12,9 +12,11 @@ from typing import Any
 
 import click
 
+from tttcli._render.points import count_rows
 from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Mark, Rule, Shape
 from tttcore._base import files, formats
-from tttcore._model.drawing import moves_are_columns
+from tttcore._model.drawing import is_lettered, moves_are_columns
+from tttcore._model.notation import labelling
 from tttcore.rules._shape import MAX_SIDE
 
 DEFAULT_ESTIMATOR = "random-play"
@@ -75,12 +77,18 @@ shape_option = click.option(
     type=Shape.parse,
     help="A board W wide and H high, where K in a row wins. K defaults to the shorter side, "
     f"at most 5. RULE is one of {', '.join(map(str, Rule))}; the first is the default. "
-    "connect4 and renju are shapes too.",
+    "connect4, gomoku and renju are shapes too.",
 )
 mark_option = click.option(
     "--mark",
     type=click.Choice(Mark, case_sensitive=False),
     help="Use only this side, instead of both.",
+)
+rows_option = click.option(
+    "--rows",
+    type=click.Choice(["up", "down"], case_sensitive=False),
+    help="Count rows up from the bottom, or down from the top. The default is down, unless a "
+    "pasted diagram counts up.",
 )
 seconds_option = functools.partial(
     click.option, "--seconds", type=float, metavar="S", callback=_check_seconds
@@ -110,7 +118,10 @@ def walk_options(command: Callable[..., None]) -> Callable[..., None]:
     return mark_option(shape_option(samples(seconds(seed_option(command)))))
 
 
-def read_position(position: str | None, shape: Shape | None) -> Board:
+def read_position(
+    position: str | None, shape: Shape | None, rows: str | None, warn: Callable[[str], None]
+) -> Board:
+    """Unless `rows` was given, the labels of a diagram decide how rows are counted from now on."""
     if position is None:
         return Board(shape or Shape())
     if re.fullmatch("--[a-z-]+(=.*)?", position) and set(position) - set("-xob"):
@@ -118,7 +129,7 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
     if position == "-":
         position = files.decode(sys.stdin.buffer.read(_MOST_INPUT_BYTES) if sys.stdin else b"")
     try:
-        return Board.parse(position, shape=shape)
+        board = Board.parse(position, shape=shape)
     except InvalidBoardError:
         if _could_be_moves(position, shape):
             raise click.UsageError(
@@ -132,6 +143,12 @@ def read_position(position: str | None, shape: Shape | None) -> Board:
                 f"a file of games ends in one of {endings}; for a position, use - < FILE"
             ) from None
         raise
+    rows_up, has_other_labels = labelling(position, shape)
+    if rows is None:
+        count_rows(up=rows_up)
+    if has_other_labels and is_lettered(board.shape):
+        warn("the diagram's labels are not used: here rows count from 1, and columns include i")
+    return board
 
 
 def _could_be_moves(text: str, shape: Shape | None) -> bool:

@@ -104,6 +104,7 @@ SECTIONS = {
     "solver": in_module("solving", "solver"),
     "strength": strength,
     "expert": in_module("expert_matches", "expert_strength"),
+    "levels": in_module("levels", "levels"),
     "kernel": in_module("kernel", "kernel"),
     "connect4-solver": in_module("connect_four", "solving"),
     "connect4-analyze": in_module("connect_four", "analysing"),

@@ -313,7 +313,8 @@ def test_a_plugins_text_stays_text(tmp_path):
 @pytest.mark.slow
 def test_a_large_board():
     typed = "computer\nhard\nx\n" + "".join(f"{cell}\n" for cell in range(1, 12, 2))
-    output = tttcli("play", "--shape", "15x15", "--seed", 1, typed=typed).stdout
+    options = "--shape", "15x15", "--seed", 1, "--estimator", "random-play"
+    output = tttcli("play", *options, typed=typed).stdout
     assert "15x15, 5 in a row" in output
     assert "unbeatable" not in output
     assert "Move [a1 to o15, H" in output

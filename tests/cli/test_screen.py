@@ -5,6 +5,7 @@ import functools
 import threading
 
 import pytest
+from click import Command, Context
 from helpers import write_plugin
 
 from tttcli._app import App
@@ -14,6 +15,7 @@ from tttcli._play.screen.app import ScreenApp
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.series import Series
 from tttcli._play.setup import GameSetup, PlayOptions
+from tttcli._render.points import count_rows
 from tttcore import Board, Mark, Outcome, Shape, records
 
 
@@ -94,16 +96,68 @@ async def test_a_game_and_its_review_by_mouse_alone():
 @in_a_loop
 async def test_the_start_screen_by_keys_and_then_gravity():
     async with screen() as pilot:
-        await move_down_to(pilot, "unbeatable")
-        await pilot.press("right")
+        await move_down_to(pilot, "Connect Four")
+        await pilot.press("right", "right")
         await move_down_to(pilot, "O, second")
-        await pilot.press("right")
-        await move_down_to(pilot, "7x6")
         await pilot.press("enter")
         await see(pilot, "X played")
+        await see(pilot, "Connect Four on 7x6")
         setup = pilot.app.series.setup
-        assert setup.players == {Mark.X: "hard", Mark.O: "human"}  # unbeatable cannot play it
+        assert setup.players == {Mark.X: "expert:level=2", Mark.O: "human"}
         assert (setup.shape, setup.estimator.name) == (Shape.parse("connect4"), "expert")
+
+
+@pytest.mark.slow
+@in_a_loop
+async def test_other_games_have_a_board_and_a_rule():
+    async with screen() as pilot:
+        for text in "Other", "5x5", "misere", "Level 4":
+            await move_down_to(pilot, text)
+            await pilot.press("right")
+        await pilot.press("enter")
+        await see(pilot, "Misère on 5x5, 4 in a row")
+        assert pilot.app.series.setup.players[Mark.O] == "expert:level=4"
+
+
+@in_a_loop
+async def test_a_key_that_can_mean_one_move_plays_at_once():
+    async with screen(x="human", shape="connect4") as pilot:
+        await pilot.press("4", "enter", "5")  # the Enter is only a habit
+        assert pilot.app.series.match.game.notation == "45"
+    async with screen(x="human", shape="gomoku") as pilot:
+        await pilot.press(*"h8h1")
+        assert pilot.app.series.match.game.notation == "h8"
+        await pilot.press(*"2a1", "enter")
+        assert pilot.app.series.match.game.notation == "h8 h12 a1"
+
+
+@in_a_loop
+async def test_rows_count_up_on_the_screen():
+    with Context(Command("play")):
+        count_rows(up=True)
+        async with screen(x="human", shape="gomoku", odds=False) as pilot:
+            await pilot.press(*"h10")
+            _, y = await see(pilot, ">X)")
+            assert (lines(pilot)[y].split()[0], moves(pilot)) == ("10", (83,))
+            await see(pilot, "X played h10.")
+
+
+@pytest.mark.slow
+@in_a_loop
+async def test_exploring_a_finished_game_leaves_it_as_it_was_saved(tmp_path):
+    path = tmp_path / "games.jsonl"
+    async with screen(x="human", moves="1,5,9,3,7,4", save=path) as pilot:
+        await pilot.press("8")
+        await see(pilot, "Lost at move 4")
+        await see(pilot, "from there.")  # the end of a remark that needs two lines
+        await pilot.press("2", *["left"] * 4, "ctrl+t")
+        await see(pilot, "1. 50% for O, proved draw: 2 8 7")
+        await pilot.press("2")
+        await see(pilot, "Game 2")
+        await pilot.press("3", "8", "ctrl+u")
+        await see(pilot, "Game 3")
+        assert moves(pilot) == (1, 5, 9, 2, 3)
+    assert [one.game.notation for one in records.load(path)] == ["1,5,9,3,7,4,8", "1,5,9,2,3,8"]
 
 
 @pytest.mark.slow
@@ -219,12 +273,12 @@ def test_highlights_differ_without_colour():
 
 
 @in_a_loop
-async def test_the_menu_keeps_an_opponent_from_a_file_and_lists_a_board_once(tmp_path):
+async def test_the_menu_keeps_an_opponent_from_a_file_and_the_game(tmp_path):
     (tmp_path / "bot.py").write_text("def move(board): return board.legal_moves[0]")
     async with screen(o=f"{tmp_path / 'bot.py'}:move", shape="renju") as pilot:
         await pilot.press("ctrl+e")
         await see(pilot, "Opponent")
-        assert "".join(lines(pilot)).count("15x15, 5") == 1
+        assert "15x15, 5" not in "".join(lines(pilot))
         await pilot.press("enter")
         await see(pilot, "Game 2")
         series = pilot.app.series

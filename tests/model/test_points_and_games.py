@@ -147,3 +147,15 @@ def test_what_cannot_be_played_or_undone():
     for plies in -1, 0.5:
         with pytest.raises(ValueError, match="whole number"):
             game.undo(plies)
+
+
+@pytest.mark.parametrize(
+    "shape", ["3x3", "5x5", "gomoku", "renju", "connect4", "12x4:4:gravity", "10x1:3:gravity"]
+)
+def test_notation_is_read_back(shape):
+    rng, empty = random.Random(0), Board(Shape.parse(shape))
+    for start in empty, empty.play(empty.legal_moves[0]):
+        game = Game(start)
+        while not game.board.is_over:
+            assert Game.parse(game.notation, start=start) == game
+            game = game.play(rng.choice(game.board.legal_moves))

@@ -5,7 +5,7 @@ import csv
 import attrs
 import pytest
 from bots import write_bot
-from helpers import STRATEGIES
+from helpers import STRATEGIES, tttcli
 from page_helpers import fits_a_phone, numbered_cells, played, replay, texts
 from sample_records import FULLY_DESCRIBED, GOMOKU, OPEN, WON, random_game
 
@@ -39,6 +39,16 @@ def test_buttons_and_keys_step_through_a_game(visit):
         assert numbered_cells(page, 3) == WON.game.moves[:count]
     assert texts(page, "#now p")[0] == "O at a2 \u00b7 1.0 s"
     assert texts(page, ".remark")[0].startswith("proved Lost at move 2: O at a2 turned a draw")
+
+
+def test_the_page_of_analyze_counts_rows_up(visit):
+    options = "--shape", "3x3", "--rows", "up", "--moves", "a3 a2 b2 b3 c1"
+    page = visit(lambda path: tttcli("analyze", *options, "--html", path))
+    assert texts(page, "#board .edge") == [*"abc321"]
+    assert numbered_cells(page, 3) == (1, 4, 5, 2, 9)
+    assert "O at a2 turned a draw into a loss; b2 was better" in texts(page, ".remark")[0]
+    page = visit(lambda path: tttcli("analyze", *options[:-1], "b2 a2", "--html", path))
+    assert "a3 was better" in texts(page, ".remark")[0]
 
 
 def test_many_games_with_starts_and_forfeits(visit):

@@ -1,5 +1,6 @@
 """`tttcli analyze`."""
 
+import re
 from pathlib import Path
 
 import click
@@ -12,18 +13,21 @@ from tttcli._options import (
     json_option,
     output_option,
     read_position,
+    rows_option,
     seconds_option,
     seed_option,
     shape_option,
 )
 from tttcli._render.analysis import candidates_text, headline, moves_report
 from tttcli._render.board import draw_board
+from tttcli._render.points import count_rows, read_moves, renumbered, rows_up
 from tttcli._render.review import move_by_move
 from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape
-from tttcore._base import formats
+from tttcore._base import files, formats
 from tttcore._base.text import counted, plain
 from tttcore._model.drawing import is_lettered
-from tttcore.records import Record, RecordError, save, scan
+from tttcore.records import Record, RecordError, scan
+from tttcore.records._page import review_page
 
 _START_UP_SECONDS = 0.5
 _SECONDS, _TOP_SECONDS = 30, 5
@@ -48,6 +52,7 @@ _SECONDS, _TOP_SECONDS = 30, 5
 @estimator_option
 @seed_option
 @shape_option
+@rows_option
 @seconds_option(
     help=f"The time limit for each stage.  [default: {_SECONDS}; {_TOP_SECONDS} with --top]"
 )
@@ -64,6 +69,7 @@ def analyze(
     estimator: str,
     seed: int | None,
     shape: Shape | None,
+    rows: str | None,
     seconds: float | None,
     as_json: bool,
 ) -> None:
@@ -76,6 +82,7 @@ def analyze(
     """
     seconds = seconds or (_TOP_SECONDS if top else _SECONDS)
     app.warn_of_problems()
+    count_rows(up=rows == "up")
     say = (lambda _: None) if as_json else app.console.say
     inputs = [subject] if subject and formats.format_of(subject, "games", reading=True) else []
     if inputs:
@@ -85,8 +92,8 @@ def analyze(
     elif number is not None:
         raise click.UsageError("--game picks one game of a FILE, and none was given")
     else:
-        record = Record(Game(read_position(subject, shape)))
-    for move in Game.parse(moves or "", start=record.game.board).moves:
+        record = Record(Game(read_position(subject, shape, rows, app.console.warn)))
+    for move in read_moves(moves or "", record.game.board).moves:
         record = record.play(move)
     game, wanted = record.game, app.lookup.estimator(estimator, record.game.board.shape)
     if html and not formats.is_named(html, "html"):
@@ -104,7 +111,8 @@ def analyze(
     if game.moves:
         say(move_by_move(review) + "\n")
     if html:
-        save(record, app.folder.locate(html), postmortems=[review])
+        page = review_page(record, review, rows_up=rows_up())
+        files.write(app.folder.locate(html), page.encode(errors="replace"))
     if is_lettered(game.board.shape) and not record.outcome:
         app.console.explain_wait("Proving every move; --top 3 gives the best ones sooner.")
     with app.console.progress("Odds") as report:
@@ -118,7 +126,7 @@ def analyze(
     picture = draw_board(game.board, *game.moves[-1:])
     say(picture if record.outcome else moves_report(found, wanted.name))
     if svg:
-        found.save(app.folder.locate(svg))
+        _save_picture(found, app.folder.locate(svg))
     if as_json:
         played = review if inputs or moves is not None else None
         app.console.json({**tttcore.as_json(found), "game": tttcore.as_json(played)})
@@ -136,7 +144,7 @@ def _show_top(
     best = () if record.outcome else tttcore.candidates(board, count=top, seconds=seconds)
     found = Explanation(board, None, {}, {}, "expert", candidates=best)
     if svg:
-        found.save(app.folder.locate(svg))
+        _save_picture(found, app.folder.locate(svg))
     if as_json:
         document = tttcore.as_json(found)
         app.console.json(
@@ -145,6 +153,13 @@ def _show_top(
     else:
         moves = candidates_text(found) if best else draw_board(board, *record.game.moves[-1:])
         app.console.say(f"{headline(found, record, with_result=False)}\n\n{moves}")
+
+
+def _save_picture(found: Explanation, path: Path) -> None:
+    """As `found.save`, with each cell's label as the user counts rows."""
+    shape, picture = found.board.shape, found._repr_svg_()
+    picture = re.sub(r">\w+<", lambda label: renumbered(shape, label[0]), picture)
+    files.write(path, picture.encode())
 
 
 def _review(app: App, record: Record, seconds: float) -> Postmortem:

@@ -11,6 +11,7 @@ from tttcli._options import (
     estimator_option,
     output_option,
     player_option,
+    rows_option,
     seconds_option,
     seed_option,
     shape_option,
@@ -20,7 +21,8 @@ from tttcli._play.line_game import LineGame
 from tttcli._play.menus import ask_players
 from tttcli._play.series import Series, summary
 from tttcli._play.setup import GameSetup, PlayOptions
-from tttcli._render.text import shape_name, timestamp
+from tttcli._render.points import count_rows
+from tttcli._render.text import timestamp, title
 from tttcore import Context, PluginError, SearchLimitError, TTTError
 from tttcore._base import limits
 from tttcore._base.errors import needs_extra
@@ -38,6 +40,7 @@ from tttcore._base.errors import needs_extra
 @click.option("--no-odds", "odds", flag_value=False, default=True, help="Leave out the odds.")
 @seed_option
 @shape_option
+@rows_option
 @seconds_option(help="Time for each move of a sampled strategy, such as expert.")
 @with_app
 def play(app: App, **given: Any) -> int:
@@ -49,9 +52,10 @@ def play(app: App, **given: Any) -> int:
     """
     source = click.get_current_context().get_parameter_source("estimator")
     if source is click.ParameterSource.DEFAULT:
-        given["estimator"] = None  # the screen's default depends on the board
+        given["estimator"] = None  # the default depends on the board
     options, console = PlayOptions(**given), app.console
     started = limits.now()
+    count_rows(up=options.rows == "up")
     try:
         setup = GameSetup(app, options)
     except TTTError:
@@ -83,12 +87,13 @@ def play(app: App, **given: Any) -> int:
 
 def _play_by_lines(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> None:
     console = app.console
-    console.say(f"{timestamp()}  Tic-tac-toe on {shape_name(setup.shape)}")
+    console.say(f"{timestamp()}  {title(setup.shape)}")
     app.warn_of_problems()
     if not setup.players:
-        levels = those_supporting(app.lookup.registry.strategies, setup.shape, console.warn)
-        setup.players = ask_players(console, levels)
+        able = those_supporting(app.lookup.registry.strategies, setup.shape, console.warn)
+        setup.players = ask_players(console, able, setup.shape)
     series.begin(setup)
-    context = Context(seed=options.seed, seconds=options.seconds)
+    # The player waits for the odds, so they take `--seconds` only if an estimator was asked for.
+    context = Context(seed=options.seed, seconds=options.seconds if options.estimator else None)
     odds = OddsPrinter(console, setup.estimator, context) if options.odds else None
     LineGame(console, series, odds, options.seed).run()

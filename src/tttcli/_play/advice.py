@@ -1,16 +1,20 @@
 """What `play` tells a human about the position: the odds, a hint, and where a game was lost."""
 
+from collections.abc import Sequence
+
 import tttcore
 from tttcli._console import Console
 from tttcli._options import DEFAULT_ESTIMATOR
-from tttcli._render.review import where_it_was_lost, who_won
+from tttcli._render.points import cell_name
+from tttcli._render.review import basis_of, move_list, where_it_was_lost, who_won
 from tttcli._render.text import duration, fallback_notice, margin, mark_name
-from tttcore import Board, Context, Estimator, Game, Outcome, PluginError
+from tttcore import Board, Context, Estimator, Game, Outcome, PluginError, Shape
 from tttcore._base import limits
 from tttcore._base.text import percent
-from tttcore._model.drawing import cell_name, result_for
+from tttcore._model.drawing import result_for
 
 _SEARCH_SECONDS = 1.0
+_MOST_LINE_MOVES = 10
 ASSUMING_RANDOM_PLAY = (DEFAULT_ESTIMATOR, "monte-carlo", "permutations")
 _HINTS = {
     "win": "It wins with perfect play.",
@@ -68,6 +72,22 @@ def hint_for(board: Board, seed: int | None) -> tuple[int, str]:
     if hint.outcome is not None:
         why = _HINTS[result_for(board.turn, hint.outcome)]
     return hint.move, f"Hint: play {cell_name(board.shape, hint.move)}. {why}"
+
+
+def best_lines(board: Board) -> tuple[int, list[str]]:
+    """The best move, and a line of text for each of the best three."""
+    best = tttcore.candidates(board, seconds=_SEARCH_SECONDS)
+    return best[0].move, [
+        f"{rank}. {one.score:.0%} for {board.turn}, {basis_of(board, one)}: "
+        + move_list(board.shape, one.line[:_MOST_LINE_MOVES], " ")
+        for rank, one in enumerate(best, start=1)
+    ]
+
+
+def undo_text(shape: Shape, moves: Sequence[int]) -> str:
+    if not moves:
+        return "You have no move to undo."
+    return f"Took back {move_list(shape, moves, ' and ')}."
 
 
 def result_text(board: Board, outcome: Outcome | None) -> str:

@@ -1,14 +1,21 @@
 """`play` without --tui: it asks for moves and reports on a `Series`, line by line."""
 
 from tttcli._console import Console
-from tttcli._play.advice import OddsPrinter, hint_for, result_text, review_of, why_it_was_lost
+from tttcli._play.advice import (
+    OddsPrinter,
+    hint_for,
+    result_text,
+    review_of,
+    undo_text,
+    why_it_was_lost,
+)
 from tttcli._play.menus import HELP, ask_move, ask_new_game
 from tttcli._play.series import Series, game_times
 from tttcli._render.board import draw_board
+from tttcli._render.points import cell_name
 from tttcli._render.review import move_list
 from tttcli._render.text import mark_name, timestamp
 from tttcore import Mark, Outcome
-from tttcore._model.drawing import cell_name
 
 
 class LineGame:
@@ -19,16 +26,18 @@ class LineGame:
 
     def run(self) -> None:
         """Play until the user wants no new game. Quitting raises `QuitError`."""
-        series = self._series
+        series, say = self._series, self._console.say
         while True:
             self._play_game()
-            self._console.say()
-            answer = ask_new_game(self._console, can_swap=series.setup.can_swap)
+            say("\nU takes back your last move." if series.setup.humans else "")
+            while (answer := ask_new_game(self._console, can_swap=series.setup.can_swap)) == "undo":
+                if self._undo():
+                    break
             if answer == "no":
                 return
             if answer == "swap":
                 series.begin(series.setup.swapped())
-            else:
+            elif answer == "yes":
                 series.rematch()
 
     def _play_game(self) -> None:
@@ -58,13 +67,17 @@ class LineGame:
                 case "resign":
                     return series.resign()
                 case "undo":
-                    if moves := series.undo():
-                        return say(f"Took back {move_list(board.shape, moves, ' and ')}.")
-                    say("You have no move to undo.")
+                    if self._undo():
+                        return None
                 case "hint":
                     say(hint_for(board, self._seed)[1])
                 case "help":
                     say(HELP)
+
+    def _undo(self) -> bool:
+        moves = self._series.undo()
+        self._console.say(undo_text(self._series.setup.shape, moves))
+        return bool(moves)
 
     def _show_board(self) -> None:
         game = self._series.match.game

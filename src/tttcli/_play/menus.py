@@ -1,15 +1,28 @@
 """The questions that `play` asks."""
 
+import contextlib
+import re
 from collections.abc import Mapping, Sequence
 
 from tttcli._console import BadAnswerError, Console
+from tttcli._play.setup import is_small
+from tttcli._render.points import cell_name, renumbered
 from tttcli._render.text import table
 from tttcore import Board, IllegalMoveError, Mark, Shape, Strategy
 from tttcore._base.text import plain
-from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns
+from tttcore._model.drawing import is_lettered, moves_are_columns
 from tttcore._players.plugin_function import HUMAN
+from tttcore._plugins.builtin import EXPERT
 
-LEVELS = "easy", "medium", "hard", "unbeatable", "perfect"
+LEVELS = {
+    f"expert:level={level}": word
+    for level, word in enumerate(
+        ("Beginner", "Learner", "Casual", "Practised", "Skilled", "Strong", "Veteran", "Master"), 1
+    )
+}
+"""The description of each of the expert's levels, and a word for it."""
+GENTLE_LEVEL = "expert:level=2"
+_SMALL_BOARD_LEVELS, _TOP_LEVELS = ("easy", "medium", "hard"), ("unbeatable", "perfect")
 HELP = """\
 Type a cell's number or its point, such as b2; under gravity, type a column.
   H  Hint: show the best move.
@@ -20,14 +33,28 @@ _COLUMN_R = 18  # "r" names this column, and is also the command to resign
 _COMMANDS = {"h": "hint", "u": "undo", "r": "resign", "?": "help"}
 
 
-def ask_players(console: Console, strategies: Sequence[Strategy]) -> dict[Mark, str]:
-    """Who plays each side, by name."""
-    opponents = {HUMAN: "Another person at this keyboard", "computer": "A strategy you choose"}
-    if _menu(console, "Opponent", opponents) == HUMAN:
-        return dict.fromkeys(Mark, HUMAN)
+def opponents(strategies: Sequence[Strategy], shape: Shape) -> tuple[dict[str, str], list[str]]:
+    """The description and summary of each opponent, and which of them are the levels.
+
+    The levels come first, from the easiest. Beyond small boards they are those of `expert`.
+    """
     summaries = {one.name: plain(one.summary) for one in strategies}
-    others = [name for name in summaries if name not in LEVELS]
-    headings = {LEVELS[0]: "Levels, from the easiest"} | dict.fromkeys(others[:1], "Other players")
+    has_levels = not is_small(shape) and EXPERT in strategies  # a plugin may have replaced it
+    easier = LEVELS if has_levels else _SMALL_BOARD_LEVELS
+    summaries |= LEVELS if has_levels else {}
+    levels = [name for name in (*easier, *_TOP_LEVELS) if name in summaries]
+    return {name: summaries[name] for name in (*levels, *summaries)}, levels
+
+
+def ask_players(console: Console, strategies: Sequence[Strategy], shape: Shape) -> dict[Mark, str]:
+    """The description of who plays each side."""
+    kinds = {HUMAN: "Another person at this keyboard", "computer": "A strategy you choose"}
+    if _menu(console, "Opponent", kinds) == HUMAN:
+        return dict.fromkeys(Mark, HUMAN)
+    summaries, levels = opponents(strategies, shape)
+    others = [name for name in summaries if name not in levels]
+    headings = dict.fromkeys(levels[:1], "Levels, from the easiest")
+    headings |= dict.fromkeys(others[:1], "Other players")
     level = _menu(console, "Level", summaries, headings)
     side = Mark(_menu(console, "Your side", {"X": "Moves first", "O": "Moves second"}))
     return {side: HUMAN, side.opponent: level}
@@ -59,8 +86,19 @@ def read_move(board: Board, answer: str) -> int:
     try:
         board.play(cell := (_column if moves_are_columns(board.shape) else _cell)(board, answer))
     except IllegalMoveError as error:
-        raise BadAnswerError(f"Not allowed: {error}.") from None
+        raise BadAnswerError(f"Not allowed: {renumbered(board.shape, str(error))}.") from None
     return cell
+
+
+def is_whole_move(shape: Shape, typed: str) -> bool:
+    """Whether `typed` names a cell or column, and no further digit could make it name another."""
+
+    def names_one(text: str) -> bool:
+        with contextlib.suppress(BadAnswerError):
+            return bool(read_move(Board(shape), text))
+        return False
+
+    return names_one(typed) and not names_one(typed + "0")
 
 
 def _column(board: Board, answer: str) -> int:
@@ -75,7 +113,7 @@ def _column(board: Board, answer: str) -> int:
 
 def _cell(board: Board, answer: str) -> int:
     try:
-        cell = board.shape.cell(answer)
+        cell = board.shape.cell(renumbered(board.shape, re.sub(r"(?<=[a-z])\s+", "", answer)))
     except IllegalMoveError:
         raise BadAnswerError(
             f"{_quoted(answer)} is not a cell: cells go from {_span(board.shape)}."
@@ -86,14 +124,17 @@ def _cell(board: Board, answer: str) -> int:
 
 
 def _span(shape: Shape) -> str:
-    return f"{cell_name(shape, 1)} to {cell_name(shape, shape.width * shape.height)}"
+    size = shape.width * shape.height
+    return f"a1 to {shape.point(size)}" if is_lettered(shape) else f"1 to {size}"
 
 
 def ask_new_game(console: Console, *, can_swap: bool) -> str:
-    """The answer is "yes", "no" or "swap"."""
+    """The answer is "yes", "no", "swap" or "undo"."""
     words = {"Y": "yes", "N": "no"} | ({"S": "swap"} if can_swap else {})
 
     def interpret(answer: str) -> str:
+        if answer in ("u", "undo"):
+            return "undo"
         if (word := words.get(answer.upper(), answer)) not in words.values():
             raise BadAnswerError(f"{_quoted(answer)} is not {', '.join(words)} or Q.")
         return word
@@ -107,7 +148,8 @@ def _menu(
 ) -> str:
     """Show a numbered menu and return the chosen name. `headings` go above the named entries."""
     numbered = {str(number): name for number, name in enumerate(summaries, start=1)}
-    accepted = {name.lower(): name for name in summaries} | numbered
+    accepted = {LEVELS.get(name, name).lower(): name for name in summaries}
+    accepted |= {name.lower(): name for name in summaries} | numbered
     console.say()
     lines = table([[n, name, summaries[name]] for n, name in numbered.items()], "rll").splitlines()
     for name, line in zip(summaries, lines, strict=True):
@@ -122,7 +164,9 @@ def _menu(
         inputs = ", ".join(f"{number} or {name}" for number, name in numbered.items())
     else:
         inputs = f"1-{len(numbered)} or a name above"
-    return console.ask(title, inputs, interpret)
+    if GENTLE_LEVEL not in summaries:
+        return console.ask(title, inputs, interpret)
+    return console.ask(title, f"{inputs}, Enter = {LEVELS[GENTLE_LEVEL]}", interpret, GENTLE_LEVEL)
 
 
 def _quoted(answer: str) -> str:

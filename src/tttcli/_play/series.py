@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from tttcli._play.setup import GameSetup
+from tttcli._render.points import cell_name
 from tttcli._render.text import duration, mark_name, table
 from tttcore import Mark, Outcome
 from tttcore._base import limits
 from tttcore._base.text import counted, percent
-from tttcore._model.drawing import cell_name
 
 
 @dataclass
@@ -149,16 +149,28 @@ class Series:
         self._changed(self.match.board.outcome)
 
     def undo(self) -> tuple[int, ...]:
-        """Take back a human's last move and any computer's reply. Returns those moves, if any."""
+        """Take back a human's last move and any computer's reply. Returns those moves, if any.
+
+        A finished game stays as it is, and play goes on in a new one.
+        """
         is_answered = len(self.setup.humans) == 1 and self.match.player is None
         plies, moves = 2 if is_answered else 1, self.match.game.moves
         if len(moves) < plies or not self.setup.humans:
             return ()
+        if self.outcome:
+            self.play_on_from(len(moves) - plies)
+            return moves[-plies:]
         self._end_turn("undo", is_move=False)
         self.match.undo(plies)
         self.tally.undo(plies)
         self._changed(None)
         return moves[-plies:]
+
+    def play_on_from(self, number: int) -> None:
+        """Begin a new game with the first `number` moves of the finished one."""
+        self.match.undo(len(self.match.game.moves) - number)
+        self._saver.next_game()
+        self._open_tally()
 
     def resign(self) -> None:
         self._end_turn("resigned", is_move=False, mark=self.human)

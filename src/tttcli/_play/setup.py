@@ -15,12 +15,19 @@ import tttcore
 from tttcli._app import App
 from tttcli._lookup import StartFolder
 from tttcli._options import DEFAULT_ESTIMATOR, read_position
+from tttcli._render.points import read_moves, rows_up
 from tttcli._render.review import move_list
 from tttcore import Board, Game, Mark, Match, Outcome, Shape, Strategy, TTTError
 from tttcore._base import files
 from tttcore._base.text import plain
-from tttcore._model.drawing import is_lettered
 from tttcore._players.plugin_function import HUMAN
+
+_MOST_SMALL_CELLS = 16
+
+
+def is_small(shape: Shape) -> bool:
+    """Whether the board is small enough for the exact odds of random play."""
+    return shape.width * shape.height <= _MOST_SMALL_CELLS
 
 
 @attrs.define
@@ -111,6 +118,7 @@ class PlayOptions(NamedTuple):
     estimator: str | None
     seed: int | None
     shape: Shape | None
+    rows: str | None
     seconds: float | None
     odds: bool
     tui: bool
@@ -180,16 +188,16 @@ class GameSetup:
     def _estimator_name(self) -> str:
         if self._options.estimator is not None:
             return self._options.estimator
-        is_large = self._options.tui and is_lettered(self.shape)
-        expert = self._app.lookup.registry.estimators.get("expert") if is_large else None
+        estimators = self._app.lookup.registry.estimators
+        expert = None if is_small(self.shape) else estimators.get("expert")
         return expert.name if expert and expert.supports(self.shape) else DEFAULT_ESTIMATOR
 
     def _new_game(self) -> Game:
         options, shape = self._options, self._options.shape
         if options.position is None:
             shape = self._app.lookup.shape(shape, self.players.values())
-        start = read_position(options.position, shape)
-        game = Game.parse(options.moves, start=start) if options.moves else Game(start)
+        start = read_position(options.position, shape, options.rows, self._app.console.warn)
+        game = read_moves(options.moves, start) if options.moves else Game(start)
         if game.board.is_over:
             raise click.UsageError(f"that game is over already ({game.board.outcome})")
         if options.save:
@@ -242,8 +250,8 @@ class GameSetup:
         words = ["tttcli"] if plugins.installed else ["tttcli", "--no-plugins"]
         words += [word for one in plugins.extra for word in ("--plugin", one)]
         words += ["play", "--tui"] if options.tui else ["play"]
-        if options.estimator and (options.tui or options.estimator != DEFAULT_ESTIMATOR):
-            words += ["--estimator", options.estimator]
+        words += ["--estimator", options.estimator] if options.estimator else []
+        words += ["--rows", "up"] if rows_up() else []
         words += [] if options.odds else ["--no-odds"]
         for option, value in (("--seed", options.seed), ("--seconds", options.seconds)):
             words += [] if value is None else [option, str(value)]

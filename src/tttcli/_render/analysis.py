@@ -3,11 +3,12 @@
 from collections import Counter
 
 from tttcli._render.board import draw_analysis, draw_ranks, value_text
-from tttcli._render.review import line_text
+from tttcli._render.points import cell_name
+from tttcli._render.review import basis_of, line_text
 from tttcli._render.text import fallback_notice, margin, mark_name, shape_name, table
 from tttcore import Explanation
 from tttcore._base.text import counted, percent, plain
-from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns, result_for
+from tttcore._model.drawing import is_lettered, moves_are_columns, result_for
 from tttcore.records import Record
 
 _MOST_MOVES_LISTED = 25
@@ -52,7 +53,7 @@ def candidates_text(found: Explanation) -> str:
 def _candidate_list(found: Explanation) -> str:
     board, mover, parts = found.board, found.board.turn, []
     for rank, one in enumerate(found.candidates, start=1):
-        worth = f"proved {result_for(mover, one.outcome)}" if one.outcome else "opinion"
+        worth = basis_of(board, one)
         parts.append(f"{rank:3}. {cell_name(board.shape, one.move):4}{one.score:4.0%}, {worth}")
         parts.append(line_text("Line", board.shape, one.line, indent=9))
     return "\n".join([*parts, "", f"Scores are for {mover}, with a win as 100% and a draw as 50%."])

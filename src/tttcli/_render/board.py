@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 import click
 
+from tttcli._render.points import cell_name, rows_up
 from tttcli._render.text import mark_name
 from tttcore import Board, MoveValue, Odds, Rule
 from tttcore._base.text import percent
 from tttcore._model import drawing
-from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns, result_for
+from tttcore._model.drawing import is_lettered, moves_are_columns, result_for
 
 _LONGEST_SIDE_IN_WORDS = 6
 _BOX_WIDTH = 10
@@ -25,7 +26,8 @@ def draw_board(board: Board, last_move: int | None = None) -> str:
             return label if label == drawing.FORBIDDEN else click.style(label, dim=True)
         return mark_name(mark, reverse=cell in winning, underline=cell == last_move)
 
-    return drawing.draw(board.shape, board.labels, winning, last_move, board.legal_moves, coloured)
+    marked = winning, last_move, board.legal_moves
+    return drawing.draw(board.shape, board.labels, *marked, coloured, rows_up())
 
 
 def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[int, Odds]) -> str:
@@ -96,7 +98,9 @@ def _in_codes(board: Board, code: Callable[[int, int], str]) -> str:
             return mark_name(mark)
         return drawing.FORBIDDEN if cell in forbidden else code(cell, width)
 
-    picture = drawing.dotted(shape, lambda cell: _centred(point(cell), width), width, gap=" ")
+    picture = drawing.dotted(
+        shape, lambda cell: _centred(point(cell), width), width, rows_up(), " "
+    )
     return picture + drawing.legend(forbidden)
 
 

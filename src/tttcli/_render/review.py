@@ -5,10 +5,11 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 import tttcore
+from tttcli._render.points import cell_name, remark_text
 from tttcli._render.text import mark_name
 from tttcore import Board, Shape
 from tttcore._analysis.postmortem import known_scores
-from tttcore._model.drawing import cell_name, moves_are_columns
+from tttcore._model.drawing import moves_are_columns, result_for
 
 _MOST_ROWS = 16
 _WIDTH = 80
@@ -40,6 +41,11 @@ def line_text(label: str, shape: Shape, moves: Iterable[int], *, indent: int) ->
     return _wrapped(f"{label}: {move_list(shape, moves, ' ')}", indent)
 
 
+def basis_of(board: Board, candidate: "tttcore.Candidate") -> str:
+    outcome = candidate.outcome
+    return f"proved {result_for(board.turn, outcome)}" if outcome else "opinion"
+
+
 def signs_of(review: "tttcore.Postmortem") -> dict[int, str]:
     """A sign for each remark, by move number: `?` for a proved mistake, `?!` for an opinion."""
     return {one.number: "?!" if one.kind == "doubtful" else "?" for one in review.remarks}
@@ -59,7 +65,7 @@ def move_by_move(review: "tttcore.Postmortem") -> str:
         lines += [_wrapped(compact, 2), ""]
     for n in remarks if is_long else moves:
         row = f"{n:3}.  {mark_name(game.boards[n - 1].turn)} at {moves[n]}"
-        lines.append(f"{row}  {signs[n]} {remarks[n]}" if n in remarks else row)
+        lines.append(f"{row}  {signs[n]} {remark_text(remarks[n])}" if n in remarks else row)
         if n in remarks and remarks[n].line:
             lines.append(line_text("Then", shape, remarks[n].line, indent=8))
     lines += ["", _score_graph(known_scores(review))]
@@ -98,7 +104,7 @@ def where_it_was_lost(review: "tttcore.Postmortem") -> str:
     if remark := review.turning_point or lost_at:
         lead = "Lost" if remark == lost_at else "The game turned"
         move = cell_name(review.game.start.shape, remark.move)
-        text = f"{lead} at move {remark.number}: {remark.mark} at {move} {remark}."
+        text = f"{lead} at move {remark.number}: {remark.mark} at {move} {remark_text(remark)}."
         if lost_at and lost_at != remark:
             text += f"\nThe loss is proved from move {lost_at.number}."
         return text

@@ -6,9 +6,11 @@ from datetime import datetime
 
 import click
 
-from tttcore import Mark, Odds, Shape
+from tttcore import Mark, Odds, Rule, Shape
 from tttcore._base.text import counted
 from tttcore._model.drawing import rule_note
+
+_LEAST_GOMOKU_SIDE = 9
 
 
 def timestamp() -> str:
@@ -35,6 +37,18 @@ def margin(odds: Odds) -> str:
 
 def shape_name(shape: Shape) -> str:
     return f"{shape.width}x{shape.height}, {shape.k} in a row{rule_note(shape)}"
+
+
+def game_name(shape: Shape) -> str:
+    if shape.rule is Rule.GRAVITY and shape.k == 4:
+        return "Connect Four"
+    is_gomoku = shape.k == 5 and min(shape.width, shape.height) >= _LEAST_GOMOKU_SIDE
+    usual = "Gomoku" if is_gomoku and shape.rule is not Rule.GRAVITY else "Tic-tac-toe"
+    return {Rule.RENJU: "Renju", Rule.MISERE: "Misère"}.get(shape.rule, usual)
+
+
+def title(shape: Shape) -> str:
+    return f"{game_name(shape)} on {shape_name(shape)}"
 
 
 def mark_name(mark: Mark, *, reverse: bool = False, underline: bool = False) -> str:

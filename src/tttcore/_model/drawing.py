@@ -39,6 +39,17 @@ def place_name(shape: Shape, cell: int) -> str:
     return f"column {cell_name(shape, cell)}" if moves_are_columns(shape) else shape.point(cell)
 
 
+def upside_down(shape: Shape, cell: int) -> int:
+    """The cell in the same column that is as far from the bottom as this one is from the top."""
+    row, column = divmod(cell - 1, shape.width)
+    return (shape.height - 1 - row) * shape.width + column + 1
+
+
+def row_numbers(shape: Shape, rows_up: bool) -> range:
+    """The labels of the rows, from the top one down."""
+    return range(shape.height, 0, -1) if rows_up else range(1, shape.height + 1)
+
+
 def draw(
     shape: Shape,
     labels: Sequence[str],
@@ -46,6 +57,7 @@ def draw(
     last: int | None,
     legal: Collection[int],
     style: Callable[[int, str], str] = lambda _cell, label: label,
+    rows_up: bool = False,
 ) -> str:
     """Draw a position. `style(cell, label)` may add colour to a label, but not width."""
     width, forbidden = len(str(len(labels))), forbidden_cells(shape, labels, legal)
@@ -61,7 +73,7 @@ def draw(
         return left + style(cell, label) + right
 
     if is_lettered(shape) or moves_are_columns(shape):
-        return dotted(shape, point, 3) + legend(forbidden)
+        return dotted(shape, point, 3, rows_up) + legend(forbidden)
     return boxed(shape, box, width)
 
 
@@ -85,12 +97,15 @@ def boxed(shape: Shape, box: Callable[[int], Sequence[str]], width: int) -> str:
     return _with_caption(shape, lines[1:])
 
 
-def dotted(shape: Shape, point: Callable[[int], str], width: int, gap: str = "") -> str:
+def dotted(
+    shape: Shape, point: Callable[[int], str], width: int, rows_up: bool, gap: str = ""
+) -> str:
     """Lay out labelled columns and numbered rows. `point(cell)` gives a text `width` wide."""
     rows = _rows(shape)
     names = rows[0] if moves_are_columns(shape) else [shape.point(cell)[0] for cell in rows[0]]
     lines = ["    " + gap.join(f"{name:>2}".ljust(width) for name in names)]
-    lines += [f"{n:>3} {gap.join(map(point, row))}" for n, row in enumerate(rows, start=1)]
+    for number, row in zip(row_numbers(shape, rows_up), rows, strict=True):
+        lines.append(f"{number:>3} {gap.join(map(point, row))}")
     return _with_caption(shape, lines)
 
 

@@ -10,6 +10,7 @@ from tttcore._base.json_form import json_keys
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import EMPTY, Board, check_board, replay, winning_cells
+from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns
 from tttcore.rules import Shape
 
 
@@ -78,6 +79,22 @@ class Game:
     def boards(self) -> tuple[Board, ...]:
         """The start, and the board after each move. They are made anew each time."""
         return tuple(itertools.accumulate(self.moves, Board.play, initial=self.start))
+
+    @property
+    def notation(self) -> str:
+        """The moves as text that `Game.parse` reads back, given the same `start`.
+
+        They are cells on a small board, points on a large one, and columns under gravity.
+
+        >>> Game(moves=[1, 5, 9]).notation, Game(Board(Shape.parse("connect4")), [39, 32]).notation
+        ('1,5,9', '44')
+        """
+        shape = self.start.shape
+        if moves_are_columns(shape):
+            separator = "" if shape.width < 10 else ","
+        else:
+            separator = " " if is_lettered(shape) else ","
+        return separator.join(cell_name(shape, move) for move in self.moves)
 
     def _repr_svg_(self) -> str:
         from tttcore._model import svg

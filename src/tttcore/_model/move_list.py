@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tttcore._base.errors import IllegalMoveError, brief, check_type
 from tttcore._model.board import Board
-from tttcore._model.drawing import moves_are_columns
+from tttcore._model.drawing import moves_are_columns, upside_down
 from tttcore.rules import Shape
 from tttcore.rules._shape import COLUMN_LETTERS
 
@@ -62,8 +62,7 @@ def _dropped(words: list[str], board: Board, *, rows_up: bool) -> Iterator[int]:
         if _POINT.fullmatch(word):
             cell = board.shape.cell(word)
             if rows_up:
-                row, column = divmod(cell - 1, board.shape.width)
-                cell = (board.shape.height - 1 - row) * board.shape.width + column + 1
+                cell = upside_down(board.shape, cell)
             if cell not in board.legal_moves and not board.is_over:
                 end = "bottom" if rows_up else "top"
                 raise IllegalMoveError(f"{word} is not legal, counting rows from the {end}")

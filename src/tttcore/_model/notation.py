@@ -59,6 +59,16 @@ def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     return shape if shape.rule is rule else attrs.evolve(shape, rule=rule), x, o
 
 
+def labelling(text: str, expected: Shape | None) -> tuple[bool, bool]:
+    """`Sheet.rows_up` and `Sheet.has_other_labels`, for a position that `from_text` reads."""
+    if _OWN_FORM.fullmatch(text := re.sub(_RULE, "", text)):
+        return False, False
+    from tttcore._model import paste
+
+    sheet, _ = paste.take_apart(text, expected)
+    return sheet.rows_up, sheet.has_other_labels
+
+
 def _without_rule(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     # Pickles hold this form, so it is worth reading without loading the whole reader.
     if found := _OWN_FORM.fullmatch(text):

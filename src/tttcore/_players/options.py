@@ -134,7 +134,7 @@ def _described(kind: Any) -> str:
         words = [" and ".join(f"{_BOUNDS[test]} {bound}" for test, bound in bounds.items())]
         if list(bounds) in (["ge"], ["ge", "le"]):
             words = [f"from {bounds['ge']}", f"to {bounds['le']}" if "le" in bounds else "up"]
-        return " ".join([_described(arguments[0]), *words]).rstrip()
+        return " ".join([_described(arguments[0]).removesuffix(" or none"), *words]).rstrip()
     if origin is Literal:
         return f"one of {', '.join(map(str, arguments))}"
     if origin in (typing.Union, types.UnionType):

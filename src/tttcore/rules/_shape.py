@@ -17,7 +17,7 @@ T = TypeVar("T")
 MAX_SIDE = 25
 COLUMN_LETTERS = "abcdefghijklmnopqrstuvwxy"
 _LONGEST_DEFAULT_K = 5
-_NAMED = {"connect4": "7x6:4:gravity", "renju": "15x15:5:renju"}
+_NAMED = {"connect4": "7x6:4:gravity", "gomoku": "15x15:5", "renju": "15x15:5:renju"}
 _CELL = re.compile(r"\s*+([a-zA-Z]?)\s*+([0-9]{1,9})\s*+")
 
 
@@ -51,7 +51,7 @@ class Shape:
     def parse(cls, text: str) -> "Shape":
         """Read `text` such as `5x4:4`. Without `:k`, k is the shorter side, at most 5.
 
-        A rule may follow, as in `3x3:misere`. The names `connect4` and `renju` are shapes too.
+        A rule may follow, as in `3x3:misere`. `connect4`, `gomoku` and `renju` are shapes too.
 
         >>> Shape.parse("15x15")
         Shape(width=15, height=15, k=5)
@@ -63,7 +63,7 @@ class Shape:
         if not found:
             raise InvalidBoardError(
                 f"{brief(text)} is not a shape: write WIDTHxHEIGHT or WIDTHxHEIGHT:K, as in 5x4:4, "
-                f"with any :RULE after it, or else {' or '.join(_NAMED)}"
+                f"with any :RULE after it, or else one of {', '.join(_NAMED)}"
             )
         width, height = int(found[1]), int(found[2])
         k = int(found[3]) if found[3] else default_k(width, height)

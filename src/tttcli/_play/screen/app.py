@@ -30,7 +30,7 @@ _LONGEST_ODDS_SECONDS = 1.0  # an estimate cannot be stopped, and slows the comp
 _THEME = Theme("tttcli", primary="#7a9bf7", accent="#ffd866", background="#171a26", panel="#262b40")
 _HELP = """\
 Click a cell, or reach it with the arrows and press Enter. Or type
-it, such as 5 or h8 (under gravity, a column), and press Enter.
+it, such as 5 or h8 (under gravity, a column). Type h1 with Enter.
 
 (X) the last move     >·< the cursor     + a forbidden point
 [X] the final line    *·* a hint         ? a mistake, ?! a weak move
@@ -41,7 +41,8 @@ Ctrl+R  Resign                   Ctrl+E  Choose opponent and board
 Ctrl+N  Start a new game         Ctrl+Q  Quit, with a summary
 
 After a game, the left and right arrows step through it, and a click
-on a move goes there. Everything in the footer can be clicked too.
+on a move goes there. The hint then shows the best lines, and a move
+plays on from there. Everything in the footer can be clicked too.
 
 Press a key or click to go back."""
 

@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from tttcli._render.points import rows_up
 from tttcore import Board, Game, Mark, Shape
 from tttcore._model.drawing import (
     FORBIDDEN,
@@ -20,6 +21,7 @@ from tttcore._model.drawing import (
     forbidden_cells,
     is_lettered,
     moves_are_columns,
+    row_numbers,
 )
 
 COLOURS = {Mark.X: "#ff7a85", Mark.O: "#5fd0f3"}
@@ -113,8 +115,8 @@ def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> lis
         names = names if moves_are_columns(shape) else [name[0] for name in names]
         names = [name.rjust(scale.width // 2 + 1).ljust(scale.width) for name in names]
         lines.append([(" " * indent + (" " * scale.line).join(names), _LABEL)])
-    for number, row in enumerate(rows, start=1):
-        if scale.line and number > 1:
+    for number, row in zip(row_numbers(shape, rows_up()), rows, strict=True):
+        if scale.line and row is not rows[0]:
             lines.append([(" " * indent + "┼".join(["─" * scale.width] * shape.width), _GRID)])
         for y in range(scale.height):
             label = f"{number:>2} " if indent and y == (scale.height - 1) // 2 else " " * indent

@@ -11,19 +11,19 @@ from textual.screen import Screen
 from textual.widgets import Footer, OptionList, Static
 
 from tttcli._console import BadAnswerError
-from tttcli._play.advice import hint_for, review_of
-from tttcli._play.menus import read_move
+from tttcli._play.advice import best_lines, hint_for, review_of, undo_text
+from tttcli._play.menus import is_whole_move, read_move
 from tttcli._play.screen import panel
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.screen.odds_view import OddsView
 from tttcli._play.screen.panel import SizeCheck
 from tttcli._play.screen.worker import Job, Worker, timed
-from tttcli._play.series import Series, score
-from tttcli._render.review import move_list
-from tttcli._render.text import shape_name
+from tttcli._play.series import Series
+from tttcli._render.points import cell_name
+from tttcli._render.text import title
 from tttcore import Game, PluginError, Postmortem, SearchLimitError
 from tttcore._base.text import plain
-from tttcore._model.drawing import cell_name, moves_are_columns
+from tttcore._model.drawing import moves_are_columns
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
@@ -51,8 +51,11 @@ class GameScreen(Screen[None]):
         self._series, self._odds = series, odds
         self._board, self._moves = BoardView(), OptionList(id="moves")
         self._worker = Worker(self)  # moves and hints share it, so they never run at once
+        self._review_worker = Worker(self)
         self._review: Postmortem | None = None
         self._typed = self._to_confirm = ""
+        self._last_key_moved = False
+        self._message_lines = 2
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
@@ -72,46 +75,55 @@ class GameScreen(Screen[None]):
         self.open_game()
 
     def on_resize(self) -> None:
-        self.query_one(SizeCheck).check(self, self._series.setup.shape)
+        series = self._series
+        self.query_one(SizeCheck).check(self, series.setup.shape)
+        lines = panel.message_lines(series.setup.shape, self.size.height) if series.outcome else 2
+        self._static("message").styles.height = self._message_lines = lines
 
     def open_game(self) -> None:
         """Show the game that the series has just begun."""
         series, shape = self._series, self._series.setup.shape
         self._board.cursor = shape.height // 2 * shape.width + shape.width // 2 + 1
-        self._static("title").update(f"Tic-tac-toe on {shape_name(shape)}")
-        self._static("players").border_title = f"Game {len(series.games)}"
+        self._static("title").update(title(shape))
         self._odds.estimator = series.setup.estimator
-        self.on_resize()
         what = "column" if moves_are_columns(shape) else "cell"
         self._next_turn(
-            f"Click a {what}, or choose it with the arrows or by typing, and press Enter.",
+            f"Click a {what}, type it, or choose it with the arrows and press Enter.",
             panel.rule_text(shape),
         )
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """False hides a key from the footer, and None greys it."""
         series = self._series
-        if action in ("hint", "undo", "resign"):
-            is_possible = self._board.has_cursor if action == "hint" else bool(series.setup.humans)
-            return not series.outcome and (is_possible or None)
-        return {"step": bool(series.outcome), "swap": series.setup.can_swap}.get(action, True)
+        has_human = bool(series.setup.humans) or None
+        return {
+            "step": bool(series.outcome),
+            "hint": self._board.has_cursor or bool(series.outcome) or None,
+            "undo": has_human,
+            "resign": not series.outcome and has_human,
+            "swap": series.setup.can_swap,
+        }.get(action, True)
 
     def on_key(self, event: events.Key) -> None:
-        if self._series.outcome:
-            return
-        if event.key in _ARROWS:
+        is_over = self._series.outcome
+        last_key_moved, self._last_key_moved = self._last_key_moved, False
+        if event.key in _ARROWS and not is_over:
             self._board.move_cursor(*_ARROWS[event.key])
             self._type("")
         elif event.key in ("enter", "space"):
-            self._play(self._typed)
+            # An Enter out of habit, after a key that has played already, must not play again.
+            if self._typed or self._board.hint or not (last_key_moved or is_over):
+                self._play(self._typed)
         elif event.key in ("backspace", "escape"):
             self._type(self._typed[:-1] if event.key == "backspace" else "")
         elif event.character and event.character.isascii() and event.character.isalnum():
             self._type((self._typed + event.character.lower())[:4])
+            if is_whole_move(self._series.setup.shape, self._typed):
+                self._last_key_moved = True
+                self._play(self._typed)
 
     def on_board_view_clicked(self) -> None:
-        if not self._series.outcome:
-            self._play("")
+        self._play("")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if self._series.outcome:
@@ -126,20 +138,24 @@ class GameScreen(Screen[None]):
             job.finish()
 
     def action_hint(self) -> None:
-        def show(hint: tuple[int, str]) -> None:
-            self._board.hint = self._board.cursor = hint[0]
+        def show(move: int, *lines: str) -> None:
+            self._board.hint = self._board.cursor = move
             self._board.refresh()
-            self._say(hint[1])
+            self._say(*lines)
 
-        board, seed = self._series.match.board, self._odds.context.seed
+        board, seed = self._board.game.board, self._odds.context.seed
+        if board.is_over:
+            self._say("Step back, and the hint shows the best lines from there.")
+            return
         self._say("Looking for a hint...")
-        self._worker.ask(lambda: hint_for(board, seed), show)
+        if self._series.outcome:
+            self._worker.ask(lambda: best_lines(board), lambda best: show(best[0], *best[1]))
+        else:
+            self._worker.ask(lambda: hint_for(board, seed), lambda hint: show(*hint))
 
     def action_undo(self) -> None:
-        if moves := self._series.undo():
-            self._next_turn(f"Took back {move_list(self._series.setup.shape, moves, ' and ')}.")
-        else:
-            self._say("You have no move to undo.")
+        moves = self._series.undo()
+        (self._next_turn if moves else self._say)(undo_text(self._series.setup.shape, moves))
 
     def action_resign(self) -> None:
         if self._is_confirmed("Resign"):
@@ -159,6 +175,8 @@ class GameScreen(Screen[None]):
     def action_step(self, plies: int) -> None:
         game = self._series.match.game
         number = min(max(len(self._board.game.moves) + plies, 0), len(game.moves))
+        self._worker.cancel()
+        self._board.hint = None
         self._show(game.undo(len(game.moves) - number))
         self._comment()
 
@@ -168,9 +186,15 @@ class GameScreen(Screen[None]):
         self._typed = text
 
     def _play(self, typed: str) -> None:
-        """Play the move that was `typed`, or else the one under the cursor."""
-        series, board = self._series, self._series.match.board
-        if series.match.player:
+        """Play the move that was `typed`, or else the one under the cursor.
+
+        In the review of a finished game, that begins a new game from the position on view.
+        """
+        series, board = self._series, self._board.game.board
+        if board.is_over:
+            self._comment()
+            return
+        if series.match.player and not series.outcome:
             self._say(f"It is {series.match.player.name}'s turn.")
             return
         try:
@@ -178,6 +202,8 @@ class GameScreen(Screen[None]):
         except BadAnswerError as refusal:
             self._say(str(refusal), "Press ? for help.")
         else:
+            if series.outcome:
+                series.play_on_from(len(self._board.game.moves))
             series.play(cell)
             self._board.cursor = cell
             self._next_turn(f"{board.turn} played {cell_name(board.shape, cell)}.")
@@ -194,17 +220,20 @@ class GameScreen(Screen[None]):
         """Call after any change to the game. It cancels work on the old position and redraws."""
         series, game = self._series, self._series.match.game
         self._worker.cancel()
+        self._review_worker.cancel()
+        self.on_resize()
+        self._static("players").border_title = f"Game {len(series.games)}"
         self.failure = self._review = self._board.hint = None
         self._board.has_cursor = not (series.outcome or series.match.player)
         self._static("players").update(panel.players(series))
-        self._static("score").update(plain(score(series.games)).removeprefix("Score: "))
+        self._static("score").update(panel.score_line(series))
         self._moves.set_options(panel.moves(series, None))
         self._show(game)
         self._say(*news)
         self.refresh_bindings()
         if series.outcome:
             self._comment()
-            self._worker.ask(lambda: review_of(game), self._reviewed)
+            self._review_worker.ask(lambda: review_of(game), self._reviewed)
         else:
             series.start_turn()
             if series.match.player:
@@ -223,7 +252,8 @@ class GameScreen(Screen[None]):
     def _reviewed(self, review: Postmortem) -> None:
         self._review = review
         self._moves.set_options(panel.moves(self._series, review))
-        self.action_step(0)
+        self._show(self._board.game)
+        self._comment()
 
     def _comment(self) -> None:
         self._say(*panel.comment(self._series, self._review, len(self._board.game.moves)))
@@ -244,7 +274,8 @@ class GameScreen(Screen[None]):
 
     def _say(self, *lines: str) -> None:
         self._typed = self._to_confirm = ""  # the new message replaces what showed them
-        self._static("message").update("\n".join(map(plain, lines)))
+        separator = "\n" if len(lines) < self._message_lines or not self._series.outcome else "  "
+        self._static("message").update(separator.join(map(plain, lines)))
 
     def _static(self, name: str) -> Static:
         return self.query_one(f"#{name}", Static)

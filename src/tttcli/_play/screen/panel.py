@@ -10,15 +10,16 @@ from textual.widgets import Static
 from tttcli._play.advice import result_text, why_it_was_lost
 from tttcli._play.screen import board_view
 from tttcli._play.screen.board_view import COLOURS
-from tttcli._play.series import Series
+from tttcli._play.series import Series, score
+from tttcli._render.points import cell_name, remark_text
 from tttcli._render.review import move_list, signs_of
 from tttcli._render.text import duration
 from tttcore import Postmortem, Rule, Shape
 from tttcore._base.text import plain
-from tttcore._model.drawing import cell_name
 
 _AROUND_THE_BOARD = 27, 4  # the columns and lines that screen.tcss gives to the other widgets
 _SMALLEST_TERMINAL = 76, 20
+_EXPLORING = "Step back with the left arrow, and make any move to play on from there."
 _RULES = {
     Rule.FREESTYLE: "{} or more in a row wins.",
     Rule.EXACT: "Exactly {} in a row wins.",
@@ -32,6 +33,15 @@ def rule_text(shape: Shape) -> str:
     return _RULES.get(shape.rule, "").format(shape.k)
 
 
+def _short(text: str) -> str:
+    """The panel is narrow, so it calls `expert-level-2` just `level 2`."""
+    return plain(text).replace("expert-level-", "level ")
+
+
+def score_line(series: Series) -> str:
+    return _short(score(series.games)).removeprefix("Score: ")
+
+
 def players(series: Series, *, has_failed: bool = False) -> Content:
     lines, outcome = [], series.outcome
     for mark, name in series.tally.names.items():
@@ -39,7 +49,7 @@ def players(series: Series, *, has_failed: bool = False) -> Content:
         if is_moving := not outcome and series.match.board.turn is mark:
             state = "failed" if has_failed else "thinking" if series.match.player else "to move"
         lead = f"{'▶' if is_moving else ' '} {mark} ", f"bold {COLOURS[mark]}"
-        who = Content(plain(name)).truncate(10, ellipsis=True, pad=True)
+        who = Content(_short(name)).truncate(10, ellipsis=True, pad=True)
         lines.append(Content.assemble(lead, who, (f" {state}", "bold")))
     return Content("\n").join(lines)
 
@@ -64,15 +74,25 @@ def comment(series: Series, review: Postmortem | None, number: int) -> list[str]
     if number == len(game.moves):
         result = click.unstyle(result_text(game.board, outcome))
         lost = review and why_it_was_lost(review, outcome)
-        return [result, lost or "Step through the game with Back and Forward, or choose New."]
+        return [result, " ".join([*(lost or "").splitlines(), _EXPLORING])]
     if number == 0:
         return ["The start of the game."]
     mark, move = game.boards[number - 1].turn, cell_name(game.start.shape, game.moves[number - 1])
     remark = next((one for one in review.remarks if one.number == number), None) if review else None
     if remark is None:
-        return [f"Move {number}: {mark} at {move}."]
+        return [
+            f"Move {number}: {mark} at {move}.",
+            f"Make a move for {mark.opponent} to play on from here.",
+        ]
     line = [f"Then: {move_list(game.start.shape, remark.line, ' ')}"] if remark.line else []
-    return [f"Move {number}: {mark} at {move} {remark}.", *line]
+    text = f"Move {number}: {mark} at {move} {remark_text(remark)}. Step back to try another."
+    return [text, *line]
+
+
+def message_lines(shape: Shape, height: int) -> int:
+    """The lines for a review's remarks in a terminal of this height: four, if the board allows."""
+    spare = height - board_view.scales(shape)[-1].size[1] - _AROUND_THE_BOARD[1]
+    return 2 + max(0, min(2, spare))
 
 
 class SizeCheck(Static):

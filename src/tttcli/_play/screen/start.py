@@ -1,4 +1,4 @@
-"""The start screen: the opponent, the side, the board and the rule."""
+"""The start screen: the game, the opponent and the side."""
 
 from collections.abc import Callable
 from typing import ClassVar
@@ -13,20 +13,22 @@ from textual.screen import Screen
 from textual.widgets import Button, Footer, OptionList, Static
 
 from tttcli._lookup import Lookup, those_supporting
-from tttcli._play.menus import LEVELS
+from tttcli._play.menus import GENTLE_LEVEL, LEVELS, opponents
 from tttcli._play.screen.panel import SizeCheck, rule_text
 from tttcli._play.setup import GameSetup
+from tttcli._render.text import game_name
 from tttcore import Mark, Rule, Shape, TTTError
 from tttcore._base.text import plain
 from tttcore._players.plugin_function import HUMAN
 
-_BOARDS = "3x3", "4x4", "5x5:4", "connect4", "9x9", "15x15", "19x19"
+_GAMES = [Shape.parse(one) for one in ("3x3", "connect4", "gomoku", "renju", "3x3:misere")]
+_BOARDS = "3x3", "4x4", "5x5:4", "7x6:4", "9x9", "15x15", "19x19"
 
 
 class StartScreen(Screen[None]):
     """Lists that start at the choices of `setup`. Play passes the highlighted ones to `begin`."""
 
-    AUTO_FOCUS = "#opponent"
+    AUTO_FOCUS = "#game"
     # With priority, all keys act in the order typed, however fast they come.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "play", "Play", priority=True),
@@ -41,66 +43,78 @@ class StartScreen(Screen[None]):
     def __init__(self, lookup: Lookup, setup: GameSetup, begin: Callable[[GameSetup], None]):
         super().__init__()
         self._strategies, self._setup, self._begin = lookup.registry.strategies, setup, begin
-        shapes = {(one.width, one.height, one.k): one for one in map(Shape.parse, _BOARDS)}
-        size = setup.shape.width, setup.shape.height, setup.shape.k
-        self._board = shapes.setdefault(size, setup.shape)
-        self._shapes = list(shapes.values())
-        # The present opponent may be a file or an engine, which is not registered.
-        self._opponents = list(
-            dict.fromkeys([*LEVELS, HUMAN, *self._strategies, *setup.players.values()])
-        )
+        self._board = attrs.evolve(setup.shape, rule=Rule.FREESTYLE)
+        self._boards = list(dict.fromkeys([*map(Shape.parse, _BOARDS), self._board]))
+        self._side = (setup.humans or [Mark.X])[0]
+        self._summaries: dict[str, str] = {}
+        """By description, the opponents that are listed."""
+        self._default = ""
 
     def compose(self) -> ComposeResult:
-        ladder = [f"{'●' * n:·<5} {name}" for n, name in enumerate(LEVELS, start=1)]
-        others = [Content(plain(name)) for name in self._opponents[len(LEVELS) + 1 :]]
-        boards = [f"{one.width}x{one.height}, {one.k} in a row" for one in self._shapes]
-        yield Static("Tic-tac-toe", id="title")
+        boards = [f"{one.width}x{one.height}, {one.k} in a row" for one in self._boards]
+        yield Static(id="title")
         yield SizeCheck()
         with Vertical(id="form"):
             with Horizontal(id="lists"):
-                yield _list("opponent", *ladder, None, "another person", None, *others)
+                yield _list("game", *map(game_name, _GAMES), "Other")
+                with Vertical(id="other"):
+                    yield _list("board", *boards)
+                    yield _list("rule", *map(str, Rule))
+                yield _list("opponent")
                 yield _list("side", "X, first", "O, second")
-                yield _list("board", *boards)
-                yield _list("rule", *map(str, Rule))
             yield Static(id="note", markup=False)
             yield Button("Play", variant="primary", action="screen.play")
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        setup = self._setup
-        side = (setup.humans or [Mark.X])[0]
-        opponent = setup.players.get(side.opponent, "hard")
+        shape = self._setup.shape
         self.query_one(Button).can_focus = False
-        self._list("opponent").highlighted = self._opponents.index(opponent)
-        self._list("side").highlighted = list(Mark).index(side)
-        self._list("board").highlighted = self._shapes.index(self._board)
-        self._list("rule").highlighted = list(Rule).index(setup.shape.rule)
+        self._list("game").highlighted = [*_GAMES, shape].index(shape)
+        self._list("board").highlighted = self._boards.index(self._board)
+        self._list("rule").highlighted = list(Rule).index(shape.rule)
+        self._list("side").highlighted = list(Mark).index(self._side)
+        self._offer_opponents(shape, self._setup.players.get(self._side.opponent))
 
     def on_resize(self) -> None:
         self.query_one(SizeCheck).check(self, Shape())
 
     def on_option_list_option_highlighted(self) -> None:
-        board, note = self._shapes[self._index("board")], self.query_one("#note", Static)
-        if board.rule is not self._board.rule:  # choosing or leaving Connect Four sets the rule
-            self._list("rule").highlighted = list(Rule).index(board.rule)
-        self._board = board
+        note = self.query_one("#note", Static)
+        self.query_one("#other").display = self._index("game") == len(_GAMES)
         try:
             shape = self._shape()
         except TTTError as error:
             note.update(f"Choose another board or rule: {error}.")
             return
-        able = [one.name for one in those_supporting(self._strategies, shape, lambda _: None)]
-        opponents = self._list("opponent")
-        for name, option in zip(self._opponents, opponents.options, strict=True):
-            option.disabled = name in set(self._strategies) - set(able)
-        if opponents.options[self._index("opponent")].disabled:
-            opponents.action_cursor_up()
-        opponents.refresh()
-        name = self._opponents[self._index("opponent")]
+        self.query_one("#title", Static).update(game_name(shape))
+        self._offer_opponents(shape, None if self._opponent == self._default else self._opponent)
+        name = self._opponent
         who = "Two people share this screen" if name == HUMAN else plain(name)
-        if name in set(self._strategies):
-            who = plain(f"{name}: {self._strategies[name].summary}")
-        note.update(f"{who}\n{rule_text(shape)}")
+        summary = self._summaries[name]
+        note.update(f"{who}{summary and ': '}{summary}\n{rule_text(shape)}")
+
+    def _offer_opponents(self, shape: Shape, chosen: str | None) -> None:
+        """List those who play `shape`. The `chosen` one stays highlighted, if it is among them."""
+        able = those_supporting(self._strategies, shape, lambda _: None)
+        known, levels = opponents(able, shape)
+        # The present opponent may be a file or an engine, which is not registered.
+        present = [one for one in self._setup.players.values() if one not in self._strategies]
+        listed = {name: known.get(name, "") for name in (*levels, HUMAN, *known, *present)}
+        if listed == self._summaries:
+            return
+        self._summaries, self._default = listed, GENTLE_LEVEL if GENTLE_LEVEL in listed else "hard"
+        ladder = [
+            f"Level {n}  {LEVELS[name]}" if name in LEVELS else name
+            for n, name in enumerate(levels, start=1)
+        ]
+        others = [Content(plain(name)) for name in list(listed)[len(levels) + 1 :]]
+        choices = self._list("opponent").clear_options()
+        choices.add_options([*ladder, None, "another person", None, *others])
+        choices.highlighted = list(listed).index(chosen if chosen in listed else self._default)
+
+    @property
+    def _opponent(self) -> str:
+        return list(self._summaries)[self._index("opponent")]
 
     async def action_move(self, direction: str) -> None:
         if self.focused:
@@ -109,14 +123,17 @@ class StartScreen(Screen[None]):
 
     def action_play(self) -> None:
         side = list(Mark)[self._index("side")]
-        players = {side: HUMAN, side.opponent: self._opponents[self._index("opponent")]}
+        players = {side: HUMAN, side.opponent: self._opponent}
         try:
             self._begin(self._setup.changed(players, self._shape()))
         except (TTTError, OSError, click.UsageError) as error:
             self.query_one("#note", Static).update(f"That cannot be played: {plain(str(error))}.")
 
     def _shape(self) -> Shape:
-        return attrs.evolve(self._board, rule=list(Rule)[self._index("rule")])
+        if self._index("game") < len(_GAMES):
+            return _GAMES[self._index("game")]
+        board, rule = self._boards[self._index("board")], list(Rule)[self._index("rule")]
+        return attrs.evolve(board, rule=rule)
 
     def _list(self, name: str) -> OptionList:
         return self.query_one(f"#{name}", OptionList)

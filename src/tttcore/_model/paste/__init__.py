@@ -31,6 +31,18 @@ _SIGNS: _Meanings = {
 
 def read(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     """The shape and the masks of X and O. `expected` supplies what the text does not state."""
+    sheet, cells = take_apart(text, expected)
+    shape = _shape(sheet, *size_of(cells), expected)
+    x, o = masks(_marks(cells, has_stones=sheet.has_stones))
+    if sheet.movers == {Mark.O} and x.bit_count() == o.bit_count():
+        raise InvalidBoardError(
+            "the text says O is to move, but X starts; if O started this game, swap every X and O"
+        )
+    return shape, x, o
+
+
+def take_apart(text: str, expected: Shape | None) -> tuple[Sheet, Sequence[Sequence[str]]]:
+    """What the text says besides its cells, and the symbols of those, in rows."""
     sheet = Sheet(undecorated(text).splitlines(), expected.width if expected else None)
     surroundings.take_k(sheet)
     surroundings.take_analysis(sheet)
@@ -42,13 +54,7 @@ def read(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
         surroundings.take_labels(sheet)
         refuse_strays(sheet.lines)
         cells = rows.cells(sheet)
-    shape = _shape(sheet, *size_of(cells), expected)
-    x, o = masks(_marks(cells, has_stones=sheet.has_stones))
-    if sheet.movers == {Mark.O} and x.bit_count() == o.bit_count():
-        raise InvalidBoardError(
-            "the text says O is to move, but X starts; if O started this game, swap every X and O"
-        )
-    return shape, x, o
+    return sheet, cells
 
 
 def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None) -> Shape:

@@ -69,6 +69,10 @@ class Sheet:
     columns: int | None = None
     rows: int | None = None
     """How many columns and rows have labels."""
+    rows_up: bool = False
+    """Whether the rows are numbered from the bottom."""
+    has_other_labels: bool = False
+    """Whether the labels name points otherwise than we do: from 0, or without the letter i."""
     is_drawing: bool = False
     """Whether labels, ruled lines or brackets confirm the size. In bare rows it may be a typo."""
     has_stones: bool = False

@@ -141,6 +141,8 @@ def take_labels(sheet: Sheet) -> None:
     headings = [n for n in headings if lines[n].split() == lines[headings[0]].split()]
     unlabelled = _without_row_labels({n: lines[n] for n in rows if n not in headings})
     heading = lines[headings[0]] if headings else ""
+    labels = [found[1] for row in unlabelled if (found := _LEFT_LABEL.match(lines[row]))]
+    numbers = [int(label) for label in labels if label.isdigit()]
     for number, line in unlabelled.items():
         lines[number] = line
     lines = [line for number, line in enumerate(lines) if number not in headings]
@@ -154,6 +156,8 @@ def take_labels(sheet: Sheet) -> None:
     sheet.lines = lines
     sheet.columns, sheet.rows = _label_count(heading), len(unlabelled) or None
     sheet.is_drawing |= bool(unlabelled and heading)
+    sheet.rows_up = numbers != sorted(numbers)
+    sheet.has_other_labels = 0 in numbers or bool(re.search(r"(?i)h\W*+j", heading))
 
 
 def _is_sure_heading(heading: str, others: list[str], any_size: bool) -> bool:

@@ -24,6 +24,7 @@ from tttcore.tactics import fork_moves, winning_moves
 # Ranges for options. They stand in for `annotated_types.Ge` and `Interval`, a slow import.
 _POSITIVE = SimpleNamespace(ge=1)
 _CHANCE = SimpleNamespace(ge=0, le=1)
+_LEVEL = SimpleNamespace(ge=1, le=8)
 
 _CENTRE = (5,)
 _SIDES = (2, 4, 6, 8)
@@ -185,14 +186,22 @@ def _is_small(shape: Shape) -> bool:
 
 
 def expert(
-    board: Board, context: Context, *, nodes: Annotated[int, _POSITIVE] = _USUAL_NODES
+    board: Board,
+    context: Context,
+    *,
+    nodes: Annotated[int, _POSITIVE] = _USUAL_NODES,
+    level: Annotated[int | None, _LEVEL] = None,
 ) -> int:
-    """Searches until `nodes` or `context.seconds` run out. With seconds, `nodes` has no default."""
-    from tttcore._search.expert import best_move
+    """Searches until `nodes` or `context.seconds` run out, or as far as its `level` looks.
 
-    is_timed = context.seconds is not None and context.seconds < math.inf
-    limit = Limit(context.seconds_left, None if is_timed and isinstance(nodes, _Default) else nodes)
-    return best_move(position_of(board), context.rng, limit) + 1
+    With seconds or a level, `nodes` has no default.
+    """
+    from tttcore._search.expert import best_move, levels
+
+    is_limited = level or (context.seconds is not None and context.seconds < math.inf)
+    most_nodes = None if is_limited and isinstance(nodes, _Default) else nodes
+    question = position_of(board), context.rng, Limit(context.seconds_left, most_nodes)
+    return (levels.move_at(levels.LEVELS[level], *question) if level else best_move(*question)) + 1
 
 
 def rulebook(board: Board) -> Sequence[int]:

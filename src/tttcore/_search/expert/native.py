@@ -23,8 +23,12 @@ _REACH, _NEAR, _PLACES, _PATTERNS = 4, 8, 10, 16
 _NO_MOVE = _NO_SIDE = -1
 
 
+def fits_kernel(grid: Grid) -> bool:
+    return 2 <= grid.shape.k <= _REACH + 1
+
+
 def covers(grid: Grid) -> bool:
-    return 2 <= grid.shape.k <= _REACH + 1 and kernel.load() is not None
+    return fits_kernel(grid) and kernel.load() is not None
 
 
 class NativeSearch:

@@ -29,8 +29,13 @@ WIN = 10**9
 """A forced win scores this, plus the cells left free, so that a sooner one scores more."""
 
 
-def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
-    """The best move and the value of an unfinished position. Reaching `limit` is no error."""
+def opinion(
+    position: Position, rng: Random, limit: Limit, search_nodes: float = math.inf
+) -> Opinion:
+    """The best move and the value of an unfinished position. Reaching `limit` is no error.
+
+    If the solver finds no answer, the search after it takes at most `search_nodes`.
+    """
     if limit.seconds == limit.nodes == math.inf:
         limit = Limit(nodes=_DEFAULT_NODES)
     board = bitboard_of(position.grid)
@@ -50,7 +55,7 @@ def opinion(position: Position, rng: Random, limit: Limit) -> Opinion:
                 after = position.play(index)
                 if sign < 0 or (after.free and solver.solve(after)[0] == 0):
                     answer = answer._replace(index=index)
-    return answer or searched(position, rng, limit.part(_LAST_SHARE))
+    return answer or searched(position, rng, limit.part(_LAST_SHARE, search_nodes))
 
 
 def searched(position: Position, rng: Random, limit: Limit) -> Opinion:

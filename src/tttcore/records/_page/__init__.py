@@ -9,7 +9,7 @@ from tttcore._analysis.postmortem import Postmortem, Remark, known_scores, postm
 from tttcore._base.errors import RecordError, check_type
 from tttcore._base.text import counted, percent
 from tttcore._model.board import position_of
-from tttcore._model.drawing import moves_are_columns, place_name, rule_note
+from tttcore._model.drawing import moves_are_columns, place_name, rule_note, upside_down
 from tttcore._model.game import Game
 from tttcore.records._record import Record
 from tttcore.rules import Mark, Outcome, Rule, Shape
@@ -37,6 +37,11 @@ def replay(
     return template(__name__, "replay.html").generate(games=games)
 
 
+def review_page(record: Record, review: Postmortem, *, rows_up: bool) -> str:
+    """The replay page of one game. With `rows_up`, it counts rows from the bottom."""
+    return template(__name__, "replay.html").render(games=[game_data(record, review, rows_up)])
+
+
 def _reviewed(
     records: Iterable[Record], postmortems: Iterable[Postmortem | None]
 ) -> Iterator[dict[str, Any]]:
@@ -53,7 +58,9 @@ def _reviewed(
         yield game_data(record, review)
 
 
-def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any]:
+def game_data(
+    record: Record, review: Postmortem | None = None, rows_up: bool = False
+) -> dict[str, Any]:
     """A game's data for the page's script. Empty keys are omitted: a page may hold 10,000 games."""
     game, outcome = record.game, record.outcome
     shape, stones = game.start.shape, game.start.cells
@@ -69,6 +76,7 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
         "shape": [shape.width, shape.height, shape.k],
         "rule": rule_text(shape),
         "byColumn": moves_are_columns(shape),
+        "rowsUp": rows_up,
         "forbidden": not (shape.rule is Rule.FREESTYLE or moves_are_columns(shape))
         and _forbidden(game),
         "start": any(stones) and {cell: str(mark) for cell, mark in enumerate(stones, 1) if mark},
@@ -87,7 +95,7 @@ def game_data(record: Record, review: Postmortem | None = None) -> dict[str, Any
         "comments": dict(record.comments),
         "notes": record.notes,
         "tags": _tags(record),
-        "review": review and _review_data(review, outcome),
+        "review": review and _review_data(review, outcome, rows_up),
     }
     return {key: value for key, value in data.items() if value}
 
@@ -123,7 +131,7 @@ def _instant_review(game: Game) -> Postmortem:
     return postmortem(game, seconds=None)
 
 
-def _review_data(review: Postmortem, outcome: Outcome | None) -> dict[str, Any]:
+def _review_data(review: Postmortem, outcome: Outcome | None, rows_up: bool) -> dict[str, Any]:
     def number_of(remark: Remark | None) -> int | None:
         # A side that was lost on the board may still have won, by a forfeit or a resignation.
         return (
@@ -131,10 +139,7 @@ def _review_data(review: Postmortem, outcome: Outcome | None) -> dict[str, Any]:
         )
 
     return {
-        "remarks": {
-            remark.number: _remark_data(remark, review.game.start.shape)
-            for remark in review.remarks
-        },
+        "remarks": {remark.number: _remark_data(remark, rows_up) for remark in review.remarks},
         "unreviewed": review.unreviewed,
         "turnedAt": number_of(review.turning_point),
         "lostAt": number_of(review.lost_at),
@@ -142,8 +147,9 @@ def _review_data(review: Postmortem, outcome: Outcome | None) -> dict[str, Any]:
     }
 
 
-def _remark_data(remark: Remark, shape: Shape) -> dict[str, Any]:
-    better = place_name(shape, remark.better) if remark.better else None
+def _remark_data(remark: Remark, rows_up: bool) -> dict[str, Any]:
+    shape, cell = remark.shape, remark.better
+    better = place_name(shape, upside_down(shape, cell) if rows_up else cell) if cell else None
     is_opinion = remark.kind == "doubtful"
     return {
         "text": remark_text(remark, better),

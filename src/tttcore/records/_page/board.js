@@ -3,6 +3,7 @@
 const opponent = (mark) => (mark === "X" ? "O" : "X");
 const mover = (game, number) => (number % 2 ? game.first : opponent(game.first));
 const columnName = (game, column) => (game.byColumn ? `${column + 1}` : String.fromCharCode(97 + column));
+const rowName = (game, row) => (game.rowsUp ? game.shape[1] - row : row + 1);
 
 function place(game, cell) {
   return [(cell - 1) % game.shape[0], Math.floor((cell - 1) / game.shape[0])];
@@ -10,7 +11,7 @@ function place(game, cell) {
 
 function point(game, cell) {
   const [column, row] = place(game, cell);
-  return columnName(game, column) + (game.byColumn ? "" : row + 1);
+  return columnName(game, column) + (game.byColumn ? "" : rowName(game, row));
 }
 
 function drawBoard(svg, game, played) {
@@ -53,7 +54,7 @@ function drawBoard(svg, game, played) {
     grid += `M${column} 0v${height}`;
   }
   for (let row = 0; row < height; row++) {
-    if (!game.byColumn) add("text", "edge", { x: -edge / 2, y: row + 0.5, ...label }, row + 1);
+    if (!game.byColumn) add("text", "edge", { x: -edge / 2, y: row + 0.5, ...label }, rowName(game, row));
     grid += `M0 ${row}h${width}`;
   }
   add("path", "grid", { d: `${grid}M${width} 0v${height}H0` });

@@ -1,0 +1,93 @@
+"""What a player of larger games meets in the console: rows from the bottom, levels, and undo."""
+
+import json
+import re
+import shlex
+
+import pytest
+from helpers import tttcli
+
+from tttcore import Game, Shape, records
+
+RENJU = Shape.parse("renju")
+# X is to move, and wins at l6: that is l10 when rows count from the bottom.
+BOARD = Game.parse("h6 g6 i6 a1 j6 a3 k6 a5", shape=RENJU).board
+
+
+def diagram(rows, columns="ABCDEFGHIJKLMNO"):
+    cells = str(BOARD).split(":")[0].split("/")
+    lines = [f"{label:>2} {' '.join(row)}" for label, row in zip(rows, cells, strict=True)]
+    return "\n".join([*lines, "   " + " ".join(columns)])
+
+
+def top(text, *options):
+    common = "--shape", "renju", "--top", 1, "--seconds", 0.3
+    return tttcli("analyze", "-", *common, *options, typed=text)
+
+
+@pytest.mark.parametrize(
+    ("rows", "options", "point"),
+    [
+        (range(15, 0, -1), (), "l10"),
+        (range(15, 0, -1), ("--rows", "down"), "l6"),
+        (range(1, 16), (), "l6"),
+        (range(1, 16), ("--rows", "up"), "l10"),
+    ],
+)
+def test_a_diagrams_labels_decide_how_rows_count(rows, options, point):
+    result = top(diagram(rows), *options)
+    assert re.findall(r"\b[a-o][0-9]+", result.stdout) == [point, point]
+    assert re.search(rf"^ *{point[1:]} .*#1", result.stdout, re.MULTILINE)
+    assert not result.stderr
+
+
+def test_json_keeps_its_cells():
+    found = json.loads(top(diagram(range(15, 0, -1)), "--json").stdout)
+    assert found["candidates"][0]["move"] == RENJU.cell("l6")
+
+
+@pytest.mark.parametrize(
+    "text", [diagram(range(14, -1, -1)), diagram(range(15, 0, -1), "ABCDEFGHJKLMNOP")]
+)
+def test_labels_that_name_other_points_get_a_warning(text):
+    assert "labels are not used" in top(text).stderr
+
+
+def test_a_game_with_rows_up_is_drawn_saved_and_continued(tmp_path):
+    path, options = tmp_path / "game.jsonl", ("--shape", "gomoku", "--x", "human", "--no-odds")
+    played = tttcli("play", *options, "--rows", "up", "--moves", "a1", typed="H 10\nh10\n").stdout
+    assert re.search(r"^ 10 [ .]*\(O\)", played, re.MULTILINE)
+    assert "Cell h10 is already taken by O." in played
+    command = shlex.split(played.partition("To continue this game:")[2].splitlines()[1])
+    assert command[-2:] == ["--moves", "a1,h10"]
+    tttcli(*command[2:], "--save", path, typed="o15\n")
+    assert records.load(path)[0].game.notation == "a15 h6 o1"
+    assert re.search(r"^  1 +\(X\)", tttcli("play", *options, "--moves", "a1").stdout, re.MULTILINE)
+
+
+def test_remarks_errors_and_pictures_count_up_too(tmp_path):
+    options = "--shape", "6x2:3", "--rows", "up", "--svg", tmp_path / "board.svg"
+    review = tttcli("analyze", *options, "--moves", "a1 f2 b1 f1 e2", "--seconds", 2).stdout
+    assert re.search(r"X at e2  \? turned a win into a \w+; c1 was better", review)
+    labels = re.findall(r">([a-f][12])<", (tmp_path / "board.svg").read_text())
+    assert labels == ["a2", "b2", "c2", "d2", "c1", "d1", "e1"]
+    assert "(a1) is already taken" in tttcli("analyze", *options, "--moves", "a1 a1").stderr
+
+
+def test_beyond_small_boards_the_levels_come_first_with_a_default():
+    played = tttcli("play", "--shape", "connect4", typed="2\n\nx\n").stdout
+    assert "Connect Four on 7x6" in played
+    assert re.findall(r"^ +(\d) +expert:level=(\d)", played, re.M) == [(n, n) for n in "12345678"]
+    assert "against O (expert-level-2)" in played
+    assert "(expert, took" in played
+    by_word = tttcli("play", "--shape", "gomoku", typed="2\nmaster\nx\n").stdout
+    assert "against O (expert-level-8)" in by_word
+    assert "level=" not in tttcli("play", typed="2\n\n").stdout
+
+
+def test_undo_after_a_game_plays_on_and_keeps_the_finished_one(tmp_path):
+    path = tmp_path / "games.jsonl"
+    options = "--o", "unbeatable", "--moves", "1,5,2,3", "--save", path
+    played = tttcli("play", *options, typed="9\nu\n7\n").stdout
+    assert "Took back 9 and 7." in played
+    assert [one.game.notation for one in records.load(path)] == ["1,5,2,3,9,7", "1,5,2,3,7,4"]
