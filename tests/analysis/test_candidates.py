@@ -124,7 +124,7 @@ def test_a_long_game_is_printed_compactly():
     assert len(lines.splitlines()) < len(game.moves)
     assert f"  1.{LARGE.point(game.moves[0])} 2." in lines
     graph = [line for line in lines.splitlines() if line[9:10] == "|"]
-    assert (len(graph), max(map(len, graph)) <= 80) == (5, True)
+    assert (len(graph), max(map(len, graph)) <= 80) == (7, True)
 
 
 def test_a_rank_cannot_be_taken_for_a_cells_number():

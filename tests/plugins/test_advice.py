@@ -82,3 +82,10 @@ def test_the_standard_game_does_not_load_the_solver():
     assert "_search.solver" not in subprocess.check_output(
         [sys.executable, "-c", script], text=True
     )
+
+
+@pytest.mark.parametrize("shape", ["gomoku", "renju"])
+def test_in_a_lost_position_the_advice_is_still_a_defence(shape):
+    game = tttcore.Game.parse("h10 a1 i10 c1 j10 e1 k10", shape=tttcore.Shape.parse(shape))
+    moves = tttcore.hint(game.board).move, tttcore.candidates(game.board, seconds=0.5)[0].move
+    assert set(map(game.board.shape.point, moves)) <= {"g10", "l10"}

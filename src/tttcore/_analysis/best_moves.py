@@ -87,7 +87,7 @@ def _add_likely_moves(
     from tttcore._search.expert.decision import ranked_moves  # small boards are solved without it
 
     root = prover.solution(board, _SOLVING_SHARE * limit.seconds_left)
-    if root and root.move:
+    if root and root.move and root.outcome.winner is not board.turn.opponent:
         found.setdefault(root.move, _proved(board, root.move, root.outcome))
     ranking = ranked_moves(position_of(board), Random(0), limit.part(_RANKING_SHARE))
     moves = [index + 1 for index in ranking if index + 1 not in found][: count + _SPARE_MOVES]

@@ -8,7 +8,7 @@ import attrs
 
 from tttcore._analysis.perfect_play import DEFAULT_SECONDS, Mistake
 from tttcore._analysis.prover import Prover
-from tttcore._analysis.reviewer import Reviewer, fall_of, for_mark
+from tttcore._analysis.reviewer import Reviewer, for_mark
 from tttcore._base.errors import check_type
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import Limit
@@ -121,8 +121,8 @@ class Postmortem:
     def turning_point(self) -> Remark | None:
         """The remark on the move that did the loser most harm, or None if there is none.
 
-        What the opponent later gave back is no harm. The loser of an unfinished game is the side
-        that is far behind at its end.
+        Harm is a fall below an even score that the opponent never gave back. The loser of an
+        unfinished game is the side that is far behind at its end.
         """
         if not self.scores:
             return self.lost_at
@@ -135,8 +135,9 @@ class Postmortem:
 
 
 def _harm(scores: Sequence[float], n: int, mark: Mark) -> float:
-    """How far the score of `mark` fell with the move in position `n`, and never recovered."""
-    return min(fall_of(mark, scores[n], later) for later in scores[n + 1 :])
+    """How far below even the move in position `n` took the score of `mark`, for good."""
+    best_later = max(for_mark(later, mark) for later in scores[n + 1 :])
+    return min(for_mark(scores[n], mark), 0.5) - best_later
 
 
 def _loser(last_score: float) -> Mark | None:

@@ -46,13 +46,14 @@ class Prover:
             return _experts_line(board, Limit(seconds))
         line, limit = list[int](), Limit(seconds)
         while outcome.winner or len(line) < _DRAWN_LINE_PLIES:
-            if board.is_over or not (move := self._next_move(board, outcome, limit.seconds_left)):
+            if board.is_over or not (move := self.next_move(board, outcome, limit.seconds_left)):
                 break
             line.append(move)
             board = board.play(move)
         return tuple(line)
 
-    def _next_move(self, board: Board, outcome: Outcome, seconds: float) -> int | None:
+    def next_move(self, board: Board, outcome: Outcome, seconds: float) -> int | None:
+        """The first move of `line`, or None if `seconds` are too few."""
         # A win in one is taken or blocked. The solver may skip the block, since every move loses.
         for cell in winning_moves(board, outcome.winner) if outcome.winner else ():
             if cell in board.legal_moves:

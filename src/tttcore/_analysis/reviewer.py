@@ -89,7 +89,7 @@ class Reviewer:
         """By position, how much the move played lowered its side's score, if that is known."""
         scores = self.scores()
         return {
-            n: fall_of(board.turn, before, after)
+            n: for_mark(before, board.turn) - for_mark(after, board.turn)
             for n, (board, before, after) in enumerate(
                 zip(self._boards, scores, scores[1:], strict=False)
             )
@@ -204,8 +204,3 @@ class Reviewer:
 def for_mark(score: float, mark: Mark) -> float:
     """The score of `mark` from that of X, or the reverse."""
     return score if mark is Mark.X else 1 - score
-
-
-def fall_of(mark: Mark, before: float, after: float) -> float:
-    """How much the score of `mark` fell, given the scores of X."""
-    return for_mark(before, mark) - for_mark(after, mark)

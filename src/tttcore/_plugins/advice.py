@@ -13,6 +13,7 @@ from tttcore._analysis.perfect_play import (
     proved_values,
     solve,
 )
+from tttcore._analysis.prover import Prover
 from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, SearchLimitError, check_type
 from tttcore._base.frozen_map import FrozenMap
@@ -27,6 +28,7 @@ from tttcore._players.context import Context, with_budget
 from tttcore._players.estimator import Estimator
 from tttcore._plugins import builtin
 from tttcore.rules import Outcome
+from tttcore.rules._shape import STANDARD
 
 _PROOF_SHARE = 0.7  # of the time for a hint
 _HINT_NODES = 10_000  # a node limit makes a seeded hint repeatable, unless the time runs out first
@@ -81,7 +83,11 @@ def hint(board: Board, *, seconds: float = 1.0, seed: int | None = None) -> Hint
         return Hint(builtin.strategies.expert(board, context, nodes=_HINT_NODES), None)
     if solution.move is None:
         raise IllegalMoveError(f"there is no move to hint at on {board}: the game is over")
-    return Hint(solution.move, solution.outcome)
+    defence = None
+    if solution.outcome.winner is board.turn.opponent and board.shape != STANDARD:
+        # Every move loses, so the solver's may be no defence at all.
+        defence = Prover(board).next_move(board, solution.outcome, limit.seconds_left)
+    return Hint(defence or solution.move, solution.outcome)
 
 
 @pickled_in("tttcore")
