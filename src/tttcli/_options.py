@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from tttcli._render.points import count_rows
+from tttcli._render.points import set_rows_up
 from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Mark, Rule, Shape
 from tttcore._base import files, formats
 from tttcore._model.drawing import is_lettered, moves_are_columns
@@ -100,8 +100,8 @@ estimator_option = click.option(
     metavar="NAME",
     default=DEFAULT_ESTIMATOR,
     shell_complete=_complete("estimators"),
-    show_default=True,
-    help="The estimator that gives the odds. `tttcli plugins` lists them.",
+    help="The estimator that gives the odds. `tttcli plugins` lists them. The default is "
+    f"{DEFAULT_ESTIMATOR}, or for `play` on more than 16 cells, expert.",
 )
 
 
@@ -121,7 +121,7 @@ def walk_options(command: Callable[..., None]) -> Callable[..., None]:
 def read_position(
     position: str | None, shape: Shape | None, rows: str | None, warn: Callable[[str], None]
 ) -> Board:
-    """Unless `rows` was given, the labels of a diagram decide how rows are counted from now on."""
+    """Read a position. Unless `rows` was given, its labels decide how rows count from now on."""
     if position is None:
         return Board(shape or Shape())
     if re.fullmatch("--[a-z-]+(=.*)?", position) and set(position) - set("-xob"):
@@ -143,10 +143,10 @@ def read_position(
                 f"a file of games ends in one of {endings}; for a position, use - < FILE"
             ) from None
         raise
-    rows_up, has_other_labels = labelling(position, shape)
+    rows_up, labels_differ = labelling(position, shape)
     if rows is None:
-        count_rows(up=rows_up)
-    if has_other_labels and is_lettered(board.shape):
+        set_rows_up(rows_up)
+    if labels_differ and is_lettered(board.shape):
         warn("the diagram's labels are not used: here rows count from 1, and columns include i")
     return board
 

@@ -72,6 +72,7 @@ def test_remarks_errors_and_pictures_count_up_too(tmp_path):
     labels = re.findall(r">([a-f][12])<", (tmp_path / "board.svg").read_text())
     assert labels == ["a2", "b2", "c2", "d2", "c1", "d1", "e1"]
     assert "(a1) is already taken" in tttcli("analyze", *options, "--moves", "a1 a1").stderr
+    assert "from a1 to f2" in tttcli("analyze", *options, "--moves", "a3").stderr
 
 
 def test_beyond_small_boards_the_levels_come_first_with_a_default():

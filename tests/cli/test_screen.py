@@ -15,7 +15,7 @@ from tttcli._play.screen.app import ScreenApp
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.series import Series
 from tttcli._play.setup import GameSetup, PlayOptions
-from tttcli._render.points import count_rows
+from tttcli._render.points import set_rows_up
 from tttcore import Board, Mark, Outcome, Shape, records
 
 
@@ -134,7 +134,7 @@ async def test_a_key_that_can_mean_one_move_plays_at_once():
 @in_a_loop
 async def test_rows_count_up_on_the_screen():
     with Context(Command("play")):
-        count_rows(up=True)
+        set_rows_up(True)
         async with screen(x="human", shape="gomoku", odds=False) as pilot:
             await pilot.press(*"h10")
             _, y = await see(pilot, ">X)")
@@ -157,7 +157,11 @@ async def test_exploring_a_finished_game_leaves_it_as_it_was_saved(tmp_path):
         await pilot.press("3", "8", "ctrl+u")
         await see(pilot, "Game 3")
         assert moves(pilot) == (1, 5, 9, 2, 3)
-    assert [one.game.notation for one in records.load(path)] == ["1,5,9,3,7,4,8", "1,5,9,2,3,8"]
+    assert [one.game.notation for one in records.load(path)] == [
+        "1,5,9,3,7,4,8",
+        "1,5,9,2,3,8",
+        "1,5,9,2,3",
+    ]
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tttcore import Board, Context, Game, Mark, TTTError, Registry, Shape, play_game
+from tttcore import Board, Context, Game, Mark, Registry, Shape, TTTError, play_game
 from tttcore._search import kernel
 
 resolve = Registry.builtin().resolve

@@ -20,7 +20,7 @@ from tttcli._options import (
 )
 from tttcli._render.analysis import candidates_text, headline, moves_report
 from tttcli._render.board import draw_board
-from tttcli._render.points import count_rows, read_moves, renumbered, rows_up
+from tttcli._render.points import read_moves, renumbered, rows_up, set_rows_up
 from tttcli._render.review import move_by_move
 from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape
 from tttcore._base import files, formats
@@ -82,7 +82,7 @@ def analyze(
     """
     seconds = seconds or (_TOP_SECONDS if top else _SECONDS)
     app.warn_of_problems()
-    count_rows(up=rows == "up")
+    set_rows_up(rows == "up")
     say = (lambda _: None) if as_json else app.console.say
     inputs = [subject] if subject and formats.format_of(subject, "games", reading=True) else []
     if inputs:

@@ -14,7 +14,7 @@ from tttcore._base.text import percent
 from tttcore._model.drawing import result_for
 
 _SEARCH_SECONDS = 1.0
-_MOST_LINE_MOVES = 10
+MOST_LINE_MOVES = 10
 ASSUMING_RANDOM_PLAY = (DEFAULT_ESTIMATOR, "monte-carlo", "permutations")
 _HINTS = {
     "win": "It wins with perfect play.",
@@ -79,7 +79,7 @@ def best_lines(board: Board) -> tuple[int, list[str]]:
     best = tttcore.candidates(board, seconds=_SEARCH_SECONDS)
     return best[0].move, [
         f"{rank}. {one.score:.0%} for {board.turn}, {basis_of(board, one)}: "
-        + move_list(board.shape, one.line[:_MOST_LINE_MOVES], " ")
+        + move_list(board.shape, one.line[:MOST_LINE_MOVES], " ")
         for rank, one in enumerate(best, start=1)
     ]
 

@@ -14,15 +14,14 @@ from tttcore._model.drawing import is_lettered, moves_are_columns
 from tttcore._players.plugin_function import HUMAN
 from tttcore._plugins.builtin import EXPERT
 
-LEVELS = {
+LEVEL_NAMES = {
     f"expert:level={level}": word
     for level, word in enumerate(
         ("Beginner", "Learner", "Casual", "Practised", "Skilled", "Strong", "Veteran", "Master"), 1
     )
 }
-"""The description of each of the expert's levels, and a word for it."""
+"""A word for each of the expert's levels."""
 GENTLE_LEVEL = "expert:level=2"
-_SMALL_BOARD_LEVELS, _TOP_LEVELS = ("easy", "medium", "hard"), ("unbeatable", "perfect")
 HELP = """\
 Type a cell's number or its point, such as b2; under gravity, type a column.
   H  Hint: show the best move.
@@ -34,30 +33,30 @@ _COMMANDS = {"h": "hint", "u": "undo", "r": "resign", "?": "help"}
 
 
 def opponents(strategies: Sequence[Strategy], shape: Shape) -> tuple[dict[str, str], list[str]]:
-    """The description and summary of each opponent, and which of them are the levels.
+    """Maps each opponent, such as `expert:level=2`, to its summary; and gives the ladder.
 
-    The levels come first, from the easiest. Beyond small boards they are those of `expert`.
+    The ladder is those that come first, from the easiest. Beyond small boards it has the levels.
     """
     summaries = {one.name: plain(one.summary) for one in strategies}
     has_levels = not is_small(shape) and EXPERT in strategies  # a plugin may have replaced it
-    easier = LEVELS if has_levels else _SMALL_BOARD_LEVELS
-    summaries |= LEVELS if has_levels else {}
-    levels = [name for name in (*easier, *_TOP_LEVELS) if name in summaries]
-    return {name: summaries[name] for name in (*levels, *summaries)}, levels
+    summaries |= LEVEL_NAMES if has_levels else {}
+    easier = LEVEL_NAMES if has_levels else ("easy", "medium", "hard")
+    ladder = [name for name in (*easier, "unbeatable", "perfect") if name in summaries]
+    return {name: summaries[name] for name in (*ladder, *summaries)}, ladder
 
 
 def ask_players(console: Console, strategies: Sequence[Strategy], shape: Shape) -> dict[Mark, str]:
-    """The description of who plays each side."""
+    """Who plays each side, as `--x` and `--o` would give them."""
     kinds = {HUMAN: "Another person at this keyboard", "computer": "A strategy you choose"}
     if _menu(console, "Opponent", kinds) == HUMAN:
         return dict.fromkeys(Mark, HUMAN)
-    summaries, levels = opponents(strategies, shape)
-    others = [name for name in summaries if name not in levels]
-    headings = dict.fromkeys(levels[:1], "Levels, from the easiest")
-    headings |= dict.fromkeys(others[:1], "Other players")
-    level = _menu(console, "Level", summaries, headings)
+    summaries, ladder = opponents(strategies, shape)
+    headings = dict.fromkeys(ladder[:1], "Levels, from the easiest")
+    headings |= dict.fromkeys(list(summaries)[len(ladder) :][:1], "Other players")
+    default = GENTLE_LEVEL if GENTLE_LEVEL in ladder else ""
+    opponent = _menu(console, "Level", summaries, headings, default)
     side = Mark(_menu(console, "Your side", {"X": "Moves first", "O": "Moves second"}))
-    return {side: HUMAN, side.opponent: level}
+    return {side: HUMAN, side.opponent: opponent}
 
 
 def ask_move(console: Console, board: Board) -> int | str:
@@ -144,11 +143,15 @@ def ask_new_game(console: Console, *, can_swap: bool) -> str:
 
 
 def _menu(
-    console: Console, title: str, summaries: Mapping[str, str], headings: Mapping[str, str] = {}
+    console: Console,
+    title: str,
+    summaries: Mapping[str, str],
+    headings: Mapping[str, str] = {},
+    default: str = "",
 ) -> str:
     """Show a numbered menu and return the chosen name. `headings` go above the named entries."""
     numbered = {str(number): name for number, name in enumerate(summaries, start=1)}
-    accepted = {LEVELS.get(name, name).lower(): name for name in summaries}
+    accepted = {LEVEL_NAMES.get(name, name).lower(): name for name in summaries}
     accepted |= {name.lower(): name for name in summaries} | numbered
     console.say()
     lines = table([[n, name, summaries[name]] for n, name in numbered.items()], "rll").splitlines()
@@ -164,9 +167,8 @@ def _menu(
         inputs = ", ".join(f"{number} or {name}" for number, name in numbered.items())
     else:
         inputs = f"1-{len(numbered)} or a name above"
-    if GENTLE_LEVEL not in summaries:
-        return console.ask(title, inputs, interpret)
-    return console.ask(title, f"{inputs}, Enter = {LEVELS[GENTLE_LEVEL]}", interpret, GENTLE_LEVEL)
+    inputs += f", Enter = {summaries[default]}" if default else ""
+    return console.ask(title, inputs, interpret, default)
 
 
 def _quoted(answer: str) -> str:

@@ -171,6 +171,7 @@ class Series:
         self.match.undo(len(self.match.game.moves) - number)
         self._saver.next_game()
         self._open_tally()
+        self._changed(None)
 
     def resign(self) -> None:
         self._end_turn("resigned", is_move=False, mark=self.human)

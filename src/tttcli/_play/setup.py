@@ -26,7 +26,7 @@ _MOST_SMALL_CELLS = 16
 
 
 def is_small(shape: Shape) -> bool:
-    """Whether the board is small enough for the exact odds of random play."""
+    """Whether the board has the exact odds of random play, and the levels that suit 3x3."""
     return shape.width * shape.height <= _MOST_SMALL_CELLS
 
 

@@ -11,7 +11,8 @@ import tttcore
 from tttcore import Board, Game, IllegalMoveError, Shape
 from tttcore._model import drawing
 
-_POINT = re.compile(r"([a-zA-Z])([0-9]{1,2})(?![0-9])")
+# The range in a message, such as "from a1 to o15", is the same either way.
+_POINT = re.compile(r"(?<!from )(?<!to )([a-zA-Z])([0-9]{1,2})(?![0-9])")
 _rows_up = False  # not a context variable, since the screen's threads name points too
 
 
@@ -19,12 +20,12 @@ def rows_up() -> bool:
     return _rows_up
 
 
-def count_rows(*, up: bool) -> None:
+def set_rows_up(up: bool) -> None:
     """Count rows from the bottom, or from the top, until the present command ends."""
     global _rows_up
     _rows_up = up
     if up:
-        click.get_current_context().call_on_close(lambda: count_rows(up=False))
+        click.get_current_context().call_on_close(lambda: set_rows_up(False))
 
 
 def renumbered(shape: Shape, text: str) -> str:

@@ -84,7 +84,7 @@ class Game:
     def notation(self) -> str:
         """The moves as text that `Game.parse` reads back, given the same `start`.
 
-        They are cells on a small board, points on a large one, and columns under gravity.
+        They are cells up to 5x5, points on a larger board, and columns under gravity.
 
         >>> Game(moves=[1, 5, 9]).notation, Game(Board(Shape.parse("connect4")), [39, 32]).notation
         ('1,5,9', '44')

@@ -60,13 +60,13 @@ def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
 
 
 def labelling(text: str, expected: Shape | None) -> tuple[bool, bool]:
-    """`Sheet.rows_up` and `Sheet.has_other_labels`, for a position that `from_text` reads."""
+    """`Sheet.rows_up` and `Sheet.labels_differ`, for a position that `from_text` reads."""
     if _OWN_FORM.fullmatch(text := re.sub(_RULE, "", text)):
         return False, False
     from tttcore._model import paste
 
     sheet, _ = paste.take_apart(text, expected)
-    return sheet.rows_up, sheet.has_other_labels
+    return sheet.rows_up, sheet.labels_differ
 
 
 def _without_rule(text: str, expected: Shape | None) -> tuple[Shape, int, int]:

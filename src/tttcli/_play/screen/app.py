@@ -30,7 +30,8 @@ _LONGEST_ODDS_SECONDS = 1.0  # an estimate cannot be stopped, and slows the comp
 _THEME = Theme("tttcli", primary="#7a9bf7", accent="#ffd866", background="#171a26", panel="#262b40")
 _HELP = """\
 Click a cell, or reach it with the arrows and press Enter. Or type
-it, such as 5 or h8 (under gravity, a column). Type h1 with Enter.
+it, such as 5 or h8 (under gravity, a column). h1 needs Enter,
+as it could become h12.
 
 (X) the last move     >·< the cursor     + a forbidden point
 [X] the final line    *·* a hint         ? a mistake, ?! a weak move

@@ -253,7 +253,8 @@ class GameScreen(Screen[None]):
         self._review = review
         self._moves.set_options(panel.moves(self._series, review))
         self._show(self._board.game)
-        self._comment()
+        if not (self._typed or self._board.hint):
+            self._comment()
 
     def _comment(self) -> None:
         self._say(*panel.comment(self._series, self._review, len(self._board.game.moves)))

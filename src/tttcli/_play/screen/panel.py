@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
-from tttcli._play.advice import result_text, why_it_was_lost
+from tttcli._play.advice import MOST_LINE_MOVES, result_text, why_it_was_lost
 from tttcli._play.screen import board_view
 from tttcli._play.screen.board_view import COLOURS
 from tttcli._play.series import Series, score
@@ -19,7 +19,7 @@ from tttcore._base.text import plain
 
 _AROUND_THE_BOARD = 27, 4  # the columns and lines that screen.tcss gives to the other widgets
 _SMALLEST_TERMINAL = 76, 20
-_EXPLORING = "Step back with the left arrow, and make any move to play on from there."
+_EXPLORING = "Step back with ←; a move plays on from there."
 _RULES = {
     Rule.FREESTYLE: "{} or more in a row wins.",
     Rule.EXACT: "Exactly {} in a row wins.",
@@ -74,19 +74,18 @@ def comment(series: Series, review: Postmortem | None, number: int) -> list[str]
     if number == len(game.moves):
         result = click.unstyle(result_text(game.board, outcome))
         lost = review and why_it_was_lost(review, outcome)
-        return [result, " ".join([*(lost or "").splitlines(), _EXPLORING])]
+        return [result, " ".join([*(lost or "").splitlines()[:1], _EXPLORING])]
     if number == 0:
         return ["The start of the game."]
     mark, move = game.boards[number - 1].turn, cell_name(game.start.shape, game.moves[number - 1])
     remark = next((one for one in review.remarks if one.number == number), None) if review else None
+    is_own = series.setup.humans == [mark]
+    then = "Step back once to change it." if is_own else f"A move for {mark.opponent} plays on."
     if remark is None:
-        return [
-            f"Move {number}: {mark} at {move}.",
-            f"Make a move for {mark.opponent} to play on from here.",
-        ]
-    line = [f"Then: {move_list(game.start.shape, remark.line, ' ')}"] if remark.line else []
-    text = f"Move {number}: {mark} at {move} {remark_text(remark)}. Step back to try another."
-    return [text, *line]
+        return [f"Move {number}: {mark} at {move}. {then}"]
+    line = move_list(game.start.shape, remark.line[:MOST_LINE_MOVES], " ")
+    text = f"Move {number}: {mark} at {move} {remark_text(remark)}. {then}"
+    return [text, f"Best play after it: {line}"] if line else [text]
 
 
 def message_lines(shape: Shape, height: int) -> int:

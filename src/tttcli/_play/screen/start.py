@@ -13,7 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Button, Footer, OptionList, Static
 
 from tttcli._lookup import Lookup, those_supporting
-from tttcli._play.menus import GENTLE_LEVEL, LEVELS, opponents
+from tttcli._play.menus import GENTLE_LEVEL, LEVEL_NAMES, opponents
 from tttcli._play.screen.panel import SizeCheck, rule_text
 from tttcli._play.setup import GameSetup
 from tttcli._render.text import game_name
@@ -47,7 +47,7 @@ class StartScreen(Screen[None]):
         self._boards = list(dict.fromkeys([*map(Shape.parse, _BOARDS), self._board]))
         self._side = (setup.humans or [Mark.X])[0]
         self._summaries: dict[str, str] = {}
-        """By description, the opponents that are listed."""
+        """Each opponent that is listed, such as `expert:level=2`, with its summary."""
         self._default = ""
 
     def compose(self) -> ComposeResult:
@@ -96,20 +96,20 @@ class StartScreen(Screen[None]):
     def _offer_opponents(self, shape: Shape, chosen: str | None) -> None:
         """List those who play `shape`. The `chosen` one stays highlighted, if it is among them."""
         able = those_supporting(self._strategies, shape, lambda _: None)
-        known, levels = opponents(able, shape)
+        known, ladder = opponents(able, shape)
         # The present opponent may be a file or an engine, which is not registered.
         present = [one for one in self._setup.players.values() if one not in self._strategies]
-        listed = {name: known.get(name, "") for name in (*levels, HUMAN, *known, *present)}
+        listed = {name: known.get(name, "") for name in (*ladder, HUMAN, *known, *present)}
         if listed == self._summaries:
             return
         self._summaries, self._default = listed, GENTLE_LEVEL if GENTLE_LEVEL in listed else "hard"
-        ladder = [
-            f"Level {n}  {LEVELS[name]}" if name in LEVELS else name
-            for n, name in enumerate(levels, start=1)
+        labels = [
+            f"Level {n}  {LEVEL_NAMES[name]}" if name in LEVEL_NAMES else name
+            for n, name in enumerate(ladder, start=1)
         ]
-        others = [Content(plain(name)) for name in list(listed)[len(levels) + 1 :]]
+        others = [Content(plain(name)) for name in list(listed)[len(ladder) + 1 :]]
         choices = self._list("opponent").clear_options()
-        choices.add_options([*ladder, None, "another person", None, *others])
+        choices.add_options([*labels, None, "another person", None, *others])
         choices.highlighted = list(listed).index(chosen if chosen in listed else self._default)
 
     @property

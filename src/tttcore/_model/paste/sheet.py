@@ -71,7 +71,7 @@ class Sheet:
     """How many columns and rows have labels."""
     rows_up: bool = False
     """Whether the rows are numbered from the bottom."""
-    has_other_labels: bool = False
+    labels_differ: bool = False
     """Whether the labels name points otherwise than we do: from 0, or without the letter i."""
     is_drawing: bool = False
     """Whether labels, ruled lines or brackets confirm the size. In bare rows it may be a typo."""

@@ -157,7 +157,7 @@ def take_labels(sheet: Sheet) -> None:
     sheet.columns, sheet.rows = _label_count(heading), len(unlabelled) or None
     sheet.is_drawing |= bool(unlabelled and heading)
     sheet.rows_up = numbers != sorted(numbers)
-    sheet.has_other_labels = 0 in numbers or bool(re.search(r"(?i)h\W*+j", heading))
+    sheet.labels_differ = 0 in numbers or bool(re.search(r"(?i)h\W*+j", heading))
 
 
 def _is_sure_heading(heading: str, others: list[str], any_size: bool) -> bool:

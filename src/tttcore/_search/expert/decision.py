@@ -19,7 +19,7 @@ from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
 
 _PATTERN_RULES = Rule.FREESTYLE, Rule.EXACT, Rule.RENJU
-SMALL_BOARD = 36
+MOST_SOLVER_CELLS = 36
 """On a board of at most so many cells, the solver is tried first."""
 _SOLVER_SHARE = 0.6
 _SEARCH_SHARE = 0.96  # of what is left: freeing the tables takes time too
@@ -94,7 +94,7 @@ def _by_patterns(position: Position, rng: Random, limit: Limit, avoid: int = 0) 
     moves = [index for index in moves if not avoid >> index & 1] or moves
     if all(line & mine and line & theirs for line in grid.lines):
         return Opinion(moves[0], 0.0)
-    if grid.size <= SMALL_BOARD and (solved := _solved(position, moves, limit)):
+    if grid.size <= MOST_SOLVER_CELLS and (solved := _solved(position, moves, limit)):
         return solved
     return _searched(position, moves, limit)
 
@@ -103,7 +103,7 @@ def _first_move(position: Position) -> int | None:
     """The centre of a large empty board, where the search cannot see as far as the edges."""
     grid, mine, theirs = position
     width, height = grid.shape.width, grid.shape.height
-    is_opening = grid.size > SMALL_BOARD and not mine | theirs
+    is_opening = grid.size > MOST_SOLVER_CELLS and not mine | theirs
     return height // 2 * width + width // 2 if is_opening else None
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tttcore._base.limits import Limit
 from tttcore._search.endings import ending_moves
 from tttcore._search.expert import native
-from tttcore._search.expert.decision import SMALL_BOARD, best_move
+from tttcore._search.expert.decision import MOST_SOLVER_CELLS, best_move
 from tttcore._search.expert.move_order import by_open_lines
 from tttcore._search.open_lines import cell_weights
 from tttcore.rules import Rule
@@ -14,7 +14,7 @@ from tttcore.rules._freestyle import referee_of
 from tttcore.rules._position import Position
 
 _NEAR_MOVES = 8
-"""A move made without search is one of so many, on the fullest lines of both sides."""
+"""How many cells a move without search chooses from: those on the fullest lines of both sides."""
 
 
 class Level(NamedTuple):
@@ -56,7 +56,7 @@ def move_at(level: Level, position: Position, rng: Random, limit: Limit) -> int:
 
         nodes = level.nodes if bitboard.bitboard_of(grid).fits_kernel else level.slow_nodes
         return player.opinion(position, rng, limit.part(1, nodes), level.slow_nodes).index
-    is_fast = rule is not Rule.MISERE and grid.size > SMALL_BOARD and native.fits_kernel(grid)
+    is_fast = rule is not Rule.MISERE and grid.size > MOST_SOLVER_CELLS and native.fits_kernel(grid)
     return best_move(position, rng, limit.part(1, level.nodes if is_fast else level.slow_nodes))
 
 
