@@ -60,6 +60,10 @@ class Console:
         """Show text that is not part of the result."""
         _write(self._err, text + "\n")
 
+    @property
+    def is_redirected(self) -> bool:
+        return not (self.output.isatty() and self._err.isatty())
+
     def explain_wait(self, text: str) -> None:
         """Tell a person at a terminal why there is a wait."""
         if self._err.isatty():
@@ -162,8 +166,7 @@ def _read_line() -> bytes:
 
 
 def _write(stream: TextIO, text: str) -> None:
-    terminal = stream.isatty()
-    encoding = stream.encoding if terminal else "ascii"
+    encoding = stream.encoding or "utf-8"
     text = text.encode(encoding, "backslashreplace").decode(encoding)
     colour = _obeys_escapes(stream) and not os.environ.get("NO_COLOR")
     click.echo(text, file=stream, nl=False, color=colour)

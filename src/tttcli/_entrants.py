@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ import click
 from tttcli._app import App
 from tttcli._lookup import those_supporting
 from tttcore import PluginError, Shape, Strategy
+from tttcore._players.plugin_function import name_from
 from tttcore._plugins.descriptions import Description
 from tttcore._remote.strategy import unloadable
 
@@ -70,7 +70,7 @@ def _longer_names(name: str, file: Path) -> Iterator[str]:
     """`ann-bot` for ann/bot.py, then `2b-ann-bot`; if no folder helps, a code for the path."""
     longer = name
     for folder in file.parents[:-1]:
-        longer = re.sub(r"[^\w-]+", "-", f"{folder.name}-{longer}".lower()).lstrip("-_")
+        longer = name_from(f"{folder.name}-{longer}")
         yield longer
     yield from (f"{name}-{zlib.crc32(bytes(file), salt):08x}" for salt in itertools.count())
 

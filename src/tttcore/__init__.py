@@ -44,12 +44,14 @@ _ON_DEMAND = {
     "_plugins.advice": ("estimate", "Explanation", "explain", "Hint", "hint"),
     "_analysis.best_moves": ("Candidate", "candidates"),
     "_analysis.postmortem": ("Postmortem", "postmortem", "Remark"),
+    "_analysis.puzzles": ("Puzzle", "puzzles"),
     "_judging.grade": ("grade",),
     "_judging.grade_result": ("Grade", "GradedMistake", "SideGrade"),
     "_judging.matchup": ("matchup",),
     "_judging.verify": ("Verdict", "verify"),
     "_judging.marking": ("grade_all",),
-    "_judging.gradebook": ("Gradebook",),
+    "_judging.gradebook": ("Gradebook", "GradebookRow"),
+    "_judging.quiz": ("Quiz", "quiz"),
     "_remote.serving": ("serve",),
     "_tournament.round_robin": ("tournament",),
     "_tournament.compare": ("compare", "Comparison"),
@@ -65,13 +67,18 @@ if _typing.TYPE_CHECKING:
     from tttcore._analysis.postmortem import Postmortem as Postmortem
     from tttcore._analysis.postmortem import Remark as Remark
     from tttcore._analysis.postmortem import postmortem as postmortem
+    from tttcore._analysis.puzzles import Puzzle as Puzzle
+    from tttcore._analysis.puzzles import puzzles as puzzles
     from tttcore._judging.grade import grade as grade
     from tttcore._judging.grade_result import Grade as Grade
     from tttcore._judging.grade_result import GradedMistake as GradedMistake
     from tttcore._judging.grade_result import SideGrade as SideGrade
     from tttcore._judging.gradebook import Gradebook as Gradebook
+    from tttcore._judging.gradebook import GradebookRow as GradebookRow
     from tttcore._judging.marking import grade_all as grade_all
     from tttcore._judging.matchup import matchup as matchup
+    from tttcore._judging.quiz import Quiz as Quiz
+    from tttcore._judging.quiz import quiz as quiz
     from tttcore._judging.verify import Verdict as Verdict
     from tttcore._judging.verify import verify as verify
     from tttcore._plugins.advice import Explanation as Explanation

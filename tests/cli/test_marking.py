@@ -10,7 +10,7 @@ import manual
 import pytest
 from helpers import ROOT, tttcli
 
-import tttcore
+from tttcore._judging.marking import mark_all
 
 RIGHT = manual.blocks(ROOT / "docs/guides/marking.md", "python")[0]
 LOWEST = "def choose(board):\n    return board.legal_moves[0]\n"
@@ -114,14 +114,12 @@ def test_ctrl_c_says_where_the_player_was():
 
 @pytest.mark.slow
 def test_ctrl_c_keeps_the_finished_rows(monkeypatch):
-    grade_all = tttcore.grade_all
-
-    def interrupted(strategies, **options):
+    def interrupted(entries, *options):
         interrupt = KeyboardInterrupt()
-        interrupt.result = grade_all(strategies[:1], **options)
+        interrupt.result = mark_all(entries[:1], *options)
         raise interrupt
 
-    monkeypatch.setattr(tttcore, "grade_all", interrupted)
+    monkeypatch.setattr("tttcli._commands.grade.mark_all", interrupted)
     result = tttcli("grade", "easy", "hard", *SMALL, "--csv", "m.csv")
     assert result.exit_code == 130
     assert "easy" in result.stdout

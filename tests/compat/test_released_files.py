@@ -31,7 +31,8 @@ def fields(value):
     """Every field, at any depth, with those that `==` leaves out."""
     if attrs.has(type(value)) and not isinstance(value, Board):
         names = [one.name for one in attrs.fields(type(value)) if not one.name.startswith("_")]
-        return {"class": type(value).__name__} | {n: fields(getattr(value, n)) for n in names}
+        kind = type(value).__name__.replace("GradebookRow", "Row")  # it was private then
+        return {"class": kind} | {n: fields(getattr(value, n)) for n in names}
     if isinstance(value, Mapping):
         return [[fields(key), fields(one)] for key, one in value.items()]
     if isinstance(value, Sequence) and not isinstance(value, str):

@@ -60,7 +60,15 @@ def test_it_pickles_and_has_a_json_form(book):
     assert pickle.loads(data) == book
     assert b"_grading" not in data
     assert list(as_json(book)) == ["rows"]
-    assert list(as_json(book)["rows"][1]) == ["name", "grade", "verdict", "problems"]
+    assert list(as_json(book)["rows"][1]) == [
+        "name",
+        "grade",
+        "verdict",
+        "problems",
+        "source",
+        "checks",
+        "quiz",
+    ]
 
 
 def test_a_seed_gives_the_same_row_whoever_else_is_graded():
@@ -152,7 +160,7 @@ def test_each_part_of_the_page_has_a_link_and_only_a_proof_is_called_one(book, t
     for row, part in zip(book.rows, parts, strict=True):
         assert f'href="#of-{row.name}"' in summary
         assert f'id="of-{row.name}"' in part
-    assert [part.count("<svg") for part in parts] == [4, 0, 0, 0]
+    assert [part.count("<svg") for part in parts] == [4, 1, 0, 0]
     assert ["proved" in part for part in parts] == [False, False, True, False]
     assert "status 3" in parts[1]
     assert "5 times" in parts[3]

@@ -1,10 +1,14 @@
 """`tttcli grade`."""
 
-from collections.abc import Sequence
+import itertools
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+from click import ParameterSource
 
 import tttcore
 from tttcli._app import App, with_app
@@ -19,13 +23,35 @@ from tttcli._options import (
     player_argument,
     walk_options,
 )
-from tttcli._render.grade import grade_report, gradebook_report, only_row_report
+from tttcli._render.grade import grade_report, gradebook_report, only_row_report, row_line
 from tttcli._render.text import shape_name
-from tttcore import Board, Gradebook, Mark, Shape
+from tttcore import Board, Gradebook, GradebookRow, Mark, Puzzle, Shape
+from tttcore._base.text import plain
+from tttcore._judging.marking import Entry, Task, mark_all
+from tttcore._judging.submissions import submissions
+from tttcore._players.plugin_function import name_from
+from tttcore._plugins.descriptions import Description, resolve
+from tttcore._remote.pool import cores
+from tttcore._remote.strategy import unloadable
+
+_LEAST_PUZZLE_SECONDS = 120
 
 
 @click.command()
-@player_argument("players", metavar="PLAYER...", nargs=-1, required=True)
+@player_argument("players", metavar="[PLAYER]...", nargs=-1)
+@click.option(
+    "--class",
+    "download",
+    metavar="FOLDER_OR_ZIP",
+    type=click.Path(),
+    help="Mark each student in this download. It needs --as, and uses every core by default.",
+)
+@click.option(
+    "--puzzles",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Put the same N puzzles to each player, in place of all positions.",
+)
 @adapter_option
 @walk_options
 @jobs_option
@@ -36,6 +62,8 @@ from tttcore import Board, Gradebook, Mark, Shape
 def grade(
     app: App,
     players: Sequence[str],
+    download: str | None,
+    puzzles: int | None,
     adapter: str | None,
     mark: Mark | None,
     shape: Shape | None,
@@ -51,17 +79,66 @@ def grade(
     as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
     mistake's cost is the points that it drops, times the chance that an opponent can lead it there.
 
-    With several players, an adapter, --csv or --html, each gets a row that also has its verdict and
-    its problems, such as a crash. `tttcli --help` says how to write a PLAYER.
+    With several players, a class, an adapter, --csv or --html, each gets a row that also has its
+    verdict and its problems, such as a crash. `tttcli --help` says how to write a PLAYER.
     """
+    if not (players or download):
+        raise click.UsageError("name a PLAYER, or give --class")
+    if download and not adapter:
+        raise click.UsageError("--class needs --as, such as --as cs50")
+    if puzzles and (mark or options["samples"]):
+        raise click.UsageError("--puzzles asks once in each, so it takes no --mark or --samples")
     outputs = [path for path in (csv, html) if path]
+    is_one = len(players) == 1 and not (adapter or outputs or puzzles)
     # An adapted file gets a row with its checks, but the JSON of one player is always a grade.
-    is_checked = app.lookup.description(players[0]).adapter and not as_json
-    if len(players) == 1 and not (adapter or outputs or is_checked):
-        _grade_one(app, players[0], mark, shape, as_json, options)
-    else:
-        app.lookup.adapt(players, adapter)
-        _grade_all(app, players, mark, shape, as_json, outputs, {**options, "jobs": jobs})
+    if is_one and (as_json or not app.lookup.description(players[0]).adapter):
+        return _grade_one(app, players[0], mark, shape, as_json, options)
+
+    app.warn_of_problems()
+    app.lookup.adapt(players, adapter)
+    app.lookup.process = "isolated"
+    start = Board(app.lookup.shape(shape, players))
+    strategies = entrants(app, players, start.shape) if players else []
+    entries = [Entry(one.name, one, one._source.path) for one in strategies]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        if download and adapter:
+            entries += _students(app, download, adapter, Path(scratch).resolve())
+            if click.get_current_context().get_parameter_source("jobs") is ParameterSource.DEFAULT:
+                jobs = cores()
+        [(name, count)] = Counter(one.name for one in entries).most_common(1)
+        if count > 1:
+            raise click.UsageError(f"two rows would be named {plain(name)}; rename one")
+        for path in outputs:  # only now are the players' own files known
+            app.check_output(path)
+        task = Task(start, mark, **options, puzzles=_puzzles(app, start, puzzles, options["seed"]))
+        return _grade_all(app, entries, task, jobs, as_json, outputs, is_class=bool(download))
+
+
+def _students(app: App, download: str, adapter_name: str, scratch: Path) -> Iterator[Entry]:
+    registry = app.lookup.registry
+    adapter, path = registry.adapters[adapter_name], app.folder.locate(download)
+    shown = download.rstrip("/\\")
+    for one in submissions(path, shown, adapter.file_name, scratch, app.console.warn):
+        strategy = unloadable(name := name_from(one.name), one.problem)
+        if one.file:
+            given = Description(name, str(one.file), "", adapter.name)
+            strategy = resolve(given, registry.strategies, registry.adapters, "isolated")
+        yield Entry(one.name, strategy, one.source, one.folder)
+
+
+def _puzzles(
+    app: App, start: Board, count: int | None, seed: int | None
+) -> Sequence[Puzzle] | None:
+    if count is None:
+        return None
+    with app.console.progress("Making puzzles") as progress:
+        seconds = max(_LEAST_PUZZLE_SECONDS, count)
+        found = tttcore.puzzles(
+            start, count=count, seed=seed or 0, seconds=seconds, progress=progress
+        )
+    if not found:
+        raise click.UsageError(f"{start.shape} has no puzzle: no move on it is wrong")
+    return found
 
 
 def _grade_one(
@@ -90,37 +167,36 @@ def _grade_one(
 
 def _grade_all(
     app: App,
-    players: Sequence[str],
-    mark: Mark | None,
-    shape: Shape | None,
+    entries: Sequence[Entry],
+    task: Task,
+    jobs: int,
     as_json: bool,
     outputs: list[Path],
-    options: dict[str, Any],
+    *,
+    is_class: bool,
 ) -> None:
-    app.warn_of_problems()
-    app.lookup.process = "isolated"
-    start = Board(app.lookup.shape(shape, players))
-    strategies = entrants(app, players, start.shape)
-    for path in outputs:  # only now are the players' own files known
-        app.check_output(path)
+    console, shape, done = app.console, task.start.shape, itertools.count(1)
+
+    def log(row: GradebookRow) -> None:
+        if is_class and console.is_redirected:
+            console.say_to_stderr(f"{next(done)} of {len(entries)}: {row_line(row)}")
 
     def publish(book: Gradebook) -> None:
         try:
             if as_json:
-                app.console.json(tttcore.as_json(book))
-            elif len(players) == 1:
-                app.console.say(only_row_report(book, start.shape, mark))
+                console.json(tttcore.as_json(book))
+            elif len(entries) == 1 and not task.puzzles:
+                console.say(only_row_report(book, shape, task.mark))
             else:
-                app.console.say(gradebook_report(book, start.shape))
+                console.say(gradebook_report(book, shape, task.mark))
         finally:  # also when `| head` has stopped reading
             for path in outputs:
                 book.save(app.folder.locate(path))
 
     try:
-        with app.console.progress("Grading") as progress:
-            book = tttcore.grade_all(
-                strategies, mark=mark, start=start, progress=progress, **options
-            )
+        with console.progress("Grading") as progress:
+            has_bar = not (is_class and console.is_redirected)
+            book = mark_all(entries, task, jobs, progress if has_bar else None, log)
     except KeyboardInterrupt as interrupt:
         so_far = getattr(interrupt, "result", None)
         if so_far and so_far.rows:  # an empty result must not replace a report

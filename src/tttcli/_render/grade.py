@@ -9,9 +9,21 @@ import tttcore
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_list, where_it_was_lost
 from tttcli._render.text import mark_name, shape_name, table
-from tttcore import Game, Grade, Gradebook, GradedMistake, Mark, Outcome, Shape, SideGrade, Verdict
+from tttcore import (
+    Game,
+    Grade,
+    Gradebook,
+    GradebookRow,
+    GradedMistake,
+    Mark,
+    Outcome,
+    Shape,
+    SideGrade,
+    Verdict,
+)
 from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.text import counted, percent, plain
+from tttcore._judging.gradebook import findings, ranked
 from tttcore._model.drawing import cell_name, result_for
 
 _LONGEST_DENOMINATOR_SHOWN = 10**6
@@ -116,18 +128,33 @@ def _mistake_text(mistake: GradedMistake) -> str:
     )
 
 
-def gradebook_report(book: Gradebook, shape: Shape) -> str:
-    lines = [["", "Verdict", "Exploitability", "Optimal share", "Problems"]]
+def row_line(row: GradebookRow) -> str:
+    return f"{plain(row.name)}: {row.summary}, {counted(len(row.problems), 'problem')}"
+
+
+def _row_figures(row: GradebookRow) -> list[str]:
+    if quiz := row.quiz:
+        return [percent(quiz.share), " to ".join(map(percent, quiz.interval))]
+    if grade := row.grade:
+        share = "unknown" if grade.optimal_share is None else percent(grade.optimal_share)
+        return [_points_text(grade.exploitability), share]
+    return ["", ""]
+
+
+def gradebook_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
+    rows = ranked(book.rows)
+    quiz = rows[0].quiz
+    measures = ["Share", "95% interval"] if quiz else ["Exploitability", "Optimal share"]
+    lines = [["", "Verdict", *measures, "Problems"]]
     details = []
-    for row in book.rows:
-        gain = share = ""
-        if grade := row.grade:
-            gain = _points_text(grade.exploitability)
-            share = "unknown" if grade.optimal_share is None else percent(grade.optimal_share)
-        lines.append([row.name, row.summary, gain, share, str(len(row.problems))])
-        if notes := [*_shortest_loss(row.verdict), *row.problems]:
-            details.append(_titled_list(row.name, notes))
-    parts = [f"{counted(len(book.rows), 'player')} on {shape_name(shape)}", table(lines, "lllll")]
+    for row in rows:
+        lines.append([plain(row.name), row.summary, *_row_figures(row), str(len(row.problems))])
+        if notes := [*_shortest_loss(row.verdict), *findings(row)]:
+            details.append(_titled_list(plain(row.name), notes))
+    side = f", as {mark}" if mark else ""
+    parts = [f"{counted(len(rows), 'player')} on {shape_name(shape)}{side}", table(lines, "lllll")]
+    if quiz:
+        parts.append(f"Random moves would get {percent(quiz.chance)} of these puzzles right.")
     unbeaten = [row.verdict for row in book.rows if row.verdict]
     if samples := max((verdict.samples or 0 for verdict in unbeaten), default=0):
         parts.append(
@@ -139,13 +166,13 @@ def gradebook_report(book: Gradebook, shape: Shape) -> str:
 
 def only_row_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
     [row] = book.rows
-    parts = [f"{row.name} on {shape_name(shape)}"]
+    parts = [f"{plain(row.name)} on {shape_name(shape)}"]
     if row.verdict is not None:
         parts.append(verdict_report(row.verdict, [mark] if mark else list(Mark)))
     if row.grade:
         parts.append(grade_report(row.grade))
-    if row.problems:
-        parts.append(_titled_list("Problems", row.problems))
+    if problems := findings(row):
+        parts.append(_titled_list("Problems", problems))
     return "\n\n".join(parts)
 
 

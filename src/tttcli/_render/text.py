@@ -77,4 +77,5 @@ def _width(text: str) -> int:
     text = click.unstyle(text)
     if text.isascii():
         return len(text)
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in text)
+    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
+    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in spacing)

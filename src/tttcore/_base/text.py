@@ -4,11 +4,12 @@ from fractions import Fraction
 from typing import Any
 
 _LONGEST_QUOTE = 1000
+_JOINERS = "\u200c\u200d"  # they are part of the spelling of Persian and Indian names
 
 
 def plain(text: str) -> str:
     """Someone else's text with control characters escaped, so that a terminal only shows it."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+    return "".join(c if c.isprintable() or c in _JOINERS else repr(c)[1:-1] for c in text)
 
 
 def quoted(text: str) -> str:

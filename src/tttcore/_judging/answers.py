@@ -50,6 +50,9 @@ class Questions:
         """The answer to `question`. On Ctrl-C, a note says where the strategy was."""
         try:
             answer = question()
+        except Fault as fault:
+            fault.board = board
+            raise
         except KeyboardInterrupt as error:
             place = self.player.interrupted_at or describe_fault(error).place
             error.add_note(str(Fault(f"{self.player} was choosing a move on {board}", place=place)))

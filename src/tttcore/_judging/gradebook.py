@@ -1,7 +1,7 @@
 """The result of `grade_all`, and its CSV and page. gradebook.html lays out the page."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from urllib.parse import quote
 
@@ -9,14 +9,18 @@ import attrs
 
 from tttcore._base import files, formats
 from tttcore._base.files import FilePath, text_cell, write_rows
+from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import json_keys
-from tttcore._base.pickling import PublicName, pickled_in
+from tttcore._base.pickling import pickled_in
 from tttcore._base.text import plain
-from tttcore._judging.grade_result import Grade, GradedMistake
+from tttcore._judging.grade_result import Grade
+from tttcore._judging.quiz import Quiz, missed
 from tttcore._judging.verify import Verdict
+from tttcore._model.board import Board
 from tttcore._model.drawing import cell_name, result_for
 from tttcore._model.game import Game
-from tttcore.records._page import template
+from tttcore.records._page import rule_text, template
+from tttcore.rules import Mark, Shape
 
 _HEADER = (
     "name",
@@ -28,72 +32,111 @@ _HEADER = (
     "lost_game",
     "problem_count",
     "problems",
+    "source",
 )
+_QUIZ_HEADER = "right", "wrong", "invalid", "share", "share_low", "share_high", "chance"
 
 
-@json_keys("name", "grade", "verdict", "problems")
+def _frozen(checks: Mapping[str, str | None]) -> Mapping[str, str | None]:
+    return FrozenMap(checks)
+
+
+@json_keys("name", "grade", "verdict", "problems", "source", "checks", "quiz")
+@pickled_in("tttcore", state=("_failed_on",))
 @attrs.frozen
-class Row:
-    """What was found about the submission called `name`.
+class GradebookRow:
+    """What was found about the submission called `name`, from the file at the path `source`.
 
     `grade` and `verdict` are None if a fault, or the size of the board, kept them from being
-    found. `problems` has a line of text for each fault, and for each of the file's other functions
-    that is wrong.
+    found. If it was given puzzles, it has a `quiz` in their place. `problems` has a line of text
+    for each crash, hang or broken rule. `checks` has the names of its adapter's checks that were
+    run, each with its problems, one to a line, or with None if it passed.
     """
 
     name: str
     grade: Grade | None = None
     verdict: Verdict | None = None
     problems: tuple[str, ...] = ()
+    source: str | None = attrs.field(default=None, kw_only=True, eq=False)
+    checks: Mapping[str, str | None] = attrs.field(default={}, kw_only=True, converter=_frozen)
+    quiz: Quiz | None = attrs.field(default=None, kw_only=True)
+    _failed_on: Board | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    """The position of its first crash, hang or illegal move."""
 
     @property
     def summary(self) -> str:
-        """The verdict in two or three words, as the reports give it."""
+        """The result in a few words, as the reports give it."""
+        if self.quiz:
+            return f"{self.quiz.right} of {len(self.quiz.answers)} right"
         if self.verdict is None:
             return "not graded"
         if not self.verdict.unbeatable:
             return "can be beaten"
         return "never loses" if self.verdict.samples is None else "no loss found"
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return PublicName("tttcore:Gradebook._Row"), attrs.astuple(self, recurse=False)
+
+def findings(row: GradebookRow) -> list[str]:
+    """Its problems, and then whatever else its checks say."""
+    checks = (line for text in row.checks.values() if text for line in text.splitlines())
+    return list(dict.fromkeys([*row.problems, *checks]))
+
+
+def ranked(rows: Sequence[GradebookRow]) -> list[GradebookRow]:
+    """The rows with the most right answers first. Without quizzes, their order stays."""
+    return sorted(rows, key=lambda row: -row.quiz.right if row.quiz else 1)
 
 
 @json_keys("rows")
-@pickled_in("tttcore")
+@pickled_in("tttcore", state=("_shape", "_mark"))
 @attrs.frozen
 class Gradebook:
-    """What `grade_all` found. `rows` has one row for each strategy, in the order given.
+    """What `grade_all` found. `rows` has a `GradebookRow` for each strategy, in the order given."""
 
-    A row has the strategy's `name`, its `grade` and its `verdict`, each None if a fault kept it
-    from being found, and its `problems`: a line of text for each crash, hang or broken rule.
-    """
+    rows: tuple[GradebookRow, ...]
+    _shape: Shape | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    _mark: Mark | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    """The board that was marked, and the side if it was only one."""
 
-    rows: tuple[Row, ...]
-
-    _Row = Row  # for pickles, which name no private module
+    _Row = GradebookRow  # older pickles have this name
 
     def save(self, path: FilePath) -> None:
         """Write the marks for a spreadsheet (`.csv`), or as a page with drawings (`.html`)."""
         if formats.is_named(path, "csv"):
             _write_csv(path, self.rows)
         elif formats.is_named(path, "html"):
-            _write_page(path, self.rows)
+            _write_page(path, self)
         else:
             raise ValueError(f"{os.fspath(path)} must end in one of {formats.endings('marks')}")
 
 
-def _write_csv(path: FilePath, rows: Iterable[Row]) -> None:
-    write_rows(path, [_HEADER, *map(_cells, rows)])
+def _write_csv(path: FilePath, rows: Sequence[GradebookRow]) -> None:
+    checks = list(dict.fromkeys(name for row in rows for name in row.checks))
+    has_quiz = any(row.quiz for row in rows)
+    lines: list[list[object]] = [[*_HEADER, *map(text_cell, checks), *_QUIZ_HEADER * has_quiz]]
+    for row in rows:
+        passed = [_text(row.checks.get(name, ""), otherwise="ok") for name in checks]
+        lines.append([*_cells(row), *passed, *_quiz_cells(row.quiz) * has_quiz])
+    write_rows(path, lines)
 
 
-def moves_text(game: Game) -> str:
+def _text(lines: str | None, otherwise: str = "") -> str:
+    return otherwise if lines is None else text_cell(" | ".join(map(plain, lines.splitlines())))
+
+
+def _quiz_cells(quiz: Quiz | None) -> list[object]:
+    if quiz is None:
+        return [None] * len(_QUIZ_HEADER)
+    shares = float(quiz.share), *quiz.interval, float(quiz.chance)
+    return [quiz.right, quiz.wrong, quiz.invalid, *map(_number, shares)]
+
+
+def _moves_text(game: Game) -> str:
     """Such as `X:1 O:5`, which no spreadsheet takes for a number or a date."""
     turns = zip(game.boards, game.moves, strict=False)
     return " ".join(f"{board.turn}:{cell_name(board.shape, move)}" for board, move in turns)
 
 
-def _cells(row: Row) -> list[object]:
+def _cells(row: GradebookRow) -> list[object]:
     """None is written as an empty cell."""
     grade, verdict = row.grade, row.verdict
     lost = None if verdict is None else verdict.counterexample
@@ -104,36 +147,41 @@ def _cells(row: Row) -> list[object]:
         grade and _number(grade.exploitability),
         grade and _number(grade.optimal_share),
         grade and len(grade.mistakes),
-        lost and moves_text(lost),
+        lost and _moves_text(lost),
         len(row.problems),
         text_cell(" | ".join(map(plain, row.problems))),
+        _text(row.source),
     ]
 
 
-def _number(value: Fraction | None) -> str | None:
+def _number(value: Fraction | float | None) -> str | None:
     return None if value is None else f"{float(value):.6f}"
 
 
-def _write_page(path: FilePath, rows: Sequence[Row]) -> None:
+def _write_page(path: FilePath, book: Gradebook) -> None:
     page = template("tttcore._judging", "gradebook.html").generate(
-        rows=rows,
+        rows=ranked(book.rows),
+        shape=book._shape,
+        mark=book._mark,
         anchor=_anchor,
         cell_name=cell_name,
         drawn=_drawn,
-        moves_text=moves_text,
+        findings=findings,
+        missed=missed,
         plain=plain,
         result_for=result_for,
+        rule_text=rule_text,
     )
     files.write(path, (piece.encode(errors="replace") for piece in page))
 
 
-def _anchor(row: Row) -> str:
+def _anchor(row: GradebookRow) -> str:
     """The row's link. It is made from the name, so that it survives a late submission."""
     return "of-" + quote(row.name, errors="replace")
 
 
-def _drawn(mistake: GradedMistake) -> str:
-    return mistake.board.to_svg(
-        notes={mistake.move: "played", mistake.better: "better"},
-        fills={mistake.move: "#ffcdd2", mistake.better: "#c8e6c9"},
-    )
+def _drawn(board: Board, played: int | None, better: Sequence[int]) -> str:
+    notes, fills = dict.fromkeys(better, "better"), dict.fromkeys(better, "#c8e6c9")
+    if played:
+        notes[played], fills[played] = "played", "#ffcdd2"
+    return board.to_svg(notes=notes, fills=fills)

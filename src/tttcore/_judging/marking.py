@@ -2,20 +2,27 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 
 from tttcore._analysis.perfect_play import solve
+from tttcore._analysis.puzzles import Puzzle
 from tttcore._base.errors import SearchLimitError, TTTError, check_has_processes
-from tttcore._base.numbers import as_seconds, positive
+from tttcore._base.numbers import as_seconds, as_seed, positive
+from tttcore._base.text import counted
 from tttcore._judging.answers import Answers, Progress, Questions, answers_to, timed_connection
 from tttcore._judging.grade import grade_of
 from tttcore._judging.grade_result import Grade
-from tttcore._judging.gradebook import Gradebook, Row
+from tttcore._judging.gradebook import Gradebook, GradebookRow
+from tttcore._judging.quiz import Quiz, ask_each, checked_puzzles, missed
 from tttcore._judging.verify import Verdict, verdict_of
 from tttcore._model.board import EMPTY, Board, check_board
+from tttcore._players.connection import Connection
 from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy, checked_players
 from tttcore._remote.pool import ConnectionPool
@@ -38,16 +45,19 @@ def grade_all(
     jobs: int = 1,
     progress: Callable[[int, int], object] | None = None,
     seed: int | None = None,
+    puzzles: Sequence[Puzzle] | None = None,
 ) -> Gradebook:
-    """Verify and grade each of `strategies`, and run its adapter's check of the rest of its file.
+    """Verify and grade each of `strategies`, and run its adapter's checks of the rest of its file.
 
     Each runs in a process of its own, `jobs` at once but no more than there are cores. One that
     does not load, crashes or hangs gets a row that says why and where, with whatever else could be
-    found: its check is still run, and a loss as either side is kept.
+    found: its checks are still run, and a loss as either side is kept.
 
-    `start`, `mark`, `samples`, `seconds` and `seed` are as for `verify`. A file's check also has
+    `start`, `mark`, `samples`, `seconds` and `seed` are as for `verify`. Each check also has
     `seconds`, or 30 if that is more; without them, a hang lasts for ever. If `start` cannot be
     solved in 5 seconds, the rows have verdicts and no grades.
+
+    With `puzzles`, each strategy takes a `quiz` on them, in place of `verify` and `grade`.
 
     `progress(done, total)` counts the strategies, or the questions put to a single one.
 
@@ -59,90 +69,185 @@ def grade_all(
     >>> row.name, row.verdict.unbeatable, row.problems
     ('first', False, ())
     """
-    players = checked_players(strategies)
-    check_board(start)
-    if mark is not None:
-        check_mark(mark)
-    samples = None if samples is None else positive(samples, "samples")
-    check_has_processes("grade_all")
-    jobs, seconds = positive(jobs, "jobs"), as_seconds(seconds)
-    is_alone = len(players) == 1
-    markings = [
-        Marking(one, start, mark, samples, seconds, seed, progress if is_alone else None)
-        for one in players
-    ]
-    rows: dict[str, Row] = {}
-    try:
-        with (
-            ThreadPoolExecutor(jobs) as threads,
-            contextlib.closing(
-                ConnectionPool(shares_cores=True)
-            ) as pool,  # closed first, which frees the threads
-        ):
-            # Ctrl-C reaches only this thread, so only here can it say where a player was.
-            batches = (
-                ([one.run(pool)] for one in markings)
-                if jobs == 1 or is_alone
-                else _as_they_finish({threads.submit(one.run, pool) for one in markings})
-            )
-            for finished in batches:
-                rows |= {row.name: row for row in finished}
-                if progress and not is_alone:
-                    progress(len(rows), len(players))
-    except KeyboardInterrupt as interrupt:
-        so_far = (rows.get(one.name, Row(one.name, problems=_STOPPED)) for one in players)
-        vars(interrupt)["result"] = Gradebook(tuple(so_far) if rows else ())
-        raise
-    return Gradebook(tuple(rows[one.name] for one in players))
+    entries = [Entry(one.name, one, one._source.path) for one in checked_players(strategies)]
+    task = Task(start, mark, samples, seconds, seed, puzzles)
+    return mark_all(entries, task, jobs, progress)
 
 
-def _as_they_finish(waiting: set[Future[Row]]) -> Iterator[list[Row]]:
-    while waiting:
-        finished, waiting = wait(waiting, _WAKE_SECONDS, FIRST_COMPLETED)
-        yield [one.result() for one in finished]
+class Entry(NamedTuple):
+    """A strategy to mark, with the `name` and `source` for its row.
+
+    If its file is a temporary copy, the path of that `folder` is left out of its problems.
+    """
+
+    name: str
+    strategy: Strategy
+    source: str | None
+    folder: Path | None = None
 
 
 @attrs.define
+class Task:
+    """What every entry is marked on. The fields are arguments of `grade_all`."""
+
+    start: Board
+    mark: Mark | None
+    samples: int | None
+    seconds: float | None
+    seed: int | None
+    puzzles: Sequence[Puzzle] | None
+
+    def __attrs_post_init__(self) -> None:
+        check_board(self.start)
+        if self.mark is not None:
+            check_mark(self.mark)
+        self.samples = None if self.samples is None else positive(self.samples, "samples")
+        self.seconds, self.seed = as_seconds(self.seconds), as_seed(self.seed)
+        if self.puzzles is not None:
+            if self.mark or self.samples:
+                raise ValueError("puzzles are asked once each, so they take no mark or samples")
+            self.puzzles = checked_puzzles(self.puzzles)
+            self.start = Board(self.puzzles[0].board.shape)
+
+
+def mark_all(
+    entries: Sequence[Entry],
+    task: Task,
+    jobs: int,
+    progress: Progress | None,
+    on_row: Callable[[GradebookRow], object] = lambda _: None,
+) -> Gradebook:
+    """As `grade_all`. The entries' names must differ. `on_row` is given each finished row."""
+    check_has_processes("grade_all")
+    jobs, is_alone = positive(jobs, "jobs"), len(entries) == 1
+    markings = [Marking(one, task, progress if is_alone else None) for one in entries]
+    rows: dict[str, GradebookRow] = {}
+
+    def book(of: Sequence[Entry]) -> Gradebook:
+        stopped = (GradebookRow(one.name, problems=_STOPPED, source=one.source) for one in of)
+        made = Gradebook(tuple(rows.get(row.name, row) for row in stopped))
+        object.__setattr__(made, "_shape", task.start.shape)
+        object.__setattr__(made, "_mark", task.mark)
+        return made
+
+    try:
+        with (
+            ThreadPoolExecutor(jobs) as threads,
+            # This is closed first, which frees the threads.
+            contextlib.closing(ConnectionPool(shares_cores=True)) as pool,
+        ):
+            # Ctrl-C reaches only this thread, so only here can it say where a player was.
+            for row in (
+                (one.run(pool) for one in markings)
+                if jobs == 1 or is_alone
+                else _as_they_finish({threads.submit(one.run, pool) for one in markings})
+            ):
+                rows[row.name] = row
+                on_row(row)
+                if progress and not is_alone:
+                    progress(len(rows), len(entries))
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt)["result"] = book(entries if rows else ())
+        raise
+    return book(entries)
+
+
+def _as_they_finish(waiting: set[Future[GradebookRow]]) -> Iterator[GradebookRow]:
+    while waiting:
+        finished, waiting = wait(waiting, _WAKE_SECONDS, FIRST_COMPLETED)
+        yield from (one.result() for one in finished)
+
+
 class Marking:
-    """Gathers one strategy's row step by step, so that a fault loses nothing found before it."""
+    """Gathers one entry's row step by step, so that a fault loses nothing found before it."""
 
-    _strategy: Strategy
-    _start: Board
-    _mark: Mark | None
-    _samples: int | None
-    _seconds: float | None
-    _seed: int | None
-    _progress: Progress | None
-    _grade: Grade | None = attrs.field(init=False, default=None)
-    _verdict: Verdict | None = attrs.field(init=False, default=None)
-    _problems: list[str] = attrs.field(init=False, factory=list)
+    def __init__(self, entry: Entry, task: Task, progress: Progress | None) -> None:
+        self._entry, self._task, self._progress = entry, task, progress
+        self._grade: Grade | None = None
+        self._verdict: Verdict | None = None
+        self._quiz: Quiz | None = None
+        self._problems: list[str] = []
+        self._faults: list[Fault] = []
+        self._checks: dict[str, list[str]] = {}
 
-    def run(self, pool: ConnectionPool) -> Row:
+    def run(self, pool: ConnectionPool) -> GradebookRow:
         """The connection is borrowed from `pool`, which can end it at any time."""
-        name, shape, seconds = self._strategy.name, self._start.shape, self._seconds
-        connect = functools.partial(timed_connection, self._strategy, shape, seconds, isolated=True)
+        entry, task = self._entry, self._task
+        connect = functools.partial(
+            timed_connection, entry.strategy, task.start.shape, task.seconds, isolated=True
+        )
         with (
             self._noting_problems(),
-            pool.lend((name, connect)) as [player],
+            pool.lend((entry.name, connect)) as [player],
             contextlib.closing(player),
         ):
             player.new_game()
             with self._noting_problems():
-                questions = Questions(player, self._progress)
-                self._measure(
-                    answers_to(questions, self._start, self._samples, seconds, self._seed)
-                )
-                questions.finish()
-            allowed = None if seconds is None else max(seconds, _LEAST_CHECK_SECONDS)
-            self._problems += player.check(allowed)
-        return Row(name, self._grade, self._verdict, tuple(self._problems))
+                self._ask(Questions(player, self._progress))
+            self._run_checks(player)
+        return self._row()
+
+    def _ask(self, questions: Questions) -> None:
+        task = self._task
+        if task.puzzles is None:
+            self._measure(answers_to(questions, task.start, task.samples, task.seconds, task.seed))
+            questions.finish()
+            return
+        self._quiz, faults = ask_each(questions, task.puzzles, task.seed or 0)
+        if faults:
+            self._faults.append(faults[0])
+            invalid = counted(len(faults), "invalid answer")
+            self._problems.append(f"{invalid}; the first: {_in_one_line(faults[0])}")
+
+    def _run_checks(self, player: Connection) -> None:
+        """After a check that hangs, the rest are not run: they may call the same function."""
+        seconds = self._task.seconds and max(self._task.seconds, _LEAST_CHECK_SECONDS)
+        for name in ("", *self._entry.strategy._source.check_names):
+            try:
+                self._checks[name] = player.check(seconds, name)
+            except Fault as fault:
+                self._checks[name] = [_in_one_line(fault)]
+                if fault.kind is Kind.TIME:
+                    raise
+            self._problems += self._checks[name]
+
+    def _row(self) -> GradebookRow:
+        name, strategy, source, folder = self._entry
+        checks = {key: lines for key, lines in self._checks.items() if key}
+        if explain := strategy._source.explain_play:
+            lost = None if self._verdict is None else self._verdict.counterexample
+            for key, lines in explain(self._mistakes(), lost, self._faults).items():
+                if lines:
+                    checks[key] = [*checks.get(key, ()), *lines]
+
+        def tidy(text: str) -> str:
+            return text.replace(f"{folder}{os.sep}", "") if folder else text
+
+        row = GradebookRow(
+            name,
+            self._grade,
+            self._verdict,
+            tuple(map(tidy, self._problems)),
+            source=source,
+            checks={key: tidy("\n".join(lines)) or None for key, lines in checks.items()},
+            quiz=self._quiz,
+        )
+        object.__setattr__(row, "_failed_on", self._faults[0].board if self._faults else None)
+        return row
+
+    def _mistakes(self) -> list[tuple[Board, int, int]]:
+        """Its worst or first few mistakes: the board, the move and a better move."""
+        if self._grade:
+            return [(one.board, one.move, one.better) for one in self._grade.costliest()]
+        wrong = missed(self._quiz) if self._quiz else []
+        return [(puzzle.board, move, puzzle.moves[0]) for puzzle, move in wrong if move][:3]
 
     def _measure(self, answers: Answers) -> None:
         """Verify before grading, which may crash in a position that no game reaches."""
         mark = self._verify_each_side(answers)
         self._verdict = verdict_of(answers, mark)
         try:
-            solve(self._start, seconds=_SOLVING_SECONDS)
+            solve(self._task.start, seconds=_SOLVING_SECONDS)
         except SearchLimitError:
             return  # a grade is measured against perfect play, which is out of reach here
         self._grade = grade_of(answers, mark)
@@ -151,7 +256,7 @@ class Marking:
     def _verify_each_side(self, answers: Answers) -> Mark | None:
         """Keep one side's loss even if the other fails. Returns the side, if it plays only one."""
         played, errors, losses = [], [], {}
-        for side in [self._mark] if self._mark else Mark:
+        for side in [self._task.mark] if self._task.mark else Mark:
             try:
                 verdict = verdict_of(answers, side)
             except (TTTError, Fault) as error:
@@ -172,5 +277,10 @@ class Marking:
         try:
             yield
         except (TTTError, Fault) as error:
-            message = error.message if isinstance(error, Fault) else str(error)
-            self._problems.append(" ".join(message.splitlines()))
+            self._problems.append(_in_one_line(error))
+            if isinstance(error, Fault):
+                self._faults.append(error)
+
+
+def _in_one_line(error: TTTError | Fault) -> str:
+    return " ".join((error.message if isinstance(error, Fault) else str(error)).splitlines())

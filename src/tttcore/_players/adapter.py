@@ -1,6 +1,6 @@
 """An adapter: what makes a strategy of a file that was written to somebody else's interface."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import ModuleType
 from typing import ClassVar, final
 
@@ -19,6 +19,9 @@ class Adapter(PrintsAsRepr):
 
     `fn(module)` is given the imported file, and returns a `Strategy`. `check(module)`, if there is
     one, raises `AssertionError` where the rest of that file is wrong, with one problem to a line.
+    `checks` maps names, such as "winner", to more such functions, and each gets a column in the
+    marks. `file_name` is the file that students hand in.
+
     `name` is in lower case, and `summary` is a line for menus.
     """
 
@@ -28,6 +31,14 @@ class Adapter(PrintsAsRepr):
     name: str = attrs.field(kw_only=True)
     summary: str = attrs.field(default="", kw_only=True)
     _check: Callable[[ModuleType], object] | None = attrs.field(default=None, kw_only=True)
+    _checks: Mapping[str, Callable[[ModuleType], object]] | None = attrs.field(
+        default=None, kw_only=True, eq=False
+    )
+    file_name: str | None = attrs.field(default=None, kw_only=True)
+    _explain_play: Callable[..., Mapping[str, list[str]]] | None = attrs.field(
+        default=None, init=False, eq=False
+    )
+    """For a built-in: restates a player's bad moves in its course's terms, under a check's name."""
 
     def __attrs_post_init__(self) -> None:
         check_name(self.name)
@@ -37,6 +48,14 @@ class Adapter(PrintsAsRepr):
             raise BadDefinitionError(f"{self}: fn must be a function of (module)")
         if not (self._check is None or accepts(self._check, ("module",))):
             raise BadDefinitionError(f"{self}: check must be a function of (module), or None")
+        checks = {} if self._checks is None else self._checks
+        if not isinstance(checks, Mapping) or not all(
+            name and isinstance(name, str) and accepts(one, ("module",))
+            for name, one in checks.items()
+        ):
+            raise BadDefinitionError(f"{self}: checks must map names to functions of (module)")
+        if not isinstance(self.file_name, str | None):
+            raise BadDefinitionError(f"{self}: file_name must be a str, such as 'bot.py'")
 
     def __str__(self) -> str:
         return f"{self._kind} {self.name!r}"

@@ -1,10 +1,12 @@
 """A connection: the one way to run a player, whether in this process or in another."""
 
 import abc
+from collections.abc import Collection
 from typing import NamedTuple
 
 from tttcore._model.board import Board
 from tttcore._players.context import Context
+from tttcore._players.faults import Kind
 from tttcore.rules import Shape
 
 Weights = dict[int, int]
@@ -40,6 +42,8 @@ class Connection(abc.ABC):
     """How often `verify` and `grade` ask it in a position, if their caller does not say."""
     interrupted_at = ""
     """After Ctrl-C, the player's line of code, if that is in another process."""
+    forgiven: Collection[Kind] = ()
+    """The kinds of fault after which its process goes on running."""
 
     def __init__(self, name: str, shape: Shape) -> None:
         self.name, self.shape = name, shape
@@ -59,8 +63,8 @@ class Connection(abc.ABC):
         """Every move that an exact player might make."""
         raise NotImplementedError
 
-    def check(self, seconds: float | None) -> list[str]:
-        """The problems that its adapter finds in the rest of its file, within `seconds`."""
+    def check(self, seconds: float | None, name: str = "") -> list[str]:
+        """The problems that its adapter's check of this `name` finds in its file, in `seconds`."""
         return []
 
     def take_output(self) -> str:

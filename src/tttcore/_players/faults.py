@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from types import FrameType, ModuleType
 
 from tttcore._base.errors import BadPlayerError, PluginError, SearchLimitError, TTTError
+from tttcore._model.board import Board
 
 # A test framework steers a test by raising through the code under test.
 _TEST_FRAMEWORKS = ("hypothesis", "_pytest")
@@ -33,6 +34,8 @@ class Fault(Exception):  # noqa: N818 - it is not one of the errors that callers
         super().__init__(what)
         self.what, self.kind, self.place = what, kind, place
         self.culprit = self._lead = ""
+        self.board: Board | None = None
+        """The position that it was asked about, if it was being judged."""
 
     def blame(self, culprit: str, lead: str) -> "Fault":
         """Name the player. `lead` starts the message, as in "strategy 'ann' on X../.../..."."""

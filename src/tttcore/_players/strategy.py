@@ -46,8 +46,14 @@ class Source:
     """The plugin file that it was loaded from. That may have imported the function."""
     samples: int | None = None
     """The usual number of samples. Only an adapted file or a plain function has one."""
-    check: Callable[[], object] | None = None
-    """For an adapted file: raises `AssertionError` where the rest of the file is wrong."""
+    checks: Mapping[str, Callable[[], object]] = attrs.Factory(dict)
+    """An adapter's `checks` of the file, by name. Its `check` has the empty name."""
+    path: str | None = None
+    """The file that its description names, as it was typed."""
+    check_names: tuple[str, ...] = ()
+    """The names in its adapter's `checks`, which are known even if it is not loaded here."""
+    explain_play: Callable[..., Mapping[str, list[str]]] | None = None
+    """Its adapter's `_explain_play`."""
     reload: "Callable[[], Strategy] | None" = None
     """Loads the plugin again, and returns the strategy without its new name and options."""
 
@@ -236,10 +242,10 @@ class LocalConnection(Connection):
 
         return self._strategy._guarded(board, ask)
 
-    def check(self, seconds: float | None) -> list[str]:
+    def check(self, seconds: float | None, name: str = "") -> list[str]:
         def problems() -> list[str]:
             try:
-                if check := self._strategy._source.check:
+                if check := self._strategy._source.checks.get(name):
                     check()
             except AssertionError as error:
                 return str(error).splitlines() or ["it fails its adapter's check"]

@@ -7,12 +7,14 @@ from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+import attrs
+
 from tttcore._base import formats
 from tttcore._base.errors import BadPlayerError, brief, check_type
 from tttcore._base.text import quoted
 from tttcore._players.adapter import Adapter
 from tttcore._players.plugin_function import name_from, why_bad_name
-from tttcore._players.strategy import Strategy
+from tttcore._players.strategy import Strategy, with_source
 from tttcore._remote import PROTOCOLS
 
 _DRIVE = r"[A-Za-z]:[/\\]"
@@ -135,7 +137,12 @@ def resolve(
         if description.adapter not in (None, *adapters) and not os.path.isfile(target):  # noqa: PTH113
             raise BadPlayerError(f"there is no file {quoted(f'{description.adapter}:{target}')}")
         adapter = adapters[description.adapter] if description.adapter else None
-        return _from_file(description, adapter, process)
+        strategy = _from_file(description, adapter, process)
+        source = attrs.evolve(strategy._source, path=target)
+        if adapter:
+            names = tuple(adapter._checks or ())
+            source = attrs.evolve(source, check_names=names, explain_play=adapter._explain_play)
+        return with_source(strategy, source)
     if description.file:
         strategy = _from_table(target)
     elif "/" in target or "\\" in target:
@@ -157,7 +164,8 @@ def _from_table(path: str) -> Strategy:
 
     # A table is named by its path, so that it can meet the strategy that it was made from.
     short = Path(path).name if Path(path).is_absolute() else path
-    return PolicyTable.load(path).as_strategy(name=name_from(short))
+    strategy = PolicyTable.load(path).as_strategy(name=name_from(short))
+    return with_source(strategy, attrs.evolve(strategy._source, path=path))
 
 
 def _from_file(description: Description, adapter: Adapter | None, process: Process) -> Strategy:

@@ -73,9 +73,11 @@ def _adapted(module: ModuleType, file: PluginFile, adapter: Adapter) -> Strategy
     strategy: object = adapter._fn(module)
     if not isinstance(strategy, Strategy):
         raise Fault(f"{adapter} returned {brief(strategy)}, not a Strategy")
-    check = functools.partial(adapter._check, module) if adapter._check else strategy._source.check
+    given = {"": adapter._check, **(adapter._checks or {})}
+    checks = {name: functools.partial(check, module) for name, check in given.items() if check}
     samples = None if strategy.is_exact else _SAMPLES
-    return with_source(strategy, Source(file=file, samples=samples, check=check))
+    source = Source(file=file, samples=samples, checks={**strategy._source.checks, **checks})
+    return with_source(strategy, source)
 
 
 def _named(module: ModuleType, file: PluginFile, name: str) -> Strategy:

@@ -158,8 +158,8 @@ class _Requests:
     def weights(self, x: int, o: int) -> Weights:
         return self._connection.weights(self._board_of(x, o))
 
-    def check(self) -> list[str]:
-        return self._connection.check(None)
+    def check(self, name: str) -> list[str]:
+        return self._connection.check(None, name)
 
     def _board_of(self, x: int, o: int) -> Board:
         """The board with these marks. It is quickest to make from the one after our last move."""

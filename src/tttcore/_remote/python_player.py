@@ -149,10 +149,10 @@ class PythonConnection(ChildConnection):
             fault.blame(self.name, f"{self} on {board}")
             raise
 
-    def check(self, seconds: float | None) -> list[str]:
+    def check(self, seconds: float | None, name: str = "") -> list[str]:
         try:
             self._start()
-            return list(self._ask(seconds, "check"))
+            return list(self._ask(seconds, "check", name))
         except Fault as fault:
             fault.blame(self.name, f"checking the file of {self}")
             raise
@@ -206,7 +206,8 @@ class PythonConnection(ChildConnection):
             raise
         if reply == "fault":
             what, kind, where, is_out_of_memory = answer
-            if Kind[kind] is not Kind.NO_ENTRY:  # a table is asked on, about other positions
+            # A table that lacks one position is still asked about others.
+            if Kind[kind] not in (Kind.NO_ENTRY, *self.forgiven):
                 self.close()
             if is_out_of_memory and self._is_isolated:
                 what = f"it passed the cap of {MEMORY_BYTES / 2**30:g} GiB: {what}"

@@ -3,8 +3,11 @@
 They register through the same hooks as any plugin, but reach into the private searches for speed.
 """
 
+import functools
+import importlib
 from collections.abc import Iterator
 from types import ModuleType
+from typing import Any
 
 from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
@@ -19,6 +22,8 @@ REPLACEABLE = frozenset(
     | {("adapter", "cs50"), ("adapter", "kaggle")}
 )
 """Built-ins that a plugin may replace, since plugins could use these names before we did."""
+
+_CS50_FUNCTIONS = "initial_state player actions result winner terminal utility minimax"
 
 # Other code needs these themselves, even if a plugin has taken one of their names.
 EXPERT = Strategy.sampled(
@@ -112,23 +117,31 @@ def ttt_estimators() -> Iterator[Estimator]:
 
 @hookimpl
 def ttt_adapters() -> Iterator[Adapter]:
-    yield Adapter(_cs50, name="cs50", summary="The tictactoe.py of CS50 AI", check=_check_cs50)
-    yield Adapter(_kaggle, name="kaggle", summary="An agent for Kaggle's ConnectX")
+    checks = {name: functools.partial(_check_cs50, name) for name in _CS50_FUNCTIONS.split()}
+    summary = "The tictactoe.py of CS50 AI"
+    cs50 = Adapter(_cs50, name="cs50", summary=summary, checks=checks, file_name="tictactoe.py")
+    object.__setattr__(cs50, "_explain_play", _explain_cs50)
+    yield cs50
+    summary = "An agent for Kaggle's ConnectX"
+    yield Adapter(_kaggle, name="kaggle", summary=summary, file_name="submission.py")
 
 
-def _cs50(module: ModuleType) -> Strategy:
-    from tttcore._plugins.builtin.cs50 import adapt
-
-    return adapt(module)
-
-
-def _check_cs50(module: ModuleType) -> None:
-    from tttcore._plugins.builtin.cs50 import check
-
-    check(module)
+def _adapter(name: str) -> Any:
+    """An adapter's module, which is not needed at start-up."""
+    return importlib.import_module(f"{__name__}.{name}")
 
 
-def _kaggle(module: ModuleType) -> Strategy:
-    from tttcore._plugins.builtin.kaggle import adapt
+def _cs50(module: ModuleType) -> Any:
+    return _adapter("cs50").adapt(module)
 
-    return adapt(module)
+
+def _check_cs50(function: str, module: ModuleType) -> None:
+    _adapter("cs50").check(function, module)
+
+
+def _explain_cs50(*found: object) -> Any:
+    return _adapter("cs50").explain_play(*found)
+
+
+def _kaggle(module: ModuleType) -> Any:
+    return _adapter("kaggle").adapt(module)

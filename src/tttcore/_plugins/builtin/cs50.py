@@ -3,15 +3,17 @@
 import contextlib
 import functools
 import io
-import itertools
-from collections.abc import Callable, Iterator, Set
+import re
+from collections.abc import Callable, Iterator, Sequence, Set
 from types import ModuleType
 from typing import Any
 
 from tttcore._base.errors import brief
+from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_int
 from tttcore._judging.rule_check import shown, wrong_answer
 from tttcore._model.board import EMPTY, Board
+from tttcore._model.game import Game
 from tttcore._model.generation import positions
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind
@@ -35,6 +37,10 @@ _ACTIONS = {cell: divmod(cell - 1, 3) for cell in range(1, 10)}
 _OFF_THE_BOARD = ((-1, 0), (0, -1), (-1, -1), (3, 0), (0, 3), (3, 3))
 _TYPES = {"actions": (Set, "a set"), "terminal": (bool, "a bool"), "minimax": (tuple, "a tuple")}
 _UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
+_MOST_FAULTS = 5  # of one function
+_SECONDS_FOR_MORE_FAULTS = 10  # so that a slow function's first fault is not lost to a time limit
+_PARTICULARS = re.compile(r"\[.*?\]+|\{.*?\}|\(-?\d, -?\d\)|'[XO]'")
+_USUAL_SYMBOLS = ModuleType("tictactoe")  # it has no X, O or EMPTY of its own
 
 
 def adapt(module: ModuleType) -> Strategy:
@@ -80,26 +86,54 @@ def _cell_of(action: object, board: Board) -> int:
 _shared_rows = functools.lru_cache(maxsize=5478)(_rows_of)  # one module's positions
 
 
-def check(module: ModuleType) -> None:
-    """Raise AssertionError, with a line for each function that is wrong, at its first position."""
+def check(name: str, module: ModuleType) -> None:
+    """Raise AssertionError, with a line for each different fault of the function of this name."""
+    faults, limit = dict[tuple[object, ...], str](), Limit(_SECONDS_FOR_MORE_FAULTS)
     with contextlib.redirect_stdout(io.StringIO()):  # a stray print would run thousands of times
-        problems = [problem for name in _BUILT_ON if (problem := _first_problem(module, name))]
-    if problems:
-        raise AssertionError("\n".join(problems))
+        for problem, board in _all_problems(module, name):
+            # Two problems are one fault if they differ only in their boards, moves and marks.
+            # But a `winner` that misses a column and a diagonal has two faults.
+            lines = board.winning_lines if name == "winner" else ()
+            if len(lines) < 2 or not faults:
+                directions = [line[1] - line[0] for line in lines]
+                faults.setdefault((_PARTICULARS.sub("", problem), *directions), problem)
+            if len(faults) == _MOST_FAULTS or limit.is_reached():
+                break
+    if faults:
+        raise AssertionError("\n".join(faults.values()))
 
 
-def _first_problem(module: ModuleType, name: str) -> str | None:
+def explain_play(
+    mistakes: Sequence[tuple[Board, int, int]], lost: Game | None, faults: Sequence[Fault]
+) -> dict[str, list[str]]:
+    """What marking found of `minimax`. Each mistake is a board, its move and a better move."""
+
+    def call(board: Board) -> str:
+        return f"minimax({shown(_rows_of(board, _USUAL_SYMBOLS))})"
+
+    lines = [f"{call(one.board)} failed: {one}" for one in faults if one.board]
+    if lost:
+        moves = ", ".join(str(_ACTIONS[move]) for move in lost.moves)
+        lines.append(f"minimax loses as {lost.board.turn} in the game {moves}")
+    lines += [
+        f"{call(board)} returned {_ACTIONS[move]}, but {_ACTIONS[better]} is better"
+        for board, move, better in mistakes
+    ]
+    return {"minimax": lines}
+
+
+def _all_problems(module: ModuleType, name: str) -> Iterator[tuple[str, Board]]:
     if not callable(getattr(module, name, None)):
-        return f"the function {name} is missing"
-    if name == "initial_state":
-        wrong = wrong_answer(module.initial_state, _rows(EMPTY, module), _as_lists)
-        return wrong and f"initial_state() {wrong}"
-    # A wrong type is looked for last, so that it hides no wrong value here or in another function.
-    for find, board in itertools.product((_problem, _type_problem), positions()):
-        problem = find(module, name, board)
-        if problem and not any(_problem(module, other, board) for other in _BUILT_ON[name]):
-            return problem
-    return None
+        yield f"the function {name} is missing", EMPTY
+    elif name == "initial_state":
+        if wrong := wrong_answer(module.initial_state, _rows(EMPTY, module), _as_lists):
+            yield f"initial_state() {wrong}", EMPTY
+    else:
+        for board in positions():
+            # A wrong type counts only if the value is right.
+            found = _problems(module, name, board) or [_type_problem(module, name, board)]
+            if any(found) and not any(_problems(module, one, board) for one in _BUILT_ON[name]):
+                yield from ((problem, board) for problem in found if problem)
 
 
 def _type_problem(module: ModuleType, name: str, board: Board) -> str | None:
@@ -114,8 +148,14 @@ def _type_problem(module: ModuleType, name: str, board: Board) -> str | None:
     return None
 
 
-def _problem(module: ModuleType, name: str, board: Board) -> str | None:
+def _problems(module: ModuleType, name: str, board: Board) -> list[str | None]:
     """What is wrong with a function in this position, if the course would ask it there."""
+    if name == "result" and not board.is_over:
+        return list(filter(None, _result_problems(module, board)))
+    return [problem] if (problem := _problem(module, name, board)) else []
+
+
+def _problem(module: ModuleType, name: str, board: Board) -> str | None:
     winner = board.outcome.winner if board.outcome else None
     match name:
         case "player" if not board.is_over:
@@ -123,8 +163,6 @@ def _problem(module: ModuleType, name: str, board: Board) -> str | None:
         case "actions" if not board.is_over:
             free = {_ACTIONS[cell] for cell in board.legal_moves}
             return _wrong_call(module, name, board, free, form=lambda found: set(map(tuple, found)))
-        case "result" if not board.is_over:
-            return next(filter(None, _result_problems(module, board)), None)
         case "winner":
             return _wrong_call(module, name, board, _symbol(winner, module))
         case "terminal":

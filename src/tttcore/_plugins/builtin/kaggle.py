@@ -33,7 +33,7 @@ def adapt(module: ModuleType) -> Strategy:
         raise Fault("it has no function agent(observation, configuration)")
     agent = _Agent(module)
     strategy = Strategy.sampled(agent.choose, name="kaggle", rules=[Rule.FREESTYLE, Rule.GRAVITY])
-    return with_source(strategy, Source(check=agent.check))
+    return with_source(strategy, Source(checks={"": agent.check}))
 
 
 class _Agent:

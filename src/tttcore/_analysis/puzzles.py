@@ -1,0 +1,146 @@
+"""Puzzles: positions whose right moves are proved."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from random import Random
+
+import attrs
+
+from tttcore._analysis.perfect_play import DEFAULT_SECONDS, solution_of, solver_for
+from tttcore._base.errors import IllegalMoveError, SearchLimitError
+from tttcore._base.json_form import json_keys
+from tttcore._base.limits import Limit
+from tttcore._base.numbers import as_seed, positive
+from tttcore._base.pickling import pickled_in
+from tttcore._model.board import EMPTY, Board, position_of
+from tttcore._model.generation import positions
+from tttcore._search.open_lines import cell_weights
+from tttcore.rules import Outcome, Rule
+from tttcore.tactics import winning_moves
+
+_MOST_FREE_CELLS = 42
+# A position that needs more nodes is passed over. Seconds would make the set depend on the machine.
+_NODES, _NODES_UNDER_GRAVITY = 10_000, 100_000
+_MOST_UNPROVED_IN_A_ROW = 20
+_MOST_REPEATS_IN_A_ROW = 300  # after so many, games are no way to find new positions
+
+
+@json_keys("board", "outcome", "moves")
+@pickled_in("tttcore")
+@attrs.frozen
+class Puzzle:
+    """A `board`, its `outcome` with perfect play, and all the `moves` that keep that outcome."""
+
+    board: Board
+    outcome: Outcome
+    moves: tuple[int, ...]
+
+    @classmethod
+    def of(cls, board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> "Puzzle":
+        """Solve an unfinished `board`. Raises `SearchLimitError` after `seconds`.
+
+        >>> Puzzle.of(Board.parse("X../.O./..X")).moves
+        (2, 4, 6, 8)
+        """
+        return _solved(board, Limit(seconds))
+
+
+def _solved(board: Board, limit: Limit) -> Puzzle:
+    solver = solver_for(board, limit)
+    if board.is_over:
+        raise IllegalMoveError(f"there is no move to find on {board}: the game is over")
+    outcome, moves = solution_of(board, solver).outcome, board.legal_moves
+    if outcome.winner is not board.turn.opponent:
+        moves = tuple(m for m in moves if solution_of(board.play(m), solver).outcome is outcome)
+    return Puzzle(board, outcome, moves)
+
+
+def puzzles(
+    start: Board = EMPTY,
+    *,
+    count: int = 100,
+    seed: int | None = None,
+    seconds: float | None = 120,
+    progress: Callable[[int, int], object] | None = None,
+) -> tuple[Puzzle, ...]:
+    """Draw `count` puzzles from all stages of plausible games that begin at `start`.
+
+    Each has a wrong move, and none is a rotation or reflection of another. At most a third are a
+    win or a block in one, unless there are too few others. If there are fewer than `count` in all,
+    it returns them all. A `seed` gives the same puzzles on every machine.
+
+    It raises `SearchLimitError` after `seconds`, and at once if more than 42 cells are free.
+    `progress(done, total)` is called after each puzzle.
+
+    >>> len(puzzles(count=5, seed=1))
+    5
+    """
+    count, limit, rng = positive(count, "count"), Limit(seconds), Random(as_seed(seed))
+    if position_of(start).free.bit_count() > _MOST_FREE_CELLS:
+        raise SearchLimitError(
+            f"{start.shape} cannot be solved: puzzles need at most {_MOST_FREE_CELLS} free cells"
+        )
+    nodes = _NODES_UNDER_GRAVITY if start.shape.rule is Rule.GRAVITY else _NODES
+    found: list[Puzzle] = []
+    spare: dict[Board, None] = {}  # wins and blocks in one, in case the other positions run out
+    obvious = unproved = 0
+    for board in itertools.chain(_distinct_positions(start, rng), spare):
+        if limit.is_reached():
+            raise SearchLimitError(f"only {len(found):,} puzzles were proved in {seconds:g} s")
+        is_obvious = any(winning_moves(board, mark) for mark in (board.turn, board.turn.opponent))
+        if is_obvious and obvious >= count // 3 and board not in spare:
+            spare[board] = None
+            continue
+        unproved += 1
+        with Limit(limit.seconds, nodes, started=limit.started) as attempt:
+            puzzle, unproved = _solved(board, attempt), 0
+            if puzzle.moves != board.legal_moves:
+                found.append(puzzle)
+                obvious += is_obvious
+        if unproved == _MOST_UNPROVED_IN_A_ROW:
+            raise SearchLimitError(f"{start.shape} cannot be solved: its positions are too hard")
+        if progress:
+            progress(len(found), count)
+        if len(found) == count:
+            break
+    return tuple(sorted(found, key=lambda _: rng.random()))
+
+
+def _distinct_positions(start: Board, rng: Random) -> Iterator[Board]:
+    """One from each of many games, and then all the rest. No two are alike by symmetry."""
+    seen: set[Board] = set()
+
+    def is_new(board: Board) -> bool:
+        known = len(seen)
+        seen.add(board.canonical())
+        return len(seen) > known and not board.is_over
+
+    repeats = 0
+    while repeats < _MOST_REPEATS_IN_A_ROW and not start.is_over:
+        boards = list(_plausible_game(start, rng))
+        repeats += 1
+        if is_new(board := boards[int(rng.random() * len(boards))]):
+            repeats = 0
+            yield board
+    yield from filter(is_new, sorted(positions(start), key=lambda _: rng.random()))
+
+
+def _plausible_game(board: Board, rng: Random) -> Iterator[Board]:
+    """The unfinished positions of a game in which each side favours open lines, and blocks."""
+    while not board.is_over:
+        yield board
+        weights = cell_weights(position_of(board))
+        power = -1 if board.shape.rule is Rule.MISERE else 1
+        # This order is random, and a move with more weight is likelier to come early.
+        order = sorted(
+            board.legal_moves, key=lambda m: rng.random() / (1 + weights[m - 1]) ** power
+        )
+        safe = (after for after in map(board.play, order) if not _loses_at_once(after))
+        board = next(safe, None) or board.play(order[0])
+
+
+def _loses_at_once(after: Board) -> bool:
+    """Whether the move that led to `after` has lost, or loses to the reply."""
+    if after.outcome:
+        return after.outcome.winner is after.turn
+    return bool(winning_moves(after, after.turn))

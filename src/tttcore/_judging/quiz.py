@@ -1,0 +1,134 @@
+"""`quiz`: asking a strategy once about each of some puzzles."""
+
+import contextlib
+import functools
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from random import Random
+
+import attrs
+
+from tttcore._analysis.puzzles import Puzzle
+from tttcore._base.errors import check_type
+from tttcore._base.json_form import json_keys
+from tttcore._base.numbers import as_seconds, as_seed
+from tttcore._base.pickling import pickled_in
+from tttcore._judging.answers import Progress, Questions, timed_connection
+from tttcore._players.context import Context
+from tttcore._players.faults import Fault, Kind
+from tttcore._players.strategy import Strategy, check_is_strategy
+
+_Z = 1.96  # for 95%
+
+
+@json_keys("right", "wrong", "invalid", "share", "interval", "chance", "answers")
+@pickled_in("tttcore")
+@attrs.frozen(repr=False)
+class Quiz:
+    """The `answers` to some puzzles: for each, the cell that was played, or None if invalid."""
+
+    _puzzles: tuple[Puzzle, ...]
+    answers: tuple[int | None, ...]
+
+    @property
+    def right(self) -> int:
+        """How many answers keep the puzzle's outcome."""
+        return len(self.answers) - len(missed(self))
+
+    @property
+    def wrong(self) -> int:
+        """How many answers are legal, but give away a win or a draw."""
+        return len(self.answers) - self.right - self.invalid
+
+    @property
+    def invalid(self) -> int:
+        """How many answers were illegal, late or an error."""
+        return self.answers.count(None)
+
+    @property
+    def share(self) -> Fraction:
+        """The share of all answers that are right."""
+        return Fraction(self.right, len(self.answers))
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the `share` that more such puzzles would give."""
+        count, right = len(self.answers), self.right
+        spread = _Z * math.sqrt(right * (count - right) / count + _Z**2 / 4)
+        low, high = ((right + _Z**2 / 2 + side * spread) / (count + _Z**2) for side in (-1, 1))
+        return 0.0 if right == 0 else low, 1.0 if right == count else high
+
+    @property
+    def chance(self) -> Fraction:
+        """The `share` that random moves would get, on average."""
+        shares = (Fraction(len(one.moves), len(one.board.legal_moves)) for one in self._puzzles)
+        return sum(shares, Fraction(0)) / len(self._puzzles)
+
+    def __repr__(self) -> str:
+        return f"<Quiz: {self.right} right, {self.wrong} wrong, {self.invalid} invalid>"
+
+
+def missed(result: Quiz) -> list[tuple[Puzzle, int | None]]:
+    """The puzzles that were not answered rightly, each with its answer."""
+    pairs = zip(result._puzzles, result.answers, strict=True)
+    return [(puzzle, answer) for puzzle, answer in pairs if answer not in puzzle.moves]
+
+
+def quiz(
+    strategy: Strategy,
+    puzzles: Iterable[Puzzle],
+    *,
+    seconds: float | None = None,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> Quiz:
+    """Ask `strategy` for one move in each of `puzzles`, which must all be of one shape.
+
+    An illegal move or an error counts as invalid, and the quiz goes on. With `seconds`, it runs in
+    a process of its own, and a late answer is invalid too. `seed` makes its choices repeatable.
+
+    >>> first = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
+    >>> quiz(first, [Puzzle.of(Board.parse("X../.O./..X")), Puzzle.of(Board().play(1))])
+    <Quiz: 1 right, 1 wrong, 0 invalid>
+    """
+    check_is_strategy(strategy)
+    puzzles, seconds = checked_puzzles(puzzles), as_seconds(seconds)
+    shape = puzzles[0].board.shape
+    try:
+        player = timed_connection(strategy, shape, seconds, isolated=seconds is not None)
+        with contextlib.closing(player):
+            player.new_game()
+            return ask_each(Questions(player, progress), puzzles, as_seed(seed))[0]
+    except Fault as fault:
+        raise fault.as_error() from fault.__cause__
+
+
+def checked_puzzles(puzzles: Iterable[Puzzle]) -> tuple[Puzzle, ...]:
+    given = tuple(puzzles)
+    for one in given:
+        check_type(one, Puzzle, "a Puzzle, from puzzles() or Puzzle.of")
+    if len({one.board.shape for one in given}) != 1:
+        raise ValueError("a quiz needs one or more puzzles, all of the same shape")
+    return given
+
+
+def ask_each(
+    questions: Questions, puzzles: Sequence[Puzzle], seed: int | None
+) -> tuple[Quiz, list[Fault]]:
+    """The result, and the fault behind each invalid answer."""
+    player, seeds = questions.player, Random(seed)
+    player.forgiven = {Kind.ILLEGAL_MOVE}  # a restart may have to load a large model again
+    answers, faults = list[int | None](), []
+    for puzzle in puzzles:
+        questions.plan(puzzle.board, 1)
+    for puzzle in puzzles:
+        move = functools.partial(player.move, puzzle.board, Context(seed=seeds.getrandbits(64)))
+        try:
+            player.new_game()
+            answers.append(questions.ask(puzzle.board, move))
+        except Fault as fault:
+            answers.append(None)
+            faults.append(fault)
+    questions.finish()
+    return Quiz(tuple(puzzles), tuple(answers)), faults

@@ -1,0 +1,141 @@
+"""`puzzles` and `quiz`."""
+
+import itertools
+import json
+import os
+import pickle
+import time
+from fractions import Fraction
+
+import pytest
+from helpers import STRATEGIES, tttcli
+
+from tttcore import (
+    Board,
+    IllegalMoveError,
+    Mark,
+    Puzzle,
+    SearchLimitError,
+    Shape,
+    Strategy,
+    analyze,
+    as_json,
+    grade_all,
+    positions,
+    puzzles,
+    quiz,
+    solve,
+    tactics,
+)
+from tttcore._search import kernel
+
+CONNECT4 = Board(Shape.parse("connect4"))
+
+
+@pytest.fixture(scope="module")
+def hundred():
+    return puzzles(seed=1)
+
+
+def keeping_moves(board):
+    outcome = solve(board).outcome
+    return tuple(move for move, value in analyze(board).items() if value.outcome is outcome)
+
+
+@pytest.mark.parametrize("shape", ["3x3", "3x3:misere", "4x3:3", "4x4:3:gravity"])
+def test_puzzles_are_distinct_proved_and_mostly_not_obvious(shape):
+    found = puzzles(Board(Shape.parse(shape)), count=30, seed=2)
+    assert len({one.board.canonical() for one in found}) == 30
+    assert all(one.moves == keeping_moves(one.board) != one.board.legal_moves for one in found)
+    assert sum(any(tactics.winning_moves(one.board, m) for m in Mark) for one in found) <= 10
+
+
+def test_a_shape_with_fewer_gives_them_all():
+    unfinished = {board.canonical() for board in positions() if not board.is_over}
+    wanted = {board for board in unfinished if keeping_moves(board) != board.legal_moves}
+    assert {one.board.canonical() for one in puzzles(count=1000, seed=1)} == wanted
+    assert puzzles(Board(Shape(1, 1, 1))) == ()
+
+
+@pytest.mark.slow
+def test_a_seed_gives_the_same_set_without_the_kernel(monkeypatch):
+    first = puzzles(CONNECT4, count=8, seed=3)
+    assert first != puzzles(CONNECT4, count=8, seed=4)
+    monkeypatch.setattr(kernel, "load", lambda: None)
+    assert puzzles(CONNECT4, count=8, seed=3) == first
+
+
+def test_what_cannot_be_solved_is_refused(monkeypatch):
+    with pytest.raises(SearchLimitError, match="at most 42 free cells"):
+        puzzles(Board(Shape.parse("gomoku")))
+    with pytest.raises(SearchLimitError, match="only 0 puzzles"):
+        puzzles(CONNECT4, seconds=0)
+    with pytest.raises(IllegalMoveError, match="over"):
+        Puzzle.of(Board.parse("XXX/OO./..."))
+    monkeypatch.setattr("tttcore._analysis.puzzles._NODES", 0)
+    with pytest.raises(SearchLimitError, match="too hard"):
+        puzzles(Board(Shape.parse("6x6:4:misere")), seed=1)
+
+
+def test_each_puzzle_is_asked_once_whatever_the_answers(hundred):
+    calls = itertools.count(1)
+
+    def choose(board, _):
+        call = next(calls)
+        return 1 / 0 if call % 20 == 0 else 0 if call % 10 == 0 else solve(board).move
+
+    result = quiz(Strategy.sampled(choose, name="flaky"), hundred)
+    assert (next(calls), result.right, result.wrong, result.invalid) == (101, 90, 0, 10)
+    assert result.answers[9::10] == (None,) * 10
+    assert result.interval == pytest.approx((0.8256, 0.9448), abs=1e-4)
+
+
+def test_perfect_gets_all_and_medium_gets_chance(hundred):
+    assert quiz(STRATEGIES["perfect"], hundred).share == 1
+    result = quiz(STRATEGIES["medium"], hundred, seed=1)
+    assert result == quiz(STRATEGIES["medium"], hundred, seed=1)
+    assert result.interval[0] < result.chance < result.interval[1]
+    assert quiz(STRATEGIES["medium"], [Puzzle.of(Board().play(1))]).chance == Fraction(1, 8)
+    assert pickle.loads(pickle.dumps(result)) == result
+    assert as_json(Puzzle.of(Board().play(1))) == {
+        "board": "X../.../...",
+        "outcome": "draw",
+        "moves": [5],
+    }
+
+
+@pytest.mark.slow
+def test_a_late_answer_or_a_crash_is_invalid_and_an_illegal_one_needs_no_restart(hundred):
+    late, crash, illegal = (one.board for one in hundred[:3])
+    asked = []
+
+    def choose(board, _):
+        asked.append(board)
+        time.sleep(60 * (board == late))
+        if board == crash:
+            os._exit(1)
+        return solve(board).move if illegal in asked[:-1] else 0
+
+    result = quiz(Strategy.sampled(choose, name="odd"), hundred[:5], seconds=1)
+    assert (result.answers[:3], result.right) == ((None,) * 3, 2)
+
+
+def test_puzzles_must_be_of_one_shape_and_take_no_side(hundred):
+    for wrong in (), [*hundred, Puzzle.of(CONNECT4)]:
+        with pytest.raises(ValueError, match="same shape"):
+            quiz(STRATEGIES["hard"], wrong)
+    with pytest.raises(ValueError, match="no mark"):
+        grade_all([STRATEGIES["hard"]], mark=Mark.X, puzzles=hundred)
+
+
+@pytest.mark.slow
+def test_the_command_ranks_players_and_shows_what_they_missed(tmp_path):
+    outputs = "--csv", tmp_path / "m.csv", "--html", tmp_path / "m.html"
+    text = tttcli("grade", "easy", "unbeatable", "--puzzles", 20, *outputs).stdout
+    assert text.index("unbeatable  20 of 20 right") < text.index("easy        0 of 20 right")
+    header, easy, _ = (tmp_path / "m.csv").read_text().splitlines()
+    assert header.endswith("problems,source,right,wrong,invalid,share,share_low,share_high,chance")
+    assert ",0,20,0,0.000000,0.000000," in easy
+    assert (tmp_path / "m.html").read_text("utf-8").count("<svg") == 3
+    [row] = json.loads(tttcli("grade", "hard", "--puzzles", 5, "--json").stdout)["rows"]
+    assert (row["grade"], len(row["quiz"]["answers"])) == (None, 5)
