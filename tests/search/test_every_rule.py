@@ -9,8 +9,12 @@ from naive import put, text_of
 from tttcore import Board, Outcome, Rule, Shape, analyze, positions, solve
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.general_solver import winning_run
+from tttcore._search.general_solver import FoursSolver
 from tttcore._search.short_wins import is_decided
+
+
+def winning_run(position, limit):
+    return FoursSolver(position.grid, limit).winning_run(position)
 
 
 def check(board):

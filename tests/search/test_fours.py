@@ -6,7 +6,7 @@ from tttcore import Board, Game, Outcome, Rule, SearchLimitError, Shape, analyze
 from tttcore._analysis.perfect_play import MoveValue, proved_values
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.general_solver import GeneralSolver, winning_run
+from tttcore._search.general_solver import FoursSolver, GeneralSolver
 
 SHAPE = Shape(15, 15, 5)
 
@@ -17,7 +17,8 @@ def board_with(x, o, rule=Rule.RENJU):
 
 
 def winner_by_fours(board):
-    run = winning_run(position_of(board), Limit())
+    position = position_of(board)
+    run = FoursSolver(position.grid, Limit()).winning_run(position)
     return run and Game(board, [index + 1 for index in run]).board.outcome
 
 

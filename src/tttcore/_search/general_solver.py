@@ -138,22 +138,42 @@ class GeneralSolver:
         return -their_sign * (1 + next(filter(ends_within, itertools.count(1))))
 
 
-def winning_run(position: Position, limit: Limit) -> list[int] | None:
-    """The indexes of a win by fours, the mover's and the replies in turn, or None if there is none.
+class FoursSolver(GeneralSolver):
+    """Lets the general search take turns with a search for either side's run of fours."""
 
-    The last one makes the line. The game must not be over. Raises `SearchLimitError` at `limit`.
-    """
-    return _RunSearch(Budget(limit, _ENTRY_BYTES)).run(position)
+    def __init__(self, grid: Grid, limit: Limit) -> None:
+        super().__init__(grid, limit)
+        self._without_run: dict[tuple[int, int], None] = self._budget.new_table()
+        self._refuted: dict[tuple[int, int], int] = self._budget.new_table()
+        """By position, the mask of the moves after which the opponent wins by fours."""
 
+    def solve(self, position: Position) -> tuple[int, int]:
+        searches = partial(super().solve, position), partial(self._solve_by_fours, position)
+        nodes = _FIRST_TURN
+        while True:
+            for search in searches:
+                if found := self._budget.attempt(nodes, search):
+                    return found
+            nodes *= 2
 
-class _RunSearch:
-    def __init__(self, budget: Budget) -> None:
-        self._budget = budget
-        self._failed: dict[tuple[int, int], None] = budget.new_table()
+    def _solve_by_fours(self, position: Position) -> tuple[int, int] | None:
+        if run := self.winning_run(position):
+            return 1, run[0]
+        refuted = self._refuted.get(position[1:], 0)
+        for move in self._best_first(position, position.moves & ~refuted):
+            after = position.play(move)
+            if not after.moves or not self.winning_run(after):
+                return None
+            self._refuted[position[1:]] = refuted = refuted | 1 << move
+        return -1, self._best_first(position, position.moves)[0]
 
-    def run(self, position: Position) -> list[int] | None:
+    def winning_run(self, position: Position) -> list[int] | None:
+        """The indexes of a win by fours, the mover's and the replies in turn, or None.
+
+        The last one makes the line. The game must not be over.
+        """
         grid, mine, theirs = position
-        if (mine, theirs) in self._failed:
+        if (mine, theirs) in self._without_run:
             return None
         self._budget.spend()
         gaps = gaps_by_size(grid, mine, theirs)
@@ -175,43 +195,10 @@ class _RunSearch:
                 return [move, reply, indexes(left)[0]]
             blocked.append((move, reply))
         for move, reply in blocked:
-            if rest := self.run(position.play(move).play(reply)):
+            if rest := self.winning_run(position.play(move).play(reply)):
                 return [move, reply, *rest]
-        self._failed[mine, theirs] = None
+        self._without_run[mine, theirs] = None
         return None
-
-
-class FoursSolver(GeneralSolver):
-    """Lets the general search take turns with a search for either side's run of fours."""
-
-    def __init__(self, grid: Grid, limit: Limit) -> None:
-        super().__init__(grid, limit)
-        self._runs = _RunSearch(self._budget)
-        self._refuted: dict[tuple[int, int], int] = self._budget.new_table()
-        """By position, the mask of the moves after which the opponent wins by fours."""
-
-    def solve(self, position: Position) -> tuple[int, int]:
-        searches = partial(super().solve, position), partial(self._solve_by_fours, position)
-        nodes = _FIRST_TURN
-        while True:
-            for search in searches:
-                if found := self._budget.attempt(nodes, search):
-                    return found
-            nodes *= 2
-
-    def _solve_by_fours(self, position: Position) -> tuple[int, int] | None:
-        if run := self._runs.run(position):
-            return 1, run[0]
-        refuted = self._refuted.get(position[1:], 0)
-        for move in self._defences(position, refuted):
-            after = position.play(move)
-            if not after.moves or not self._runs.run(after):
-                return None
-            self._refuted[position[1:]] = refuted = refuted | 1 << move
-        return -1, self._defences(position, 0)[0]
-
-    def _defences(self, position: Position, refuted: int) -> list[int]:
-        return self._best_first(position, position.moves & ~refuted)
 
     def _narrowed(self, position: Position, moves: int, their_gaps: int, target: int) -> int:
         """A four must be blocked, since no other move can keep its owner from completing it."""

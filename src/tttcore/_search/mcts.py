@@ -83,13 +83,9 @@ class TreeSearch:
             if root.proved is not None or self._limit.is_reached(_SEARCH_SHARE):
                 break
 
-        def preference(number: int) -> tuple[int, int]:
-            if number >= len(root.children):
-                return 0, 0
-            child = root.children[number]
-            return -(child.proved or 0), child.visits
-
-        return root.moves[max(range(len(root.moves)), key=preference)]
+        ranks = [(-(child.proved or 0), child.visits) for child in root.children]
+        ranks += [(0, 0)] * (len(root.moves) - len(root.children))  # the moves never tried
+        return root.moves[ranks.index(max(ranks))]
 
     def _simulate(self) -> None:
         path = [self._root]
