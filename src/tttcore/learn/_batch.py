@@ -23,6 +23,7 @@ from tttcore.rules._shape import STANDARD, Shape, check_shape
 _Indexes = NDArray[np.intp]
 _Rewards = NDArray[np.bool_ | np.int8]
 _CELLS, _ILLEGAL = 9, -1
+_RULES = Rule.FREESTYLE, Rule.EXACT, Rule.MISERE, Rule.GRAVITY
 
 
 class _Tables(NamedTuple):
@@ -82,7 +83,7 @@ class _TableGames:
 
 
 class _LineGames:
-    """Freestyle games on any shape.
+    """Games on any shape in which every free cell may be taken.
 
     A side's marks on each whole row, column and diagonal are the bits of one word, so a move
     sets a bit in four words, and wins if one of them then has k bits in a run.
@@ -133,9 +134,9 @@ class _LineGames:
         self._is_over[ended] = True
         self._masks[ended] = False
         self._seen_next[ended] = self._seen[ended]  # so that later swaps leave it as it is
-        wins = np.zeros(size, np.bool_)
-        wins[games] = has_line
-        return wins
+        rewards = np.zeros(size, np.int8)
+        rewards[games] = has_line
+        return -rewards if self._shape.rule is Rule.MISERE else rewards
 
     def reset(self, games: _Indexes) -> None:
         for array in self._seen, self._seen_next, self._is_over, self._plies, self._words:
@@ -149,23 +150,9 @@ class _LineGames:
         self._words.reshape(-1)[places] = runs
         for _ in range(self._shape.k - 1):
             runs &= runs >> 1  # every run gets one shorter
-        return np.bitwise_or.reduce(self._ending_runs(runs)) != 0  # type: ignore[no-any-return]
-
-    def _ending_runs(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        """`starts` has a bit wherever k in a row begins. Keep those that end the game."""
-        return starts
-
-
-class _ExactGames(_LineGames):
-    def _ending_runs(self, starts: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        one = np.uint32(1)
-        return starts & ~(starts << one | starts >> one)  # an overline has adjacent starts
-
-
-class _MisereGames(_LineGames):
-    def step(self, actions: _Indexes) -> _Rewards | None:
-        has_line = super().step(actions)
-        return None if has_line is None else -has_line.astype(np.int8)
+        if self._shape.rule is Rule.EXACT:
+            runs &= ~(runs << 1 | runs >> 1)  # only an overline leaves adjacent bits
+        return np.bitwise_or.reduce(runs) != 0  # type: ignore[no-any-return]
 
 
 class _GravityGames(_LineGames):
@@ -179,20 +166,14 @@ class _GravityGames(_LineGames):
         return super().step(np.maximum(free - 1, 0) * width + actions)
 
 
-_GAMES_BY_RULE = {
-    Rule.FREESTYLE: _LineGames,
-    Rule.EXACT: _ExactGames,
-    Rule.MISERE: _MisereGames,
-    Rule.GRAVITY: _GravityGames,
-}
-
-
 def _new_games(size: int, shape: Shape) -> _TableGames | _LineGames:
-    if shape.rule not in _GAMES_BY_RULE:
+    if shape.rule not in _RULES:
         raise InvalidBoardError(
             f"a Batch cannot play {shape.rule}: use pettingzoo_env or gymnasium_env"
         )
-    return _TableGames(size) if shape == STANDARD else _GAMES_BY_RULE[shape.rule](size, shape)
+    if shape.rule is Rule.GRAVITY:
+        return _GravityGames(size, shape)
+    return _TableGames(size) if shape == STANDARD else _LineGames(size, shape)
 
 
 def _words_through(shape: Shape) -> tuple[_Indexes, NDArray[np.uint32]]:
