@@ -44,7 +44,7 @@ def printable(value: Fraction) -> Fraction:
     return Fraction(top * _ROUNDED_DENOMINATOR // bottom, _ROUNDED_DENOMINATOR)
 
 
-def _best_reply(answers: Answers, mark: Mark, start: Board, to_the_end: bool) -> BestReply:
+def _best_reply(answers: Answers, mark: Mark, to_the_end: bool) -> BestReply:
     """Follow the strategy, as `mark`, against every reply that could be the best.
 
     Unless `to_the_end`, stop as `verify` does, once a loss is certain.
@@ -57,7 +57,7 @@ def _best_reply(answers: Answers, mark: Mark, start: Board, to_the_end: bool) ->
         return {wins[0]: 1} if wins else every_move(board)
 
     layers: list[list[Step]] = []
-    for steps in walk(start, moves, has_time_limit=answers.has_time_limit):
+    for steps in walk(answers.start, moves, has_time_limit=answers.has_time_limit):
         layers.append(steps)
         ends = (step.board.outcome for step in steps if step.board.outcome)
         may_stop = not to_the_end and any(end.winner is mark.opponent for end in ends)
@@ -108,7 +108,7 @@ class Outcomes:
     """Solves all positions at once (`are_listed`) if one walk can hold them, or else on demand."""
 
     def __init__(self, start: Board) -> None:
-        self._start = start
+        self.start = start
         self._solutions: dict[Board, Solution] = {}
         self._layers: list[list[Step]] = []
         with contextlib.suppress(SearchLimitError):
@@ -146,7 +146,7 @@ class Outcomes:
     @functools.cached_property
     def _solver(self) -> Solver | None:
         """Made on first use, so that its time does not run during the walks."""
-        return solver_for(self._start, Limit(MAX_SECONDS))
+        return solver_for(self.start, Limit(MAX_SECONDS))
 
     def _solve_backwards(self) -> None:
         # For the side that has just moved: above 0 is a win, and higher is sooner.
@@ -201,10 +201,10 @@ def grade(
 
 
 def grade_of(answers: Answers, mark: Mark | None) -> Grade:
-    start, outcomes = answers.start, Outcomes(answers.start)
-    marks = [mark] if mark else _sides_played(answers, start)
+    outcomes = Outcomes(answers.start)
+    marks = [mark] if mark else _sides_played(answers)
     asked = answers.settled(lambda: _ask_sides(answers, marks, outcomes))
-    sides = {side: _grade_side(side, start, *asked[side], outcomes) for side in marks}
+    sides = {side: _grade_side(side, *asked[side], outcomes) for side in marks}
     return _combine_sides(sides, answers.samples)
 
 
@@ -216,21 +216,19 @@ def _ask_sides(
     for mark in marks:
         answers.expect(outcomes.unfinished(mark))
     # O meets more positions, so any refusal comes sooner.
-    replies = {mark: _best_reply(answers, mark, start, outcomes.are_listed) for mark in marks[::-1]}
+    replies = {mark: _best_reply(answers, mark, outcomes.are_listed) for mark in marks[::-1]}
     for mark in marks:
         answered = {board: answers(board) for board in replies[mark].reach}
         limit = Limit(MAX_SECONDS if answers.has_time_limit and start.shape != STANDARD else None)
-        answered |= _answers_on(outcomes.unfinished(mark), answers, limit)
+        for board in outcomes.unfinished(mark):
+            if not limit.is_reached() and (weights := _answer(answers, board)):
+                answered[board] = weights
         asked[mark] = replies[mark], answered
     return asked
 
 
 def _grade_side(
-    mark: Mark,
-    start: Board,
-    reply: BestReply,
-    answered: Mapping[Board, Weights],
-    outcomes: Outcomes,
+    mark: Mark, reply: BestReply, answered: Mapping[Board, Weights], outcomes: Outcomes
 ) -> SideGrade:
     boards = outcomes.unfinished(mark)
     mistakes: list[GradedMistake] = []
@@ -238,10 +236,10 @@ def _grade_side(
     for board, weights in answered.items():
         if losses := outcomes.losses(board, weights):
             reach = reply.reach.get(board, 0.0)
-            mistakes.append(_mistake(board, weights, losses, reach, start, outcomes))
+            mistakes.append(_mistake(board, weights, losses, reach, outcomes))
             wrong_by_total[sum(weights.values())] += sum(weights[move] for move in losses)
     has_all = outcomes.are_listed and len(answered) == len(boards)
-    outcome = outcomes.of(start)
+    outcome = outcomes.of(outcomes.start)
     return SideGrade(
         outcome=outcome,
         exploitability=points(outcome, mark) - reply.score,
@@ -265,18 +263,13 @@ def _optimal_share(wrong_by_total: Mapping[int, int], positions: int) -> Fractio
 
 
 def _mistake(
-    board: Board,
-    weights: Weights,
-    losses: Mapping[int, int],
-    reach: float,
-    start: Board,
-    outcomes: Outcomes,
+    board: Board, weights: Weights, losses: Mapping[int, int], reach: float, outcomes: Outcomes
 ) -> GradedMistake:
     total = sum(weights.values())
     costs = {move: weights[move] * loss for move, loss in losses.items()}
     worst = max(costs, key=costs.__getitem__)
     return GradedMistake(
-        number=(position_of(start).free ^ position_of(board).free).bit_count() + 1,
+        number=(position_of(outcomes.start).free ^ position_of(board).free).bit_count() + 1,
         board=board,
         move=worst,
         better=outcomes.best_move(board),
@@ -307,8 +300,9 @@ def _combine_sides(sides: Mapping[Mark, SideGrade], samples: int | None) -> Grad
     )
 
 
-def _sides_played(answers: Answers, start: Board) -> list[Mark]:
+def _sides_played(answers: Answers) -> list[Mark]:
     """The sides that the strategy plays: both, unless a table has no first move for one."""
+    start = answers.start
     second = [after for after in map(start.play, start.legal_moves) if not after.is_over]
     firsts = {start.turn: [] if start.is_over else [start], start.turn.opponent: second}
     played = [
@@ -317,12 +311,6 @@ def _sides_played(answers: Answers, start: Board) -> list[Mark]:
         if not firsts[mark] or any(_answer(answers, board) for board in firsts[mark])
     ]
     return played or list(Mark)  # asking for both makes the table say what it lacks
-
-
-def _answers_on(boards: Iterable[Board], answers: Answers, limit: Limit) -> dict[Board, Weights]:
-    """The strategy's answers on those of `boards` that it knows, until the time is up."""
-    asked = ((board, _answer(answers, board)) for board in boards if not limit.is_reached())
-    return {board: weights for board, weights in asked if weights}
 
 
 def _answer(answers: Answers, board: Board) -> Weights | None:
