@@ -6,7 +6,7 @@ from numbers import Rational
 
 import attrs
 
-from tttcore._base.json_form import as_json, fields_as_json
+from tttcore._base.json_form import json_keys
 from tttcore._base.numbers import fraction, positive
 from tttcore._base.pickling import pickled_in
 from tttcore.rules import Mark, Outcome
@@ -23,6 +23,7 @@ class _RoundingFlag:
     __slots__ = ("_is_rounded",)
 
 
+@json_keys("x", "o", "draw", "overlap", "samples", "margin")
 @pickled_in("tttcore", state=("_is_rounded",))
 @attrs.frozen(kw_only=True, init=False)
 class Odds(_RoundingFlag):
@@ -118,8 +119,3 @@ def odds_from_counts(x: int, o: int, draws: int, *, sampled: bool, rounded: bool
     )
     object.__setattr__(odds, "_is_rounded", rounded)
     return odds
-
-
-as_json.register(
-    Odds, lambda odds: fields_as_json(odds, "x", "o", "draw", "overlap", "samples", "margin")
-)

@@ -38,19 +38,24 @@ class Contents(NamedTuple):
     def sides(self) -> str:
         return " and ".join(map(str, self.marks))
 
+    def entries(self) -> Iterator[tuple[int, Board, int]]:
+        for number, move in self.moves.items():
+            yield number, Board.from_base3(number, shape=self.shape), move
 
-def _parse_json(text: str) -> object:
+
+def from_json(text: str) -> Contents:
     if "/" in text:  # editors allow comments in JSON; keep their line ends, for the line numbers
         text = _STRING_OR_COMMENT.sub(lambda m: m[1] or " " + "\n" * m[0].count("\n"), text)
     try:
-        return json.loads(text, object_pairs_hook=_mapping, parse_int=str, parse_float=str)
+        document = json.loads(text, object_pairs_hook=_mapping, parse_int=str, parse_float=str)
     except RecursionError:
         raise TableError(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
         raise _malformed(error.lineno, error.msg) from None
+    return _fields(document)
 
 
-def _parse_yaml(text: str) -> object:
+def from_yaml(text: str) -> Contents:
     with needs_extra("export", "PyYAML", TableError):
         import yaml
 
@@ -86,7 +91,7 @@ def _parse_yaml(text: str) -> object:
         raise TableError("it holds characters that are not text") from None
     if len(documents) > 1:
         raise TableError("it holds more than one YAML document")
-    return documents[0] if documents else None
+    return _fields(documents[0] if documents else None)
 
 
 def _mapping(pairs: Iterable[tuple[object, object]]) -> dict[str, object]:
@@ -121,20 +126,9 @@ def to_yaml(table: Contents) -> str:
     name = yaml.safe_dump(table.strategy, default_style=style, allow_unicode=True).splitlines()[0]
     marks = ", ".join(map(str, table.marks))
     header = f"version: {VERSION}\nshape: {table.shape}\nstrategy: {name}\nmarks: [{marks}]\n"
-    entries = "".join(
-        f"  {number}: {move},  # {Board.from_base3(number, shape=table.shape)}\n"
-        for number, move in table.moves.items()
-    )
+    lines = "".join(f"  {number}: {move},  # {board}\n" for number, board, move in table.entries())
     # In braces, because a plain YAML mapping that is cut short is still valid YAML.
-    return f"{_EXPLANATION}{header}moves: {{\n{entries}}}\n"
-
-
-def from_json(text: str) -> Contents:
-    return _fields(_parse_json(text))
-
-
-def from_yaml(text: str) -> Contents:
-    return _fields(_parse_yaml(text))
+    return f"{_EXPLANATION}{header}moves: {{\n{lines}}}\n"
 
 
 def _fields(document: object) -> Contents:

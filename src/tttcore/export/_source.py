@@ -1,9 +1,6 @@
 """A table as a function in Python or C that depends on nothing."""
 
-from collections.abc import Iterator
-
 from tttcore._base.errors import TableError
-from tttcore._model.board import Board
 from tttcore.export._document import Contents
 
 _MOST_CELLS_IN_C = 39  # 3**39 is the last power of three that a long long holds
@@ -12,7 +9,7 @@ _MOST_CELLS_IN_C = 39  # 3**39 is the last power of three that a long long holds
 def to_python(table: Contents) -> str:
     chain = "".join(
         f"    if board == {number}:  # {board}\n        return {move}\n"
-        for number, board, move in _entries(table)
+        for number, board, move in table.entries()
     )
     return f"{_comment(table, '#')}\n\ndef move(board):\n{chain}    return 0\n"
 
@@ -22,15 +19,10 @@ def to_c(table: Contents) -> str:
         raise TableError(f"a C integer holds a position of at most {_MOST_CELLS_IN_C} cells")
     chain = "".join(
         f"    if (board == {number}) return {move};  // {board}\n"
-        for number, board, move in _entries(table)
+        for number, board, move in table.entries()
     )
     body = chain or "    (void)board;\n"
     return f"{_comment(table, '//')}\nint move(long long board)\n{{\n{body}    return 0;\n}}\n"
-
-
-def _entries(table: Contents) -> Iterator[tuple[int, Board, int]]:
-    for number, move in table.moves.items():
-        yield number, Board.from_base3(number, shape=table.shape), move
 
 
 def _comment(table: Contents, lead: str) -> str:

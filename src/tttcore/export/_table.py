@@ -20,7 +20,7 @@ from tttcore._model.board import Board
 from tttcore._players.connection import Weights
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind
-from tttcore._players.plugin_function import check_name, check_support
+from tttcore._players.plugin_function import check_support, why_bad_name
 from tttcore._players.strategy import (
     LocalConnection,
     Source,
@@ -67,10 +67,8 @@ class PolicyTable:
     moves: Mapping[int, int] = attrs.field(converter=_ascending, repr=lambda m: f"<{len(m)}>")
 
     def __attrs_post_init__(self) -> None:
-        try:
-            check_name(self.strategy)
-        except TTTError as error:
-            raise TableError(f"strategy: {error}") from None
+        if why := why_bad_name(self.strategy):
+            raise TableError(f"strategy: {why}")
         if not self.marks:
             raise TableError("marks is empty: a table plays X, O or both")
         for number, move in self.moves.items():
@@ -115,8 +113,7 @@ class PolicyTable:
                 raise TableError(f"a saved table ends in one of {endings}")
             # Everything that matters is ASCII, so a comment in a legacy encoding can do no harm.
             text = files.decode(files.read_bytes(path, MAX_BYTES))
-            shape, strategy, marks, moves = _READERS[found.name](text)
-            return cls(shape=shape, strategy=strategy, marks=marks, moves=moves)
+            return cls(**_READERS[found.name](text)._asdict())
         except (TTTError, OSError) as error:
             raise TableError(f"{path}: {files.reason(error)}") from error
 

@@ -24,6 +24,7 @@ from tttcore.rules import Shape
 from tttcore.rules._shape import check_shape
 
 MAX_BYTES = 256 * 2**20
+_TOO_LARGE = f"at most {MAX_BYTES // 2**20} MiB can be loaded at once"
 
 Games = Record | Game | Iterable[Record | Game]
 Reviews = Iterable[Postmortem | None] | None
@@ -63,7 +64,7 @@ def load(path: FilePath, shape: Shape | None = None) -> Sequence[Record]:
     game before it, or else with a warning.
     """
     if os.stat(path).st_size > MAX_BYTES:  # noqa: PTH116
-        raise RecordError(f"{os.fspath(path)}: {_too_large()}; scan() reads a .jsonl of any size")
+        raise RecordError(f"{os.fspath(path)}: {_TOO_LARGE}; scan() reads a .jsonl of any size")
     return _all(scan(path, shape))
 
 
@@ -76,7 +77,7 @@ def loads(text: str | bytes, shape: Shape | None = None) -> Sequence[Record]:
     if not isinstance(text, bytes):
         check_type(text, str, "the text of a file of games")
     if len(text) > MAX_BYTES:
-        raise RecordError(_too_large())
+        raise RecordError(_TOO_LARGE)
     data = text if isinstance(text, bytes) else text.encode(errors="replace")
     return _all(_games(io.BytesIO(data), shape, ""))
 
@@ -149,7 +150,7 @@ def _games(file: IO[bytes], shape: Shape | None, source: str) -> Iterator[Record
     with naming(source):
         if wide := wide_encoding(_head_of(file)):  # the readers search for ASCII bytes
             if len(data := file.read(MAX_BYTES + 1)) > MAX_BYTES:
-                raise RecordError(_too_large())
+                raise RecordError(_TOO_LARGE)
             file = io.BytesIO(data.decode(wide, errors="replace").removeprefix("\ufeff").encode())
         entries = codec_for(_head_of(file)).entries(file, shape)
         for number, (_, _, game, _) in enumerate(entries, start=1):
@@ -168,10 +169,6 @@ def _all(games: Iterable[Record | RecordError]) -> list[Record]:
         else:
             warnings.warn(str(game), stacklevel=3)
     return whole
-
-
-def _too_large() -> str:
-    return f"at most {MAX_BYTES // 2**20} MiB can be loaded at once"
 
 
 def format_name(path: FilePath, *, reading: bool = False) -> str:

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, RecordError, brief
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._model.board import Board
 from tttcore._model.game import Game
-from tttcore.records._reading import Entry, empty_board, encoding_notes
+from tttcore.records._reading import Entry, decoded, empty_board
 from tttcore.records._record import Record
 from tttcore.rules import Outcome, Shape
 
@@ -73,11 +72,10 @@ def spans(file: IO[bytes]) -> Iterator[tuple[int, int]]:
 
 
 def _entry(start: int, end: int, line: bytes) -> Entry:
-    line = line.strip(PADDING)
-    encoding = files.encoding_of(line)
+    notes: list[str] = []
     try:
-        fields = _checked(_parsed(line.decode(encoding, errors="replace")))
-        record = _record(fields, encoding_notes(encoding))
+        fields = _checked(_parsed(decoded(line.strip(PADDING), notes)))
+        record = _record(fields, notes)
         return Entry(start, end, record, has_more=not fields.keys() <= _KINDS.keys())
     except (RecordError, InvalidBoardError, IllegalMoveError, TypeError) as error:
         return Entry(start, end, RecordError(str(error)))
