@@ -31,7 +31,7 @@ STUDENTS = {
     "李伟": ({"tictactoe.py": "d"}, "d"),
     "प्रिया": ({"tictactoe.py": "e"}, "e"),
     "o_neil": ({"tictactoe.py": "f"}, "f"),
-    "notebook": ({"work.ipynb": "{}"}, "only a notebook"),
+    "notebook": ({"tictactoe.ipynb": "{}", "runner.py": "r"}, "only a notebook"),
     "essay": ({"essay.pdf": "%"}, "no Python file"),
     "two": ({"work.zip": zipped({"a/tictactoe.py": "1", "b/tictactoe.py": "2"})}, "2 files could"),
     "broken": ({"work.zip": "PK"}, "cannot be opened as a zip"),

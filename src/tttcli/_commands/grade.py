@@ -79,15 +79,17 @@ def grade(
     as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
     mistake's cost is the points that it drops, times the chance that an opponent can lead it there.
 
-    With several players, a class, an adapter, --csv or --html, each gets a row that also has its
-    verdict and its problems, such as a crash. `tttcli --help` says how to write a PLAYER.
+    With several players, --class, --puzzles, --as, --csv or --html, each gets a row that also has
+    its verdict and its problems, such as a crash. `tttcli --help` says how to write a PLAYER.
     """
     if not (players or download):
         raise click.UsageError("name a PLAYER, or give --class")
     if download and not adapter:
         raise click.UsageError("--class needs --as, such as --as cs50")
     if puzzles and (mark or options["samples"]):
-        raise click.UsageError("--puzzles asks once in each, so it takes no --mark or --samples")
+        raise click.UsageError(
+            "--puzzles asks each puzzle once, so it takes no --mark or --samples"
+        )
     outputs = [path for path in (csv, html) if path]
     is_one = len(players) == 1 and not (adapter or outputs or puzzles)
     # An adapted file gets a row with its checks, but the JSON of one player is always a grade.
@@ -111,7 +113,8 @@ def grade(
         for path in outputs:  # only now are the players' own files known
             app.check_output(path)
         task = Task(start, mark, **options, puzzles=_puzzles(app, start, puzzles, options["seed"]))
-        return _grade_all(app, entries, task, jobs, as_json, outputs, is_class=bool(download))
+        logs_rows = bool(download) and app.console.is_redirected
+        return _mark_and_report(app, entries, task, jobs, as_json, outputs, logs_rows)
 
 
 def _students(app: App, download: str, adapter_name: str, scratch: Path) -> Iterator[Entry]:
@@ -165,20 +168,19 @@ def _grade_one(
         app.console.say(f"{strategy.name} on {shape_name(shape)}\n\n{report}")
 
 
-def _grade_all(
+def _mark_and_report(
     app: App,
     entries: Sequence[Entry],
     task: Task,
     jobs: int,
     as_json: bool,
     outputs: list[Path],
-    *,
-    is_class: bool,
+    logs_rows: bool,
 ) -> None:
     console, shape, done = app.console, task.start.shape, itertools.count(1)
 
     def log(row: GradebookRow) -> None:
-        if is_class and console.is_redirected:
+        if logs_rows:
             console.say_to_stderr(f"{next(done)} of {len(entries)}: {row_line(row)}")
 
     def publish(book: Gradebook) -> None:
@@ -195,8 +197,7 @@ def _grade_all(
 
     try:
         with console.progress("Grading") as progress:
-            has_bar = not (is_class and console.is_redirected)
-            book = mark_all(entries, task, jobs, progress if has_bar else None, log)
+            book = mark_all(entries, task, jobs, None if logs_rows else progress, log)
     except KeyboardInterrupt as interrupt:
         so_far = getattr(interrupt, "result", None)
         if so_far and so_far.rows:  # an empty result must not replace a report

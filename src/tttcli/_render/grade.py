@@ -144,7 +144,7 @@ def _row_figures(row: GradebookRow) -> list[str]:
 def gradebook_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
     rows = ranked(book.rows)
     quiz = rows[0].quiz
-    measures = ["Share", "95% interval"] if quiz else ["Exploitability", "Optimal share"]
+    measures = ["Right moves", "95% interval"] if quiz else ["Exploitability", "Optimal share"]
     lines = [["", "Verdict", *measures, "Problems"]]
     details = []
     for row in rows:

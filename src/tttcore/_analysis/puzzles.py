@@ -82,7 +82,8 @@ def puzzles(
         )
     nodes = _NODES_UNDER_GRAVITY if start.shape.rule is Rule.GRAVITY else _NODES
     found: list[Puzzle] = []
-    spare: dict[Board, None] = {}  # wins and blocks in one, in case the other positions run out
+    # Surplus wins and blocks in one wait here. The loop reads them only if the others run out.
+    spare: dict[Board, None] = {}
     obvious = unproved = 0
     for board in itertools.chain(_distinct_positions(start, rng), spare):
         if limit.is_reached():
@@ -91,7 +92,7 @@ def puzzles(
         if is_obvious and obvious >= count // 3 and board not in spare:
             spare[board] = None
             continue
-        unproved += 1
+        unproved += 1  # unless the attempt below finishes, which resets it
         with Limit(limit.seconds, nodes, started=limit.started) as attempt:
             puzzle, unproved = _solved(board, attempt), 0
             if puzzle.moves != board.legal_moves:
@@ -103,7 +104,7 @@ def puzzles(
             progress(len(found), count)
         if len(found) == count:
             break
-    return tuple(sorted(found, key=lambda _: rng.random()))
+    return tuple(sorted(found, key=lambda _: rng.random()))  # `shuffle` may vary between Pythons
 
 
 def _distinct_positions(start: Board, rng: Random) -> Iterator[Board]:

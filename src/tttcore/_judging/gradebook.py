@@ -114,13 +114,14 @@ def _write_csv(path: FilePath, rows: Sequence[GradebookRow]) -> None:
     has_quiz = any(row.quiz for row in rows)
     lines: list[list[object]] = [[*_HEADER, *map(text_cell, checks), *_QUIZ_HEADER * has_quiz]]
     for row in rows:
-        passed = [_text(row.checks.get(name, ""), otherwise="ok") for name in checks]
-        lines.append([*_cells(row), *passed, *_quiz_cells(row.quiz) * has_quiz])
+        texts = (row.checks.get(name, "") for name in checks)
+        results = ["ok" if text is None else _joined(text.splitlines()) for text in texts]
+        lines.append([*_cells(row), *results, *_quiz_cells(row.quiz) * has_quiz])
     write_rows(path, lines)
 
 
-def _text(lines: str | None, otherwise: str = "") -> str:
-    return otherwise if lines is None else text_cell(" | ".join(map(plain, lines.splitlines())))
+def _joined(lines: Sequence[str]) -> str:
+    return text_cell(" | ".join(map(plain, lines)))
 
 
 def _quiz_cells(quiz: Quiz | None) -> list[object]:
@@ -149,8 +150,8 @@ def _cells(row: GradebookRow) -> list[object]:
         grade and len(grade.mistakes),
         lost and _moves_text(lost),
         len(row.problems),
-        text_cell(" | ".join(map(plain, row.problems))),
-        _text(row.source),
+        _joined(row.problems),
+        row.source and _joined([row.source]),
     ]
 
 

@@ -57,7 +57,8 @@ def grade_all(
     `seconds`, or 30 if that is more; without them, a hang lasts for ever. If `start` cannot be
     solved in 5 seconds, the rows have verdicts and no grades.
 
-    With `puzzles`, each strategy takes a `quiz` on them, in place of `verify` and `grade`.
+    With `puzzles`, each strategy takes a `quiz` on them, in place of `verify` and `grade`, and
+    `start` is not used.
 
     `progress(done, total)` counts the strategies, or the questions put to a single one.
 
@@ -202,7 +203,8 @@ class Marking:
     def _run_checks(self, player: Connection) -> None:
         """After a check that hangs, the rest are not run: they may call the same function."""
         seconds = self._task.seconds and max(self._task.seconds, _LEAST_CHECK_SECONDS)
-        for name in ("", *self._entry.strategy._source.check_names):
+        adapter = self._entry.strategy._source.adapter
+        for name in ("", *((adapter and adapter._checks) or ())):
             try:
                 self._checks[name] = player.check(seconds, name)
             except Fault as fault:
@@ -214,7 +216,7 @@ class Marking:
     def _row(self) -> GradebookRow:
         name, strategy, source, folder = self._entry
         checks = {key: lines for key, lines in self._checks.items() if key}
-        if explain := strategy._source.explain_play:
+        if explain := strategy._source.adapter and strategy._source.adapter._explain_play:
             lost = None if self._verdict is None else self._verdict.counterexample
             for key, lines in explain(self._mistakes(), lost, self._faults).items():
                 if lines:

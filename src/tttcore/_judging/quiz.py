@@ -118,7 +118,7 @@ def ask_each(
 ) -> tuple[Quiz, list[Fault]]:
     """The result, and the fault behind each invalid answer."""
     player, seeds = questions.player, Random(seed)
-    player.forgiven = {Kind.ILLEGAL_MOVE}  # a restart may have to load a large model again
+    player.no_restart_after = {Kind.ILLEGAL_MOVE}  # it might load a large model again
     answers, faults = list[int | None](), []
     for puzzle in puzzles:
         questions.plan(puzzle.board, 1)

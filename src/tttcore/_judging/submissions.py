@@ -25,9 +25,10 @@ _RESUBMITTED = re.compile(r"-[0-9]+(?=\.\w+\Z)")
 
 
 class Submission(NamedTuple):
-    """What the student called `name` handed in, copied to `folder`. `source` is its first place.
+    """What the student called `name` handed in, copied to `folder`.
 
-    `file` is the copy of the file to mark. If it is None, `problem` says why.
+    `file` is the copy of the file to mark, and `source` its path in the download. If there is no
+    such file, `problem` says why.
     """
 
     name: str
@@ -77,8 +78,9 @@ def submissions(
 
 def _holds_a_class(folder: Path, file_name: str | None) -> bool:
     """Whether this is a folder around the whole class, and not that of the only student."""
-    is_students = not folder.is_dir() or _PREFIXED.match(folder.name)
-    return not (is_students or any(_is_named(one, file_name) for one in _listed(folder)))
+    if not folder.is_dir() or _PREFIXED.match(folder.name):
+        return False
+    return not any(_is_named(one, file_name) for one in _listed(folder))
 
 
 def _submission(
@@ -94,19 +96,21 @@ def _submission(
         copies |= _copy(entry, copy, shown, problems, opens_zips=True)
 
     python = [one for one in copies if one.suffix.lower() == ".py"]
-    found = [one for one in python if _is_named(one, file_name)] or python
-    sources = ", ".join(entries.values())
+    notebooks = [one.with_suffix(".py") for one in copies if one.suffix.lower() == ".ipynb"]
+    found = [one for one in python if _is_named(one, file_name)]
+    if not any(_is_named(one, file_name) for one in notebooks):  # or runner.py would be marked
+        found = found or python
     if len({one.read_bytes() for one in found}) == 1:  # a second copy is no second candidate
         return Submission(name, copies[found[0]], folder, found[0])
     wanted = file_name or "one Python file"
     if found:
         listed = ", ".join(copies[one] for one in found[:5])
         problem = f"{len(found)} files could be the submission ({listed}); hand in only {wanted}"
-    elif any(one.suffix.lower() == ".ipynb" for one in copies):
+    elif notebooks:
         problem = f"only a notebook was handed in; save its code as {wanted}"
     else:
         problem = problems[0] if problems else f"no Python file was handed in; hand in {wanted}"
-    return Submission(name, sources, folder, None, problem)
+    return Submission(name, ", ".join(entries.values()), folder, None, problem)
 
 
 def _copy(

@@ -42,8 +42,7 @@ class Connection(abc.ABC):
     """How often `verify` and `grade` ask it in a position, if their caller does not say."""
     interrupted_at = ""
     """After Ctrl-C, the player's line of code, if that is in another process."""
-    forgiven: Collection[Kind] = ()
-    """The kinds of fault after which its process goes on running."""
+    no_restart_after: Collection[Kind] = ()
 
     def __init__(self, name: str, shape: Shape) -> None:
         self.name, self.shape = name, shape
@@ -64,7 +63,7 @@ class Connection(abc.ABC):
         raise NotImplementedError
 
     def check(self, seconds: float | None, name: str = "") -> list[str]:
-        """The problems that its adapter's check of this `name` finds in its file, in `seconds`."""
+        """The problems found in `seconds` by its adapter's `checks[name]`, or else its `check`."""
         return []
 
     def take_output(self) -> str:

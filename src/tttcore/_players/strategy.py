@@ -50,10 +50,8 @@ class Source:
     """An adapter's `checks` of the file, by name. Its `check` has the empty name."""
     path: str | None = None
     """The file that its description names, as it was typed."""
-    check_names: tuple[str, ...] = ()
-    """The names in its adapter's `checks`, which are known even if it is not loaded here."""
-    explain_play: Callable[..., Mapping[str, list[str]]] | None = None
-    """Its adapter's `_explain_play`."""
+    adapter: Any = None
+    """The `Adapter` that its description names. That class imports this module."""
     reload: "Callable[[], Strategy] | None" = None
     """Loads the plugin again, and returns the strategy without its new name and options."""
 

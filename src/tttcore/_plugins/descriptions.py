@@ -138,11 +138,7 @@ def resolve(
             raise BadPlayerError(f"there is no file {quoted(f'{description.adapter}:{target}')}")
         adapter = adapters[description.adapter] if description.adapter else None
         strategy = _from_file(description, adapter, process)
-        source = attrs.evolve(strategy._source, path=target)
-        if adapter:
-            names = tuple(adapter._checks or ())
-            source = attrs.evolve(source, check_names=names, explain_play=adapter._explain_play)
-        return with_source(strategy, source)
+        return with_source(strategy, attrs.evolve(strategy._source, path=target, adapter=adapter))
     if description.file:
         strategy = _from_table(target)
     elif "/" in target or "\\" in target:

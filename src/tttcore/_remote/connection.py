@@ -52,7 +52,7 @@ class ChildConnection(Connection):
                 return self._move(board, context, None)
             return self._timed_move(board, context, self._time_control)
         except Fault as fault:
-            if fault.kind not in self.forgiven:
+            if fault.kind not in self.no_restart_after:
                 self.close()  # whatever state led to this must not reach the next game
             fault.blame(self.name, f"{self} on {board}")
             raise

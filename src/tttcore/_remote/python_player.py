@@ -207,7 +207,7 @@ class PythonConnection(ChildConnection):
         if reply == "fault":
             what, kind, where, is_out_of_memory = answer
             # A table that lacks one position is still asked about others.
-            if Kind[kind] not in (Kind.NO_ENTRY, *self.forgiven):
+            if Kind[kind] not in (Kind.NO_ENTRY, *self.no_restart_after):
                 self.close()
             if is_out_of_memory and self._is_isolated:
                 what = f"it passed the cap of {MEMORY_BYTES / 2**30:g} GiB: {what}"

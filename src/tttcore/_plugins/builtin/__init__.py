@@ -126,22 +126,22 @@ def ttt_adapters() -> Iterator[Adapter]:
     yield Adapter(_kaggle, name="kaggle", summary=summary, file_name="submission.py")
 
 
-def _adapter(name: str) -> Any:
+def _module(name: str) -> Any:
     """An adapter's module, which is not needed at start-up."""
     return importlib.import_module(f"{__name__}.{name}")
 
 
 def _cs50(module: ModuleType) -> Any:
-    return _adapter("cs50").adapt(module)
+    return _module("cs50").adapt(module)
 
 
 def _check_cs50(function: str, module: ModuleType) -> None:
-    _adapter("cs50").check(function, module)
+    _module("cs50").check(function, module)
 
 
 def _explain_cs50(*found: object) -> Any:
-    return _adapter("cs50").explain_play(*found)
+    return _module("cs50").explain_play(*found)
 
 
 def _kaggle(module: ModuleType) -> Any:
-    return _adapter("kaggle").adapt(module)
+    return _module("kaggle").adapt(module)

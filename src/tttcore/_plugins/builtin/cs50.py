@@ -37,8 +37,8 @@ _ACTIONS = {cell: divmod(cell - 1, 3) for cell in range(1, 10)}
 _OFF_THE_BOARD = ((-1, 0), (0, -1), (-1, -1), (3, 0), (0, 3), (3, 3))
 _TYPES = {"actions": (Set, "a set"), "terminal": (bool, "a bool"), "minimax": (tuple, "a tuple")}
 _UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
-_MOST_FAULTS = 5  # of one function
-_SECONDS_FOR_MORE_FAULTS = 10  # so that a slow function's first fault is not lost to a time limit
+_MOST_PROBLEMS = 5  # of one function
+_SECONDS_FOR_MORE_PROBLEMS = 10  # so that a slow function's first is not lost to a time limit
 _PARTICULARS = re.compile(r"\[.*?\]+|\{.*?\}|\(-?\d, -?\d\)|'[XO]'")
 _USUAL_SYMBOLS = ModuleType("tictactoe")  # it has no X, O or EMPTY of its own
 
@@ -87,20 +87,25 @@ _shared_rows = functools.lru_cache(maxsize=5478)(_rows_of)  # one module's posit
 
 
 def check(name: str, module: ModuleType) -> None:
-    """Raise AssertionError, with a line for each different fault of the function of this name."""
-    faults, limit = dict[tuple[object, ...], str](), Limit(_SECONDS_FOR_MORE_FAULTS)
+    """Raise AssertionError, with a line for each different problem of the function of this name."""
+    if not callable(getattr(module, name, None)):
+        raise AssertionError(f"the function {name} is missing")
+    distinct, limit = dict[tuple[object, ...], str](), Limit(_SECONDS_FOR_MORE_PROBLEMS)
     with contextlib.redirect_stdout(io.StringIO()):  # a stray print would run thousands of times
-        for problem, board in _all_problems(module, name):
-            # Two problems are one fault if they differ only in their boards, moves and marks.
-            # But a `winner` that misses a column and a diagonal has two faults.
-            lines = board.winning_lines if name == "winner" else ()
-            if len(lines) < 2 or not faults:
+        for board in [EMPTY] if name == "initial_state" else positions():
+            # A wrong type counts only if the value is right.
+            found = _wrong_values(module, name, board) or _wrong_types(module, name, board)
+            if found and not any(_wrong_values(module, one, board) for one in _BUILT_ON[name]):
+                # Problems are the same if they differ only in their boards, moves and marks. But a
+                # `winner` that misses a column and a diagonal has two.
+                lines = board.winning_lines[:1] if name == "winner" else ()
                 directions = [line[1] - line[0] for line in lines]
-                faults.setdefault((_PARTICULARS.sub("", problem), *directions), problem)
-            if len(faults) == _MOST_FAULTS or limit.is_reached():
+                for problem in found:
+                    distinct.setdefault((_PARTICULARS.sub("", problem), *directions), problem)
+            if len(distinct) >= _MOST_PROBLEMS or (distinct and limit.is_reached()):
                 break
-    if faults:
-        raise AssertionError("\n".join(faults.values()))
+    if distinct:
+        raise AssertionError("\n".join(distinct.values()))
 
 
 def explain_play(
@@ -122,21 +127,7 @@ def explain_play(
     return {"minimax": lines}
 
 
-def _all_problems(module: ModuleType, name: str) -> Iterator[tuple[str, Board]]:
-    if not callable(getattr(module, name, None)):
-        yield f"the function {name} is missing", EMPTY
-    elif name == "initial_state":
-        if wrong := wrong_answer(module.initial_state, _rows(EMPTY, module), _as_lists):
-            yield f"initial_state() {wrong}", EMPTY
-    else:
-        for board in positions():
-            # A wrong type counts only if the value is right.
-            found = _problems(module, name, board) or [_type_problem(module, name, board)]
-            if any(found) and not any(_problems(module, one, board) for one in _BUILT_ON[name]):
-                yield from ((problem, board) for problem in found if problem)
-
-
-def _type_problem(module: ModuleType, name: str, board: Board) -> str | None:
+def _wrong_types(module: ModuleType, name: str, board: Board) -> list[str]:
     """An answer that can be played with, but that check50 fails because of its type."""
     most_free = 3 if name == "minimax" else 9  # a search of more cells would be slow
     if name == "terminal" or (name in _TYPES and 0 < len(board.legal_moves) <= most_free):
@@ -144,34 +135,34 @@ def _type_problem(module: ModuleType, name: str, board: Board) -> str | None:
             answer, (kind, wanted) = getattr(module, name)(_rows(board, module)), _TYPES[name]
             if not (isinstance(answer, kind) or (kind is bool and answer in (0, 1))):
                 call = f"{name}({shown(_rows(board, module))})"
-                return f"{call} returned {shown(answer)}, but should return {wanted}"
-    return None
+                return [f"{call} returned {shown(answer)}, but should return {wanted}"]
+    return []
 
 
-def _problems(module: ModuleType, name: str, board: Board) -> list[str | None]:
+def _wrong_values(module: ModuleType, name: str, board: Board) -> list[str]:
     """What is wrong with a function in this position, if the course would ask it there."""
-    if name == "result" and not board.is_over:
-        return list(filter(None, _result_problems(module, board)))
-    return [problem] if (problem := _problem(module, name, board)) else []
-
-
-def _problem(module: ModuleType, name: str, board: Board) -> str | None:
     winner = board.outcome.winner if board.outcome else None
+    call, wrong = functools.partial(_wrong_call, module, name, board), None
     match name:
+        case "initial_state":
+            wrong = wrong_answer(module.initial_state, _rows(board, module), _as_lists)
+            wrong = wrong and f"initial_state() {wrong}"
         case "player" if not board.is_over:
-            return _wrong_call(module, name, board, _symbol(board.turn, module))
+            wrong = call(_symbol(board.turn, module))
         case "actions" if not board.is_over:
             free = {_ACTIONS[cell] for cell in board.legal_moves}
-            return _wrong_call(module, name, board, free, form=lambda found: set(map(tuple, found)))
+            wrong = call(free, form=lambda found: set(map(tuple, found)))
+        case "result" if not board.is_over:
+            return list(filter(None, _result_problems(module, board)))
         case "winner":
-            return _wrong_call(module, name, board, _symbol(winner, module))
+            wrong = call(_symbol(winner, module))
         case "terminal":
-            return _wrong_call(module, name, board, board.is_over, form=bool)
+            wrong = call(board.is_over, form=bool)
         case "utility" if board.is_over:
-            return _wrong_call(module, name, board, _UTILITIES[winner])
+            wrong = call(_UTILITIES[winner])
         case "minimax" if board.is_over:
-            return _wrong_call(module, name, board, None)
-    return None
+            wrong = call(None)
+    return [wrong] if wrong else []
 
 
 def _result_problems(module: ModuleType, board: Board) -> Iterator[str | None]:
