@@ -8,6 +8,7 @@ from tttcore import Comparison, Odds, Shape, Standing, Tournament, as_json
 from tttcore._base.numbers import score
 from tttcore._base.text import counted, percent, plain
 from tttcore._tournament.pentanomial import LLR_BOUND, elo_of
+from tttcore._tournament.result import with_ranks
 
 Bounds = tuple[float, float]
 _WIDTH = 80
@@ -99,10 +100,9 @@ def _pair_by_pair(result: Tournament) -> str:
 
 
 def _ranking(result: Tournament) -> str:
-    scores = [standing.score for standing in result.ranking]
     rows = [
-        [f"{scores.index(one.score) + 1}.", one.name, percent(one.score), *_statistics(one)]
-        for one in result.ranking
+        [f"{rank}.", one.name, percent(one.score), *_statistics(one)]
+        for rank, one in with_ranks(result.ranking)
     ]
     if not result.records:
         return table([row[:4] for row in rows], "rlrl")
@@ -156,9 +156,8 @@ def _fits(text: str) -> bool:
 
 def progress_line(result: Comparison) -> str:
     low, high = result.interval
-    line = (
-        f"{counted(len(result.records), 'game')}: {result.elo:+.0f} Elo ({low:+.0f} to {high:+.0f})"
-    )
+    games = counted(len(result.records), "game")
+    line = f"{games}: {result.elo:+.0f} Elo ({low:+.0f} to {high:+.0f})"
     return line if result.llr is None else f"{line}, {_llr_text(result.llr)}"
 
 

@@ -122,7 +122,7 @@ class PairTally:
         counts = tuple(self._counts)
         return Comparison(
             *self.orders[0],
-            pentanomial.elo_of(pentanomial.mean_score(counts)),
+            elo_of(pentanomial.mean_score(counts)),
             pentanomial.interval(counts, is_sequential=bool(self._sprt)),
             counts,
             pentanomial.decision(counts, self._sprt),
@@ -140,9 +140,7 @@ class PairTally:
             if game.forfeit:
                 loser = o if game.outcome.winner is Mark.X else x
                 self._forfeits.setdefault(loser, []).append(game.reason)
-        self._is_decided = bool(
-            self._sprt and pentanomial.decision(tuple(self._counts), self._sprt)
-        )
+        self._is_decided = bool(self._sprt and pentanomial.decision(self._counts, self._sprt))
 
     def _notes(self) -> Iterator[str]:
         for name, reasons in self._forfeits.items():

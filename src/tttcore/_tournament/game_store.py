@@ -18,7 +18,7 @@ _OUTCOMES = tuple(Outcome)
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE games (
-        arrival INTEGER PRIMARY KEY, pair, number, outcome, forfeit, reason, moves, digest,
+        arrival INTEGER PRIMARY KEY, pair, number, outcome, forfeit, details, digest,
         UNIQUE (pair, number)
     );
     CREATE TABLE listed (game);
@@ -42,11 +42,10 @@ class GameStore:
 
     def add(self, pair: Pair, game: PlayedGame) -> bool:
         """Add a game, and return whether it is new."""
-        moves = marshal.dumps((game.moves, game.times))
-        reason = game.reason.encode(errors="surrogatepass")
-        row = self._places[pair], game.number, _OUTCOMES.index(game.outcome), game.forfeit, reason
-        query = "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        return self._ask(query, next(self._arrivals), *row, moves, hash(game.moves)).rowcount == 1
+        details = marshal.dumps((game.moves, game.times, game.reason))
+        row = self._places[pair], game.number, _OUTCOMES.index(game.outcome), game.forfeit, details
+        query = "INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, ?, ?, ?)"
+        return self._ask(query, next(self._arrivals), *row, hash(game.moves)).rowcount == 1
 
     def skip(self) -> None:
         """Pass over a record of the file that does not count."""
@@ -71,14 +70,14 @@ class GameStore:
         """The forfeits in the games of these pairs, sorted by the player's name."""
         counts, reasons = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
         query = (
-            "SELECT outcome, forfeit, reason FROM games"
+            "SELECT outcome, forfeit, details FROM games"
             " WHERE pair = ? AND forfeit IS NOT NULL ORDER BY number"
         )
         for x, o in pairs:
-            for outcome, ending, reason in self._ask(query, self._places[x, o]):
+            for outcome, ending, details in self._ask(query, self._places[x, o]):
                 key = o if _OUTCOMES[outcome] is Outcome.X_WINS else x, ending
                 counts[key] += 1
-                reasons.setdefault(key, reason.decode(errors="surrogatepass"))
+                reasons.setdefault(key, marshal.loads(details)[-1])
         return tuple(Forfeit(*key, counts[key], reasons[key]) for key in sorted(counts))
 
     def records(self, pairs: Iterable[Pair]) -> "Records":
@@ -88,9 +87,8 @@ class GameStore:
 
     def listed(self, index: int) -> Record:
         query = "SELECT games.* FROM listed JOIN games ON arrival = game WHERE listed.rowid = ?"
-        _, place, number, outcome, forfeit, reason, data, _ = self._ask(query, index + 1).fetchone()
-        moves, times = marshal.loads(data)
-        reason = reason.decode(errors="surrogatepass")
+        _, place, number, outcome, forfeit, details, _ = self._ask(query, index + 1).fetchone()
+        moves, times, reason = marshal.loads(details)
         game = PlayedGame(number, moves, times, _OUTCOMES[outcome], forfeit, reason)
         return self._settings.record(self._pairs[place], game)
 

@@ -6,10 +6,10 @@ distributions that have a given mean score.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
-Counts = tuple[int, ...]
+Counts = Sequence[int]
 """The pairs in which a player scored 0, 1/2, 1, 3/2 and 2."""
 Decision = Literal["stronger", "not-stronger"] | None
 

@@ -16,13 +16,13 @@ from tttcore._base.json_form import as_json, fields_as_json, json_keys
 from tttcore._base.numbers import score
 from tttcore._base.pickling import pickled_in
 from tttcore._model.odds import Odds
+from tttcore._tournament.ratings import Results
 from tttcore.records import Record, save
 from tttcore.records._page import game_data, rule_text, template
 from tttcore.rules import Shape
 
 _COUNTS = ("wins", "draws", "losses", "forfeits")
 _HEADER = ("rank", "name", "score", "score_low", "score_high", "elo", "elo_margin", *_COUNTS)
-Results = Mapping[tuple[str, str], Odds]
 
 
 def uncompared(default: object, *, repr: bool = False) -> Any:
@@ -80,7 +80,7 @@ class Forfeit:
     reason: str
 
 
-def _with_ranks(ranking: Sequence[Standing]) -> list[tuple[int, Standing]]:
+def with_ranks(ranking: Sequence[Standing]) -> list[tuple[int, Standing]]:
     """Each standing after its place, which equal scores share."""
     scores = [standing.score for standing in ranking]
     return [(scores.index(standing.score) + 1, standing) for standing in ranking]
@@ -133,7 +133,7 @@ class Tournament:
                 unscored = tuple(one.split()[0] for one in self.notes if " has no opponent" in one)
             _write_csv(path, self.ranking, [*self.failures, *unscored])
         elif formats.is_named(path, "html"):
-            _write_page(path, **attrs.asdict(self, recurse=False))
+            _write_page(path, self)
         elif formats.format_of(path, "games"):
             save(self.records, path)
         else:
@@ -158,7 +158,7 @@ def _as_json(result: Tournament) -> dict[str, object]:
 
 
 def _write_csv(path: FilePath, ranking: Sequence[Standing], left_out: Iterable[str]) -> None:
-    rows = [_row(*ranked) for ranked in _with_ranks(ranking)]
+    rows = [_row(*ranked) for ranked in with_ranks(ranking)]
     # A student who was left out must not be missing from the marks.
     rows += [["", text_cell(name), *[""] * len(_HEADER[2:])] for name in left_out]
     write_rows(path, [_HEADER, *rows])
@@ -175,33 +175,21 @@ def _row(rank: int, standing: Standing) -> list[object]:
     ]
 
 
-def _write_page(
-    path: FilePath,
-    ranking: Sequence[Standing],
-    results: Results,
-    records: Sequence[Record],
-    shape: Shape | None,
-    **other_fields: object,
-) -> None:
-    """Write the page from a `Tournament`'s fields. The template uses `other_fields` as they are."""
+def _write_page(path: FilePath, result: Tournament) -> None:
+    records = result.records
     # A saved file is in the order that the games ended, and `analyze --game` must find the same.
     labels = records.store.labels() if hasattr(records, "store") else itertools.count(1)
     page = template("tttcore._tournament", "report.html").generate(
-        other_fields,
-        shape=shape,
-        rule=shape and rule_text(shape),
-        ranked=_with_ranks(ranking),
-        names=[standing.name for standing in ranking],
-        score_against=functools.partial(_score_against, results),
-        has_exact_pairs=any(odds.samples is None for odds in results.values()),
+        attrs.asdict(result, recurse=False),
+        rule=result.shape and rule_text(result.shape),
+        ranked=with_ranks(result.ranking),
+        names=[standing.name for standing in result.ranking],
+        score_against=functools.partial(_score_against, result.results),
+        has_exact_pairs=any(odds.samples is None for odds in result.results.values()),
         game_count=len(records),
-        games=map(_numbered, records, labels),
+        games=(game_data(one) | {"number": n} for one, n in zip(records, labels, strict=False)),
     )
     files.write(path, (piece.encode(errors="replace") for piece in page))
-
-
-def _numbered(record: Record, number: int) -> dict[str, Any]:
-    return game_data(record) | {"number": number}
 
 
 def _score_against(results: Results, name: str, other: str) -> Fraction | None:

@@ -45,13 +45,6 @@ class SaveFile:
             self._marked = {name for name, one in versions_in(record).items() if one == _OUT}
             self._last_out |= dict.fromkeys(self._marked, place)
 
-    @classmethod
-    @contextlib.contextmanager
-    def open(cls, path: FilePath, *, resume: bool) -> Iterator["SaveFile"]:
-        """The file, for this run alone. If another has it, that is a `BlockingIOError`."""
-        with files.locked(path, wait=False, purpose="tournament"):
-            yield cls(path, resume=resume)
-
     def games(
         self, settings: Settings, pairs: Container[Pair], admitted: Iterable[str]
     ) -> Iterator[tuple[Pair, PlayedGame] | None]:
@@ -95,13 +88,18 @@ class SaveFile:
 
 @contextlib.contextmanager
 def save_file_at(save: FilePath | None, *, resume: bool) -> Iterator[SaveFile | None]:
-    """Open the run's file, if it has one. On the way out, restore the current folder."""
+    """Open the run's file, if it has one. On the way out, restore the current folder.
+
+    If another run has the file, that is a `BlockingIOError`.
+    """
     if resume and save is None:
         raise ValueError("resume needs save, the file of the games played so far")
     with contextlib.ExitStack() as stack:
         with contextlib.suppress(FileNotFoundError):  # the current folder has been deleted
             stack.enter_context(contextlib.chdir("."))  # back to it, if a strategy leaves it
-        yield None if save is None else stack.enter_context(SaveFile.open(save, resume=resume))
+        if save is not None:
+            stack.enter_context(files.locked(save, wait=False, purpose="tournament"))
+        yield None if save is None else SaveFile(save, resume=resume)
 
 
 def _other_settings(record: Record, settings: Settings, *, is_game: bool) -> str | None:

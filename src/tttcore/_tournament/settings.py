@@ -99,22 +99,20 @@ class Settings:
             raise ValueError("time_factors must be numbers above 0, and need seconds or a clock")
         lines = () if openings is None else _openings(openings, start, seed)
         count = (len(lines) or _DEFAULT_GAMES) if games is None else positive(games, "games")
-        samples_all = games is not None or is_timed or bool(lines)
         fingerprints = {one.name: f"{one.name} {one._source.fingerprint(one)}" for one in players}
-        helpers = {one.name: text for one in players if (text := one._source.helpers_digest())}
-        gauntlet = None if gauntlet is None else _named(gauntlet, players)
+        helpers = {one.name: one._source.helpers_digest() for one in players}
         return cls(
             start=start,
             games=count,
-            samples_all=samples_all,
+            samples_all=games is not None or is_timed or bool(lines),
             seed=seed,
             seconds=seconds,
             clock=clock,
             time_factors=factors,
             openings=lines,
-            gauntlet=gauntlet,
             fingerprints=fingerprints,
-            helpers={name: _digest(text) for name, text in helpers.items()},
+            helpers={name: _digest(text) for name, text in helpers.items() if text},
+            gauntlet=None if gauntlet is None else _named(gauntlet, players),
         )
 
     @property

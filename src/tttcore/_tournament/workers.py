@@ -11,7 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -32,8 +32,6 @@ if sys.platform == "win32":
     from tttcore._remote.windows_job import die_with
 else:
     from tttcore._remote.supervisor import die_with_parent
-
-T = TypeVar("T")
 
 _AT_RISK_SECONDS = 2.0
 _MACHINE = os.urandom(8)  # process ids repeat from one machine to the next
@@ -132,8 +130,8 @@ class Workers:
             raise ValueError("pass jobs or an executor, not both")
         if self._jobs > 1:
             check_has_processes("more than one job")
-        self._new_executor = _worker_threads if use_threads else _worker_processes
-        self._own_executor, self._has_own_executor = contextlib.ExitStack(), False
+        self._new_executor = ThreadPoolExecutor if use_threads else _WorkerProcesses
+        self._own_executor: Executor | None = None
         self._workers_seen = set[object]()
         self._at_risk = set[Future[Report]]()  # under way when a worker died
         self.is_parallel = executor is not None or self._jobs > 1
@@ -173,12 +171,13 @@ class Workers:
                     return
         finally:
             # Our own executor is about to be killed, and then loky fails on a cancelled future.
-            for future in () if self._has_own_executor else under_way:
+            for future in () if self._own_executor else under_way:
                 future.cancel()
 
     def close(self) -> None:
         """End our own executor at once. A caller's executor stays as it is."""
-        self._own_executor.close()
+        if self._own_executor:
+            self._own_executor.shutdown(cancel_futures=True)
 
     @property
     def _room(self) -> int:
@@ -193,11 +192,10 @@ class Workers:
         if self._executor is not None:
             with contextlib.suppress(BrokenExecutor):  # one worker's death can end a whole executor
                 return self._executor.submit(_run, task)
-        self._own_executor.close()
+        self.close()
         jobs = self._jobs if self._jobs > 1 else self._room // 2
         self._workers_seen.clear()
-        self._executor = self._own_executor.enter_context(self._new_executor(jobs))
-        self._has_own_executor = True
+        self._executor = self._own_executor = self._new_executor(jobs)
         return self._submit(task)
 
     def _next_report(
@@ -225,35 +223,18 @@ class Workers:
         return future, report
 
 
-@contextlib.contextmanager
-def _worker_threads(jobs: int) -> Iterator[Executor]:
-    """A pool that drops the tasks that have not begun, on the way out."""
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+class _WorkerProcesses(Executor):
+    """A pool that is killed when it shuts down, without waiting for the games in progress."""
 
+    def __init__(self, jobs: int) -> None:
+        import loky  # type: ignore[import-untyped]  # slow to load
 
-@contextlib.contextmanager
-def _worker_processes(jobs: int) -> Iterator[Executor]:
-    """A pool that is killed on the way out, without waiting for the games in progress."""
-    import loky  # type: ignore[import-untyped]  # slow to load
+        self._pool = loky.ProcessPoolExecutor(
+            jobs, initializer=_start_worker, initargs=(os.getpid(),)
+        )
 
-    pool = loky.ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(os.getpid(),))
-    try:
-        yield _SigintBlockingExecutor(pool)
-    finally:
-        pool.shutdown(kill_workers=True)
-
-
-class _SigintBlockingExecutor(Executor):
-    """Blocks Ctrl-C during `submit`. Workers start then and inherit that, so only we get it."""
-
-    def __init__(self, pool: Executor) -> None:
-        self._pool = pool
-
-    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+    def submit(self, fn: Callable[..., object], /, *args: Any, **kwargs: Any) -> Any:
+        """Blocks Ctrl-C meanwhile. Workers start now and inherit that, so only we get it."""
         if sys.platform == "win32":
             return self._pool.submit(fn, *args, **kwargs)
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
@@ -261,6 +242,9 @@ class _SigintBlockingExecutor(Executor):
             return self._pool.submit(fn, *args, **kwargs)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._pool.shutdown(kill_workers=True)
 
 
 def _start_worker(owner: int) -> None:
