@@ -249,9 +249,8 @@ class Child:
                     os.kill(self.pid, self._late_signal)
             self.stop(_LATE_SIGNAL_SECONDS if self._late_signal else 0)
             raise Fault(f"it gave no answer within {self._deadline.seconds:g} s", Kind.TIME)
-        left = self._deadline.seconds_left
         # Read once more: the answer may have come in time while this process had no core.
-        self._is_overdue = left <= 0
+        self._is_overdue = self._deadline.seconds_left <= 0
         data = self._pipes.receive(min(most, POLL_SECONDS))
         if data == b"":
             raise self._death()

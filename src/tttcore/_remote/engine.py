@@ -142,9 +142,9 @@ class BaseHost(ChildConnection):
     def _set_up(self) -> None:
         """Launch the engine if need be, and give it an empty board."""
 
-    @abc.abstractmethod
     def _synchronize(self, board: Board) -> None:
         """Do whatever must come before the question, off the move's clock."""
+        self._set_up()
 
     @abc.abstractmethod
     def _ask(self, board: Board, time: Time) -> int: ...
@@ -165,7 +165,9 @@ class BaseHost(ChildConnection):
         try:
             self.child.start()
         except OSError as error:
-            why = _why_not_started(self._command, self._folder, error)
+            why = f"{quoted(error.filename or self._command[0])}: {error.strerror or error}"
+            if remedy := _remedy(self._command, self._folder, error.errno):
+                why += f"; {remedy}"
             raise Fault(f"it cannot be started: {why}") from error
         quit_command = self._quit_command + self._line_end
         self._quit = weakref.finalize(self, _ask_to_quit, self.child, quit_command, os.getpid())
@@ -214,21 +216,16 @@ class BaseHost(ChildConnection):
             yield
         except InvalidBoardError:
             raise
-        except IllegalMoveError as error:
-            self._abandon()
-            why = f"its move is illegal: {error}{self._evidence(error)}"
-            raise Fault(why, Kind.ILLEGAL_MOVE) from error
-        except Fault as fault:
-            self._abandon()
-            fault.what += self._evidence(fault)
+        except BaseException as error:
+            # Even after Ctrl-C, or the answer still to come would go to another board.
+            self.child.stop()
+            self.close()
+            if isinstance(error, IllegalMoveError):
+                why = f"its move is illegal: {error}{self._evidence(error)}"
+                raise Fault(why, Kind.ILLEGAL_MOVE) from error
+            if isinstance(error, Fault):
+                error.what += self._evidence(error)
             raise
-        except BaseException:  # such as Ctrl-C: the answer still to come would go to another board
-            self._abandon()
-            raise
-
-    def _abandon(self) -> None:
-        self.child.stop()
-        self.close()
 
     def _evidence(self, error: Exception) -> str:
         lines = list(self._lines)
@@ -295,14 +292,9 @@ def _name_in(words: Sequence[str]) -> str:
     return "" if name == "human" else name
 
 
-def _why_not_started(words: Sequence[str], folder: str, error: OSError) -> str:
-    """The system's reason, which often misleads, and the likely remedy."""
-    reason = f"{quoted(error.filename or words[0])}: {error.strerror or error}"
-    remedy = _remedy(words, folder, error.errno)
-    return f"{reason}; {remedy}" if remedy else reason
-
-
 def _remedy(words: Sequence[str], folder: str, code: int | None) -> str:
+    """The likely remedy for a command that did not start. The system's reason often misleads."""
+
     def is_file(path: str) -> bool:
         return os.path.isfile(Path(folder, path))  # noqa: PTH113 - a Path raises if it is too long
 

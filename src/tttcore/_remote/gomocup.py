@@ -16,12 +16,14 @@ from tttcore._base.text import quoted
 from tttcore._model.board import Board, position_of
 from tttcore._players.faults import Fault, Kind
 from tttcore._players.plugin_function import check_support
+from tttcore._players.strategy import Strategy
 from tttcore._remote.deadline import START_SECONDS
 from tttcore._remote.engine import BaseHost, ErrorReply, Time, after_its_move, unsupported
-from tttcore._remote.serving import BaseServer, TimedPlayer, complain, one_line
+from tttcore._remote.serving import BaseServer, complain, one_line
 from tttcore.rules import Rule, Shape
 from tttcore.rules._grid import cells_in, indexes
 from tttcore.rules._position import Position
+from tttcore.rules._shape import in_rows
 
 K = 5
 """No command carries the length of a line."""
@@ -246,8 +248,8 @@ class Server(BaseServer):
     But a refused `START` or `BOARD` leaves no position, since a move on the old one would be wrong.
     """
 
-    def __init__(self, player: TimedPlayer) -> None:
-        super().__init__(player)
+    def __init__(self, strategy: Strategy, seconds: float | None, seed: int | None) -> None:
+        super().__init__(strategy, seconds, seed)
         self._shape: Shape | None = None
         self._stones: Stones | None = None
         self._listing: list[str] | None = None  # the lines since BOARD
@@ -299,7 +301,7 @@ class Server(BaseServer):
         return []
 
     def _about(self, _: str) -> list[str]:
-        return [f'name="{self._name}", version="{self._version}", author="tttcore"']
+        return [f'name="{self.strategy.name}", version="{self._version}", author="tttcore"']
 
     def _start(self, sides: str, given: str) -> list[str]:
         self._shape = self._stones = None
@@ -309,8 +311,8 @@ class Server(BaseServer):
         # Most managers tell the rule only after START, and until then any may come.
         rules = [_RULES[self._rule]] if self._rule in _RULES else RULES
         shapes = [attrs.evolve(shape, rule=rule) for rule in rules]
-        if not any(map(self._player.strategy.supports, shapes)):
-            check_support(self._player.strategy, shapes[0])
+        if not any(map(self.strategy.supports, shapes)):
+            check_support(self.strategy, shapes[0])
         self._shape = shape
         return self._restart("")
 
@@ -351,12 +353,10 @@ class Server(BaseServer):
         started, shape = limits.now(), self._started_shape()
         try:
             board = _as_board(shape, self._told_rule(), stones)
-            cell, remark = self._player.move(board, *self._clock.read(), started)
+            cell, remark = self._choose(board, *self._clock.read(), started)
         except TTTError as error:
             complain(f"no move: {error}")  # c-gomoku-cli shows neither this ERROR nor a MESSAGE
             raise
-        if remark:
-            complain(remark)
         self._clock.charge(limits.now() - started)
         self._stones = {**stones, cell: OWN}
         return [f"MESSAGE {one_line(remark)}"] * bool(remark) + [_write_point(shape, cell)]
@@ -423,6 +423,5 @@ def _as_board(shape: Shape, rule: Rule, stones: Stones) -> Board:
     if others - own not in (0, 1):
         raise InvalidBoardError(f"with {own} stones against {others}, it is not the brain's turn")
     x, o = (OWN, OPPONENTS) if own == others else (OPPONENTS, OWN)
-    firsts = range(1, shape.width * shape.height + 1, shape.width)
-    rows = [[stones.get(first + column) for column in range(shape.width)] for first in firsts]
-    return Board.from_cells(rows, x=x, o=o, k=shape.k, rule=rule)
+    cells = [stones.get(cell) for cell in range(1, shape.width * shape.height + 1)]
+    return Board.from_cells(in_rows(cells, shape.width), x=x, o=o, k=shape.k, rule=rule)

@@ -57,15 +57,23 @@ def allot(free: int, turn: float, match: float) -> tuple[float, float] | tuple[N
     return min(_BUDGET_SHARE * cutoff, share, turn), cutoff
 
 
-class TimedPlayer:
-    """Gets moves from `strategy` in time. `seconds` is the most that it is told it has."""
+class BaseServer(abc.ABC):
+    """Gets moves from `strategy` in time, and a subclass speaks a protocol.
+
+    `seconds` is the most that the strategy is told it has.
+    """
 
     def __init__(self, strategy: Strategy, seconds: float | None, seed: int | None) -> None:
         self.strategy = strategy
         self._seconds = seconds
         self._seeds = random.Random(seed)
+        self._version = importlib.metadata.version("tttcore")
 
-    def move(self, board: Board, turn: float, match: float, started: float) -> tuple[int, str]:
+    @abc.abstractmethod
+    def replies(self, commands: Iterable[str]) -> Iterator[str]:
+        """The lines to send, each as soon as it is known, until it is told to end."""
+
+    def _choose(self, board: Board, turn: float, match: float, started: float) -> tuple[int, str]:
         """The move for a question that came at the moment `started`, and any remark on it."""
         if board.is_over:
             raise InvalidBoardError(f"the game is over: {board.outcome}")
@@ -87,7 +95,9 @@ class TimedPlayer:
         left = max(_LEAST_SECONDS, Limit(cutoff, started=started).seconds_left)
         if cell := _within(left, lambda: self.strategy.choose(board, context)):
             return cell, ""
-        return fallback, f"{self.strategy} had no move after {cutoff:.3f} s, so this is a stopgap"
+        remark = f"{self.strategy} had no move after {cutoff:.3f} s, so this is a stopgap"
+        complain(remark)
+        return fallback, remark
 
 
 def _fallback_move(board: Board) -> int:
@@ -179,9 +189,8 @@ def serve(
     with _private_streams() as (commands, replies):
         strategy = strategy() if callable(strategy) else strategy
         check_is_strategy(strategy)
-        server = importlib.import_module(f"tttcore._remote.{protocol}").Server(
-            TimedPlayer(strategy, seconds, seed)
-        )
+        module = importlib.import_module(f"tttcore._remote.{protocol}")
+        server = module.Server(strategy, seconds, seed)
         try:
             with contextlib.closing(_lines_of(commands)) as lines:
                 for reply in server.replies(lines):
@@ -190,17 +199,6 @@ def serve(
         except OSError as error:
             if not is_closed_pipe(error):
                 raise
-
-
-class BaseServer(abc.ABC):
-    def __init__(self, player: TimedPlayer) -> None:
-        self._player = player
-        self._name = player.strategy.name
-        self._version = importlib.metadata.version("tttcore")
-
-    @abc.abstractmethod
-    def replies(self, commands: Iterable[str]) -> Iterator[str]:
-        """The lines to send, each as soon as it is known, until it is told to end."""
 
 
 def one_line(text: object) -> str:

@@ -15,7 +15,7 @@ from tttcore._remote.deadline import START_SECONDS
 from tttcore._remote.engine import BaseHost, Time, after_its_move, unsupported
 from tttcore._remote.serving import BaseServer, complain
 from tttcore.rules import Mark, Rule, Shape
-from tttcore.rules._shape import MAX_SIDE
+from tttcore.rules._shape import MAX_SIDE, in_rows
 
 _SYMBOLS = {None: "_", Mark.X: "x", Mark.O: "o"}
 _RUN = re.compile("([1-9][0-9]{0,2})?([_xo])")
@@ -27,9 +27,7 @@ _BOARD = r"(?i)(?=.*[_/])[0-9xo_./]+"
 
 
 def write_board(board: Board) -> str:
-    cells, width = board.cells, board.shape.width
-    rows = (cells[start : start + width] for start in range(0, len(cells), width))
-    return "/".join(map(_write_row, rows))
+    return "/".join(map(_write_row, in_rows(board.cells, board.shape.width)))
 
 
 def read_board(text: str, k: int | None) -> Board:
@@ -56,7 +54,7 @@ def _value_after(key: str, words: list[str], pattern: str) -> str | None:
     return next((word for word in rest if re.fullmatch(pattern, word)), rest[0])
 
 
-def _write_row(cells: tuple[Mark | None, ...]) -> str:
+def _write_row(cells: Iterable[Mark | None]) -> str:
     runs = ((len(list(run)), _SYMBOLS[mark]) for mark, run in itertools.groupby(cells))
     return "".join(f"{count}{symbol}" if count > 1 else symbol for count, symbol in runs)
 
@@ -99,9 +97,6 @@ class Host(BaseHost):
             self.close()
             raise unsupported(shape, f"that takes version {needed} of st3p")
         self._version = agreed
-
-    def _synchronize(self, board: Board) -> None:
-        self._set_up()
 
     def _ask(self, board: Board, time: Time) -> int:
         side, shape = str(board.turn).lower(), board.shape
@@ -153,20 +148,17 @@ class Server(BaseServer):
                     else:
                         complain(f"no handshake: {brief(line)} is not st3p version 1 or 2")
                 case ["identify", *_]:
-                    yield from self._identify()
+                    # Coordinators insist on all four, each with the prefix.
+                    yield f"identify name {self.strategy.name}"
+                    yield "identify author tttcore"
+                    yield f"identify version {self._version}"
+                    yield "identify url about:blank"
+                    yield "identify ok"
                 case ["move", *words]:
                     try:
                         yield f"best {self._move(words)}"
                     except TTTError as error:
                         complain(f"no move: {error}")
-
-    def _identify(self) -> Iterator[str]:
-        # Coordinators insist on all four, each with the prefix.
-        yield f"identify name {self._name}"
-        yield "identify author tttcore"
-        yield f"identify version {self._version}"
-        yield "identify url about:blank"
-        yield "identify ok"
 
     def _move(self, words: list[str]) -> str:
         started = limits.now()
@@ -184,9 +176,7 @@ class Server(BaseServer):
             _seconds(_value_after(key, words, "ms:.*|time.*|win-length"))
             for key in ("time", "time-remaining")
         )
-        cell, remark = self._player.move(board, turn, match, started)
-        if remark:
-            complain(remark)
+        cell, _ = self._choose(board, turn, match, started)
         return board.shape.point(cell)
 
 

@@ -58,14 +58,9 @@ def remote_strategy(
     """
     player = _Proxy(source, name)
     supports = player.supports if asks_support else None
-    if is_exact:
-        made = Strategy.exact(
-            player.weights, name=name, summary=summary, supports=supports, rules=rules
-        )
-    else:
-        made = Strategy.sampled(
-            player.choose, name=name, summary=summary, supports=supports, rules=rules
-        )
+    make: Callable[..., Strategy] = Strategy.exact if is_exact else Strategy.sampled
+    function = player.weights if is_exact else player.choose
+    made = make(function, name=name, summary=summary, supports=supports, rules=rules)
     return with_source(made, source)
 
 
