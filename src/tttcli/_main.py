@@ -77,9 +77,8 @@ def _exit_statuses() -> Iterator[None]:
         message = f"{error.filename}: {error.strerror}" if error.filename else error
         raise _failure(message, _status_after(error)) from None
     except TTTError as error:
-        raise _failure(
-            error, 1 if isinstance(error, PluginError | SearchLimitError) else 2
-        ) from None
+        status = 1 if isinstance(error, PluginError | SearchLimitError) else 2
+        raise _failure(error, status) from None
 
 
 def _failure(message: object, status: int) -> click.exceptions.Exit:

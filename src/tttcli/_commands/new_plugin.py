@@ -71,11 +71,9 @@ def _check_name(app: App, name: str) -> None:
     if name == "builtin":
         raise click.BadParameter("builtin is the name of the stock plugin", param_hint="NAME")
     # Only loading a plugin shows whether its names are free: some built-ins give way.
+    estimator = Estimator.exact(lambda _: Odds(x=0, o=0, draw=1), name=name)
     trial = types.SimpleNamespace(
-        ttt_strategies=hookimpl(lambda: [strategy]),
-        ttt_estimators=hookimpl(
-            lambda: [Estimator.exact(lambda _: Odds(x=0, o=0, draw=1), name=name)]
-        ),
+        ttt_strategies=hookimpl(lambda: [strategy]), ttt_estimators=hookimpl(lambda: [estimator])
     )
     registry = app.lookup.registry
     if registry.with_plugin(trial, name=name).problems != registry.problems:

@@ -172,15 +172,14 @@ class Registry(PrintsAsRepr):
     ) -> "Registry":
         if plugin == _BUILTIN and self._owned:  # it must not pass for the stock plugin
             plugin = f"{plugin} ({source})"
+        problem = functools.partial(Problem, plugin, source)
         try:
             offer = loading.offer_of(loaded := load())
         except BaseException as error:
             if not is_plugin_fault(error):
                 raise
             kind = "contract" if isinstance(error, Fault) else "error"
-            return self._with(
-                self._owned, Problem(plugin, source, loading.reason_for(error), kind=kind)
-            )
+            return self._with(self._owned, problem(loading.reason_for(error), kind=kind))
 
         owned = {(one._kind, one.name): (one, owner) for one, owner in self._owned}
         clashes, problems = [], []
@@ -197,13 +196,9 @@ class Registry(PrintsAsRepr):
                 f"the name of {owned[key][0]} is already taken by {owned[key][1]}"
                 for key in clashes
             )
-            problems.append(
-                Problem(plugin, source, reason, kind="name-taken", left_out=tuple(clashes))
-            )
+            problems.append(problem(reason, kind="name-taken", left_out=tuple(clashes)))
         if offer.unmarked:
-            problems.append(
-                Problem(plugin, source, loading.forgotten_marker(offer.unmarked), kind="contract")
-            )
+            problems.append(problem(loading.forgotten_marker(offer.unmarked), kind="contract"))
         return self._with(tuple(owned.values()), *problems)
 
     def _with(self, owned: _Owned, *problems: Problem) -> "Registry":
