@@ -21,7 +21,8 @@ _PREFIXED = re.compile(
     r"(?P<name>.+?)(?:_LATE|_late)?_(?P<number>[0-9]+)_"
     r"(?:[0-9]+_|assignsubmission_[a-z]+_?|(?=(?:text|link)\.html))(?P<own>.*)"
 )
-_RESUBMITTED = re.compile(r"-[0-9]+(?=\.\w+\Z)")
+# What Canvas or a browser adds to the name of a file that it has seen before.
+_COPY_SUFFIX = re.compile(r"(?:-[0-9]+|-[0-9a-f-]{36}| ?\([0-9]+\))+(?=\.\w+\Z)")
 
 
 class Submission(NamedTuple):
@@ -90,7 +91,7 @@ def _submission(
     copies, problems = dict[Path, str](), list[str]()
     for entry, shown in entries.items():
         prefixed = _PREFIXED.fullmatch(entry.name)
-        own = _RESUBMITTED.sub("", prefixed["own"]) if prefixed else entry.name
+        own = _COPY_SUFFIX.sub("", prefixed["own"]) if prefixed else entry.name
         own = "" if entry.is_dir() else own.lstrip(".") or entry.name
         copy = folder / entry.name / own if own and (folder / own).exists() else folder / own
         copies |= _copy(entry, copy, shown, problems, opens_zips=True)
@@ -109,7 +110,8 @@ def _submission(
     elif notebooks:
         problem = f"only a notebook was handed in; save its code as {wanted}"
     else:
-        problem = problems[0] if problems else f"no Python file was handed in; hand in {wanted}"
+        others = f" beside {next(iter(copies)).name}" if copies else ""
+        problem = problems[0] if problems else f"no Python file was found{others}; hand in {wanted}"
     return Submission(name, ", ".join(entries.values()), folder, None, problem)
 
 
@@ -134,7 +136,7 @@ def _copy(
 
 
 def _is_named(file: Path, file_name: str | None) -> bool:
-    return file.name.lower() == (file_name or "").lower()
+    return _COPY_SUFFIX.sub("", file.name).lower() == (file_name or "").lower()
 
 
 def _is_passed_over(name: str) -> bool:
