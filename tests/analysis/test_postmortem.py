@@ -14,8 +14,7 @@ from tttcore._analysis.postmortem import _remark, known_scores
 from tttcore._analysis.prover import Prover
 from tttcore._analysis.reviewer import Alternative, Reviewer, for_mark
 from tttcore._base import limits
-from tttcore._search import expert, kernel
-from tttcore._search.expert import Opinion
+from tttcore._search import Opinion, expert, kernel
 from tttcore.rules._grid import indexes
 
 GOMOKU = Shape(15, 15, 5)

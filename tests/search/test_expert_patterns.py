@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
-from tttcore._search.expert import position, weights
+from tttcore._search.expert import move_order, position, weights
 from tttcore._search.expert.evaluation import evaluate
-from tttcore._search.expert.move_order import MOST_BONUS, MoveOrder, priors_of
+from tttcore._search.expert.move_order import MoveOrder, priors_of
 from tttcore._search.expert.patterns import CODES, NAMES, THREATS, Pattern, Threat, patterns_along
 from tttcore._search.expert.position import ONE_WIN, SUMS_AT, WINS, Encoder
 from tttcore.rules._grid import grid_of, indexes
+
+MOST_BONUS = move_order._FOLLOW_UP_BONUS + move_order._COUNTERMOVE_BONUS + move_order._MOST_HISTORY
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,8 @@ import numpy as np
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
+from tttcore._search.expert import move_order
 from tttcore._search.expert.alpha_beta import VcfSearch
-from tttcore._search.expert.evaluation import SCORE_PER_LOGIT
-from tttcore._search.expert.move_order import MOST_BONUS
 from tttcore._search.expert.patterns import (
     NAMES,
     THREATS,
@@ -27,7 +26,10 @@ from tttcore._search.expert.patterns import (
 from tttcore._search.expert.position import WINS, Encoder
 
 ENCODER = Encoder(Shape(15, 15, 5))
+SCORE_PER_LOGIT = 200
+"""The weights are fitted so that this much score multiplies the odds of winning by e."""
 PRIOR_PER_LOGIT = 12
+MOST_BONUS = move_order._FOLLOW_UP_BONUS + move_order._COUNTERMOVE_BONUS + move_order._MOST_HISTORY
 MOST_PRIOR = (255 - MOST_BONUS) // 2
 DECIDED = 20_000  # no evaluation comes near this, so a score past it is a forced end
 LATER_SHARE = 0.8  # of a position's label comes from the next one; the rest is its own score

@@ -37,12 +37,12 @@ class OpenLines:
         # Nothing needs more than k, so the last mask stands for any larger number.
         self.needing_at_most += self.needing_at_most[-1:] * grid.size
         self.bands = [((1 << self.band) - 1) << n * self.band for n in range(self.k)]
-        every_band = sum(1 << n * self.band for n in range(self.k))
+        self._every_band = sum(1 << n * self.band for n in range(self.k))
         self.through = [0] * grid.size
         """For each cell, the bits of its lines in every band."""
         for number, line in enumerate(grid.lines):
             for index in indexes(line):
-                self.through[index] |= every_band << number
+                self.through[index] |= self._every_band << number
         self._images: dict[tuple[int, ...], tuple[int, ...]] = {}
         """For each symmetry that has been used, where every bit goes."""
 
@@ -109,7 +109,6 @@ class NoOverlines(OpenLines):
 
     def __init__(self, grid: Grid) -> None:
         super().__init__(grid)
-        every_band = sum(1 << n * self.band for n in range(self.k))
         self._closed = [[0] * grid.size, [0] * grid.size]
         """For X and then O, and for each cell, the side's own lines that a mark there closes."""
         counts = referee_of(grid).counts
@@ -119,7 +118,7 @@ class NoOverlines(OpenLines):
             for end in filter(range(grid.size).__contains__, (first - step, last + step)):
                 for closed, mark in zip(self._closed, (Mark.X, Mark.O), strict=True):
                     if not counts(line, line | 1 << end, mark):
-                        closed[end] |= every_band << number
+                        closed[end] |= self._every_band << number
 
     def state_of(self, position: Position) -> State:
         def open_for(own: int, other: int, side: int) -> int:
@@ -141,9 +140,7 @@ class NoOverlines(OpenLines):
         return (self.grid.size - free.bit_count()) % 2
 
 
-@functools.lru_cache(maxsize=4)
-def open_lines_of(grid: Grid) -> OpenLines:
-    return OpenLines(grid)
+open_lines_of = functools.lru_cache(maxsize=4)(OpenLines)
 
 
 @functools.lru_cache(maxsize=4)

@@ -31,9 +31,8 @@ class Solver(Protocol):
 def is_within_reach(position: Position) -> bool:
     """Whether so few cells are free that the solver is worth trying before any opinion."""
     is_gravity = position.grid.shape.rule is Rule.GRAVITY
-    return position.free.bit_count() <= (
-        _MOST_FREE_CELLS_UNDER_GRAVITY if is_gravity else _MOST_FREE_CELLS
-    )
+    most = _MOST_FREE_CELLS_UNDER_GRAVITY if is_gravity else _MOST_FREE_CELLS
+    return position.free.bit_count() <= most
 
 
 def solver_for(grid: Grid, limit: Limit) -> Solver:

@@ -65,12 +65,6 @@ class AlphaBeta:
             return WIN - ply - 3
         return -self.after(node, block, depth, -beta, -alpha)
 
-    def _after_null_move(self, node: Node, depth: int, alpha: int, beta: int) -> int:
-        """The score after a pass: a lower bound, since a further mark never hurts its owner."""
-        marks, features, side, ply = node
-        self._path[ply] = PASS
-        return -self._score((marks, features, 1 - side, ply + 1), depth, -beta, -alpha)
-
     def _score(self, node: Node, depth: int, alpha: int, beta: int) -> int:
         """The score of a position in which neither side has a four."""
         self._limit.spend()
@@ -111,7 +105,10 @@ class AlphaBeta:
             if high < -DECIDED or (known_depth >= depth and high <= alpha):
                 return high
         if may_prune and static >= beta and depth >= 2 * PLY and self._path[ply - 1] != PASS:
-            score = self._after_null_move(node, depth - depth // 4 - _NULL_MOVE_COST, alpha, beta)
+            # The score after a pass is a lower bound, since a further mark never hurts its owner.
+            self._path[ply] = PASS
+            passed = marks, features, 1 - side, ply + 1
+            score = -self._score(passed, depth - depth // 4 - _NULL_MOVE_COST, -beta, -alpha)
             if score >= beta:
                 return score if score < DECIDED else beta
 

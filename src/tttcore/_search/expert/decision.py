@@ -34,9 +34,8 @@ _VCF_NODES = 20_000
 def best_move(position: Position, rng: Random, limit: Limit) -> int:
     """The index to play. Unlike `opinion`, it spends nothing on a forced move."""
     if position.grid.shape.rule in _PATTERN_RULES:
-        for index in _last_cells(position, position.mark) or _last_cells(
-            position, position.mark.opponent
-        ):
+        mark = position.mark
+        for index in _last_cells(position, mark) or _last_cells(position, mark.opponent):
             if position.moves >> index & 1:
                 return index
         if (first := _first_move(position)) is not None:
@@ -165,9 +164,9 @@ class IterativeDeepening:
         return abs(self.score) > DECIDED
 
     def run(self, limit: Limit) -> None:
-        grid, mine, theirs = self._position
+        grid, mine, theirs = position = self._position
         limit.spend(0)
-        x_side = 0 if self._position.mark is Mark.X else 1
+        x_side = 0 if position.mark is Mark.X else 1
         is_renju = grid.shape.rule is Rule.RENJU
         encoder = renju_encoder_of(grid, x_side) if is_renju else encoder_of(grid.shape)
         marks = mine | theirs << grid.size
@@ -184,7 +183,7 @@ class IterativeDeepening:
         is_native = native.covers(grid)
         with limit.part(_VCF_SHARE, _VCF_NODES) as part:
             if is_native:
-                run = native.NativeSearch(self._position, part).run_of_fours()
+                run = native.NativeSearch(position, part).run_of_fours()
             else:
                 vcf = VcfSearch(encoder, part, Threat.FOUR_AND_MORE, Threat.FOUR)
                 run = vcf.win(marks, features, 0, my_codes.translate(THREATS))
@@ -192,10 +191,8 @@ class IterativeDeepening:
                 self.best, self.score, self.is_vcf = run[0], WIN - run[1], True
                 return
 
-        search = (
-            native.NativeSearch(self._position, limit) if is_native else AlphaBeta(encoder, limit)
-        )
-        for plies in range(min(_MOST_PLIES, self._position.free.bit_count())):
+        search = native.NativeSearch(position, limit) if is_native else AlphaBeta(encoder, limit)
+        for plies in range(min(_MOST_PLIES, position.free.bit_count())):
             self._search_root(search, (marks, features, 0, 0), plies * PLY, must_defend)
             if self.is_decided or (len(self.moves) == 1 and plies >= 3):
                 return

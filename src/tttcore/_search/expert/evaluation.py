@@ -17,9 +17,6 @@ from tttcore._search.expert.patterns import MOVERS_WORTH, WAITERS_WORTH, Pattern
 from tttcore.rules import Rule
 from tttcore.rules._position import Position
 
-SCORE_PER_LOGIT = 200
-"""The weights are fitted so that this much score multiplies the odds of winning by e."""
-
 # tests/tuning/calibrate.py fits the next three numbers. Run it again whenever the weights change.
 ODDS_SCALE = 390
 """In games between strong players, this much score multiplies the odds of winning by e."""

@@ -14,7 +14,6 @@ PASS = -1
 _FOLLOW_UP_BONUS = 12
 _COUNTERMOVE_BONUS = 27
 _HISTORY_STEP, _MOST_HISTORY = 2, 10
-MOST_BONUS = _FOLLOW_UP_BONUS + _COUNTERMOVE_BONUS + _MOST_HISTORY
 
 
 def priors_of(mine: bytes, theirs: bytes, must_defend: bool, bonuses: int = 0) -> bytes:

@@ -79,12 +79,8 @@ def _tables(grid: Grid, x_side: int) -> bytes:
     ]
     by_pattern.append(bytes(patterns.CODES).ljust(_PATTERNS, b"\0"))
     by_code = [
-        *(
-            patterns.THREATS,
-            patterns.MAY_BE_FORBIDDEN,
-            patterns.MOVERS_WORTH,
-            patterns.WAITERS_WORTH,
-        ),
+        *(patterns.THREATS, patterns.MAY_BE_FORBIDDEN),
+        *(patterns.MOVERS_WORTH, patterns.WAITERS_WORTH),
         *(*patterns.PRIOR, *patterns.PRIOR_IN_DEFENCE, patterns.IS_SOMETHING, patterns.IS_FOUR),
     ]
     packed = struct.pack(f"{len(numbers)}i", *numbers)

@@ -108,9 +108,8 @@ class _Lane(dict[int, int]):
     def __missing__(self, marks: int) -> int:
         total = 0
         for side, start, length, own in self.segments(marks):
-            codes, sums, wins = _segment(
-                self._k, self.cells.step, length, own, self._overlines[side]
-            )
+            overline = self._overlines[side]
+            codes, sums, wins = _segment(self._k, self.cells.step, length, own, overline)
             total += (codes << 8 * (_HEADER_BYTES + side * self._size + start)) + sums[side]
             for offset in wins:
                 total += ONE_WIN + start + offset

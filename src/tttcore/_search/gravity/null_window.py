@@ -136,9 +136,8 @@ class PythonSearch:
             bound = self._looked_up(child)
             best = max(best, child.sign * self._expand(child) if bound is None else bound)
             if best >= target:
-                history[child.cell] += (
-                    tried * (_HISTORY_LIMIT - history[child.cell]) // _HISTORY_RATE
-                )
+                headroom = _HISTORY_LIMIT - history[child.cell]
+                history[child.cell] += tried * headroom // _HISTORY_RATE
                 for failed in children[:tried]:
                     history[failed.cell] -= (_HISTORY_LIMIT + history[failed.cell]) // _HISTORY_RATE
                 break
