@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 
 from tttcore.rules import Mark, Outcome, Rule, Shape
+from tttcore.rules._shape import implied_k, in_rows
 
 FORBIDDEN = "+"
 _LONGEST_NUMBERED_SIDE = 5
@@ -109,15 +110,14 @@ def dotted(
     return _with_caption(shape, lines)
 
 
-def _rows(shape: Shape) -> list[range]:
-    firsts = range(1, shape.width * shape.height + 1, shape.width)
-    return [range(first, first + shape.width) for first in firsts]
+def _rows(shape: Shape) -> list[Sequence[int]]:
+    return in_rows(range(1, shape.width * shape.height + 1), shape.width)
 
 
 def _with_caption(shape: Shape, lines: list[str]) -> str:
     """Join the lines, and state k and the rule unless `Board.parse` would assume them."""
     if note := rule_note(shape):
         lines = [*lines, f" {shape.k} in a row{note}"]
-    elif shape.k < 3 or shape.k != min(shape.width, shape.height, 5):
+    elif shape.k != implied_k(shape.width, shape.height):
         lines = [*lines, f" {shape.k} in a row wins"]
     return "\n".join(line.rstrip() for line in lines)

@@ -31,7 +31,7 @@ def read_moves(text: str, board: Board) -> list[int]:
         text = _QUOTED.sub(r"\2", bracketed[1] or bracketed[2] or "").strip()
     words = _words(text)
     _refuse_other_numbers(text, words, board.shape)
-    readings = [_named(words, board)]
+    readings: list[Iterator[int]] = [map(board.shape.cell, words)]
     if moves_are_columns(board.shape):
         readings = [_dropped(words, board, rows_up=rows_up) for rows_up in (False, True)]
     faults = []
@@ -47,10 +47,6 @@ def read_moves(text: str, board: Board) -> list[int]:
     # The reading that fits more of the moves is the one that was meant.
     number, fault = max(faults, key=lambda one: one[0])
     raise IllegalMoveError(f"move {number}: {fault}")
-
-
-def _named(words: list[str], board: Board) -> Iterator[int]:
-    return map(board.shape.cell, words)
 
 
 def _dropped(words: list[str], board: Board, *, rows_up: bool) -> Iterator[int]:
@@ -80,9 +76,7 @@ def _columns(word: str, width: int) -> list[int]:
         return [COLUMN_LETTERS.index(letter) + 1 for letter in word.lower()]
     if not re.fullmatch("[0-9]++", word):
         raise IllegalMoveError(f"{brief(word)} is not a column: they go from 1 to {width}")
-    if width < 10:
-        return [int(digit) for digit in word]
-    if len(word) <= 2:
+    if width >= 10 and len(word) <= 2:
         return [int(word)]
     if any(str(column) in word for column in range(10, width + 1)):
         raise IllegalMoveError(f"{brief(word)} can be read in two ways: put commas between columns")

@@ -74,9 +74,8 @@ def _without_rule(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     if found := _OWN_FORM.fullmatch(text):
         rows = found[1].split("/")
         width, height = len(rows[0]), len(rows)
-        if all(len(row) == width for row in rows) and (
-            found[2] or (width == height == 3 and not expected)
-        ):
+        is_k_known = found[2] or (width == height == 3 and not expected)
+        if is_k_known and all(len(row) == width for row in rows):
             backwards = "".join(rows)[::-1]
             x, o = (int(backwards.translate(digits), 2) for digits in _BINARY_DIGITS)
             return Shape(width, height, int(found[2] or 3)), x, o

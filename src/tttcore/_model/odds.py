@@ -65,9 +65,8 @@ class Odds(_RoundingFlag):
                 "x + o + draw - overlap must be exactly 1, or with floats within 1e-5 of "
                 f"it, but it is off by {float(total - 1):.3g}"
             )
-        self.__attrs_init__(
-            **chances, samples=None if samples is None else positive(samples, "samples")
-        )
+        samples = None if samples is None else positive(samples, "samples")
+        self.__attrs_init__(**chances, samples=samples)
 
     def win(self, mark: Mark) -> Fraction:
         """The chance that `mark` wins."""
@@ -102,11 +101,8 @@ def _normalized(chances: dict[str, Fraction], tolerance: Fraction) -> dict[str, 
 
 
 def certain(outcome: Outcome) -> Odds:
-    return Odds(
-        x=int(outcome is Outcome.X_WINS),
-        o=int(outcome is Outcome.O_WINS),
-        draw=int(outcome is Outcome.DRAW),
-    )
+    winner = outcome.winner
+    return Odds(x=int(winner is Mark.X), o=int(winner is Mark.O), draw=int(winner is None))
 
 
 def odds_from_counts(x: int, o: int, draws: int, *, sampled: bool, rounded: bool = False) -> Odds:

@@ -56,10 +56,8 @@ def draw(
             parts.append(f'<text x="7" y="20" font-size="16" fill="#607d8b">{name}</text>')
         if cell in forbidden:
             parts.append(_FORBIDDEN)
-        if cell in order:
-            parts.append(
-                f'<text x="4" y="23" font-size="24" font-weight="bold">{order[cell]}</text>'
-            )
+        if turn := order.get(cell):
+            parts.append(f'<text x="4" y="23" font-size="24" font-weight="bold">{turn}</text>')
         lines = notes.get(cell, "").splitlines()
         parts += [
             f'<text x="50" y="{68 - 8 * len(lines) + 16 * number}" font-size="12" '

@@ -69,10 +69,8 @@ def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None) -> Sha
     if sheet.ks:
         return Shape(width, height, min(sheet.ks))
     if expected:
-        if (width, height) in (
-            (expected.width, expected.height),
-            (expected.width * expected.height, 1),
-        ):
+        is_one_run = (width, height) == (expected.width * expected.height, 1)
+        if is_one_run or (width, height) == (expected.width, expected.height):
             return expected
         raise InvalidBoardError(f"the position is {width}x{height}, but the shape is {expected}")
     if width == height == 3:

@@ -217,10 +217,8 @@ def _without_frame(rows: Rows, sheet: Sheet, ruled_width: int | None, is_closed:
     if len(inner[0]) == (width or (None if sheet.any_size else 3)):
         return inner
     # A loop that prints a bar before each cell seems to frame all but a blank last column.
-    is_frame = _has_symbol_for_empty(inner) or (
-        is_closed and len(inner[0]) not in (1, len(rows) - 1)
-    )
-    return inner if is_frame else rows
+    is_surely_closed = is_closed and len(inner[0]) not in (1, len(rows) - 1)
+    return inner if is_surely_closed or _has_symbol_for_empty(inner) else rows
 
 
 def _refuse_spare_bars(rows: Rows, lines: list[str], is_open: bool) -> None:

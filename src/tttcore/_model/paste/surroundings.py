@@ -103,11 +103,8 @@ def take_prose(sheet: Sheet) -> None:
 def take_turn_line(sheet: Sheet) -> None:
     """OpenSpiel's gomoku starts with the side to move, B or W, above rows of `b`, `w` and `.`."""
     turn, *rows = "\n".join(sheet.lines).split() or [""]
-    if (
-        turn in ("B", "W")
-        and len(rows) > 1
-        and all(len(row) == len(rows) and set(row) <= set("bw.") for row in rows)
-    ):
+    is_square_of_stones = all(len(row) == len(rows) and set(row) <= set("bw.") for row in rows)
+    if turn in ("B", "W") and len(rows) > 1 and is_square_of_stones:
         sheet.lines, sheet.is_drawing, sheet.has_stones = rows, True, True
 
 
@@ -133,7 +130,7 @@ def _label_count(line: str) -> int | None:
 
 
 def take_labels(sheet: Sheet) -> None:
-    lines = list(sheet.lines)
+    lines = sheet.lines
     if not (rows := [n for n, line in enumerate(lines) if not _NO_ROW.fullmatch(line)]):
         return
     headings = [n for n in dict.fromkeys((rows[0], rows[-1])) if _label_count(lines[n])]
@@ -143,9 +140,7 @@ def take_labels(sheet: Sheet) -> None:
     heading = lines[headings[0]] if headings else ""
     labels = [found[1] for row in unlabelled if (found := _LEFT_LABEL.match(lines[row]))]
     numbers = [int(label) for label in labels if label.isdigit()]
-    for number, line in unlabelled.items():
-        lines[number] = line
-    lines = [line for number, line in enumerate(lines) if number not in headings]
+    lines = [unlabelled.get(n, line) for n, line in enumerate(lines) if n not in headings]
 
     if unlabelled and heading:
         lines = [_FREE_POINT.sub(".", line) for line in unlabelled.values()]
@@ -173,17 +168,12 @@ def _without_row_labels(rows: dict[int, str]) -> dict[int, str]:
     """The rows, if they all start with labels that count up or down. Otherwise nothing."""
     found = {n: label for n, line in rows.items() if (label := _LEFT_LABEL.match(line))}
     labels = [label[1].lower() for label in found.values()]
-    if len(found) < len(rows) or not any(
-        count[: len(labels)] in (labels, labels[::-1]) for count in _LABELS
-    ):
+    is_counting = any(count[: len(labels)] in (labels, labels[::-1]) for count in _LABELS)
+    if len(found) < len(rows) or not is_counting:
         return {}
     rests = {n: rows[n][label.end() :].rstrip(" ") for n, label in found.items()}
     ends = {n: re.search(rf"\s{found[n][1]}$|(?<=\|){found[n][1]}$", rests[n]) for n in rests}
     if all(ends.values()) and not re.search("[0-9]", "".join(r[:-2] for r in rests.values())):
         rests = {n: rests[n][: end.start()] for n, end in ends.items() if end}
-    return {n: _after_label(rest) for n, rest in rests.items()}
-
-
-def _after_label(rest: str) -> str:
-    """Without the separator that follows a label, unless it is the left side of a frame."""
-    return rest.removeprefix(",").removeprefix(";").removeprefix("\t")
+    # Drop the separator that follows a label. A bar stays, as it may be the left side of a frame.
+    return {n: re.sub(r"^,?;?\t?", "", rest) for n, rest in rests.items()}
