@@ -6,6 +6,7 @@ reveals is carried back, and a side's score falls only where it had a better mov
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -87,12 +88,10 @@ class Reviewer:
 
     def falls(self) -> dict[int, float]:
         """By position, how much the move played lowered its side's score, if that is known."""
-        scores = self.scores()
+        turns = [board.turn for board in self._boards]
         return {
-            n: for_mark(before, board.turn) - for_mark(after, board.turn)
-            for n, (board, before, after) in enumerate(
-                zip(self._boards, scores, scores[1:], strict=False)
-            )
+            n: for_mark(before, turns[n]) - for_mark(after, turns[n])
+            for n, (before, after) in enumerate(pairwise(self.scores()))
             if before is not None and after is not None
         }
 

@@ -42,9 +42,8 @@ def format_of(path: FilePath, contents: Contents, *, reading: bool = False) -> F
 
 def is_named(path: FilePath, name: str) -> bool:
     """Whether the path has an ending of the format with this name."""
-    return any(
-        one.name == name and os.fspath(path).lower().endswith(one.endings) for one in FORMATS
-    )
+    file_name = os.fspath(path).lower()
+    return any(one.name == name and file_name.endswith(one.endings) for one in FORMATS)
 
 
 def endings(contents: Contents, *, reading: bool = False) -> str:

@@ -42,9 +42,8 @@ def pickled_in(module: str, *, state: tuple[str, ...] = ()) -> Callable[[C], C]:
             make: Any = type(self) if is_subclass else PublicName(f"{module}:{cls.__name__}")
             if isinstance(self, enum.Enum):
                 return make, (self.value,)
-            stored = {name: getattr(self, name) for name in state if hasattr(self, name)} | getattr(
-                self, "__dict__", {}
-            )
+            stored = {name: getattr(self, name) for name in state if hasattr(self, name)}
+            stored |= getattr(self, "__dict__", {})
             return functools.partial(make, **_arguments(self)), (), stored or None
 
         cls.__reduce_ex__ = reduce

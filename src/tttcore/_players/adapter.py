@@ -6,9 +6,8 @@ from typing import ClassVar, final
 
 import attrs
 
-from tttcore._base.errors import brief
 from tttcore._base.text import PrintsAsRepr
-from tttcore._players.plugin_function import BadDefinitionError, accepts, check_name
+from tttcore._players.plugin_function import BadDefinitionError, accepts, check_name_and_summary
 from tttcore._players.strategy import Strategy
 
 
@@ -41,9 +40,7 @@ class Adapter(PrintsAsRepr):
     """For a built-in: restates a player's bad moves in its course's terms, under a check's name."""
 
     def __attrs_post_init__(self) -> None:
-        check_name(self.name)
-        if not isinstance(self.summary, str):
-            raise BadDefinitionError(f"{self}: summary must be a str, not {brief(self.summary)}")
+        check_name_and_summary(self, self.name, self.summary)
         if not accepts(self._fn, ("module",)):
             raise BadDefinitionError(f"{self}: fn must be a function of (module)")
         if not (self._check is None or accepts(self._check, ("module",))):

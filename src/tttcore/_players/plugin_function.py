@@ -52,9 +52,7 @@ class PluginFunction(PrintsAsRepr):
     """The keyword arguments for `_fn`."""
 
     def __attrs_post_init__(self) -> None:
-        check_name(self.name)
-        if not isinstance(self.summary, str):
-            raise BadDefinitionError(f"{self}: summary must be a str, not {brief(self.summary)}")
+        check_name_and_summary(self, self.name, self.summary)
         parameters = ("board",) if self.is_exact else ("board", "context")
         if not accepts(self._fn, parameters):
             raise BadDefinitionError(f"{self}: fn must be a function of ({', '.join(parameters)})")
@@ -81,6 +79,13 @@ class PluginFunction(PrintsAsRepr):
         test = self._supports
         return test is None or self._guarded(shape, lambda: bool(test(shape)))
 
+    def _refusal(self, shape: Shape) -> str:
+        """The words "does not support" and the shape, followed by what the function is for."""
+        scope = self.summary
+        if shape.rule not in self._rules:
+            scope = f"its rules are {', '.join(str(one) for one in Rule if one in self._rules)}"
+        return f"does not support {shape}" + (f" ({scope})" if scope else "")
+
     def _guarded(self, subject: Board | Shape, call: Callable[[], T]) -> T:
         """Run plugin code. Whatever goes wrong in it becomes a `Fault` that names this plugin."""
         try:
@@ -104,14 +109,13 @@ class PluginFunction(PrintsAsRepr):
         return [str(getattr(self._fn, "__module__", "")).partition(".")[0]]
 
     def _file(self) -> "PluginFile | None":
-        return file_of(self._fn)
+        return self._defining_file()
 
-
-def file_of(fn: object) -> "PluginFile | None":
-    """The plugin file in which `fn` was defined, if any."""
-    scope = getattr(fn, "__globals__", {})
-    module = sys.modules.get(getattr(fn, "__module__", ""))
-    return scope.get("__plugin_file__") or getattr(module, "__plugin_file__", None)
+    def _defining_file(self) -> "PluginFile | None":
+        """The plugin file in which its function was defined, if any."""
+        scope = getattr(self._fn, "__globals__", {})
+        module = sys.modules.get(getattr(self._fn, "__module__", ""))
+        return scope.get("__plugin_file__") or getattr(module, "__plugin_file__", None)
 
 
 def accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
@@ -124,30 +128,22 @@ def accepts(fn: Callable[..., object], arguments: tuple[str, ...]) -> bool:
     return True
 
 
-def check_name(name: str) -> None:
+def check_name_and_summary(owner: object, name: str, summary: object) -> None:
     if why := why_bad_name(name):
         raise BadDefinitionError(why)
+    if not isinstance(summary, str):
+        raise BadDefinitionError(f"{owner}: summary must be a str, not {brief(summary)}")
 
 
 def has_same_function(one: object, other: object) -> bool:
-    return (
-        isinstance(one, PluginFunction)
-        and isinstance(other, PluginFunction)
-        and one._fn is other._fn
-    )
+    if isinstance(one, PluginFunction) and isinstance(other, PluginFunction):
+        return one._fn is other._fn
+    return False
 
 
 def check_support(function: PluginFunction, shape: Shape) -> None:
     if not function.supports(shape):
-        raise InvalidBoardError(f"{function} {refusal(function, shape)}")
-
-
-def refusal(function: PluginFunction, shape: Shape) -> str:
-    """The words "does not support" and the shape, followed by what the function is for."""
-    scope = function.summary
-    if shape.rule not in function._rules:
-        scope = f"its rules are {', '.join(str(one) for one in Rule if one in function._rules)}"
-    return f"does not support {shape}" + (f" ({scope})" if scope else "")
+        raise InvalidBoardError(f"{function} {function._refusal(shape)}")
 
 
 def why_bad_name(name: object) -> str | None:

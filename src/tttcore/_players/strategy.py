@@ -17,14 +17,7 @@ from tttcore._players.context import Context, for_decision, seeded_from, seeded_
 from tttcore._players.faults import Fault
 from tttcore._players.offers import Offer, as_offer, as_weights, legal_cell
 from tttcore._players.options import checked, parameters_of
-from tttcore._players.plugin_function import (
-    USUAL_RULES,
-    PluginFunction,
-    Supports,
-    check_support,
-    file_of,
-    refusal,
-)
+from tttcore._players.plugin_function import USUAL_RULES, PluginFunction, Supports, check_support
 from tttcore.rules import Rule, Shape
 
 if TYPE_CHECKING:
@@ -83,7 +76,7 @@ class Source:
 
 
 def _source_of_function(strategy: PluginFunction) -> Source:
-    file = file_of(strategy._fn)
+    file = strategy._defining_file()
     return Source(file=file, offered_by=file)
 
 
@@ -222,7 +215,7 @@ class LocalConnection(Connection):
     def new_game(self) -> None:
         self._answers.clear()
         if not self._strategy._takes(self.shape):
-            raise InvalidBoardError(f"{self} {refusal(self._strategy, self.shape)}")
+            raise InvalidBoardError(f"{self} {self._strategy._refusal(self.shape)}")
 
     def move(self, board: Board, context: Context) -> int:
         return self._strategy._move(board, for_decision(context))

@@ -59,9 +59,8 @@ class Description(NamedTuple):
 
     def is_engine(self, registered: Container[str]) -> bool:
         """Whether it names a protocol, and not a `registered` strategy of the same name."""
-        return self.target.lower() in PROTOCOLS and bool(
-            self.details or self.target not in registered
-        )
+        is_strategy = self.target in registered and not self.details
+        return self.target.lower() in PROTOCOLS and not is_strategy
 
     def through(self, adapter: str) -> "Description":
         """With `adapter`, if it names a Python file and no other way into that."""

@@ -24,7 +24,6 @@ from tttcore._model.board import Board, _checked
 from tttcore._players.connection import Connection, Weights
 from tttcore._players.context import Context, with_budget
 from tttcore._players.faults import fault_in, place
-from tttcore._players.plugin_function import refusal
 from tttcore._players.strategy import Strategy, connect
 from tttcore.rules import Shape
 
@@ -99,10 +98,8 @@ def main() -> None:
 
 def _take_streams() -> tuple[io.BufferedReader, io.BufferedWriter]:
     """Keep the pipes for ourselves. The player finds its input empty, and prints to the log."""
-    requests, replies = (
-        os.fdopen(streams.take_input(), "rb"),
-        os.fdopen(streams.take_output(), "wb"),
-    )
+    requests = os.fdopen(streams.take_input(), "rb")
+    replies = os.fdopen(streams.take_output(), "wb")
     sys.stdout = sys.stderr = io.TextIOWrapper(
         io.FileIO(2, "w", closefd=False), "utf-8", "backslashreplace", "\n", write_through=True
     )
@@ -138,7 +135,7 @@ class _Requests:
         try:
             self._connection.new_game()
         except InvalidBoardError:
-            return refusal(self._strategy, shape)
+            return self._strategy._refusal(shape)
         return ""
 
     def stream(self, seed: int | None, state: _State) -> None:

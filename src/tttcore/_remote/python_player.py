@@ -52,10 +52,8 @@ def in_own_process(strategy: Strategy, *, isolated: bool, afresh: bool = False) 
         loader = Loader.of(strategy, afresh=afresh)
     except Fault as fault:
         raise could_not_run(strategy.name, fault) from fault.__cause__
-    source = RemoteSource(
-        connect=functools.partial(PythonConnection, loader=loader, is_isolated=isolated)
-    )
-    return remote_strategy(source, strategy.name, is_exact=strategy.is_exact)
+    connect = functools.partial(PythonConnection, loader=loader, is_isolated=isolated)
+    return remote_strategy(RemoteSource(connect=connect), strategy.name, is_exact=strategy.is_exact)
 
 
 def reloaded(strategy: Strategy, isolated: bool) -> Strategy:
@@ -219,10 +217,9 @@ class PythonConnection(ChildConnection):
         while (start := self.child.unread.find(python_child.MARKER)) < 0:
             self.child.peek(len(self.child.unread) + 1)
         self.child.read(start)
-        _, size = python_child.HEADER.unpack(self.child.peek(python_child.HEADER.size))
-        return marshal.loads(
-            self.child.read(python_child.HEADER.size + size)[python_child.HEADER.size :]
-        )
+        header = python_child.HEADER
+        _, size = header.unpack(self.child.peek(header.size))
+        return marshal.loads(self.child.read(header.size + size)[header.size :])
 
     def _crash_frames(self) -> list[tuple[str, int]]:
         found = _FRAME.findall(self.child.unread.decode("ascii", "replace"))

@@ -6,8 +6,9 @@ They register through the same hooks as any plugin, but reach into the private s
 import functools
 import importlib
 from collections.abc import Iterator
-from types import ModuleType
 from typing import Any
+
+import attrs
 
 from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
@@ -115,33 +116,25 @@ def ttt_estimators() -> Iterator[Estimator]:
     )
 
 
+@attrs.frozen
+class _Lazy:
+    """A function in an adapter's module, which is not needed at start-up."""
+
+    module: str
+    function: str
+
+    def __call__(self, *arguments: object) -> Any:
+        module = importlib.import_module(f"{__name__}.{self.module}")
+        return getattr(module, self.function)(*arguments)
+
+
 @hookimpl
 def ttt_adapters() -> Iterator[Adapter]:
-    checks = {name: functools.partial(_check_cs50, name) for name in _CS50_FUNCTIONS.split()}
+    adapt, check = _Lazy("cs50", "adapt"), _Lazy("cs50", "check")
+    checks = {name: functools.partial(check, name) for name in _CS50_FUNCTIONS.split()}
     summary = "The tictactoe.py of CS50 AI"
-    cs50 = Adapter(_cs50, name="cs50", summary=summary, checks=checks, file_name="tictactoe.py")
-    object.__setattr__(cs50, "_explain_play", _explain_cs50)
+    cs50 = Adapter(adapt, name="cs50", summary=summary, checks=checks, file_name="tictactoe.py")
+    object.__setattr__(cs50, "_explain_play", _Lazy("cs50", "explain_play"))
     yield cs50
-    summary = "An agent for Kaggle's ConnectX"
-    yield Adapter(_kaggle, name="kaggle", summary=summary, file_name="submission.py")
-
-
-def _module(name: str) -> Any:
-    """An adapter's module, which is not needed at start-up."""
-    return importlib.import_module(f"{__name__}.{name}")
-
-
-def _cs50(module: ModuleType) -> Any:
-    return _module("cs50").adapt(module)
-
-
-def _check_cs50(function: str, module: ModuleType) -> None:
-    _module("cs50").check(function, module)
-
-
-def _explain_cs50(*found: object) -> Any:
-    return _module("cs50").explain_play(*found)
-
-
-def _kaggle(module: ModuleType) -> Any:
-    return _module("kaggle").adapt(module)
+    adapt, summary = _Lazy("kaggle", "adapt"), "An agent for Kaggle's ConnectX"
+    yield Adapter(adapt, name="kaggle", summary=summary, file_name="submission.py")

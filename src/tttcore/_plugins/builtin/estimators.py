@@ -11,7 +11,7 @@ from tttcore._model.odds import Odds, certain, odds_from_counts
 from tttcore._players.context import Context
 from tttcore._search.random_play import count_endings, play_out
 from tttcore.rules import Mark, Outcome, Shape
-from tttcore.rules._grid import grid_of, indexes, mask_of
+from tttcore.rules._grid import grid_of, mask_of
 from tttcore.rules._position import Position
 
 _MOST_PLAYOUTS = 10_000
@@ -20,8 +20,6 @@ _MOST_REFEREED_MOVES = 100_000  # under the other rules, where a move takes long
 _MOST_FREE_CELLS_TO_SOLVE = 36
 _EXPERT_NODES = 8000
 _EXPERT_STEPS = 1000  # the expert's odds are rounded to thousandths
-
-_known_fillings: dict[tuple[int, int], list[int]] = {}
 
 
 def random_play(board: Board) -> Odds:
@@ -87,15 +85,11 @@ def permutations(board: Board) -> Odds:
     )
 
 
+@functools.cache
 def _fillings(x: int, o: int) -> list[int]:
     """X's cells in each full board that has these marks. It filters an earlier position's list."""
     if not x:
         return [mask_of(cells) for cells in itertools.combinations(range(1, 10), 5)]
-    if (x, o) not in _known_fillings:
-        if x.bit_count() > o.bit_count():
-            earlier = [(x ^ 1 << index, o) for index in indexes(x)]
-        else:
-            earlier = [(x, o ^ 1 << index) for index in indexes(o)]
-        previous = max(earlier, key=_known_fillings.__contains__)
-        _known_fillings[x, o] = [xs for xs in _fillings(*previous) if xs & x == x and not xs & o]
-    return _known_fillings[x, o]
+    # Take back the lowest mark of the side that moved last.
+    earlier = (x & x - 1, o) if x.bit_count() > o.bit_count() else (x, o & o - 1)
+    return [xs for xs in _fillings(*earlier) if xs & x == x and not xs & o]

@@ -109,8 +109,6 @@ def _cell_of(answer: object, board: Board, agent: str) -> int:
         cells, wanted = {cell - 1: cell for cell in board.legal_moves}, "free cell"
     number = as_int(answer)
     if number is None or number not in cells:
-        raise Fault(
-            f"{agent} returned {brief(answer)}, which is not a {wanted}, counting from 0",
-            Kind.ILLEGAL_MOVE,
-        )
+        why = f"{agent} returned {brief(answer)}, which is not a {wanted}, counting from 0"
+        raise Fault(why, Kind.ILLEGAL_MOVE)
     return cells[number]
