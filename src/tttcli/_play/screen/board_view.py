@@ -10,6 +10,7 @@ from rich.style import Style
 from textual import events
 from textual.geometry import Offset, Region
 from textual.message import Message
+from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -151,26 +152,21 @@ class BoardView(Widget):
         """The cell under the cursor was clicked."""
 
     ALLOW_SELECT = False
-    game = Game()
-    cursor = 5
-    has_cursor = False
-    hint: int | None = None
+    game = reactive(Game())
+    cursor = reactive(5)
+    has_cursor = reactive(False)
+    hint = reactive[int | None](None)
 
     @property
     def scale(self) -> Scale:
         options, (width, height) = scales(self.game.board.shape), self.size
         return next((s for s in options if s.size[0] <= width and s.size[1] <= height), options[-1])
 
-    def point_at(self, cell: int) -> None:
-        if cell != self.cursor:
-            self.cursor = cell
-            self.refresh()
-
     def move_cursor(self, right: int, down: int) -> None:
         shape = self.game.board.shape
         row, column = divmod(self.cursor - 1, shape.width)
         row, column = (row + down) % shape.height, (column + right) % shape.width
-        self.point_at(row * shape.width + column + 1)
+        self.cursor = row * shape.width + column + 1
 
     def render_lines(self, crop: Region) -> list[Strip]:
         board = self.game.board
@@ -193,11 +189,11 @@ class BoardView(Widget):
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if cell := self._cell_under(event):
-            self.point_at(cell)
+            self.cursor = cell
 
     def on_click(self, event: events.Click) -> None:
         if event.button == 1 and (cell := self._cell_under(event)):
-            self.point_at(cell)
+            self.cursor = cell
             self.post_message(self.Clicked())
 
     def _cell_under(self, event: events.MouseEvent) -> int | None:

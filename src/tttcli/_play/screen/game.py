@@ -17,7 +17,7 @@ from tttcli._play.screen import panel
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.screen.odds_view import OddsView
 from tttcli._play.screen.panel import SizeCheck
-from tttcli._play.screen.worker import Job, Worker, timed
+from tttcli._play.screen.worker import Worker, timed
 from tttcli._play.series import Series
 from tttcli._render.points import cell_name
 from tttcli._render.text import title
@@ -50,8 +50,8 @@ class GameScreen(Screen[None]):
         self.failure: PluginError | SearchLimitError | None = None
         self._series, self._odds = series, odds
         self._board, self._moves = BoardView(), OptionList(id="moves")
-        self._worker = Worker(self)  # moves and hints share it, so they never run at once
-        self._review_worker = Worker(self)
+        self._worker = Worker(self, self._failed)  # for moves and hints, so they never run at once
+        self._review_worker = Worker(self, self._failed)
         self._review: Postmortem | None = None
         self._typed = self._to_confirm = ""
         self._last_key_moved = False
@@ -129,18 +129,9 @@ class GameScreen(Screen[None]):
         if self._series.outcome:
             self.action_step(event.option_index + 1 - len(self._board.game.moves))
 
-    def on_job(self, job: Job) -> None:
-        if job.is_wanted and isinstance(job.error, PluginError | SearchLimitError):
-            self.failure = job.error
-            self._static("players").update(panel.players(self._series, has_failed=True))
-            self._say(f"Error: {job.error}")
-        else:
-            job.finish()
-
     def action_hint(self) -> None:
         def show(move: int, *lines: str) -> None:
             self._board.hint = self._board.cursor = move
-            self._board.refresh()
             self._say(*lines)
 
         board, seed = self._board.game.board, self._odds.context.seed
@@ -216,6 +207,13 @@ class GameScreen(Screen[None]):
         if not self._series.outcome:
             self._type(typed)  # a half-typed "h12" must not become "12"
 
+    def _failed(self, error: BaseException) -> None:
+        if not isinstance(error, PluginError | SearchLimitError):
+            raise error
+        self.failure = error
+        self._static("players").update(panel.players(self._series, has_failed=True))
+        self._say(f"Error: {error}")
+
     def _next_turn(self, *news: str) -> None:
         """Call after any change to the game. It cancels work on the old position and redraws."""
         series, game = self._series, self._series.match.game
@@ -241,7 +239,6 @@ class GameScreen(Screen[None]):
 
     def _show(self, game: Game) -> None:
         self._board.game = game
-        self._board.refresh()
         self._moves.highlighted = len(game.moves) - 1 if game.moves else None
         # While a person waits for the computer's move, working out odds would slow it down.
         if self._board.has_cursor or self._series.outcome or not self._series.setup.humans:

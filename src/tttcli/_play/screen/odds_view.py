@@ -7,7 +7,7 @@ import tttcore
 from tttcli._options import DEFAULT_ESTIMATOR
 from tttcli._play.advice import ASSUMING_RANDOM_PLAY
 from tttcli._play.screen.board_view import COLOURS
-from tttcli._play.screen.worker import Job, Worker, timed
+from tttcli._play.screen.worker import Worker, timed
 from tttcli._render.text import duration
 from tttcore import Board, Context, Estimator, Mark, Odds, PluginError
 from tttcore._base.text import percent, plain
@@ -22,7 +22,7 @@ class OddsView(Widget):
         super().__init__()
         self.context = context
         self.estimator: Estimator | None = None
-        self._worker = Worker(self)
+        self._worker = Worker(self, self._failed)
         self._board = Board()
         self._found: tuple[tuple[Odds, Estimator], float] | None = None
 
@@ -36,16 +36,6 @@ class OddsView(Widget):
         if self.display:
             estimate = timed(lambda: tttcore.estimate(board, self.estimator, self.context))
             self._worker.ask(estimate, self._arrived)
-
-    def on_job(self, job: Job) -> None:
-        job.stop()
-        if job.is_wanted and isinstance(job.error, PluginError):
-            message = plain(f"{job.error}; going on with {DEFAULT_ESTIMATOR}")
-            self.notify(message, severity="warning", markup=False)
-            self.estimator = None
-            self.show(self._board)
-        else:
-            job.finish()
 
     def render(self) -> Content:
         """Each share of the bar has its own pattern, so that it can be read without colour."""
@@ -70,3 +60,11 @@ class OddsView(Widget):
         self.border_title = "Odds in random play" if is_random else "Odds"
         self.remove_class("stale")
         self.refresh()
+
+    def _failed(self, error: BaseException) -> None:
+        if not isinstance(error, PluginError):
+            raise error
+        message = plain(f"{error}; going on with {DEFAULT_ESTIMATOR}")
+        self.notify(message, severity="warning", markup=False)
+        self.estimator = None
+        self.show(self._board)

@@ -142,7 +142,7 @@ class StartScreen(Screen[None]):
         return self._list(name).highlighted or 0
 
 
-def _list(name: str, *entries: str | Content | None) -> OptionList:
+def _list(name: str, *entries: str) -> OptionList:
     choices = OptionList(*entries, id=name)
     choices.border_title = name.capitalize()
     return choices

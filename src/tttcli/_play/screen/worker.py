@@ -3,9 +3,8 @@
 import queue
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from textual.message import Message
 from textual.message_pump import MessagePump
 
 from tttcore._base import limits
@@ -23,53 +22,43 @@ def timed(call: Callable[[], _T]) -> Callable[[], tuple[_T, float]]:
     return run
 
 
-class Job(Message):
-    """A call for a `Worker`, which posts the job back with its `answer` or `error` set."""
-
-    def __init__(self, call: Callable[[], _T], then: Callable[[_T], None]) -> None:
-        super().__init__()
-        self.call, self.then = call, then
-        self.answer: Any = None
-        self.error: BaseException | None = None
-        self.is_wanted = True
-
-    def finish(self) -> None:
-        """Pass the answer to `then`, unless the job was cancelled. Call on the owner's thread."""
-        if self.is_wanted:
-            if self.error:
-                raise self.error
-            self.then(self.answer)
+class _Job(NamedTuple):
+    call: Callable[[], Any]
+    then: Callable[[Any], None]
 
 
 class Worker:
-    """Runs jobs in order on one daemon thread.
+    """Runs jobs in order on one daemon thread. A job's error goes to `on_error`.
 
     Textual's workers would hold up quitting. One thread does every job, because an engine starts
     a process for each thread that asks it for a move.
     """
 
-    def __init__(self, owner: MessagePump) -> None:
-        self._owner = owner
-        self._queue = queue.SimpleQueue[Job]()
-        self._latest: Job | None = None
+    def __init__(self, owner: MessagePump, on_error: Callable[[BaseException], None]) -> None:
+        self._owner, self._on_error = owner, on_error
+        self._queue = queue.SimpleQueue[_Job]()
+        self._wanted: _Job | None = None
         threading.Thread(target=self._run, daemon=True).start()
 
     def ask(self, call: Callable[[], _T], then: Callable[[_T], None]) -> None:
-        """Start a job in place of any earlier one."""
-        self.cancel()
-        self._latest = Job(call, then)
-        self._queue.put(self._latest)
+        """Start a job in place of any earlier one. `then` is given its answer."""
+        self._wanted = _Job(call, then)
+        self._queue.put(self._wanted)
 
     def cancel(self) -> None:
         """A job that has begun cannot be stopped, but its answer is no longer wanted."""
-        if self._latest:
-            self._latest.is_wanted = False
+        self._wanted = None
 
     def _run(self) -> None:
         while job := self._queue.get():
-            if job.is_wanted:
+            if job is self._wanted:
                 try:
-                    job.answer = job.call()
+                    answer, receiver = job.call(), job.then
                 except BaseException as error:
-                    job.error = error
-                self._owner.post_message(job)
+                    answer, receiver = error, self._on_error
+                self._owner.call_later(self._deliver, job, receiver, answer)
+
+    def _deliver(self, job: _Job, receiver: Callable[[Any], None], answer: object) -> None:
+        """Runs on the owner's thread, by when the job may have been cancelled."""
+        if job is self._wanted:
+            receiver(answer)
