@@ -16,7 +16,7 @@ from tttcore._base.text import counted, percent
 
 @dataclass
 class _Turn:
-    """One turn, at move `number`. Its `action` is a cell's name, or a word such as "undo".
+    """One turn, at move `number`. Its `action` is shown as it is: "at 5 (undone)", or "left".
 
     The time of a turn that was undone still counts.
     """
@@ -25,8 +25,7 @@ class _Turn:
     mark: Mark
     seconds: float
     action: str
-    is_move: bool
-    undone: bool = False
+    is_on_board: bool
 
 
 @dataclass
@@ -38,19 +37,10 @@ class _GameTally:
     seconds: float = 0.0
     outcome: Outcome | None = None
 
-    def undo(self, plies: int) -> None:
-        for turn in [turn for turn in self.turns if turn.is_move and not turn.undone][-plies:]:
-            turn.undone = True
-
 
 def game_times(game: _GameTally) -> str:
-    def action(turn: _Turn) -> str:
-        if not turn.is_move:
-            return turn.action
-        return f"at {turn.action}{' (undone)' if turn.undone else ''}"
-
     rows = [
-        [f"Turn {turn.number}: {mark_name(turn.mark)} {action(turn)}", duration(turn.seconds)]
+        [f"Turn {turn.number}: {mark_name(turn.mark)} {turn.action}", duration(turn.seconds)]
         for turn in game.turns
     ]
     rows += _player_totals([game])
@@ -80,10 +70,9 @@ def score(games: Sequence[_GameTally]) -> str:
     wins = Counter[str]()
     for game in games:
         are_alike = len(set(game.names.values())) == 1
+        winner = game.outcome and game.outcome.winner
         for mark, name in game.names.items():
-            wins[str(mark) if are_alike else name] += bool(
-                game.outcome and game.outcome.winner is mark
-            )
+            wins[str(mark) if are_alike else name] += mark is winner
     draws = sum(game.outcome is Outcome.DRAW for game in games)
     return f"Score: {', '.join(f'{name} {count}' for name, count in wins.items())}, draws {draws}"
 
@@ -145,7 +134,7 @@ class Series:
     def play(self, cell: int) -> None:
         board = self.match.board
         board.play(cell)  # this raises for an illegal move, before the turn is ended
-        self.match.play(cell, seconds=self._end_turn(cell_name(board.shape, cell)))
+        self.match.play(cell, seconds=self._end_turn(f"at {cell_name(board.shape, cell)}"))
         self._changed(self.match.board.outcome)
 
     def undo(self) -> tuple[int, ...]:
@@ -162,7 +151,8 @@ class Series:
             return moves[-plies:]
         self._end_turn("undo", is_move=False)
         self.match.undo(plies)
-        self.tally.undo(plies)
+        for turn in [turn for turn in self.tally.turns if turn.is_on_board][-plies:]:
+            turn.action, turn.is_on_board = f"{turn.action} (undone)", False
         self._changed(None)
         return moves[-plies:]
 
@@ -200,5 +190,4 @@ class Series:
 
     def _changed(self, outcome: Outcome | None) -> None:
         self.tally.outcome, self.tally.seconds = outcome, limits.now() - self._game_started
-        if problem := self._saver.save(outcome):
-            self.warn(problem)
+        self._saver.save(outcome, self.warn)

@@ -4,7 +4,7 @@ import copy
 import re
 import shlex
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,10 +46,10 @@ class GameSaver:
     _autosave: "tttcore.records.Autosave | None"
     _is_saved: bool = attrs.field(init=False, default=True)
 
-    def save(self, outcome: Outcome | None) -> str | None:
-        """Store the game, which was resigned if only `outcome` ends it. Returns any new problem."""
+    def save(self, outcome: Outcome | None, warn: Callable[[str], None]) -> None:
+        """Store the game, resigned if only `outcome` ends it. `warn` is told of a new problem."""
         if self._path is None:
-            return None
+            return
         was_saved, self._is_saved = self._is_saved, False
         try:
             record = attrs.evolve(self._match.record, x=self._names[Mark.X], o=self._names[Mark.O])
@@ -61,8 +61,7 @@ class GameSaver:
             self._is_saved = True
         except (OSError, TTTError) as error:
             if was_saved:
-                return f"the game is not being saved in {self._path}: {files.reason(error)}"
-        return None
+                warn(f"the game is not being saved in {self._path}: {files.reason(error)}")
 
     def next_game(self) -> None:
         self._autosave = None
@@ -139,12 +138,12 @@ class GameSetup:
         self._autosave = self._resume(options.resume) if options.resume else None
         self._game = self._autosave.record.game if self._autosave else self._new_game()
         self.shape = self._game.start.shape
-        self._strategies()  # a bad player is refused now
+        self.names()  # a bad player is refused now
         self.estimator = app.lookup.estimator(self._estimator_name(), self.shape)
 
     def names(self) -> dict[Mark, str]:
         """What to call each side on the screen."""
-        return {mark: one.name if one else HUMAN for mark, one in self._strategies().items()}
+        return {mark: one.name if (one := self._strategy(mark)) else HUMAN for mark in Mark}
 
     @property
     def humans(self) -> list[Mark]:
@@ -178,7 +177,7 @@ class GameSetup:
     def start(self) -> tuple[Match, GameSaver]:
         options, autosave = self._options, self._autosave
         start = autosave.record if autosave else self._game
-        x, o = self._strategies().values()
+        x, o = map(self._strategy, Mark)
         match = Match(x, o, start=start, seed=options.seed, seconds=options.seconds)
         players = dict.fromkeys(Mark, HUMAN) | self.players
         names, path = players | self._people, options.resume or options.save
@@ -201,10 +200,9 @@ class GameSetup:
         if game.board.is_over:
             raise click.UsageError(f"that game is over already ({game.board.outcome})")
         if options.save:
+            path = self._app.check_output(options.save)
             # A bad file is refused now, and not after a move.
-            tttcore.records.Autosave(
-                self._app.check_output(options.save), tttcore.records.Record(game)
-            )
+            tttcore.records.Autosave(path, tttcore.records.Record(game))
         return game
 
     def _resume(self, path: Path) -> "tttcore.records.Autosave":
@@ -237,12 +235,9 @@ class GameSetup:
             if name and _is_human(self.players[mark]):
                 self._people[mark] = name
 
-    def _strategies(self) -> dict[Mark, Strategy | None]:
-        strategies: dict[Mark, Strategy | None] = dict.fromkeys(Mark)
-        for mark in Mark:
-            if not _is_human(text := self.players.get(mark, HUMAN)):
-                strategies[mark] = self._app.lookup.strategy(text, self.shape, [mark])
-        return strategies
+    def _strategy(self, mark: Mark) -> Strategy | None:
+        text = self.players.get(mark, HUMAN)
+        return None if _is_human(text) else self._app.lookup.strategy(text, self.shape, [mark])
 
     def _command(self, players: dict[Mark, str]) -> list[str]:
         """The command line that starts a game with these plugins, settings and players."""
