@@ -72,11 +72,12 @@ class Questions:
 class Answers(abc.ABC):
     """One set of a strategy's answers in the games from `start`, which many walks may share.
 
-    `has_time_limit` says whether a walk's time limit applies.
+    `has_time_limit` says whether a walk's time limit applies: not if each answer has `seconds`.
     """
 
-    def __init__(self, questions: Questions, start: Board, has_time_limit: bool) -> None:
-        self._questions, self.start, self.has_time_limit = questions, start, has_time_limit
+    def __init__(self, questions: Questions, start: Board, seconds: float | None) -> None:
+        self._questions, self.start, self._seconds = questions, start, seconds
+        self.has_time_limit = seconds is None
 
     @abc.abstractmethod
     def __call__(self, board: Board) -> Weights: ...
@@ -104,8 +105,8 @@ class Answers(abc.ABC):
 
 
 class ExactAnswers(Answers):
-    def __init__(self, questions: Questions, start: Board, has_time_limit: bool) -> None:
-        super().__init__(questions, start, has_time_limit)
+    def __init__(self, questions: Questions, start: Board, seconds: float | None) -> None:
+        super().__init__(questions, start, seconds)
         self._cache = AnswerCache(questions.player, self._ask)
 
     def __call__(self, board: Board) -> Weights:
@@ -130,16 +131,10 @@ class SampledAnswers(Answers):
     """
 
     def __init__(
-        self,
-        questions: Questions,
-        start: Board,
-        *,
-        most: int,
-        seconds: float | None,
-        seed: int | None,
+        self, questions: Questions, start: Board, seconds: float | None, *, most: int, seed: int
     ) -> None:
-        super().__init__(questions, start, has_time_limit=seconds is None)
-        self._most, self._seconds, self._seed = most, seconds, seed or 0
+        super().__init__(questions, start, seconds)
+        self._most, self._seed = most, seed
         self._seen = defaultdict[Board, Counter[int]](Counter)
         self._varied_stages: set[int] = set()
 
@@ -255,7 +250,7 @@ def answers_to(
 ) -> Answers:
     player = questions.player
     if player.is_exact:
-        return ExactAnswers(questions, start, has_time_limit=seconds is None)
+        return ExactAnswers(questions, start, seconds)
     if (samples := samples or player.samples) is None:
         raise not_exact(player, f". Ask it repeatedly, with --samples N or samples=N{advice}")
-    return SampledAnswers(questions, start, most=samples, seconds=seconds, seed=as_seed(seed))
+    return SampledAnswers(questions, start, seconds, most=samples, seed=as_seed(seed) or 0)

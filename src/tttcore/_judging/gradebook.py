@@ -1,7 +1,7 @@
 """The result of `grade_all`, and its CSV and page. gradebook.html lays out the page."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from urllib.parse import quote
 
@@ -18,22 +18,22 @@ from tttcore._judging.quiz import Quiz, missed
 from tttcore._judging.verify import Verdict
 from tttcore._model.board import Board
 from tttcore._model.drawing import cell_name, result_for
-from tttcore._model.game import Game
 from tttcore.records._page import rule_text, template
 from tttcore.rules import Mark, Shape
 
-_HEADER = (
-    "name",
-    "verdict",
-    "samples",
-    "exploitability",
-    "optimal_share",
-    "mistakes",
-    "lost_game",
-    "problem_count",
-    "problems",
-    "source",
-)
+# The CSV's first columns: each heading, and how to get its cell. None is an empty cell.
+_COLUMNS: dict[str, Callable[["GradebookRow"], object]] = {
+    "name": lambda row: text_cell(row.name),
+    "verdict": lambda row: row.summary,
+    "samples": lambda row: None if row.verdict is None else row.verdict.samples,
+    "exploitability": lambda row: row.grade and _number(row.grade.exploitability),
+    "optimal_share": lambda row: row.grade and _number(row.grade.optimal_share),
+    "mistakes": lambda row: row.grade and len(row.grade.mistakes),
+    "lost_game": lambda row: _lost_game(row.verdict),
+    "problem_count": lambda row: len(row.problems),
+    "problems": lambda row: _joined(row.problems),
+    "source": lambda row: row.source and _joined([row.source]),
+}
 _QUIZ_HEADER = "right", "wrong", "invalid", "share", "share_low", "share_high", "chance"
 
 
@@ -112,11 +112,12 @@ class Gradebook:
 def _write_csv(path: FilePath, rows: Sequence[GradebookRow]) -> None:
     checks = list(dict.fromkeys(name for row in rows for name in row.checks))
     has_quiz = any(row.quiz for row in rows)
-    lines: list[list[object]] = [[*_HEADER, *map(text_cell, checks), *_QUIZ_HEADER * has_quiz]]
+    lines: list[list[object]] = [[*_COLUMNS, *map(text_cell, checks), *_QUIZ_HEADER * has_quiz]]
     for row in rows:
+        cells = [cell_of(row) for cell_of in _COLUMNS.values()]
         texts = (row.checks.get(name, "") for name in checks)
         results = ["ok" if text is None else _joined(text.splitlines()) for text in texts]
-        lines.append([*_cells(row), *results, *_quiz_cells(row.quiz) * has_quiz])
+        lines.append([*cells, *results, *_quiz_cells(row.quiz) * has_quiz])
     write_rows(path, lines)
 
 
@@ -131,28 +132,12 @@ def _quiz_cells(quiz: Quiz | None) -> list[object]:
     return [quiz.right, quiz.wrong, quiz.invalid, *map(_number, shares)]
 
 
-def _moves_text(game: Game) -> str:
+def _lost_game(verdict: Verdict | None) -> str | None:
     """Such as `X:1 O:5`, which no spreadsheet takes for a number or a date."""
+    if verdict is None or (game := verdict.counterexample) is None:
+        return None
     turns = zip(game.boards, game.moves, strict=False)
     return " ".join(f"{board.turn}:{cell_name(board.shape, move)}" for board, move in turns)
-
-
-def _cells(row: GradebookRow) -> list[object]:
-    """None is written as an empty cell."""
-    grade, verdict = row.grade, row.verdict
-    lost = None if verdict is None else verdict.counterexample
-    return [
-        text_cell(row.name),
-        row.summary,
-        None if verdict is None else verdict.samples,
-        grade and _number(grade.exploitability),
-        grade and _number(grade.optimal_share),
-        grade and len(grade.mistakes),
-        lost and _moves_text(lost),
-        len(row.problems),
-        _joined(row.problems),
-        row.source and _joined([row.source]),
-    ]
 
 
 def _number(value: Fraction | float | None) -> str | None:
