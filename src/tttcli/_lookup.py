@@ -128,9 +128,8 @@ class Lookup:
 
     def shape(self, chosen: Shape | None, descriptions: Iterable[str]) -> Shape:
         """The shape that was asked for, or else that of the first table, or else 3x3."""
-        return chosen or next(
-            (table.shape for table in map(self.table, descriptions) if table), Shape()
-        )
+        shapes = (table.shape for table in map(self.table, descriptions) if table)
+        return chosen or next(shapes, Shape())
 
     def marks(self, text: str) -> tuple[Mark, ...]:
         """The sides that the player can play. A table may hold only one."""

@@ -147,9 +147,8 @@ def _show_top(
         _save_picture(found, app.folder.locate(svg))
     if as_json:
         document = tttcore.as_json(found)
-        app.console.json(
-            {key: document[key] for key in ("position", "shape", "turn", "candidates")}
-        )
+        keys = "position", "shape", "turn", "candidates"
+        app.console.json({key: document[key] for key in keys})
     else:
         moves = candidates_text(found) if best else draw_board(board, *record.game.moves[-1:])
         app.console.say(f"{headline(found, record, with_result=False)}\n\n{moves}")

@@ -20,14 +20,13 @@ def headline(found: Explanation, record: Record, *, with_result: bool = True) ->
     if record.outcome:
         how = "" if board.is_over else "; ".join(filter(None, [record.ending, record.reason]))
         return f"{where}\nThe game is over: {record.outcome}{f' ({plain(how)})' if how else ''}."
+    lead = f"{where}\n{mark_name(board.turn)} to move."
     if not with_result:
-        return f"{where}\n{mark_name(board.turn)} to move."
+        return lead
     if solution is None or solution.move is None:
-        return f"{where}\n{mark_name(board.turn)} to move. There was no time to prove the result."
-    return (
-        f"{where}\n{mark_name(board.turn)} to move. With perfect play: {solution.outcome}, "
-        f"for example after {cell_name(board.shape, solution.move)}."
-    )
+        return f"{lead} There was no time to prove the result."
+    move = cell_name(board.shape, solution.move)
+    return f"{lead} With perfect play: {solution.outcome}, for example after {move}."
 
 
 def moves_report(found: Explanation, wanted_estimator: str) -> str:
@@ -84,9 +83,8 @@ def _move_values(found: Explanation) -> str:
         rows.append([cell_name(board.shape, move), value_text(board, value), *chances])
     unproved = len(board.legal_moves) - len(found.values)
     if (best := found.solution) and best.move and best.move not in found.values:
-        result = result_for(mover, best.outcome) + (
-            ", length unknown" if best.outcome.winner else ""
-        )
+        length = ", length unknown" if best.outcome.winner else ""
+        result = result_for(mover, best.outcome) + length
         rows.insert(1, [cell_name(board.shape, best.move), result, "", "", ""])
         unproved -= 1
     notes = [f"Results are for {mover}, in moves of both sides, counting this one."]

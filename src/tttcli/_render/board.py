@@ -38,15 +38,9 @@ def draw_analysis(board: Board, values: Mapping[int, MoveValue], odds: Mapping[i
     shape = board.shape
     is_small = max(shape.width, shape.height) <= _LONGEST_SIDE_IN_WORDS
     has_all_moves = len(board.legal_moves) in (0, board.cells.count(None))
-    fits_words = is_small and has_all_moves and shape.rule not in (Rule.GRAVITY, Rule.RENJU)
-    if fits_words:
+    if is_small and has_all_moves and shape.rule not in (Rule.GRAVITY, Rule.RENJU):
         return _in_words(board, values, odds)
-
-    def code(cell: int, width: int) -> str:
-        value = values.get(cell)
-        return _in_colour(board, value, _code(board, value, width) if value else ".")
-
-    return _in_codes(board, code)
+    return _in_codes(board, lambda cell, width: _code(board, values.get(cell), width))
 
 
 def draw_ranks(board: Board, moves: Sequence[int]) -> str:
@@ -104,11 +98,13 @@ def _in_codes(board: Board, code: Callable[[int, int], str]) -> str:
     return picture + drawing.legend(forbidden)
 
 
-def _code(board: Board, value: MoveValue, width: int) -> str:
-    """`W3`, `D` or `L4`; `W+` if the number does not fit."""
+def _code(board: Board, value: MoveValue | None, width: int) -> str:
+    """`W3`, `D` or `L4` in colour; `W+` if the number does not fit, and a dot if it is unknown."""
+    if value is None:
+        return click.style(".", dim=True)
     letter = result_for(board.turn, value.outcome)[0].upper()
     code = "D" if letter == "D" else f"{letter}{value.plies}"
-    return code if len(code) <= width else f"{letter}+"
+    return _in_colour(board, value, code if len(code) <= width else f"{letter}+")
 
 
 def _in_colour(board: Board, value: MoveValue | None, text: str) -> str:

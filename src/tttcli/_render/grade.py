@@ -9,18 +9,7 @@ import tttcore
 from tttcli._render.board import draw_board
 from tttcli._render.review import move_list, where_it_was_lost
 from tttcli._render.text import mark_name, shape_name, table
-from tttcore import (
-    Game,
-    Grade,
-    Gradebook,
-    GradebookRow,
-    GradedMistake,
-    Mark,
-    Outcome,
-    Shape,
-    SideGrade,
-    Verdict,
-)
+from tttcore import Game, Grade, Gradebook, GradebookRow, Mark, Outcome, Shape, SideGrade, Verdict
 from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.text import counted, percent, plain
 from tttcore._judging.gradebook import findings, ranked
@@ -111,21 +100,14 @@ def _mistakes(result: Grade) -> list[str]:
         return [f"It {makes} no mistake in the {examined} examined."]
     parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
     for rank, mistake in enumerate(result.costliest(), start=1):
-        parts += [f"{rank}. {_mistake_text(mistake)}", draw_board(mistake.board)]
+        board, chance = mistake.board, Fraction(mistake.chance)
+        move, better = (cell_name(board.shape, cell) for cell in (mistake.move, mistake.better))
+        before, after = (result_for(board.turn, one) for one in (mistake.before, mistake.after))
+        often = "every time" if chance == 1 else f"{percent(chance)} of the time"
+        what = f"{mark_name(board.turn)} at {move} turns a {before} into a {after}"
+        cost = f"On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}."
+        parts += [f"{rank}. {what}; {better} is better.\n   {cost}", draw_board(board)]
     return parts
-
-
-def _mistake_text(mistake: GradedMistake) -> str:
-    board = mistake.board
-    move, better = (cell_name(board.shape, cell) for cell in (mistake.move, mistake.better))
-    before, after = (result_for(board.turn, one) for one in (mistake.before, mistake.after))
-    often = (
-        "every time" if mistake.chance == 1 else f"{percent(Fraction(mistake.chance))} of the time"
-    )
-    return (
-        f"{mark_name(board.turn)} at {move} turns a {before} into a {after}; {better} is better.\n"
-        f"   On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}."
-    )
 
 
 def row_line(row: GradebookRow) -> str:
