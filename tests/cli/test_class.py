@@ -33,7 +33,10 @@ STUDENTS = {
     "o_neil": ({"tictactoe.py": "f"}, "f"),
     "notebook": ({"tictactoe.ipynb": "{}", "runner.py": "r"}, "only a notebook"),
     "essay": ({"essay.pdf": "%"}, "no Python file was found beside essay.pdf"),
-    "two": ({"work.zip": zipped({"a/tictactoe.py": "1", "a/tictactoe (1).py": "2"})}, "2 files could"),
+    "two": (
+        {"work.zip": zipped({"a/tictactoe.py": "1", "a/tictactoe (1).py": "2"})},
+        "2 files could",
+    ),
     "broken": ({"work.zip": "PK"}, "cannot be opened as a zip"),
     "mac": ({"w.zip": zipped({"p/tictactoe.py": "g", "__MACOSX/p/tictactoe.py": "x"})}, "g"),
     "env": ({"w.zip": zipped({"h.py": "h", "e/pyvenv.cfg": "", "e/bin/a.py": "x"})}, "h"),

@@ -130,7 +130,7 @@ def test_quitting_at_every_prompt(before, word):
 def test_a_bad_move_costs_one_short_line(line):
     result = humans(b"5\n" + line + b"\n1\n")
     prompt = re.escape("Move [1 2 3 4 6 7 8 9, H = hint, U = undo, ? = help, Q = quit]: \n")
-    assert re.search(f"{prompt}[ -~]{{10,70}}\n{prompt}", result.stdout)
+    assert re.search(f"{prompt}[ -~²\u0663]{{10,70}}\n{prompt}", result.stdout)
     assert boards_in(result.stdout) == boards_in(humans("5\n1\n").stdout)
 
 
@@ -307,7 +307,7 @@ def test_a_failing_supports_costs_one_warning_and_its_place_in_the_menu(tmp_path
 
 def test_a_plugins_text_stays_text(tmp_path):
     path = write_plugin(tmp_path, r"bot = Strategy.exact(list, name='bot', summary='é\x1b[2J\n')")
-    assert r"\xe9\x1b[2J\n" in tttcli("--plugin", path, "play", typed="computer\n").stdout
+    assert r"é\x1b[2J\n" in tttcli("--plugin", path, "play", typed="computer\n").stdout
 
 
 @pytest.mark.slow

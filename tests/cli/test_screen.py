@@ -132,6 +132,14 @@ async def test_a_key_that_can_mean_one_move_plays_at_once():
 
 
 @in_a_loop
+async def test_the_help_is_framed_and_fits():
+    async with screen(x="human") as pilot:
+        await pilot.press("question_mark")
+        await see(pilot, "│  Click a cell, or reach it")
+        await see(pilot, "│  Press a key or click to go back.")
+
+
+@in_a_loop
 async def test_rows_count_up_on_the_screen():
     with Context(Command("play")):
         set_rows_up(True)

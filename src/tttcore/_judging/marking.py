@@ -229,7 +229,7 @@ class Marking:
             name,
             self._grade,
             self._verdict,
-            tuple(map(tidy, self._problems)),
+            tuple(dict.fromkeys(map(tidy, self._problems))),
             source=source,
             checks={key: tidy("\n".join(lines)) or None for key, lines in checks.items()},
             quiz=self._quiz,

@@ -239,7 +239,7 @@ class LocalConnection(Connection):
                 if check := self._strategy._source.checks.get(name):
                     check()
             except AssertionError as error:
-                return str(error).splitlines() or ["it fails its adapter's check"]
+                return str(error).splitlines() or [f"it fails its adapter's check {name}".rstrip()]
             return []
 
         return self._strategy._guarded(self.shape, problems)

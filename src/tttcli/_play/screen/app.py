@@ -48,7 +48,7 @@ plays on from there. Everything in the footer can be clicked too.
 Press a key or click to go back."""
 
 
-class _HelpScreen(ModalScreen[None]):
+class HelpScreen(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         yield Static(_HELP, markup=False)
 
@@ -100,7 +100,7 @@ class ScreenApp(textual.app.App[None]):
         self.push_screen(StartScreen(self._lookup, setup, self._begin))
 
     def action_help(self) -> None:
-        self.push_screen(_HelpScreen())
+        self.push_screen(HelpScreen())
 
     def action_interrupt(self) -> None:
         self.was_interrupted = True
