@@ -141,8 +141,9 @@ def test_a_renju_game_turns_before_its_loss_can_be_proved():
     [
         ([0.5, 0.5, 0.6, 0.6, 0.75, 0.75, 0.85], [4]),
         ([0.4, 0.4, 0.9, 0.5, 0.8, 0.8, 0.85], [2, 3, 4]),
+        ([0.1, 0.1, 0.6, 0.6, 0.85, 0.85, 0.85], [2, 4]),
     ],
-    ids=["lost little by little", "a larger fall was given back"],
+    ids=["lost little by little", "a larger fall was given back", "a larger fall lost only a lead"],
 )
 def test_the_game_turns_at_the_largest_lasting_fall(monkeypatch, xs_scores, remarks):
     game = Game.parse("h8 a1 i9 a3 j10 a5", shape=GOMOKU)

@@ -65,3 +65,9 @@ def test_seconds_and_nodes_cap_a_level():
         resolve(f"expert:{one}nodes=30").choose(board, Context(seed=1)) for one in ("level=8,", "")
     ]
     assert few[0] == few[1]
+
+
+def test_level_1_takes_a_win_even_where_another_cell_has_more_lines():
+    moves = "a1 o1 a2 o3 a3 o5 a4 o7 h7 o9 h6 o11 h5 m1 g8 o13 f8 o15 e8 m3 i7 m5 j6 m7 k5 m9"
+    game = Game.parse(moves, shape=GOMOKU)
+    assert set(answers(1, game.board)) == {GOMOKU.cell("a5")}

@@ -116,3 +116,10 @@ def test_a_position_that_no_game_reaches_is_not_in_the_book():
     position = position_of(Board.parse(rows, shape=CONNECT4))
     board = bitboard_of(position.grid)
     assert book.value_of(board, *board.state_of(position)[:2]) is None
+
+
+@needs_kernel
+def test_a_draw_at_the_books_last_move_is_solved_with_a_move_that_holds():
+    board = after("54445343")
+    solution = tttcore.solve(board)
+    assert solution.outcome is tttcore.solve(board.play(solution.move)).outcome is Outcome.DRAW

@@ -121,6 +121,13 @@ def test_they_agree_among_forbidden_points_and_overlines(rule):
     assert with_fouls >= count / 10 or rule is Rule.EXACT
 
 
+def test_they_agree_on_a_four_that_x_may_not_block():
+    board = Game.parse("f8 f6 g8 e5 h9 d4 h10 a15 c3", shape=Shape.parse("renju")).board
+    compiled, in_python = both_ways(lambda: searched(position_of(board), 1000))
+    assert compiled == in_python
+    assert compiled[1] > alpha_beta.DECIDED
+
+
 @pytest.mark.parametrize("shape", ["9x9:6", "9x9:6:exact"])
 def test_what_it_does_not_cover_is_searched_in_python(monkeypatch, shape):
     monkeypatch.setattr(native, "NativeSearch", None)
