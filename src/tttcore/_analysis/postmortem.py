@@ -23,7 +23,7 @@ _WORKING_SHARE = 0.97
 """The share of the time that the review takes. The rest is for freeing the tables."""
 _STUDY_SHARE = 0.9  # the rest is for the remarks' lines
 _MOST_LINE_SECONDS = 1.0
-_LARGE_FALL = 0.2
+_LARGE_FALL = 0.25
 """A move that lowers its side's expected score by this much gets a remark."""
 _LEAST_FALL = 0.03
 """A better move is offered only for a fall of this much."""
