@@ -45,12 +45,9 @@ def sanitize(session):
         "CI": "true",  # so that a kernel which did not build is a failure
         "KERNEL_POSITIONS": "400",
     }
-    session.run(
-        "pytest",
-        "tests/search/test_kernel.py",
-        "tests/search/test_gravity_search.py",
-        env=environment,
-    )
+    tests = "tests/search/test_kernel.py", "tests/search/test_gravity_search.py"
+    # The sanitizers make Python itself many times slower.
+    session.run("pytest", "--timeout=1800", *tests, env=environment)
 
 
 @nox.session
