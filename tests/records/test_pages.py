@@ -82,10 +82,10 @@ def test_proof_and_opinion_are_marked_apart(visit):
         Remark(3, Mark.X, 145, 17, None, Outcome.O_WINS),
     )
     page = visit(replay(OPEN, postmortems=[Postmortem(OPEN.game, (), 1, remarks, remarks[2])]))
-    assert texts(page, ".remark .badge") == ["opinion", "proved", "partly proved"]
-    assert "Lost at move 3: X at j10" in texts(page, ".remark")[2]
+    assert texts(page, ".remark .badge") == ["partly proved", "opinion", "proved"]
+    assert "Lost at move 3: X at j10" in texts(page, ".remark")[0]
     assert "not fully solved" in texts(page, "#review p")[0]
-    page.click(".remark >> nth=1")
+    page.click(".remark >> nth=2")
     assert texts(page, "#now p")[1] == "proved turned a draw into a loss; b1 was better"
     assert page.get_attribute("#board .better", "cx") == "1.5"
 

@@ -41,7 +41,7 @@ def test_it_keeps_the_result_of_standard_positions():
 
 @pytest.mark.parametrize("shape", ["4x4:3", "5x4:4", "6x5:4", "3x8:4", "7x5:5"])
 def test_without_the_solver_a_forced_end_that_it_claims_is_real(monkeypatch, shape):
-    monkeypatch.setattr(decision, "_SMALL_BOARD", 0)
+    monkeypatch.setattr(decision, "MOST_SOLVER_CELLS", 0)
     claims = 0
     for seed in range(30):
         board = late_position(Shape.parse(shape), 12 + seed % 5, seed)
@@ -120,7 +120,7 @@ def test_a_few_nodes_find_a_run_that_needs_lone_fours():
     "drawn", ["...X./...../..O../...XX/...O.:4", "...../..XO./...O./.X.../.....:4"]
 )
 def test_two_threes_are_no_win_against_a_four(monkeypatch, drawn):
-    monkeypatch.setattr(decision, "_SMALL_BOARD", 0)
+    monkeypatch.setattr(decision, "MOST_SOLVER_CELLS", 0)
     assert abs(opinion_of(Board.parse(drawn), 500).value) < 1
 
 

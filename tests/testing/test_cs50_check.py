@@ -2,7 +2,7 @@ import types
 
 import pytest
 
-from tttcore._plugins.builtin.cs50 import check
+from tttcore import Registry
 
 SOLUTION = """\
 LINES = [[(i, j) for j in range(3)] for i in range(3)]
@@ -43,11 +43,13 @@ def problems(*changes):
         source = source.replace(old, new)
     module = types.ModuleType("tictactoe")
     exec(compile(source, "tictactoe.py", "exec"), vars(module))
-    try:
-        check(module)
-    except AssertionError as error:
-        return str(error).splitlines()
-    return []
+    lines = []
+    for check in Registry.builtin().adapters["cs50"]._checks.values():
+        try:
+            check(module)
+        except AssertionError as error:
+            lines += str(error).splitlines()
+    return lines
 
 
 def test_what_the_course_accepts_passes_in_silence(capsys):

@@ -39,7 +39,7 @@ _TYPES = {"actions": (Set, "a set"), "terminal": (bool, "a bool"), "minimax": (t
 _UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
 _MOST_PROBLEMS = 5  # of one function
 _SECONDS_FOR_MORE_PROBLEMS = 10  # so that a slow function's first is not lost to a time limit
-_PARTICULARS = re.compile(r"\[.*?\]+|\{.*?\}|\(-?\d, -?\d\)|'[XO]'")
+_PARTICULARS = re.compile(r"\[.*?\]+|\{.*?\}|set\(\)|\(-?\d, -?\d\)|'[XO]'")
 _USUAL_SYMBOLS = ModuleType("tictactoe")  # it has no X, O or EMPTY of its own
 
 
@@ -90,22 +90,27 @@ def check(name: str, module: ModuleType) -> None:
     """Raise AssertionError, with a line for each different problem of the function of this name."""
     if not callable(getattr(module, name, None)):
         raise AssertionError(f"the function {name} is missing")
-    distinct, limit = dict[tuple[object, ...], str](), Limit(_SECONDS_FOR_MORE_PROBLEMS)
+    distinct, limit = dict[tuple[str, int], str](), Limit(_SECONDS_FOR_MORE_PROBLEMS)
     with contextlib.redirect_stdout(io.StringIO()):  # a stray print would run thousands of times
         for board in [EMPTY] if name == "initial_state" else positions():
             # A wrong type counts only if the value is right.
             found = _wrong_values(module, name, board) or _wrong_types(module, name, board)
             if found and not any(_wrong_values(module, one, board) for one in _BUILT_ON[name]):
-                # Problems are the same if they differ only in their boards, moves and marks. But a
-                # `winner` that misses a column and a diagonal has two.
-                lines = board.winning_lines[:1] if name == "winner" else ()
-                directions = [line[1] - line[0] for line in lines]
                 for problem in found:
-                    distinct.setdefault((_PARTICULARS.sub("", problem), *directions), problem)
+                    # Problems are the same if they differ only in their boards, moves and marks.
+                    text, direction = _PARTICULARS.sub("", problem), _missed_direction(name, board)
+                    if direction or all(text != known for known, _ in distinct):
+                        distinct.setdefault((text, direction), problem)
             if len(distinct) >= _MOST_PROBLEMS or (distinct and limit.is_reached()):
                 break
     if distinct:
         raise AssertionError("\n".join(distinct.values()))
+
+
+def _missed_direction(name: str, board: Board) -> int:
+    """The step of the line in a short game, or 0. A `winner` may miss two, and so have two bugs."""
+    lines = board.winning_lines if name == "winner" and board.cells.count(None) >= 3 else ()
+    return lines[0][1] - lines[0][0] if lines else 0
 
 
 def explain_play(

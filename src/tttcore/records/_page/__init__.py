@@ -139,7 +139,10 @@ def _review_data(review: Postmortem, outcome: Outcome | None, rows_up: bool) -> 
         )
 
     return {
-        "remarks": {remark.number: _remark_data(remark, rows_up) for remark in review.remarks},
+        "remarks": {
+            remark.number: _remark_data(remark, review.game.start.shape, rows_up)
+            for remark in review.remarks
+        },
         "unreviewed": review.unreviewed,
         "turnedAt": number_of(review.turning_point),
         "lostAt": number_of(review.lost_at),
@@ -147,8 +150,8 @@ def _review_data(review: Postmortem, outcome: Outcome | None, rows_up: bool) -> 
     }
 
 
-def _remark_data(remark: Remark, rows_up: bool) -> dict[str, Any]:
-    shape, cell = remark.shape, remark.better
+def _remark_data(remark: Remark, shape: Shape, rows_up: bool) -> dict[str, Any]:
+    cell = remark.better
     better = place_name(shape, upside_down(shape, cell) if rows_up else cell) if cell else None
     is_opinion = remark.kind == "doubtful"
     return {
