@@ -22,6 +22,7 @@ from tttcore._search.solver.budget import Budget
 
 # These are also in the C.
 _MIRROR_PLIES = 14  # later positions seldom meet their mirror images
+_TABLE_MIN_FREE = 9  # with fewer free cells, searching again is faster than a look-up
 _DEAD_BITS = 48  # the room for dead marks in an entry of the kernel's table
 _HISTORY_LIMIT, _HISTORY_RATE = 256, 32
 _MOST_COLUMNS, _BITS = 25, 64
@@ -119,7 +120,9 @@ class PythonSearch:
             after = self._play(node, move)
             child = self._settled(after, -1, target)
             if (bound := child.bound()) is None:
-                child.key, child.cell = self._key(child.node), move.bit_length() - 1
+                child.cell = move.bit_length() - 1
+                if child.node.free >= _TABLE_MIN_FREE:
+                    child.key = self._key(child.node)
                 features = self.features(node, move, after.their_threats)
                 child.rank = sum(map(operator.mul, weights, features)) + history[child.cell]
                 children.append(child)
@@ -141,7 +144,8 @@ class PythonSearch:
                 for failed in children[:tried]:
                     history[failed.cell] -= (_HISTORY_LIMIT + history[failed.cell]) // _HISTORY_RATE
                 break
-        self._table[parent.key] = (best, parent.high) if best >= target else (parent.low, best)
+        if node.free >= _TABLE_MIN_FREE:
+            self._table[parent.key] = (best, parent.high) if best >= target else (parent.low, best)
         return best
 
     def _play(self, node: Node, move: int) -> Node:

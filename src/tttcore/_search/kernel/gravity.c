@@ -9,7 +9,7 @@
 typedef uint64_t Mask;
 
 enum { MOST_COLUMNS = 25, BITS = 64, DEAD_BITS = 48, FEATURES = 12 };
-enum { MIRROR_PLIES = 14, HISTORY_LIMIT = 256, HISTORY_RATE = 32, NO_BOUND = 99 };
+enum { MIRROR_PLIES = 14, TABLE_MIN_FREE = 9, HISTORY_LIMIT = 256, HISTORY_RATE = 32, NO_BOUND = 99 };
 enum { FIRST_SLOTS = 6 << 8, BUCKET = 4, PAGE = 4096 };
 
 /* `null_window.py` packs these, in this order. */
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     Node node; /* after any forced moves */
-    Mask moves;
+    Mask moves, made; /* `made` has the threats after the parent's move */
     Key key;
     int sign, low, high, cell, rank;
 } Child;
@@ -167,6 +167,7 @@ static void store(Search *search, Key key, int low, int high, uint64_t expanded)
 }
 
 static inline void look_up(const Search *search, Child *child) {
+    if (child->node.free < TABLE_MIN_FREE) return;
     const Entry *entry = entry_for(search, child->key);
     if (!has_key(entry, child->key)) return;
     child->low = (int)(entry->rest >> 10 & 63) - 32;
@@ -234,8 +235,9 @@ static inline void settle(const Tables *t, Child *child, int target) {
     }
 }
 
-static inline int rank_of(const Tables *t, const Node *node, Mask move, int cell, Mask made) {
+static inline int rank_of(const Tables *t, const Node *node, int cell, Mask made) {
     int side = node->free % 2;
+    Mask move = (Mask)1 << cell;
     Mask own_rows = t->own_rows[side], playable = ((node->taken | move) + t->bottom) & t->cells;
     Mask useful = made & ~(node->their_threats << 1), top = t->bottom << t->height;
     Mask stops = node->their_threats | top, lines = t->lines_through[cell];
@@ -276,18 +278,26 @@ static int expand(Search *search, const Child *parent, int target) {
         child->cell = count(move - 1);
         child->node = play(t, node, move, child->cell);
         child->sign = -1;
-        Mask made = child->node.their_threats;
+        child->made = child->node.their_threats;
         settle(t, child, target);
         if (is_settled(child, target)) {
             int bound = settled_bound(child, target);
             if (bound >= target) return bound;
             if (bound > best) best = bound;
-            continue;
+        } else {
+            waiting++;
         }
-        child->key = key_of(t, &child->node);
-        PREFETCH(&search->entries[first_slot(search, child->key)]);
-        child->rank = rank_of(t, node, move, child->cell, made) + history[child->cell];
-        int place = waiting++;
+    }
+    /* The moves are ranked while their entries are on the way from memory. */
+    for (int n = 0; n < waiting; n++) {
+        if (children[n].node.free < TABLE_MIN_FREE) continue;
+        children[n].key = key_of(t, &children[n].node);
+        PREFETCH(&search->entries[first_slot(search, children[n].key)]);
+    }
+    for (int n = 0; n < waiting; n++) {
+        Child *child = &children[n];
+        child->rank = rank_of(t, node, child->cell, child->made) + history[child->cell];
+        int place = n;
         for (; place && order[place - 1]->rank < child->rank; place--) order[place] = order[place - 1];
         order[place] = child;
     }
@@ -306,6 +316,7 @@ static int expand(Search *search, const Child *parent, int target) {
             *failed -= (HISTORY_LIMIT + *failed) / HISTORY_RATE;
         }
     }
+    if (node->free < TABLE_MIN_FREE) return best;
     int low = best >= target ? best : parent->low, high = best >= target ? parent->high : best;
     store(search, parent->key, low, high, search->expanded - expanded_before);
     return best;
