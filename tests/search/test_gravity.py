@@ -100,8 +100,8 @@ def test_a_small_table_changes_no_result(monkeypatch):
 def test_attempts_build_on_each_other():
     position = position_of(empty("5x4:4"))
     solver = GravitySolver(position.grid, Limit())
-    assert solver.attempt(position, 3000) is None
-    assert any(solver.attempt(position, 3000) for _ in range(30))
+    assert solver.attempt(position, 300) is None
+    assert any(solver.attempt(position, 300) for _ in range(100))
 
 
 def test_gravity_has_its_own_solver():

@@ -59,7 +59,7 @@ def python_search(board, limit=None):
 def test_every_bound_is_true(shape):
     board = board_of(shape)
     search = python_search(board)
-    for mine, taken in late(board, 25, free=11):  # enough free cells for the table to be used
+    for mine, taken in late(board, 40, free=11):  # enough free cells for the table to be used
         value = minimax(board, mine, taken)
         for target in range(-4, 5):
             bound = search.bound(mine, taken, target)

@@ -22,7 +22,7 @@ from tttcore._search.solver.budget import Budget
 
 # These are also in the C.
 _MIRROR_PLIES = 14  # later positions seldom meet their mirror images
-_TABLE_MIN_FREE = 9  # with fewer free cells, searching again is faster than a look-up
+_TABLE_MIN_FREE = 7  # with fewer free cells, the kernel searches faster than it looks up
 _DEAD_BITS = 48  # the room for dead marks in an entry of the kernel's table
 _HISTORY_LIMIT, _HISTORY_RATE = 256, 32
 _MOST_COLUMNS, _BITS = 25, 64

@@ -9,7 +9,7 @@
 typedef uint64_t Mask;
 
 enum { MOST_COLUMNS = 25, BITS = 64, DEAD_BITS = 48, FEATURES = 12 };
-enum { MIRROR_PLIES = 14, TABLE_MIN_FREE = 9, HISTORY_LIMIT = 256, HISTORY_RATE = 32, NO_BOUND = 99 };
+enum { MIRROR_PLIES = 14, TABLE_MIN_FREE = 7, HISTORY_LIMIT = 256, HISTORY_RATE = 32, NO_BOUND = 99 };
 enum { FIRST_SLOTS = 6 << 8, BUCKET = 4, PAGE = 4096 };
 
 /* `null_window.py` packs these, in this order. */
@@ -30,7 +30,7 @@ typedef struct {
 
 typedef struct {
     Node node; /* after any forced moves */
-    Mask moves, made; /* `made` has the threats after the parent's move */
+    Mask moves, made; /* `made` has the threats of the side that moved, before any forced moves */
     Key key;
     int sign, low, high, cell, rank;
 } Child;
