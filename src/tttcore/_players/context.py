@@ -74,18 +74,3 @@ def seeded_from(rng: random.Random) -> Iterator[None]:
         yield
     finally:
         random.setstate(programs)
-
-
-@contextlib.contextmanager
-def seeded_if_used(rng: random.Random) -> Iterator[None]:
-    """As `seeded_from`, but slower, and `rng` advances only if the module is used.
-
-    This keeps the seeded games of a bot that imports the module but draws from `rng`.
-    """
-    before = rng.getstate()
-    with seeded_from(rng):
-        rng.setstate(before)
-        seeded = random.getstate()
-        yield
-        if random.getstate() != seeded:
-            rng.random()

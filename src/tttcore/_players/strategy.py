@@ -13,7 +13,7 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, NotExactEr
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._model.board import Board, check_board
 from tttcore._players.connection import Connection, TimeControl, Weights
-from tttcore._players.context import Context, for_decision, seeded_from, seeded_if_used
+from tttcore._players.context import Context, for_decision, seeded_from
 from tttcore._players.faults import Fault
 from tttcore._players.offers import Offer, as_offer, as_weights, legal_cell
 from tttcore._players.options import checked, parameters_of
@@ -182,9 +182,8 @@ class Strategy(PluginFunction):
             ticket = int(context.rng.random() * 2**53) * sum(weights.values()) >> 53
             bounds = zip(weights, itertools.accumulate(weights.values()), strict=True)
             return next(move for move, bound in bounds if ticket < bound)
-        source = self._source
-        if source.file and source.file.imports_random:
-            with (seeded_from if source.is_wrapped else seeded_if_used)(context.rng):
+        if (file := self._source.file) and file.imports_random:
+            with seeded_from(context.rng):
                 return self._sample(board, context)
         return self._sample(board, context)
 

@@ -18,15 +18,9 @@ from tttcore.hookspecs import hookimpl
 from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
-REPLACEABLE = frozenset(
-    {("strategy", "expert"), ("strategy", "perfect"), ("estimator", "expert")}
-    | {("adapter", "cs50"), ("adapter", "kaggle")}
-)
-"""Built-ins that a plugin may replace, since plugins could use these names before we did."""
-
 _CS50_FUNCTIONS = "initial_state player actions result winner terminal utility minimax"
 
-# Other code needs these themselves, even if a plugin has taken one of their names.
+# Other code needs these four without a registry.
 EXPERT = Strategy.sampled(
     strategies.expert,
     name="expert",
