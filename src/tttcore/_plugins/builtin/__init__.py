@@ -12,13 +12,25 @@ import attrs
 
 from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
-from tttcore._players.strategy import Strategy
+from tttcore._players.strategy import Source, Strategy, with_source
 from tttcore._plugins.builtin import estimators, strategies
 from tttcore.hookspecs import hookimpl
 from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
 _CS50_FUNCTIONS = "initial_state player actions result winner terminal utility minimax"
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class _Reworded(Source):
+    """A built-in whose fingerprint has the words that saved tournaments know it by."""
+
+    today: str
+    saved: str
+
+    def fingerprint(self, strategy: Strategy) -> str:
+        return super().fingerprint(strategy).replace(self.today, self.saved)
+
 
 # Other code needs these four without a registry.
 EXPERT = Strategy.sampled(
@@ -27,6 +39,7 @@ EXPERT = Strategy.sampled(
     summary="Sees threats; the strongest on large boards",
     rules=Rule,
 )
+EXPERT = with_source(EXPERT, _Reworded(today="'nodes': None", saved="'nodes': 10000"))
 PERFECT = Strategy.exact(
     strategies.perfect,
     name="perfect",
