@@ -14,8 +14,10 @@ import psutil
 import pytest
 
 from tttcore import (
+    Adapter,
     Board,
     Gradebook,
+    GradebookRow,
     Mark,
     Registry,
     Rule,
@@ -176,3 +178,19 @@ def test_a_board_too_large_to_solve_gets_a_verdict_and_no_grade(monkeypatch):
     first = Strategy.exact(lambda board: board.legal_moves[:1], name="first", rules=Rule)
     (row,) = grade_all([first], start=Board(Shape.parse("8x7:4:gravity")), mark=Mark.O).rows
     assert (row.verdict.unbeatable, row.grade, row.problems) == (False, None, ())
+
+
+def test_equality_leaves_out_no_field():
+    assert GradebookRow("ann", source="a.py") != GradebookRow("ann", source="b.py")
+    assert grade_all([], mark=Mark.X) != grade_all([], mark=Mark.O)
+    one, other = (Adapter(repr, name="a", checks={"c": check}) for check in (repr, ascii))
+    assert one != other
+    assert len({Registry.builtin().adapters["cs50"] for _ in range(2)}) == 1
+
+
+def test_rows_and_problems_are_checked():
+    assert hash(Gradebook([GradebookRow("ann", problems=["late"])]))
+    with pytest.raises(TypeError, match="list of lines"):
+        GradebookRow("ann", problems="late")
+    with pytest.raises(TypeError, match="GradebookRow"):
+        Gradebook(["ann"])

@@ -14,7 +14,10 @@ from tttcore import (
     Board,
     IllegalMoveError,
     Mark,
+    Outcome,
+    PluginError,
     Puzzle,
+    Quiz,
     SearchLimitError,
     Shape,
     Strategy,
@@ -75,6 +78,67 @@ def test_what_cannot_be_solved_is_refused(monkeypatch):
     monkeypatch.setattr("tttcore._analysis.puzzles._NODES", 0)
     with pytest.raises(SearchLimitError, match="too hard"):
         puzzles(Board(Shape.parse("6x6:4:misere")), seed=1)
+
+
+def test_a_shape_whose_puzzles_are_nearly_all_obvious_gives_them():
+    assert len(set(puzzles(Board(Shape.parse("10x4:2:gravity")), seed=1))) == 100
+
+
+def test_the_time_is_kept_while_no_puzzle_is_found(monkeypatch):
+    ticks = itertools.count()
+    monkeypatch.setattr("tttcore._base.limits.now", lambda: next(ticks))
+    with pytest.raises(SearchLimitError, match="puzzles were proved in 3000 s"):
+        puzzles(Board(Shape.parse("10x4:2:gravity")), seed=1, seconds=3000)
+    assert next(ticks) < 3010
+
+
+@pytest.mark.parametrize(
+    ("board", "outcome", "moves", "error"),
+    [
+        (Board(), Outcome.X_WINS, (99,), IllegalMoveError),
+        (Board().play(5), "draw", (5,), IllegalMoveError),
+        (CONNECT4, "x_wins", (1,), IllegalMoveError),
+        ("XXX/OO./...", "x_wins", (6,), IllegalMoveError),
+        (Board(), "draw", (), ValueError),
+        (Board(), "won", (5,), ValueError),
+        (Board(), "draw", "5", TypeError),
+        (Board(), "draw", 5, TypeError),
+        (None, "draw", (5,), TypeError),
+    ],
+)
+def test_an_impossible_puzzle_is_refused(board, outcome, moves, error):
+    with pytest.raises(error):
+        Puzzle(board, outcome, moves)
+
+
+@pytest.mark.parametrize("shape", ["3x3", "3x3:misere", "4x4:3", "4x4:3:gravity"])
+def test_a_puzzle_takes_its_own_json(shape):
+    found = puzzles(Board(Shape.parse(shape)), count=3, seed=1)
+    assert {Puzzle(**one) for one in json.loads(json.dumps(as_json(found)))} == set(found)
+
+
+def test_a_quiz_keeps_reasons_and_needs_one_valid_answer(hundred):
+    def choose(board, _):
+        return solve(board).move if board == hundred[0].board else int("five")
+
+    bot = Strategy.sampled(choose, name="bot")
+    result = quiz(bot, hundred[:3])
+    assert result.reasons[0] is None
+    assert "2 invalid; 2 times: ValueError: invalid literal" in repr(result)
+    assert as_json(result)["reasons"] == list(result.reasons)
+    assert pickle.loads(pickle.dumps(result)).reasons == result.reasons
+    with pytest.raises(PluginError, match="no valid answer; 2 times: ValueError"):
+        quiz(bot, hundred[1:3])
+    [row] = grade_all([bot], puzzles=hundred[1:2]).rows
+    assert "ValueError" in row.quiz.reasons[0]
+
+
+def test_a_quiz_is_checked(hundred):
+    assert Quiz(hundred[:1], [None]).reasons == ("no reason was kept",)
+    with pytest.raises(ValueError, match="for each puzzle"):
+        Quiz(hundred, [None])
+    with pytest.raises(IllegalMoveError):
+        Quiz(hundred[:1], [99])
 
 
 def test_each_puzzle_is_asked_once_whatever_the_answers(hundred):

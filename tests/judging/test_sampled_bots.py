@@ -10,7 +10,7 @@ import tttcore
 from tttcore import Board, Mark, NotExactError, Strategy, grade, verify
 from tttcore._judging.answers import asking
 from tttcore._judging.grade import grade_of
-from tttcore._judging.verify import verdict_of
+from tttcore._judging.verify import verdicts_of
 
 LATE = Board.parse("X../.O./...")
 
@@ -39,7 +39,7 @@ def test_a_steady_bot_is_asked_twice_for_a_grade_and_both_verdicts():
     bot, calls = counted(lambda board, _: best(board))
     with asking(bot, Board(), samples=20) as answers:
         result = grade_of(answers, None)
-        verdicts = [verdict_of(answers, mark) for mark in Mark]
+        verdicts = [verdicts_of(answers, mark)[mark] for mark in Mark]
     assert Counter(calls.values()) == {2: 4520}
     assert (result.exploitability, result.optimal_share, result.samples) == (0, 1, 2)
     assert [(one.unbeatable, one.samples) for one in verdicts] == [(True, 2)] * 2

@@ -101,6 +101,7 @@ def test_marking_reports_a_numpy_integer_as_one_problem():
     bot = agent("import numpy\ndef agent(obs): return numpy.argmin(obs.board)")
     (row,) = grade_all([bot], start=Board().play(5).play(1)).rows
     assert row.problems == ("Kaggle rejects the int64 from agent; use int()",)
+    assert row.checks == {"answer_type": row.problems[0]}
 
 
 @pytest.mark.parametrize(("body", "end"), [("[]", "$"), ("1 / 0", r" \(bot.py, line 2\)")])

@@ -1,13 +1,14 @@
 """The result of `grade_all`, and its CSV and page. gradebook.html lays out the page."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from urllib.parse import quote
 
 import attrs
 
 from tttcore._base import files, formats
+from tttcore._base.errors import check_type
 from tttcore._base.files import FilePath, text_cell, write_rows
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import json_keys
@@ -41,6 +42,19 @@ def _frozen(checks: Mapping[str, str | None]) -> Mapping[str, str | None]:
     return FrozenMap(checks)
 
 
+def _lines(problems: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(problems, str):
+        raise TypeError("problems must be a list of lines, not one str")
+    return tuple(problems)
+
+
+def _rows(rows: Iterable["GradebookRow"]) -> tuple["GradebookRow", ...]:
+    given = tuple(rows)
+    for row in given:
+        check_type(row, GradebookRow, "a GradebookRow")
+    return given
+
+
 @json_keys("name", "grade", "verdict", "problems", "source", "checks", "quiz")
 @pickled_in("tttcore", state=("_failed_on",))
 @attrs.frozen
@@ -56,11 +70,11 @@ class GradebookRow:
     name: str
     grade: Grade | None = None
     verdict: Verdict | None = None
-    problems: tuple[str, ...] = ()
-    source: str | None = attrs.field(default=None, kw_only=True, eq=False)
+    problems: tuple[str, ...] = attrs.field(default=(), converter=_lines)
+    source: str | None = attrs.field(default=None, kw_only=True)
     checks: Mapping[str, str | None] = attrs.field(default={}, kw_only=True, converter=_frozen)
     quiz: Quiz | None = attrs.field(default=None, kw_only=True)
-    _failed_on: Board | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    _failed_on: Board | None = attrs.field(default=None, init=False, repr=False)
     """The position of its first crash, hang or illegal move."""
 
     @property
@@ -92,9 +106,9 @@ def ranked(rows: Sequence[GradebookRow]) -> list[GradebookRow]:
 class Gradebook:
     """What `grade_all` found. `rows` has a `GradebookRow` for each strategy, in the order given."""
 
-    rows: tuple[GradebookRow, ...]
-    _shape: Shape | None = attrs.field(default=None, init=False, eq=False, repr=False)
-    _mark: Mark | None = attrs.field(default=None, init=False, eq=False, repr=False)
+    rows: tuple[GradebookRow, ...] = attrs.field(converter=_rows)
+    _shape: Shape | None = attrs.field(default=None, init=False, repr=False)
+    _mark: Mark | None = attrs.field(default=None, init=False, repr=False)
     """The board that was marked, and the side if it was only one."""
 
     _Row = GradebookRow  # older pickles have this name

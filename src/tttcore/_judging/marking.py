@@ -20,7 +20,7 @@ from tttcore._judging.grade import grade_of
 from tttcore._judging.grade_result import Grade
 from tttcore._judging.gradebook import Gradebook, GradebookRow
 from tttcore._judging.quiz import Quiz, ask_each, checked_puzzles, missed
-from tttcore._judging.verify import Verdict, verdict_of
+from tttcore._judging.verify import Verdict, combined, verdicts_of
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._players.connection import Connection
 from tttcore._players.faults import Fault, Kind
@@ -160,12 +160,16 @@ def _as_they_finish(waiting: set[Future[GradebookRow]]) -> Iterator[GradebookRow
 
 
 class Marking:
-    """Gathers one entry's row step by step, so that a fault loses nothing found before it."""
+    """Gathers one entry's row step by step, so that a fault loses nothing found before it.
+
+    After `run`, `sides` has a verdict for each side that could be verified.
+    """
 
     def __init__(self, entry: Entry, task: Task, progress: Progress | None) -> None:
         self._entry, self._task, self._progress = entry, task, progress
         self._grade: Grade | None = None
         self._verdict: Verdict | None = None
+        self.sides: dict[Mark, Verdict] = {}
         self._quiz: Quiz | None = None
         self._problems: list[str] = []
         self._faults: list[Fault] = []
@@ -204,7 +208,7 @@ class Marking:
         """After a check that hangs, the rest are not run: they may call the same function."""
         seconds = self._task.seconds and max(self._task.seconds, _LEAST_CHECK_SECONDS)
         adapter = self._entry.strategy._source.adapter
-        for name in ("", *((adapter and adapter._checks) or ())):
+        for name in adapter._checks if adapter else ():
             try:
                 self._checks[name] = player.check(seconds, name)
             except Fault as fault:
@@ -215,7 +219,7 @@ class Marking:
 
     def _row(self) -> GradebookRow:
         name, strategy, source, folder = self._entry
-        checks = {key: lines for key, lines in self._checks.items() if key}
+        checks = dict(self._checks)
         if explain := strategy._source.adapter and strategy._source.adapter._explain_play:
             lost = None if self._verdict is None else self._verdict.counterexample
             for key, lines in explain(self._mistakes(), lost, self._faults).items():
@@ -225,6 +229,8 @@ class Marking:
         def tidy(text: str) -> str:
             return text.replace(f"{folder}{os.sep}", "") if folder else text
 
+        if quiz := self._quiz:
+            quiz = attrs.evolve(quiz, reasons=[one and tidy(one) for one in quiz.reasons])
         row = GradebookRow(
             name,
             self._grade,
@@ -232,7 +238,7 @@ class Marking:
             tuple(dict.fromkeys(map(tidy, self._problems))),
             source=source,
             checks={key: tidy("\n".join(lines)) or None for key, lines in checks.items()},
-            quiz=self._quiz,
+            quiz=quiz,
         )
         object.__setattr__(row, "_failed_on", self._faults[0].board if self._faults else None)
         return row
@@ -247,27 +253,29 @@ class Marking:
     def _measure(self, answers: Answers) -> None:
         """Verify before grading, which may crash in a position that no game reaches."""
         mark = self._verify_each_side(answers)
-        self._verdict = verdict_of(answers, mark)
+        self._judge(answers, mark)
         try:
             solve(self._task.start, seconds=_SOLVING_SECONDS)
         except SearchLimitError:
             return  # a grade is measured against perfect play, which is out of reach here
         self._grade = grade_of(answers, mark)
-        self._verdict = verdict_of(answers, mark)  # grading may have shown more of its moves
+        self._judge(answers, mark)  # grading may have shown more of its moves
+
+    def _judge(self, answers: Answers, mark: Mark | None) -> None:
+        self.sides = verdicts_of(answers, mark)
+        self._verdict = combined(self.sides.values())
 
     def _verify_each_side(self, answers: Answers) -> Mark | None:
         """Keep one side's loss even if the other fails. Returns the side, if it plays only one."""
-        played, errors, losses = [], [], {}
+        errors = []
         for side in [self._task.mark] if self._task.mark else Mark:
             try:
-                verdict = verdict_of(answers, side)
+                self.sides |= verdicts_of(answers, side)
             except (TTTError, Fault) as error:
                 errors.append(error)
-                continue
-            played.append(side)
-            if verdict.counterexample:
-                losses[len(verdict.counterexample.moves)] = verdict
-        self._verdict = losses[min(losses)] if losses else None
+        played = list(self.sides)
+        if losses := [verdict for verdict in self.sides.values() if not verdict.unbeatable]:
+            self._verdict = combined(losses)
         for failure in errors:
             is_table_of_one_side = isinstance(failure, Fault) and failure.kind is Kind.NO_ENTRY
             if not (played and is_table_of_one_side):

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from random import Random
@@ -10,10 +11,11 @@ from random import Random
 import attrs
 
 from tttcore._analysis.puzzles import Puzzle
-from tttcore._base.errors import check_type
+from tttcore._base.errors import PluginError, check_type
 from tttcore._base.json_form import json_keys
 from tttcore._base.numbers import as_seconds, as_seed
 from tttcore._base.pickling import pickled_in
+from tttcore._base.text import counted, plain
 from tttcore._judging.answers import Progress, Questions, timed_connection
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind
@@ -22,14 +24,37 @@ from tttcore._players.strategy import Strategy, check_is_strategy
 _Z = 1.96  # for 95%
 
 
-@json_keys("right", "wrong", "invalid", "share", "interval", "chance", "answers")
+def checked_puzzles(puzzles: Iterable[Puzzle]) -> tuple[Puzzle, ...]:
+    given = tuple(puzzles)
+    for one in given:
+        check_type(one, Puzzle, "a Puzzle, from puzzles() or Puzzle.of")
+    if len({one.board.shape for one in given}) != 1:
+        raise ValueError("a quiz needs one or more puzzles, all of the same shape")
+    return given
+
+
+@json_keys("right", "wrong", "invalid", "share", "interval", "chance", "answers", "reasons")
 @pickled_in("tttcore")
 @attrs.frozen(repr=False)
 class Quiz:
-    """The `answers` to some puzzles: for each, the cell that was played, or None if invalid."""
+    """The `answers` to some puzzles: for each, the cell that was played, or None if invalid.
 
-    _puzzles: tuple[Puzzle, ...]
-    answers: tuple[int | None, ...]
+    `reasons` says for each puzzle why its answer was invalid, or has None if it was valid.
+    """
+
+    _puzzles: tuple[Puzzle, ...] = attrs.field(converter=checked_puzzles)
+    answers: tuple[int | None, ...] = attrs.field(converter=tuple)
+    reasons: tuple[str | None, ...] = attrs.field(default=(), converter=tuple, kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if not self.reasons:  # as in a pickle from before they were kept
+            unknown = ("no reason was kept" if one is None else None for one in self.answers)
+            object.__setattr__(self, "reasons", tuple(unknown))
+        if not len(self._puzzles) == len(self.answers) == len(self.reasons):
+            raise ValueError("a quiz needs one answer, and one reason or None, for each puzzle")
+        for puzzle, answer in zip(self._puzzles, self.answers, strict=True):
+            if answer is not None:
+                puzzle.board.play(answer)  # it says why a move is illegal
 
     @property
     def right(self) -> int:
@@ -66,7 +91,15 @@ class Quiz:
         return sum(shares, Fraction(0)) / len(self._puzzles)
 
     def __repr__(self) -> str:
-        return f"<Quiz: {self.right} right, {self.wrong} wrong, {self.invalid} invalid>"
+        counts = f"{self.right} right, {self.wrong} wrong, {self.invalid} invalid"
+        return (
+            f"<Quiz: {counts}; {_commonest_reason(self)}>" if self.invalid else f"<Quiz: {counts}>"
+        )
+
+
+def _commonest_reason(result: Quiz) -> str:
+    [(reason, times)] = Counter(one for one in result.reasons if one is not None).most_common(1)
+    return f"{counted(times, 'time')}: {plain(reason)}"
 
 
 def missed(result: Quiz) -> list[tuple[Puzzle, int | None]]:
@@ -87,6 +120,7 @@ def quiz(
 
     An illegal move or an error counts as invalid, and the quiz goes on. With `seconds`, it runs in
     a process of its own, and a late answer is invalid too. `seed` makes its choices repeatable.
+    If no answer at all is valid, it raises `PluginError`.
 
     >>> first = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
     >>> quiz(first, [Puzzle.of(Board.parse("X../.O./..X")), Puzzle.of(Board().play(1))])
@@ -99,18 +133,14 @@ def quiz(
         player = timed_connection(strategy, shape, seconds, isolated=seconds is not None)
         with contextlib.closing(player):
             player.new_game()
-            return ask_each(Questions(player, progress), puzzles, as_seed(seed))[0]
+            result, faults = ask_each(Questions(player, progress), puzzles, as_seed(seed))
     except Fault as fault:
         raise fault.as_error() from fault.__cause__
-
-
-def checked_puzzles(puzzles: Iterable[Puzzle]) -> tuple[Puzzle, ...]:
-    given = tuple(puzzles)
-    for one in given:
-        check_type(one, Puzzle, "a Puzzle, from puzzles() or Puzzle.of")
-    if len({one.board.shape for one in given}) != 1:
-        raise ValueError("a quiz needs one or more puzzles, all of the same shape")
-    return given
+    if len(faults) == len(puzzles):
+        error = PluginError(f"{strategy} gave no valid answer; {_commonest_reason(result)}")
+        error.culprit = strategy.name
+        raise error from faults[0].__cause__
+    return result
 
 
 def ask_each(
@@ -119,7 +149,7 @@ def ask_each(
     """The result, and the fault behind each invalid answer."""
     player, seeds = questions.player, Random(seed)
     player.no_restart_after = {Kind.ILLEGAL_MOVE}  # it might load a large model again
-    answers, faults = list[int | None](), []
+    answers, reasons, faults = list[int | None](), list[str | None](), []
     for puzzle in puzzles:
         questions.plan(puzzle.board, 1)
     for puzzle in puzzles:
@@ -127,8 +157,10 @@ def ask_each(
         try:
             player.new_game()
             answers.append(questions.ask(puzzle.board, move))
+            reasons.append(None)
         except Fault as fault:
             answers.append(None)
+            reasons.append(str(fault))
             faults.append(fault)
     questions.finish()
-    return Quiz(tuple(puzzles), tuple(answers)), faults
+    return Quiz(puzzles, answers, reasons=reasons), faults

@@ -1,8 +1,7 @@
 """The proof that a strategy never loses, or the shortest game in which it does."""
 
-import functools
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import attrs
 
@@ -85,19 +84,30 @@ def verify(
         progress=progress,
         advice=advice,
     ) as answers:
-        return verdict_of(answers, mark)
+        return combined(verdicts_of(answers, mark).values())
 
 
-def verdict_of(answers: Answers, mark: Mark | None) -> Verdict:
-    walks = [functools.partial(_verify_side, answers, side) for side in ([mark] if mark else Mark)]
+def verdicts_of(answers: Answers, mark: Mark | None) -> dict[Mark, Verdict]:
+    """A verdict for `mark`, or else for each side."""
+
+    def verify_side(side: Mark) -> Verdict:
+        return answers.settled(lambda: _verify_side(answers, side))
+
     # What one side shows may call for more questions to the other.
-    sides = answers.settled(lambda: [answers.settled(one) for one in walks])
+    sides = answers.settled(
+        lambda: {side: verify_side(side) for side in ([mark] if mark else Mark)}
+    )
+    return {side: attrs.evolve(one, samples=answers.samples) for side, one in sides.items()}
+
+
+def combined(sides: Collection[Verdict]) -> Verdict:
+    """The verdict on all of these sides together."""
     losses = [side.counterexample for side in sides if side.counterexample]
     return Verdict(
         counterexample=min(losses, key=lambda game: len(game.moves), default=None),
         games=sum(side.games for side in sides),
         positions=sum(side.positions for side in sides),
-        samples=answers.samples,
+        samples=max((side.samples for side in sides if side.samples is not None), default=None),
     )
 
 

@@ -62,8 +62,8 @@ class Connection(abc.ABC):
         """Every move that an exact player might make."""
         raise NotImplementedError
 
-    def check(self, seconds: float | None, name: str = "") -> list[str]:
-        """The problems found in `seconds` by its adapter's `checks[name]`, or else its `check`."""
+    def check(self, seconds: float | None, name: str) -> list[str]:
+        """The problems found in `seconds` by its adapter's `checks[name]`."""
         return []
 
     def take_output(self) -> str:

@@ -40,7 +40,7 @@ class Source:
     samples: int | None = None
     """The usual number of samples. Only an adapted file or a plain function has one."""
     checks: Mapping[str, Callable[[], object]] = attrs.Factory(dict)
-    """An adapter's `checks` of the file, by name. Its `check` has the empty name."""
+    """An adapter's `checks` of the file, by name."""
     path: str | None = None
     """The file that its description names, as it was typed."""
     adapter: Any = None
@@ -232,13 +232,12 @@ class LocalConnection(Connection):
 
         return self._strategy._guarded(board, ask)
 
-    def check(self, seconds: float | None, name: str = "") -> list[str]:
+    def check(self, seconds: float | None, name: str) -> list[str]:
         def problems() -> list[str]:
             try:
-                if check := self._strategy._source.checks.get(name):
-                    check()
+                self._strategy._source.checks[name]()
             except AssertionError as error:
-                return str(error).splitlines() or [f"it fails its adapter's check {name}".rstrip()]
+                return str(error).splitlines() or [f"it fails its adapter's check {name}"]
             return []
 
         return self._strategy._guarded(self.shape, problems)

@@ -73,11 +73,9 @@ def _adapted(module: ModuleType, file: PluginFile, adapter: Adapter) -> Strategy
     strategy: object = adapter._fn(module)
     if not isinstance(strategy, Strategy):
         raise Fault(f"{adapter} returned {brief(strategy)}, not a Strategy")
-    given = {"": adapter._check, **(adapter._checks or {})}
-    checks = {name: functools.partial(check, module) for name, check in given.items() if check}
+    checks = {name: functools.partial(check, module) for name, check in adapter._checks.items()}
     samples = None if strategy.is_exact else _SAMPLES
-    source = Source(file=file, samples=samples, checks={**strategy._source.checks, **checks})
-    return with_source(strategy, source)
+    return with_source(strategy, Source(file=file, samples=samples, checks=checks))
 
 
 def _named(module: ModuleType, file: PluginFile, name: str) -> Strategy:

@@ -53,7 +53,10 @@ def in_own_process(strategy: Strategy, *, isolated: bool, afresh: bool = False) 
     except Fault as fault:
         raise could_not_run(strategy.name, fault) from fault.__cause__
     connect = functools.partial(PythonConnection, loader=loader, is_isolated=isolated)
-    return remote_strategy(RemoteSource(connect=connect), strategy.name, is_exact=strategy.is_exact)
+    source = RemoteSource(connect=connect)
+    return remote_strategy(
+        source, strategy.name, summary=strategy.summary, is_exact=strategy.is_exact
+    )
 
 
 def reloaded(strategy: Strategy, isolated: bool) -> Strategy:
@@ -147,7 +150,7 @@ class PythonConnection(ChildConnection):
             fault.blame(self.name, f"{self} on {board}")
             raise
 
-    def check(self, seconds: float | None, name: str = "") -> list[str]:
+    def check(self, seconds: float | None, name: str) -> list[str]:
         try:
             self._start()
             return list(self._ask(seconds, "check", name))
@@ -196,6 +199,8 @@ class PythonConnection(ChildConnection):
             is_late = fault.kind is Kind.TIME
             if is_late and request[0] == "load":
                 fault.what = f"it did not start within {START_SECONDS:g} s"
+            elif request[0] == "load":
+                fault.what += f" while {self.name} was loading"
             fault.place = self._authors_place(self._crash_frames() + (frames if is_late else []))
             raise
         except BaseException:

@@ -3,7 +3,6 @@
 They register through the same hooks as any plugin, but reach into the private searches for speed.
 """
 
-import functools
 import importlib
 from collections.abc import Iterator
 from typing import Any
@@ -129,19 +128,21 @@ class _Lazy:
 
     module: str
     function: str
+    leading: tuple[str, ...] = ()  # its first arguments; unlike a partial, it compares by value
 
     def __call__(self, *arguments: object) -> Any:
         module = importlib.import_module(f"{__name__}.{self.module}")
-        return getattr(module, self.function)(*arguments)
+        return getattr(module, self.function)(*self.leading, *arguments)
 
 
 @hookimpl
 def ttt_adapters() -> Iterator[Adapter]:
-    adapt, check = _Lazy("cs50", "adapt"), _Lazy("cs50", "check")
-    checks = {name: functools.partial(check, name) for name in _CS50_FUNCTIONS.split()}
+    adapt = _Lazy("cs50", "adapt")
+    checks = {name: _Lazy("cs50", "check", (name,)) for name in _CS50_FUNCTIONS.split()}
     summary = "The tictactoe.py of CS50 AI"
     cs50 = Adapter(adapt, name="cs50", summary=summary, checks=checks, file_name="tictactoe.py")
     object.__setattr__(cs50, "_explain_play", _Lazy("cs50", "explain_play"))
     yield cs50
     adapt, summary = _Lazy("kaggle", "adapt"), "An agent for Kaggle's ConnectX"
-    yield Adapter(adapt, name="kaggle", summary=summary, file_name="submission.py")
+    checks = {"answer_type": _Lazy("kaggle", "check_answer_type")}
+    yield Adapter(adapt, name="kaggle", summary=summary, checks=checks, file_name="submission.py")

@@ -11,12 +11,13 @@ from tttcore._model.board import Board
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind, fault_in
 from tttcore._players.plugin_file import rerunner
-from tttcore._players.strategy import Source, Strategy, with_source
+from tttcore._players.strategy import Strategy
 from tttcore.rules import Mark, Rule
 
 _NUMBERS = {None: 0, Mark.X: 1, Mark.O: 2}
 _USUAL_SECONDS = 2
 _OVERAGE_SECONDS = 60
+_WARNING = "__kaggle_warning__"  # where in its module a rejected answer is noted
 
 
 class _Struct(dict[str, object]):
@@ -31,16 +32,21 @@ class _Struct(dict[str, object]):
 def adapt(module: ModuleType) -> Strategy:
     if not any(map(callable, vars(module).values())):
         raise Fault("it has no function agent(observation, configuration)")
-    agent = _Agent(module)
-    strategy = Strategy.sampled(agent.choose, name="kaggle", rules=[Rule.FREESTYLE, Rule.GRAVITY])
-    return with_source(strategy, Source(checks={"": agent.check}))
+    choose = _Agent(module).choose
+    return Strategy.sampled(choose, name="kaggle", rules=[Rule.FREESTYLE, Rule.GRAVITY])
+
+
+def check_answer_type(module: ModuleType) -> None:
+    """Report a NumPy answer as a problem, since marking does not show what a player prints."""
+    if warning := vars(module).get(_WARNING):
+        raise AssertionError(warning)
 
 
 class _Agent:
     """As on Kaggle, the file runs afresh for each game and side, and its last callable plays."""
 
     def __init__(self, module: ModuleType) -> None:
-        self._module, self._rerun, self._warning = module, rerunner(module), ""
+        self._module, self._rerun = module, rerunner(module)
         self._games = threading.local()
         """For each side: the board after its last move, and that game's callables."""
 
@@ -64,16 +70,12 @@ class _Agent:
             fault = fault_in(error)
             why = f"as on Kaggle, {name} is taken for the agent because it is the last callable"
             raise Fault(f"{fault.what}; {why}", fault.kind, fault.place) from error
-        if not (isinstance(answer, int) or self._warning):
-            self._warning = f"Kaggle rejects the {type(answer).__name__} from {name}; use int()"
-            sys.stderr.write(f"{self._module.__plugin_file__.path}: {self._warning}\n")
+        if not (isinstance(answer, int) or _WARNING in vars(self._module)):
+            warning = f"Kaggle rejects the {type(answer).__name__} from {name}; use int()"
+            vars(self._module)[_WARNING] = warning
+            sys.stderr.write(f"{self._module.__plugin_file__.path}: {warning}\n")
         games[side] = board.play(cell), callables
         return cell
-
-    def check(self) -> None:
-        """Report a NumPy answer as a problem, since marking does not show what a player prints."""
-        if self._warning:
-            raise AssertionError(self._warning)
 
 
 def _is_like_an_agent(name: str, function: object) -> bool:
