@@ -106,9 +106,7 @@ def test_a_detected_encoding_gives_the_name_and_a_note(format, name, encoding):
     record = one(text.encode(encoding))
     assert record.x == name
     advice = "if it looks wrong, save the file as UTF-8"
-    assert record.notes == (
-        f"some text is in an unknown encoding, and is read as {encoding}; {advice}",
-    )
+    assert record.notes == (f"some text is in an unknown encoding, which is guessed; {advice}",)
 
 
 def test_sgfmill_reads_our_sgf():

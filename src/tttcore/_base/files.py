@@ -13,7 +13,7 @@ import re
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, TypeVar
 
 FilePath = str | os.PathLike[str]
@@ -26,8 +26,8 @@ sources_in_use: set[str] = set()
 """The plugin files that have been read, and their neighbours, which no command may overwrite."""
 
 # With more candidates, a text as short as a name is often detected wrongly.
-_USUAL_ENCODINGS = ["cp1252", "gb2312", "utf_16", "utf_32"]
-_UTF_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+_LEGACY_ENCODINGS = ("cp1252", "gb2312", "utf_16", "utf_32")
+_UTF_ENCODINGS = ("utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be")
 
 # A formula at the start of a cell. Some spreadsheets split at `;` or a tab even within quotes.
 _FORMULA = re.compile(
@@ -50,36 +50,20 @@ def read_bytes(path: FilePath, max_bytes: int) -> bytes:
         return file.read(max_bytes)
 
 
-def decode(data: bytes) -> str:
-    """The text of a file as an editor saved it, without a byte-order mark."""
-    # Zero bytes are valid UTF-8, but text that has them is more often UTF-16 or UTF-32.
-    encoding = detect_encoding(data, _UTF_ENCODINGS) if b"\0" in data else encoding_of(data)
-    return data.decode(encoding, errors="replace").removeprefix("\ufeff")
-
-
-def encoding_of(data: bytes, declared: str | None = None) -> str:
-    """UTF-8 if valid, as files often misstate theirs; else `declared` if valid; else detected."""
-    valid = (one for one in ("utf-8", declared) if one and is_valid_in(data, one))
-    return next(valid, None) or detect_encoding(data, _USUAL_ENCODINGS)
-
-
-def is_valid_in(data: bytes, encoding: str) -> bool:
-    try:
-        data.decode(encoding)
-    except UnicodeError:
-        return False
-    return True
-
-
-def detect_encoding(data: bytes, candidates: list[str]) -> str:
-    """The candidate that charset-normalizer finds likeliest, or the first if none is valid."""
+def decode(data: bytes, encodings: Sequence[str] = _LEGACY_ENCODINGS) -> str:
+    """The text that an editor saved as Unicode, or else in the likeliest of `encodings`."""
+    if b"\0" in data:  # valid in UTF-8, but far more often a sign of UTF-16 or UTF-32
+        encodings = _UTF_ENCODINGS
+    else:
+        with contextlib.suppress(UnicodeError):
+            return data.decode("utf-8-sig")
     import charset_normalizer  # slow to load, and seldom needed
 
     # Our files are mostly notation, so they must not be judged by how much they resemble prose.
     found = charset_normalizer.from_bytes(
-        data, cp_isolation=candidates, threshold=math.inf, language_threshold=math.inf
+        data, cp_isolation=list(encodings), threshold=math.inf, language_threshold=math.inf
     ).best()
-    return found.encoding if found else candidates[0]
+    return data.decode(found.encoding if found else encodings[0], "replace").removeprefix("\ufeff")
 
 
 def check_writable(path: FilePath) -> None:

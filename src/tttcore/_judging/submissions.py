@@ -1,5 +1,6 @@
 """Finding each student's file in a class's download: a folder or a zip, in one of three layouts."""
 
+import contextlib
 import errno
 import re
 import shutil
@@ -171,8 +172,9 @@ def _tidied(member: zipfile.ZipInfo) -> zipfile.ZipInfo:
     """The member with a portable name. One that is passed over becomes the folder around it."""
     name = member.filename
     # macOS writes UTF-8 without the flag that says so.
-    if not member.flag_bits & 0x800 and files.is_valid_in(raw := name.encode("cp437"), "utf-8"):
-        name = raw.decode()
+    if not member.flag_bits & 0x800:
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode()
     parts = name.replace("\\", "/").removeprefix("./").split("/")
     for depth, part in enumerate(parts):
         if _is_passed_over(part):

@@ -18,6 +18,10 @@ from tttcore.records._record import Record
 from tttcore.rules import Rule, Shape
 
 _MAX_FOREIGN_BYTES = 64 * 2**20
+ENCODING_GUESSED = (
+    "some text is in an unknown encoding, which is guessed; "
+    "if it looks wrong, save the file as UTF-8"
+)
 
 _OWN_RULE_NAMES = {str(rule): rule for rule in Rule}
 # The first match wins. The numbers are Gomocup's, and the surnames are renju's opening rules.
@@ -113,20 +117,13 @@ def wide_encoding(head: bytes) -> str | None:
     return encoding
 
 
-def decoded(data: bytes, notes: list[str], declared: str | None = None) -> str:
-    """The text of a line or value. A guessed encoding can be wrong, so it is added to `notes`."""
-    encoding = files.encoding_of(data, declared)
-    notes += encoding_notes(encoding, declared)
-    return data.decode(encoding, errors="replace")
-
-
-def encoding_notes(encoding: str, declared: str | None = None) -> list[str]:
-    if encoding in ("utf-8", declared):
-        return []
-    return [
-        f"some text is in an unknown encoding, and is read as {encoding}; "
-        "if it looks wrong, save the file as UTF-8"
-    ]
+def decoded(data: bytes, notes: list[str]) -> str:
+    """The text of a line or value. A guessed encoding can be wrong, so that is added to `notes`."""
+    try:
+        return data.decode()
+    except UnicodeError:
+        notes.append(ENCODING_GUESSED)
+        return files.decode(data)
 
 
 def rule_of(name: str) -> Rule | None:

@@ -1,6 +1,7 @@
 """Splitting an SGF file into games, decoding each, and finding its main line without recursion."""
 
 import codecs
+import contextlib
 import functools
 import itertools
 import re
@@ -155,7 +156,8 @@ def decoded_trees(data: bytes) -> Iterator[tuple[int, int, Tree]]:
             start = end + len(text[done : tree.start].encode(encoding, errors="surrogateescape"))
             end = start + len(text[tree.start : tree.end].encode(encoding, "surrogateescape"))
             done = tree.end
-            tree.encoding_notes = _reading.encoding_notes(encoding, declared)
+            if encoding not in ("utf-8", declared):
+                tree.encoding_notes.append(_reading.ENCODING_GUESSED)
             if _UNDECODED.search(text, tree.start, tree.end):
                 _decode_values(tree, encoding, declared)
             yield start, end, tree
@@ -166,15 +168,26 @@ def _encoding(game: bytes, declared: str | None) -> str:
 
     A wrong one can hide a bracket and lose moves, so only those that pair brackets best may win.
     """
-    for encoding in ("utf-8", declared):
-        if encoding and files.is_valid_in(game, encoding):
-            return encoding
+    if fitting := _valid_encodings(game, "utf-8", declared):
+        return fitting[0]
     if not declared and _WESTERN.sub(b"", game).isascii():
         return "utf-8"
-    valid = [one for one in _DOUBLE_BYTE if files.is_valid_in(game, one)]
+    valid = _valid_encodings(game, *_DOUBLE_BYTE)
     strays = {one: _stray_brackets(game, one) for one in ("utf-8", declared, *valid) if one}
     best = [one for one, count in strays.items() if count == min(strays.values())]
-    return best[0] if best[0] in ("utf-8", declared) else files.detect_encoding(game, best)
+    if best[0] in ("utf-8", declared):
+        return best[0]
+    likeliest = files.decode(game.replace(b"\0", b""), best)
+    return next((one for one in best if game.decode(one).replace("\0", "") == likeliest), best[0])
+
+
+def _valid_encodings(data: bytes, *encodings: str | None) -> list[str]:
+    valid = []
+    for encoding in filter(None, encodings):
+        with contextlib.suppress(UnicodeError):
+            data.decode(encoding)
+            valid.append(encoding)
+    return valid
 
 
 def _stray_brackets(game: bytes, encoding: str) -> int:
@@ -189,7 +202,10 @@ def _decode_values(tree: Tree, encoding: str, declared: str | None) -> None:
         for name, value in node.items():
             if _UNDECODED.search(value):
                 data = value.encode(encoding, errors="surrogateescape")
-                node[name] = _reading.decoded(data, tree.encoding_notes, declared)
+                if fitting := _valid_encodings(data, "utf-8", declared):
+                    node[name] = data.decode(fitting[0])
+                else:
+                    node[name] = _reading.decoded(data, tree.encoding_notes)
 
 
 def _declared_encoding(game: bytes) -> str | None:
