@@ -32,6 +32,18 @@ def tests(session):
 
 
 @nox.session
+def minimums(session):
+    """The quick tests, with the oldest version that we allow of each dependency and extra."""
+    session.install("-e", ".[dev]", "uv")
+    extras = [
+        f"--extra={one}" for one in ("cluster", "export", "learn", "openspiel", "testing", "tui")
+    ]
+    oldest = ["--resolution=lowest-direct", "--upgrade", "--requirements=pyproject.toml", *extras]
+    session.run("uv", "pip", "install", *oldest)
+    session.run("pytest", *(session.posargs or ["-n", "auto", "-m", "not slow"]))
+
+
+@nox.session
 def sanitize(session):
     """Compile the kernel strictly, and test it under GCC's address and undefined sanitizers."""
     checks = "-fsanitize=address,undefined -fno-sanitize-recover=all"

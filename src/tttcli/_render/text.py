@@ -1,6 +1,5 @@
 """Numbers, times and results as text."""
 
-import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -77,5 +76,6 @@ def _width(text: str) -> int:
     text = click.unstyle(text)
     if text.isascii():
         return len(text)
-    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
-    return sum(1 + (unicodedata.east_asian_width(char) in "WF") for char in spacing)
+    import wcwidth  # slow to load, and the menu that starts a game is a table
+
+    return wcwidth.width(text)
