@@ -13,7 +13,7 @@ import click
 from tttcli._console import Console
 from tttcli._lookup import Lookup, PluginOptions, StartFolder
 from tttcore import Mark, Shape, Strategy
-from tttcore._base import files
+from tttcore._base import files, formats
 
 
 class App:
@@ -35,8 +35,13 @@ class App:
         marks = (mark,) if mark else self.lookup.marks(player)
         return self.lookup.strategy(player, shape, marks), shape, marks
 
-    def check_output(self, path: Path, *inputs: str | Path) -> Path:
-        """Return the path to write. Refuse one that is unwritable, loaded code or an input."""
+    def check_output(
+        self, path: Path, *inputs: str | Path, contents: formats.Contents | None = None
+    ) -> Path:
+        """Return the path at which to write `contents`.
+
+        Refuse one that is unwritable, loaded code, one of the `inputs`, or a file of another kind.
+        """
         if str(path) in ("/dev/stdout", "/dev/fd/1") and self.console.output is not sys.stdout:
             with contextlib.suppress(OSError):  # descriptor 1 now leads to standard error
                 return Path(f"/dev/fd/{self.console.output.fileno()}")
@@ -51,6 +56,7 @@ class App:
                     one.exists() and path.samefile(one) for one in map(self.folder.locate, sources)
                 ):
                     raise click.UsageError(f"writing {path} would overwrite {what}")
+        formats.check_replaceable(path, contents)
         return path
 
 

@@ -45,6 +45,12 @@ def _ending_in(name: str) -> Callable[..., Path | None]:
     return check
 
 
+def _check_svg(_ctx: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+    if path and path.suffix and not formats.is_named(path, "svg"):  # /dev/stdout has no ending
+        raise click.BadParameter("the file's name must end in .svg")
+    return path
+
+
 def _complete(kind: str) -> Callable[..., Any]:
     # The module is imported only when Tab is pressed, so that other commands start sooner.
     return lambda *given: getattr(importlib.import_module("tttcli._completion"), kind)(*given)
@@ -61,6 +67,7 @@ output_option = functools.partial(
 )
 csv_option = functools.partial(output_option, "--csv", callback=_ending_in("csv"))
 html_option = functools.partial(output_option, "--html", callback=_ending_in("html"))
+svg_option = functools.partial(output_option, "--svg", callback=_check_svg)
 adapter_option = click.option(
     "--as",
     "adapter",

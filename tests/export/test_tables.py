@@ -165,11 +165,13 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     path = tmp_path / "t.json"
-    path.write_text("precious")
+    PERFECT.save(path)
+    precious = path.read_text() + "// precious"
+    path.write_text(precious)
     monkeypatch.setattr("os.fsync", disk_full)
     with pytest.raises(TableError, match=r"t\.json: No space"):
         PERFECT.save(path)
-    assert (path.read_text(), list(tmp_path.iterdir())) == ("precious", [path])
+    assert (path.read_text(), list(tmp_path.iterdir())) == (precious, [path])
 
 
 @pytest.mark.parametrize(("module", "name"), [("yaml", "t.yaml"), ("PIL", "t.png")])

@@ -215,3 +215,10 @@ def test_resuming_after_games_whose_characters_take_several_bytes(tmp_path, enco
     assert path.read_bytes().startswith(before.encode(encoding))
     first, second = records.load(path)
     assert (first.game.moves, second.game.moves, second.x) == ((1, 5), (9, 1), "\u8868")
+
+
+def test_resuming_a_psq_file_loses_no_line(tmp_path):
+    path = tmp_path / "a.psq"
+    path.write_text("Piskvorky 15x15, 11:11, 0\n8,8,0\nAnn\nBob\n-1\nadjourned until Monday\n")
+    with pytest.raises(RecordError, match="would lose a line"):
+        Autosave.resume(path)

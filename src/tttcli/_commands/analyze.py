@@ -10,13 +10,14 @@ from tttcli._app import App, with_app
 from tttcli._console import Console
 from tttcli._options import (
     estimator_option,
+    html_option,
     json_option,
-    output_option,
     read_position,
     rows_option,
     seconds_option,
     seed_option,
     shape_option,
+    svg_option,
 )
 from tttcli._render.analysis import candidates_text, headline, moves_report
 from tttcli._render.board import draw_board
@@ -47,8 +48,8 @@ _SECONDS, _TOP_SECONDS = 30, 5
     help="Review game N of FILE, not its last.",
 )
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Show only the N best moves.")
-@output_option("--svg", help="Save a picture of the analysis as SVG.")
-@output_option("--html", help="Save the reviewed game here, as a page that replays it.")
+@svg_option(help="Save a picture of the analysis as SVG.")
+@html_option(help="Save the reviewed game here, as a page that replays it.")
 @estimator_option
 @seed_option
 @shape_option
@@ -96,9 +97,8 @@ def analyze(
     for move in read_moves(moves or "", record.game.board).moves:
         record = record.play(move)
     game, wanted = record.game, app.lookup.estimator(estimator, record.game.board.shape)
-    if html and not formats.is_named(html, "html"):
-        raise click.BadParameter("it must end in .html", param_hint="--html")
-    svg, html = (path and app.check_output(path, *inputs) for path in (svg, html))
+    svg = svg and app.check_output(svg, *inputs, contents="picture")
+    html = html and app.check_output(html, *inputs, contents="games")
 
     if top and html:
         raise click.UsageError("--html saves a review, which --top leaves out")

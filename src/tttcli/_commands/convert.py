@@ -42,7 +42,7 @@ def convert(app: App, sources: tuple[Path, ...], output: Path, shape: Shape | No
     ending .N.bak. --shape is for files that do not say how long a line must be.
     """
     target = output_format(output, "games")
-    app.check_output(output, *(() if target.is_readable else sources))
+    app.check_output(output, *(() if target.is_readable else sources), contents="games")
     reader = _Reader(app.console, shape)
     backup = _backed_up(output, app.console) if target.is_readable else contextlib.nullcontext()
     with files.locked(output), backup:  # a game that is saved meanwhile waits, and is added after

@@ -44,7 +44,7 @@ def export(
     # Building can be slow, so refuse now what saving would only refuse afterwards.
     if output_format(output, "table").name == "piet" and shape != Shape():
         raise click.UsageError(f"a Piet picture plays 3x3:3 only, not {shape}")
-    app.check_output(output)
+    app.check_output(output, app.lookup.description(player).target, contents="table")
     if source := app.lookup.table(player):
         strategy = source.as_strategy()  # a converted table keeps its strategy's name
 

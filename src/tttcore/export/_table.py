@@ -125,11 +125,13 @@ class PolicyTable:
     def save(self, path: str | os.PathLike[str], *, codel_size: int = 1) -> None:
         """Write the format that the ending names: `.yaml`, `.yml`, `.json`, `.py`, `.c` or `.png`.
 
-        If that fails, an existing file stays as it was. `codel_size` enlarges a picture.
+        It replaces only an earlier export, and if it fails, that stays as it was. `codel_size`
+        enlarges a picture.
         """
         try:
             if (found := formats.format_of(path, "table")) is None:
                 raise TableError(f"the file must end in one of {formats.endings('table')}")
+            formats.check_replaceable(path, "table")
             if found.name == "piet":
                 self._check_complete()
                 data = _piet.to_png(self._contents, codel_size)

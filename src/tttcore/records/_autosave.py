@@ -77,6 +77,11 @@ class Autosave:
         index, (start, end, record, has_more) = last.pop()
         if isinstance(record, RecordError):
             raise located(record, os.fspath(path), f"game {index + 1}")
+        if has_more and codec is _files.CODECS["psq"]:  # it has no room for a copy
+            raise RecordError(
+                f"{os.fspath(path)}: saving would lose a line that is no move; "
+                "remove that line, or convert the file to .sgf and resume that"
+            )
         if has_more:
             notes.append("it has variations or other details, so play goes on in a copy of it")
 

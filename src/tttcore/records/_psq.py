@@ -16,6 +16,7 @@ from tttcore.rules import Outcome, Rule, Shape
 from tttcore.rules._marks import win_for
 
 HEADER = rb'(?<![^\r\n])[ \t"\xef\xbb\xbf]*+piskvorky[ \t]*+[0-9]'
+_STRAY = "is no move, and is left out"
 _MAX_LINES = 10_000
 ONE_GAME = "a .psq file holds exactly one game; use .jsonl or .sgf for more"
 
@@ -54,7 +55,9 @@ def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
     data = _reading.contents(file)
     for start, end in spans(file):
         try:
-            yield Entry(start, end, _read(data[start:end], shape))
+            record = _read(data[start:end], shape)
+            has_more = any(note.endswith(_STRAY) for note in record.notes)
+            yield Entry(start, end, record, has_more)
         except RecordError as error:
             yield Entry(start, end, error)
 
@@ -209,7 +212,7 @@ def _rule_we_wrote(trailer: list[str]) -> Rule | None:
 def _stray_line_notes(lines: list[str]) -> list[str]:
     known = (_CODE, _GOMOCUP, _RULE, _PLAYED, _RESULT)
     strays = [line for line in lines if not any(kind.fullmatch(line) for kind in known)]
-    return [f"the line {brief(line)} is no move, and is left out" for line in strays[:1]]
+    return [f"the line {brief(line)} {_STRAY}" for line in strays[:1]]
 
 
 def _forfeit(board: Board, ending: Ending | None = None) -> _Result:

@@ -24,7 +24,7 @@ def to_png(table: Contents, codel_size: int) -> bytes:
     if as_int(codel_size) not in range(1, MAX_CODEL_SIZE + 1):
         raise TableError(f"the codel size is from 1 to {MAX_CODEL_SIZE}, not {brief(codel_size)}")
     with needs_extra("export", "Pillow", TableError):
-        from PIL import Image
+        from PIL import Image, PngImagePlugin
 
     rows = lay_out(compile_program(game_program(table)))
     width, height = len(rows[0]), len(rows)
@@ -32,5 +32,7 @@ def to_png(table: Contents, codel_size: int) -> bytes:
     picture = Image.frombytes("RGB", (width, height), pixels)
     enlarged = picture.resize((width * codel_size, height * codel_size), Image.Resampling.NEAREST)
     file = io.BytesIO()
-    enlarged.save(file, "PNG")
+    info = PngImagePlugin.PngInfo()
+    info.add_text("Software", "tttcore")  # tells a later export that it may replace this picture
+    enlarged.save(file, "PNG", pnginfo=info)
     return file.getvalue()
