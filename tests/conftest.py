@@ -1,10 +1,14 @@
 import itertools
+import signal
 
 import hypothesis
 import pytest
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+# A background job starts with Ctrl-C ignored, which the processes of a test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 collect_ignore = ["benchmarks"]
 
