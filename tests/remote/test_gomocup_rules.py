@@ -74,6 +74,13 @@ def test_it_serves_the_rule_that_it_is_told(tmp_path):
     assert served(tmp_path, "Rule", commands)[1] == ["9x9:5:exact", "9x9:5:renju", "9x9:5"]
 
 
+def test_the_rule_is_a_bit_mask_in_which_renju_includes_exactly_five(tmp_path):
+    assert served(tmp_path, "Rule", "INFO rule 5; START 9; BEGIN") == (
+        ["OK", "0,0"],
+        ["9x9:5:renju"],
+    )
+
+
 def test_a_strategy_is_served_under_its_own_rules_only(tmp_path):
     commands = "START 9; BEGIN; INFO rule 4; BEGIN; INFO rule 1; START 9"
     ok, freestyle, move, exact = served(tmp_path, "[Rule.RENJU]", commands)[0]
