@@ -6,14 +6,18 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
+import attrs
 import click
 
 from tttcli._app import App
 from tttcli._lookup import those_supporting
 from tttcore import PluginError, Shape, Strategy
 from tttcore._players.plugin_function import name_from
+from tttcore._players.strategy import with_source
 from tttcore._plugins.descriptions import Description
+from tttcore._remote.python_player import reloaded
 from tttcore._remote.strategy import unloadable
 
 
@@ -45,6 +49,19 @@ def entrants(app: App, descriptions: Sequence[str], shape: Shape) -> list[Strate
         else:
             players.append(entry if entry.name == name else entry.with_options(name=name))
     return players
+
+
+def apart(app: App, player: Strategy) -> Strategy:
+    """Gives a `--plugin` file's player a process of its own, as a file that is named has."""
+    source = player._source
+    if app.lookup.process != "apart" or not source.offered_by:
+        return player
+    moved = reloaded(player, isolated=False)
+    version: dict[str, Any] = {
+        "identity": source.fingerprint(player),
+        "helpers": source.helpers_digest(),
+    }
+    return with_source(moved, attrs.evolve(moved._source, **version))
 
 
 def _distinct(names: list[str], files: list[Path | None]) -> list[str]:

@@ -42,7 +42,7 @@ def _time_factor(text: str) -> tuple[str, float]:
 
 
 _OPTIONS = (
-    seconds_option(help="Referee it: S seconds a move, and a fault loses only that game."),
+    seconds_option(help="Referee it: S seconds a move, and a late answer loses the game."),
     click.option(
         "--clock",
         metavar="S+I",
@@ -94,7 +94,8 @@ class MatchOptions(NamedTuple):
     def prepare(self, app: App) -> None:
         """Refuse options that do not go together. Call it before any player is loaded."""
         is_timed = self.seconds is not None or self.clock is not None
-        app.lookup.process = "isolated" if is_timed else "this"
+        # A file never runs in this process, or its exit would become our exit status.
+        app.lookup.process = "isolated" if is_timed else "apart"
         if self.resume and not self.save:
             raise click.UsageError("--resume needs --save FILE, the games played so far")
         if self.scheduler and self.jobs > 1:

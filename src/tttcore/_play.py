@@ -1,8 +1,8 @@
-"""Playing a game: a step at a time with `Match`, or to its end between two connections."""
+"""Playing a game: a step at a time with `Match`, or to its end with `play_game`."""
 
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -12,12 +12,10 @@ from tttcore._base.errors import IllegalMoveError, check_type, has_processes
 from tttcore._base.numbers import as_int, as_seconds, as_seed
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._model.game import Game
-from tttcore._players.connection import Connection
 from tttcore._players.context import Context
-from tttcore._players.faults import Fault
 from tttcore._players.plugin_function import HUMAN, check_support
-from tttcore._players.strategy import LocalConnection, Strategy, check_is_strategy
-from tttcore.rules import Mark, Shape
+from tttcore._players.strategy import Strategy, check_is_strategy
+from tttcore.rules import Mark
 
 if TYPE_CHECKING:
     from tttcore.records import Record
@@ -58,17 +56,14 @@ class Match:
             check_type(start, Record, "a Board, a Game or a Record to start from")
             self._earlier, start = start, start.game
         self._game = start if isinstance(start, Game) else Game(start)
-        streams: int | str | None = as_seed(seed)
-        if streams is not None and self.board != Board(self.board.shape):
-            streams = f"{streams} {self.board}"  # an app may make a new match for each move
-        self._contexts = _contexts(streams, seconds)
+        self._contexts = contexts_for(self.board, seed, seconds)
         people = (self._earlier.x, self._earlier.o) if self._earlier else ("", "")
         self._names = [
             player.name if player else person or HUMAN
             for player, person in zip((x, o), people, strict=True)
         ]
-        if None in (x, o) and (opponent := x or o):  # now, and not after a person has moved
-            check_support(opponent, self._game.start.shape)
+        for mover in filter(None, self._movers.values()):  # now, and not after the other has moved
+            check_support(mover, self.board.shape)
         self._opening = Game(self._game.start) if self._earlier else self._game
         self._times: tuple[float | None, ...] = (None,) * len(self._game.moves)
         if self._earlier and self._earlier.times:
@@ -145,22 +140,13 @@ class Match:
         self._turn_started = limits.now()
 
 
-def _contexts(seed: int | str | None, seconds: float | None) -> dict[Mark, Context]:
+def contexts_for(start: Board, seed: int | None, seconds: float | None) -> dict[Mark, Context]:
     """A stream for each side, so that the randomness one uses cannot change the other's moves."""
-    seeds = random.Random(seed)
+    source: int | str | None = as_seed(seed)
+    if source is not None and start != Board(start.shape):
+        source = f"{source} {start}"  # an app may make a new match for each move
+    seeds = random.Random(source)
     return {mark: Context(seed=seeds.getrandbits(64), seconds=seconds) for mark in Mark}
-
-
-def moves_between(
-    x: Connection, o: Connection, board: Board, seed: int | None, seconds: float | None = None
-) -> Iterator[tuple[int, float, Board]]:
-    """Play from `board` to the end. Yields each move, its seconds, and the board after it."""
-    players, contexts = {Mark.X: x, Mark.O: o}, _contexts(seed, seconds)
-    while not board.is_over:
-        turn, started = board.turn, limits.now()
-        cell = players[turn].move(board, contexts[turn])
-        board = board.play(cell)
-        yield cell, round(limits.now() - started, 6), board
 
 
 def kept_apart(players: Sequence[Strategy], *, isolated: bool = False) -> Sequence[Strategy]:
@@ -177,14 +163,6 @@ def kept_apart(players: Sequence[Strategy], *, isolated: bool = False) -> Sequen
     return [reloaded(one, isolated) if one._source.offered_by else one for one in players]
 
 
-def open_pair(x: Strategy, o: Strategy, shape: Shape) -> tuple[Connection, Connection]:
-    """Connects through the strategies, which own any processes, so later games reuse those."""
-    first, second = (LocalConnection(one, shape) for one in kept_apart([x, o]))
-    first.new_game()
-    second.new_game()
-    return first, second
-
-
 def play_game(
     x: Strategy,
     o: Strategy,
@@ -195,14 +173,12 @@ def play_game(
 ) -> Game:
     """Play `x` against `o` from `start` to the end, with a budget of `seconds` for each move.
 
-    Without `seconds`, the same `seed` gives the same game on every machine.
+    Without `seconds`, the same `seed` gives the same game on every machine, and in a `Match`.
     """
     check_is_strategy(x)
     check_is_strategy(o)
     check_board(start)
-    seed, seconds = as_seed(seed), as_seconds(seconds)
-    try:
-        moves = moves_between(*open_pair(x, o, start.shape), start, seed, seconds)
-        return Game(start, [cell for cell, _, _ in moves])
-    except Fault as fault:
-        raise fault.as_error() from fault.__cause__
+    match = Match(x, o, start=start, seed=seed, seconds=seconds)
+    while not match.board.is_over:
+        match.step()
+    return match.game

@@ -18,6 +18,7 @@ from helpers import ROOT, tttcli, write_plugin
 pytestmark = pytest.mark.slow
 
 COMMAND = [sys.executable, "-m", "tttcli", "--no-plugins"]
+QUITTER = "import os\nbot = Strategy.sampled(lambda *_: os._exit(0), name='bot')"
 
 
 @pytest.fixture(autouse=True)
@@ -170,11 +171,39 @@ def test_jobs_change_nothing_even_for_loose_plugins_and_tables(tmp_path):
     assert ([one["name"] for one in result["failures"]], two.exit_code) == (["bad"], 1)
 
 
-def test_a_strategy_that_kills_its_worker_drops_out_alone(tmp_path):
-    write_bot(tmp_path, "bot", "os._exit(3)")
-    result = document("bot.py", "hard", "--jobs", 2, "--games", 1, "--seed", 1)
-    assert [failure["name"] for failure in result["failures"]] == ["bot"]
-    assert result["results"] == document("hard", "--games", 1, "--seed", 1)["results"]
+@pytest.mark.parametrize(
+    "words",
+    ["tournament bot.py", "tournament bot.py --jobs 2", "--plugin bot.py tournament bot"],
+)
+def test_a_bot_that_exits_forfeits_its_game(tmp_path, words):
+    write_plugin(tmp_path, QUITTER, "bot.py")
+    command = [*COMMAND, *words.split(), "hard", "--games=1", "--json"]
+    run = subprocess.run(command, capture_output=True)
+    result = json.loads(run.stdout)
+    assert (run.returncode, result["failures"]) == (0, [])
+    assert [one["forfeits"] for one in result["ranking"]] == [0, 2]
+    assert "status 0" in result["forfeits"][0]["reason"]
+
+
+@pytest.mark.parametrize("words", ["compare bot.py", "--plugin bot.py compare bot"])
+def test_a_bot_that_exits_is_not_called_stronger(tmp_path, words):
+    write_plugin(tmp_path, QUITTER, "bot.py")
+    command = [*COMMAND, *words.split(), "hard", "--games=2", "--json"]
+    run = subprocess.run(command, capture_output=True)
+    assert (run.returncode, json.loads(run.stdout)["pairs"]) == (3, [1, 0, 0, 0, 0])
+
+
+def test_a_worker_is_deaf_to_ctrl_c_from_its_very_start(tmp_path):
+    # Each new Python sends itself a Ctrl-C, before any code of ours can ignore it.
+    (tmp_path / "sitecustomize.py").write_text(
+        "import signal, sys\n"
+        "if 'loky.backend.popen_loky_posix' in sys.orig_argv:\n"
+        "    open('interrupted', 'w').close(); signal.raise_signal(signal.SIGINT)\n"
+    )
+    command = [*COMMAND, "tournament", "hard", "--games=1", "--jobs=2"]
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    run = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert (run.returncode, run.stderr, (tmp_path / "interrupted").exists()) == (0, "", True)
 
 
 @pytest.mark.parametrize(
@@ -220,8 +249,8 @@ def test_ctrl_c_writes_the_reports_if_any_game_counts(tmp_path, monkeypatch, ste
         if step == "__init__" or pair == ("hard", "easy"):
             raise KeyboardInterrupt
 
+    tttcli("tournament", "hard", "--html=r.html")
     monkeypatch.setattr(f"tttcore._tournament.schedule.Progress.{step}", interrupt)
-    (tmp_path / "r.html").write_text("the last one")
     result = tttcli("tournament", "hard", "easy", "--games=1", "--html=r.html", "--csv=s.csv")
     assert result.exit_code == 130
     assert ("stopped early" in (tmp_path / "r.html").read_text("utf-8")) == is_written

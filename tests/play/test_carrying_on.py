@@ -32,8 +32,16 @@ def test_a_tournament_game_from_an_opening_has_the_streams_of_its_seed_alone():
         match = Match(MEDIUM, MEDIUM, seed=record.seed)
         match.play(5)
         match.play(1)
-        rest = play_game(MEDIUM, MEDIUM, start=match.board, seed=record.seed).moves
-        assert record.game.moves[2:] == rest == tuple(match.step() for _ in rest)
+        assert record.game.moves[2:] == tuple(match.step() for _ in record.game.moves[2:])
+
+
+@pytest.mark.parametrize("start", [Board(), Board.from_moves([5, 1]), GOMOKU.play(113)])
+def test_a_seed_gives_one_game_in_a_match_and_in_play_game(start):
+    for seed in range(3):
+        match = Match(MEDIUM, MEDIUM, start=start, seed=seed)
+        while not match.board.is_over:
+            match.step()
+        assert play_game(MEDIUM, MEDIUM, start=start, seed=seed) == match.game
 
 
 def test_people_keep_their_names():

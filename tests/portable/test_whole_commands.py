@@ -64,12 +64,12 @@ def test_a_killed_tournament_leaves_no_process(option):
     assert (set(noted_pids()) <= set(family), survivors(family)) == (True, [])
 
 
-def test_a_bot_that_ends_its_worker_drops_out_alone():
+def test_a_bot_that_exits_in_a_worker_forfeits_its_games():
     write_bot(Path(), "quits", VICES["quitter"])
     ran = run("tournament", "quits.py", "hard", "medium", "--games=1", "--jobs=2", "--json")
     result = json.loads(ran.stdout)
-    assert [one["name"] for one in result["failures"]] == ["quits"]
-    assert (ran.returncode, len(result["ranking"])) == (1, 2)
+    assert [one["name"] for one in result["forfeits"]] == ["quits"]
+    assert (ran.returncode, len(result["ranking"])) == (0, 3)
 
 
 def test_serve_is_hosted_through_both_protocols():

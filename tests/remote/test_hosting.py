@@ -98,8 +98,9 @@ def test_games_against_ourselves(tmp_path, protocol, shapes):
     ],
 )
 def test_habits_of_real_brains(tmp_path, monkeypatch, habits):
-    monkeypatch.setattr(host, "_RESTART_SECONDS", 0.2)
-    monkeypatch.setattr(host, "_ABOUT_SECONDS", 0.2)
+    patience = 0.2 if "ignores=ABOUT,RESTART" in habits else 60
+    monkeypatch.setattr(host, "_RESTART_SECONDS", patience)
+    monkeypatch.setattr(host, "_ABOUT_SECONDS", patience)
     assert_plays_like(moody(tmp_path, "gomocup", *habits), FIRST, "6x5")
     assert len(heard(tmp_path)) <= 2
 
@@ -244,7 +245,8 @@ def test_an_engine_ends_with_its_strategy(tmp_path, protocol):
 @pytest.mark.parametrize("ending", ["", "os.kill(os.getpid(), 9)"])
 def test_an_engine_ends_with_us(tmp_path, ending):
     script = (
-        "import os, sys; from tttcore import *; engine = Registry.builtin().resolve(sys.argv[1]); "
+        "import os, sys; from tttcore import *; "
+        "engine = Registry.builtin().resolve(sys.argv[1], trusted=True); "
         f"engine.choose(Board()); {ending}"
     )
     player = moody_player(tmp_path, "st3p", "lingers")
@@ -260,7 +262,8 @@ def test_an_engine_ends_with_us(tmp_path, ending):
 @posix_only
 def test_the_end_of_a_fork_leaves_our_engine_alone(tmp_path):
     script = (
-        "import os, sys; from tttcore import *; engine = Registry.builtin().resolve(sys.argv[1]); "
+        "import os, sys; from tttcore import *; "
+        "engine = Registry.builtin().resolve(sys.argv[1], trusted=True); "
         "engine.choose(Board()); os.fork() or sys.exit(); os.wait(); engine.choose(Board())"
     )
     subprocess.run([sys.executable, "-c", script, moody_player(tmp_path, "st3p")], check=True)
@@ -269,7 +272,7 @@ def test_the_end_of_a_fork_leaves_our_engine_alone(tmp_path):
 
 def test_a_plugin_offers_an_engine_without_starting_it(tmp_path):
     player = "mine=" + moody_player(tmp_path, "gomocup")
-    plugin = write_plugin(tmp_path, f"bot = Registry.builtin().resolve({player!r})")
+    plugin = write_plugin(tmp_path, f"bot = Registry.builtin().resolve({player!r}, trusted=True)")
     assert "mine" in tttcli("--plugin", plugin, "plugins").stdout
     engine = Registry.builtin().with_plugin(str(plugin)).strategies["mine"]
     assert not heard(tmp_path)

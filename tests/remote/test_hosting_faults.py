@@ -80,15 +80,19 @@ def test_no_move_comes(tmp_path, monkeypatch, protocol, habit, complaint):
         moody(tmp_path, protocol, habit, "hangs").choose(position("6x5", 29), QUICK)
 
 
-@pytest.mark.parametrize(
-    ("habit", "complaint"),
-    [("ignores=START", "no answer within .*> START 5"), ("deaf=600", "took no commands")],
-)
-def test_a_brain_that_does_not_listen(tmp_path, monkeypatch, habit, complaint):
+def test_a_brain_that_never_listens(tmp_path, monkeypatch):
     monkeypatch.setattr(host, "START_SECONDS", 0.5)
-    brain = moody(tmp_path, "gomocup", habit)
-    with pytest.raises(PluginError, match=complaint):
-        list(map(brain.choose, [BOARD, BOARD.play(1).play(2)]))
+    with pytest.raises(PluginError, match=r"no answer within .*> START 5"):
+        moody(tmp_path, "gomocup", "ignores=START").choose(BOARD)
+
+
+def test_a_brain_that_stops_listening(tmp_path, monkeypatch):
+    monkeypatch.setattr(host, "_ABOUT_SECONDS", 60)
+    brain = moody(tmp_path, "gomocup", "deaf=600")
+    brain.choose(BOARD)
+    monkeypatch.setattr(host, "START_SECONDS", 0.5)
+    with pytest.raises(PluginError, match="took no commands"):
+        brain.choose(BOARD.play(1).play(2))
 
 
 @pytest.mark.parametrize("protocol", ["gomocup", "st3p"])

@@ -19,7 +19,8 @@ def refereed(tmp_path_factory):
     rival = resolve("rival=" + moody_player(tmp_path_factory.mktemp("rival"), "st3p"))
 
     def records(player, start=START, games=2, seconds=60):
-        return tournament([player, rival], start=start, games=games, seconds=seconds).records
+        times = {"seconds": seconds, "time_factors": {"rival": 60 / seconds}}
+        return tournament([player, rival], start=start, games=games, **times).records
 
     return records
 
@@ -43,7 +44,8 @@ def test_one_process_plays_every_game(refereed, tmp_path, protocol):
     ],
 )
 def test_a_fault_is_a_forfeit(refereed, tmp_path, habits, ending, reason):
-    records = refereed(moody(tmp_path, "gomocup", *habits), seconds=0.05, games=1)
+    seconds = 0.05 if ending == "time" else 60
+    records = refereed(moody(tmp_path, "gomocup", *habits), seconds=seconds, games=1)
     assert len(records) == 2
     for record in records:
         winner = record.x if str(record.outcome.winner) == "X" else record.o

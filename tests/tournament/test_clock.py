@@ -49,23 +49,25 @@ def test_seconds_cap_a_move_and_a_factor_scales_both():
     assert told(seconds=4, time_factors={"first": 0.5})[0] == (4, None)
 
 
-def test_a_bot_that_overspends_loses_on_time_though_each_move_is_within_the_grace():
-    result = tournament([sleeper(0.1), FIRST], start=LONG, games=1, clock=(0.1, 0))
+def test_a_bot_that_overspends_loses_on_time_though_each_move_is_within_the_grace(monkeypatch):
+    monkeypatch.setattr("tttcore._remote.python_player.GRACE_SECONDS", 60)  # that of one move
+    times = {"clock": (0.1, 0), "time_factors": {"first": 1000}}
+    result = tournament([sleeper(0.1), FIRST], start=LONG, games=1, **times)
     (forfeit,) = result.forfeits
     assert (forfeit.name, forfeit.ending, forfeit.games) == ("slow", "time", 2)
     assert "used up its clock of 0.1+0 s" in forfeit.reason
 
 
 def test_a_move_may_pass_its_share_but_not_the_cap():
-    players = [
-        Strategy.sampled(
-            lambda b, _: time.sleep(0.8 * (len(b.legal_moves) == 20)) or b.legal_moves[0],
-            name="slow",
-        ),
-        FIRST,
-    ]
-    assert tournament(players, start=LONG, games=1, clock=(4, 0)).forfeits == ()
-    assert tournament(players, start=LONG, games=1, clock=(4, 0), seconds=0.2).forfeits
+    def slow(board, context):
+        if len(board.legal_moves) == 20:
+            time.sleep(600 if context.seconds == 0.2 else 2 * context.seconds)
+        return board.legal_moves[0]
+
+    players = [Strategy.sampled(slow, name="slow"), FIRST]
+    options = {"start": LONG, "games": 1, "clock": (6, 0), "time_factors": {"first": 100}}
+    assert tournament(players, **options).forfeits == ()
+    assert tournament(players, **options, seconds=0.2).forfeits[0].name == "slow"
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,9 @@ def test_a_move_may_pass_its_share_but_not_the_cap():
 )
 def test_an_engine_is_told_through_its_protocol(tmp_path, protocol, shape, seconds, lines):
     (tmp_path / "echo.py").write_text(ECHO)
-    engine = Registry.builtin().resolve(f'echo={protocol}:"{sys.executable}" "{tmp_path}/echo.py"')
+    engine = Registry.builtin().resolve(
+        f'echo={protocol}:"{sys.executable}" "{tmp_path}/echo.py"', trusted=True
+    )
     start = Board(Shape.parse(shape))
     result = tournament([engine, LAST], start=start, games=1, clock=(60, 1), seconds=seconds)
     assert [line for line in lines if line not in result.output["echo"]] == []

@@ -10,7 +10,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from helpers import STRATEGIES, tttcli, write_plugin
+from helpers import STRATEGIES, tttcli
 
 from tttcore import Board, Game, PluginError, Shape, Strategy, compare, matchup
 from tttcore._tournament import pentanomial
@@ -202,12 +202,16 @@ def test_exact_players_on_a_small_board_are_computed():
 
 
 @pytest.mark.slow
-def test_a_player_that_fails_is_an_error_or_with_a_referee_a_loser():
+@pytest.mark.parametrize("seconds", [None, 30])
+def test_a_player_that_fails_in_a_game_loses_it(seconds):
     broken = Strategy.sampled(lambda board, _: 1 / 0, name="broken")
-    with pytest.raises(PluginError, match=r"broken dropped out.*ZeroDivision"):
-        compare(broken, HARD, sprt=(0, 30))
-    result = compare(broken, HARD, games=4, seconds=5)
+    result = compare(broken, HARD, games=4, seconds=seconds, seed=1)
     assert (result.pairs, "broken forfeited 4 games" in result.notes[0]) == ((2, 0, 0, 0, 0), True)
+
+
+def test_a_player_that_fails_while_it_is_computed_is_an_error():
+    with pytest.raises(PluginError, match=r"broken dropped out.*ZeroDivision"):
+        compare(Strategy.exact(lambda board: 1 / 0, name="broken"), HARD)
 
 
 @pytest.mark.parametrize(
@@ -220,9 +224,12 @@ def test_bad_arguments(wrong):
 
 @pytest.mark.slow
 def test_the_exit_status_is_the_decision(tmp_path):
-    for version, body in [("v1", "board.legal_moves[0]"), ("v2", "1 / 0")]:
+    for version, body in [
+        ("v1", "def choose(board): return board.legal_moves[0]"),
+        ("v2", "1 / 0"),
+    ]:
         (tmp_path / version).mkdir()
-        (tmp_path / version / "bot.py").write_text(f"def choose(board): return {body}")
+        (tmp_path / version / "bot.py").write_text(body)
     good, bad = (f"{tmp_path / version / 'bot.py'}:choose" for version in ("v1", "v2"))
     runs = [("hard", "medium"), ("medium", "hard"), (bad, good), (good, good, "--games", 4)]
     results = [tttcli("compare", *words) for words in runs]
@@ -232,13 +239,9 @@ def test_the_exit_status_is_the_decision(tmp_path):
     assert (document["pairs"], document["new"] != document["old"]) == ([0, 0, 2, 0, 0], True)
 
 
-def test_a_doubled_signal_does_not_cost_the_report(tmp_path, monkeypatch):
-    bot = write_plugin(
-        tmp_path,
-        "import signal\n"
-        "bot = Strategy.sampled(lambda *_: signal.raise_signal(signal.SIGTERM), name='bot')",
-    )
+def test_a_doubled_signal_does_not_cost_the_report(monkeypatch):
     monkeypatch.setattr("tttcli._main._REPEAT_SECONDS", 600)
-    monkeypatch.setattr(Runner, "close", lambda _: signal.raise_signal(signal.SIGTERM))
-    result = tttcli("--plugin", bot, "compare", "bot", "hard")
+    for step in "admit", "close":
+        monkeypatch.setattr(Runner, step, lambda _: signal.raise_signal(signal.SIGTERM))
+    result = tttcli("compare", "medium", "hard")
     assert (result.exit_code, "Undecided" in result.stdout) == (130, True)

@@ -7,25 +7,20 @@ import pytest
 from helpers import STRATEGIES, tttcli, write_plugin
 
 from tttcore import Board, IllegalMoveError, Shape, Strategy, records, tournament
+from tttcore._remote.strategy import unloadable
 
 MEDIUM, HARD = STRATEGIES["medium"], STRATEGIES["hard"]
 MENDED = Strategy.sampled(lambda b, c: b.legal_moves[-1], name="ann")
-
-
-def failing_after(moves):
-    left = iter(range(moves))
-    return Strategy.sampled(lambda b, c: b.legal_moves[0 * next(left)], name="ann")
 
 
 def games(result):
     return [(one.x, one.o, one.game) for one in result.records]
 
 
-@pytest.mark.parametrize("moves", [0, 10, 15, 25])
 @pytest.mark.parametrize("lineups", [[[MENDED]], [[]], [[], [MENDED], [MENDED]]])
-def test_it_resumes_with_the_mended_player_or_without_it(moves, lineups, tmp_path):
+def test_it_resumes_with_the_mended_player_or_without_it(lineups, tmp_path):
     options = {"games": 2, "seed": 1, "save": tmp_path / "g.jsonl", "resume": True}
-    assert "ann" in tournament([MEDIUM, HARD, failing_after(moves)], **options).failures
+    assert "ann" in tournament([MEDIUM, HARD, unloadable("ann", "a slip")], **options).failures
     with pytest.raises(records.RecordError, match=r"have changed: medium$"):
         tournament([MEDIUM.with_options(skill=1), HARD, MENDED], **options)
     for others in lineups:
@@ -35,6 +30,20 @@ def test_it_resumes_with_the_mended_player_or_without_it(moves, lineups, tmp_pat
         saved = records.load(options["save"])
         labelled = [saved[label - 1].game for label in resumed.records.store.labels()]
         assert labelled == [one.game for one in whole.records]
+
+
+def test_the_games_of_a_player_that_dropped_out_later_no_longer_count(tmp_path, monkeypatch):
+    options = {"games": 2, "seed": 1, "save": tmp_path / "g.jsonl", "resume": True}
+    broken = unloadable("ann", "a slip")
+    # The same version of a player plays in one run and fails to start in the next.
+    monkeypatch.setattr(
+        type(broken._source), "fingerprint", lambda *_: MENDED._source.fingerprint(MENDED)
+    )
+    tournament([MEDIUM, MENDED], **options)
+    assert list(tournament([MEDIUM, broken], **options).failures) == ["ann"]
+    assert records.load(options["save"])[-1].tags["dropped"] == "ann"
+    other = Strategy.sampled(lambda b, c: b.legal_moves[0], name="ann")
+    assert tournament([MEDIUM, other], **options) == tournament([MEDIUM, other], games=2, seed=1)
 
 
 def test_a_file_that_did_not_load_can_be_mended(tmp_path):

@@ -61,7 +61,7 @@ def test_the_console_run_from_one_bots_folder(bots, tmp_path, folder, jobs):
 
 @pytest.mark.slow
 def test_files_that_this_process_has_loaded(bots):
-    v1, v2 = map(Registry.builtin().resolve, bots[:2])
+    v1, v2 = (Registry.builtin().resolve(bot, trusted=True) for bot in bots[:2])
     assert_own_helpers(compare(v2, v1, start=START, games=2, seed=1).records)
     assert play_game(v1, v2, start=START).moves == V1_AGAINST_V2
     assert matchup(v1, v2, start=START, games=1).x == 1
@@ -87,11 +87,13 @@ def test_two_files_in_a_console_game(bots):
     assert "1,9,2,8,3" in result.stdout
 
 
-@pytest.mark.parametrize("source", ["os._exit(0)", "def choose(board): os._exit(0)"])
-def test_a_bots_own_exit_is_not_the_verdict(tmp_path, source):
+@pytest.mark.parametrize(
+    ("source", "status"), [("os._exit(0)", 2), ("def choose(board): os._exit(0)", 1)]
+)
+def test_a_bots_own_exit_is_not_the_verdict(tmp_path, source, status):
     (tmp_path / "bot.py").write_text(f"import os\n{source}")
-    result = tttcli("compare", f"{tmp_path / 'bot.py'}:choose", "hard")
-    assert (result.exit_code, "status 0" in result.stderr) == (2, True)
+    result = tttcli("compare", f"{tmp_path / 'bot.py'}:choose", "hard", "--games=6", "--seed=1")
+    assert (result.exit_code, "status 0" in result.stderr) == (status, True)
 
 
 def test_a_file_that_is_kept_apart_stays_exact_and_is_heard(tmp_path):

@@ -2,6 +2,7 @@
 
 import gc
 import itertools
+import math
 import os
 import random
 import sys
@@ -28,17 +29,18 @@ from tttcore import (
     records,
     tournament,
 )
+from tttcore._base import limits
 from tttcore._players.faults import Fault
 from tttcore._remote.child import Child
 from tttcore._remote.connection import ChildConnection
 from tttcore._remote.python_child import state_of
-from tttcore._remote.python_player import load_isolated
+from tttcore._remote.python_player import PythonConnection, load_isolated
 from tttcore._remote.strategy import RemoteSource, remote_strategy
 
 pytestmark = pytest.mark.slow
 
 HARD, MEDIUM = STRATEGIES["hard"], STRATEGIES["medium"]
-AMPLE = 20
+AMPLE, HOUR = 20, 3600
 REASONS = {
     "loop": ("time", "no answer within", VICE_LINE),
     "deaf": ("time", "no answer within", VICE_LINE),
@@ -71,7 +73,7 @@ RIVAL = remote_strategy(RemoteSource(connect=Resident), "rival")
 
 
 def entrant(path):
-    return Registry.builtin().resolve(str(path), isolated=True)
+    return Registry.builtin().resolve(str(path), isolated=True, trusted=True)
 
 
 def player_processes():
@@ -111,7 +113,7 @@ def test_a_vice_costs_one_game_and_is_named(tmp_path, name):
 def test_the_games_are_those_of_an_unrefereed_run_on_any_number_of_threads(tmp_path):
     path = write_bot(tmp_path, "ann")
     options = {"games": 3, "seed": 5, "start": Board(Shape(4, 4, 3)), "openings": 2}
-    plain = tournament([HARD, Registry.builtin().resolve(str(path))], **options)
+    plain = tournament([HARD, Registry.builtin().resolve(str(path), trusted=True)], **options)
     expected = [one.game for one in plain.records if one.x != one.o]
     with ThreadPoolExecutor(8) as threads:
         for more in ({}, {"executor": threads}):
@@ -127,36 +129,65 @@ def test_a_bot_that_uses_the_random_module_is_repeatable():
     assert len({record.game.moves[0] for record in one.records[:4]}) > 1
 
 
-def test_a_file_that_hangs_or_fails_on_import_is_left_out(tmp_path, monkeypatch):
-    monkeypatch.setattr("tttcore._remote.python_player.START_SECONDS", 2)
-    tops = {"hangs": "time.sleep(99)", "fails": "import nope", "exits": "os._exit(0)"}
+def test_a_file_that_hangs_on_import_is_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr("tttcore._remote.python_player.START_SECONDS", 0.5)
+    result = tournament([entrant(write_bot(tmp_path, "hangs", top="time.sleep(600)"))], seconds=1)
+    assert "did not start within 0.5 s" in result.failures["hangs"]
+
+
+def test_a_file_that_fails_on_import_is_left_out(tmp_path):
+    tops = {"fails": "import nope", "exits": "os._exit(0)"}
     files = [entrant(write_bot(tmp_path, name, top=top)) for name, top in tops.items()]
     result = tournament(files, seconds=1, jobs=2)
     assert list(result.failures) == list(tops)
-    assert "did not start within 2 s" in result.failures["hangs"]
     assert "fails.py, line 3" in result.failures["fails"]
     assert (result.ranking, len(result.records)) == ((), 0)
 
 
-def test_no_start_or_restart_is_charged_to_a_move(tmp_path):
-    top = f"time.sleep(0.6); assert os.getpid() != {os.getpid()}; print('loaded')"
+@pytest.fixture
+def taking_an_hour(monkeypatch):
+    """Wraps a function so that, by the referee's clock, each call of it takes an hour."""
+    calls, now = [], limits.now
+    monkeypatch.setattr(limits, "now", lambda: now() + HOUR * len(calls))
+    monkeypatch.setattr("tttcore._remote.deadline._SUSPENSION_SECONDS", math.inf)
+
+    def wrap(function):
+        def slowly(*arguments):
+            result = function(*arguments)
+            calls.append(function)
+            return result
+
+        return slowly
+
+    return wrap
+
+
+def test_no_start_or_restart_is_charged_to_a_move(tmp_path, monkeypatch, taking_an_hour):
+    monkeypatch.setattr(PythonConnection, "load", taking_an_hour(PythonConnection.load))
+    top = f"assert os.getpid() != {os.getpid()}; print('loaded')"
     slow = entrant(write_bot(tmp_path, "slow", "1 / 0", top=top))
-    result = tournament([RIVAL, slow], seconds=0.3, games=1)
+    result = tournament([MEDIUM, slow], seconds=AMPLE, clock=(AMPLE, 0), games=1)
     assert [one.ending == "error" for one in result.records] == [True, False]
     assert result.records[1].game.board.is_over
+    assert max(result.records[1].times) < HOUR
     assert result.output == {"slow": "loaded\nloaded\n"}
 
 
-def test_a_delay_of_the_referees_is_not_charged_to_a_move(monkeypatch):
-    def slowly(rng):
-        time.sleep(0.3)
-        return state_of(rng)
-
-    monkeypatch.setattr("tttcore._remote.python_child.state_of", slowly)
-    monkeypatch.setattr("tttcore._remote.python_player.GRACE_SECONDS", 0.2)
-    slow = Strategy.sampled(lambda board, _: time.sleep(0.02) or board.legal_moves[0], name="slow")
+def test_a_delay_of_the_referees_is_not_charged_to_a_move(monkeypatch, taking_an_hour):
+    monkeypatch.setattr("tttcore._remote.python_child.state_of", taking_an_hour(state_of))
+    slow = Strategy.sampled(lambda board, _: time.sleep(0.1) or board.legal_moves[0], name="slow")
     far = load_isolated(lambda: slow, "far")
-    assert far.choose(Board(), Context(seconds=0.1)) == 1
+    assert far.choose(Board(), Context(seconds=AMPLE)) == 1
+
+
+def test_what_a_bot_prints_is_kept_though_it_is_read_late(tmp_path, monkeypatch):
+    def late_copy(pipe, log):
+        with pipe:
+            log.add(pipe.read())  # which returns only when the process has ended
+
+    monkeypatch.setattr("tttcore._remote.child._copy", late_copy)
+    bot = entrant(write_bot(tmp_path, "ann", top="print('hello')"))
+    assert tournament([RIVAL, bot], seconds=AMPLE, games=1).output == {"ann": "hello\n"}
 
 
 def test_a_bot_that_no_longer_starts_is_not_waited_for_in_every_game(tmp_path):
@@ -201,7 +232,7 @@ def test_a_shape_is_refused_for_a_strategy_but_only_leaves_out_a_file():
 def test_what_cannot_be_sent_and_a_missing_engine_are_left_out():
     lock = threading.Lock()
     locked = Strategy.exact(lambda board: lock and board.legal_moves, name="locked")
-    engine = Registry.builtin().resolve("gone=st3p:./no-such-engine")
+    engine = Registry.builtin().resolve("gone=st3p:./no-such-engine", trusted=True)
     result = tournament([locked, engine, RIVAL], seconds=AMPLE, games=2)
     assert "cannot be pickled" in result.failures["locked"]
     assert "cannot be started" in result.failures["gone"]

@@ -5,6 +5,7 @@ import pickle
 import random
 from fractions import Fraction
 
+import attrs
 import pytest
 from bots import write_bot
 from helpers import STRATEGIES
@@ -15,10 +16,10 @@ from tttcore import (
     InvalidBoardError,
     Outcome,
     Registry,
-    SearchLimitError,
     Shape,
     Strategy,
     as_json,
+    compare,
     matchup,
     play_game,
     records,
@@ -54,15 +55,28 @@ def test_a_tournament_is_its_matchups():
     assert len(result.records) == 500
 
 
-def test_a_strategy_that_keeps_state_meets_the_games_in_the_released_order():
+@pytest.mark.parametrize("start", [Board(), Board.from_moves([5])])
+def test_a_strategy_that_keeps_state_meets_the_games_in_the_order_of_the_records(start):
     seeds = []
     spy = Strategy.sampled(lambda b, c: seeds.append(c.seed) or b.legal_moves[0], name="spy")
-    result = tournament([spy], games=12, seed=1)
+    result = tournament([spy], start=start, games=12, seed=1)
     in_tournament = list(seeds)
     seeds.clear()
-    for number in (0, 10, 1, 11, *range(2, 10)):
-        play_game(spy, spy, seed=result.records[number].seed)
+    for record in result.records:
+        play_game(spy, spy, start=start, seed=record.seed)
     assert in_tournament == seeds
+
+
+def test_equality_leaves_out_only_times_and_notes():
+    result = tournament([MEDIUM, HARD], games=2, seed=1)
+    comparison = compare(MEDIUM, HARD, games=2, seed=1)
+    for value in result, result.ranking[0], comparison:
+        assert {value} == {pickle.loads(pickle.dumps(value))}
+        for field in attrs.fields(type(value)):
+            if field.init:
+                other = attrs.evolve(value, **{field.name: {"other": 1}})
+                assert (other == value) == (field.name == "notes"), field.name
+    assert result == tournament([MEDIUM, HARD], games=2, seed=1)
 
 
 def test_the_seed_that_was_drawn_repeats_the_tournament():
@@ -80,6 +94,23 @@ def test_a_failing_strategy_drops_out_alone(bad):
     assert list(result.failures) == [bad.name]
     assert (result.results, result.ranking) == (clean.results, clean.ranking)
     assert steps[-1] == (9, 9)
+
+
+def test_a_fault_in_a_played_game_forfeits_only_that_game(tmp_path):
+    slips = Strategy.sampled(lambda b, _: 0 if b == Board() else b.legal_moves[0], name="slips")
+    options = {"games": 3, "seed": 1, "save": tmp_path / "g.jsonl", "resume": True}
+    result = tournament([slips, LAST], **options)
+    assert result.failures == {}
+    assert result.results["slips", "last"].o == result.results["slips", "slips"].o == 1
+    assert result.results["last", "slips"] == matchup(LAST, slips, games=3)
+    assert [(one.name, one.ending, one.games) for one in result.forfeits] == [("slips", "error", 6)]
+    assert [one.forfeits for one in result.ranking] == [0, 3]  # self-play does not count
+    assert tournament([slips, LAST], **options) == result
+
+
+def test_a_fault_in_self_play_loses_for_the_side_that_had_it():
+    as_o = Strategy.sampled(lambda b, _: 1, name="as-o")
+    assert tournament([as_o], games=1).records[0].outcome is Outcome.X_WINS
 
 
 @pytest.mark.parametrize(
@@ -151,11 +182,9 @@ def test_each_opening_is_played_with_both_colours(tmp_path):
     assert "only the first 2" in tournament([FIRST], openings=6, games=2).notes[0]
 
 
-def test_a_pair_too_large_is_sampled_only_if_asked(monkeypatch):
+def test_a_pair_too_large_is_sampled(monkeypatch):
     monkeypatch.setattr("tttcore._judging.walk.MAX_POSITIONS", 2000)
-    with pytest.raises(SearchLimitError):
-        tournament([MEDIUM, FIRST])
-    result = tournament([MEDIUM, FIRST], sample_large=True, seed=3)
+    result = tournament([MEDIUM, FIRST], seed=3)
     assert [odds.samples for odds in result.results.values()] == [100, None, None, None]
     assert result.seed == 3
     assert result.notes == ("too large to compute exactly, so sampled: medium against medium",)
@@ -212,7 +241,8 @@ def test_neither_loose_games_nor_an_edited_bot_is_resumed(tmp_path):
         tournament([HARD], games=1, save=path, resume=True)
     path.unlink()
     first, second = (
-        Registry.builtin().resolve(str(write_bot(tmp_path, "ann", vice))) for vice in ("1", "2")
+        Registry.builtin().resolve(str(write_bot(tmp_path, "ann", vice)), trusted=True)
+        for vice in ("1", "2")
     )
     tournament([first], games=1, save=path)
     with pytest.raises(records.RecordError, match="code have changed"):

@@ -71,7 +71,7 @@ def vanished_plugins(folder, *, isolated=False):
         (home := folder / "subs" / name).mkdir(parents=True)
         (home / "helper.py").write_text(f"def pick(board): return board.legal_moves[{choice}]")
         text = f"{name}={write_plugin(home, PLUGIN)}"
-        players.append(Registry.builtin().resolve(text, isolated=isolated))
+        players.append(Registry.builtin().resolve(text, isolated=isolated, trusted=True))
     shutil.rmtree(folder / "subs")
     return players
 
@@ -108,7 +108,7 @@ def test_a_worker_follows_an_edited_plugin(tmp_path):
     with loky.ProcessPoolExecutor(1) as pool:
         for cell in (1, 5):
             path = write_bot(tmp_path, "ann", f"return {cell}", when="board == tttcore.Board()")
-            bot = Registry.builtin().resolve(str(path))
+            bot = Registry.builtin().resolve(str(path), trusted=True)
             assert tournament([bot], games=1, executor=pool).records[0].game.moves[0] == cell
 
 
@@ -123,7 +123,7 @@ def make(first):
     return pick
 bot = Strategy.exact(make(6), name="bot")
 """
-    bot = Registry.builtin().resolve(str(write_plugin(tmp_path, body)))
+    bot = Registry.builtin().resolve(str(write_plugin(tmp_path, body)), trusted=True)
     copy = Loader.calling(lambda: bot)()
     assert (copy._fn is bot._fn, list(copy.distribution(Board()))) == (False, [8, 9])
 
@@ -133,7 +133,7 @@ def test_only_what_no_plugin_can_make_again_drops_out_unpickled(tmp_path):
         "from threading import Lock\n"
         "bot = Strategy.exact(lambda b, _=Lock(), *, n=1: b.legal_moves[:n], name='bot')"
     )
-    remade = Registry.builtin().resolve(f"two={write_plugin(tmp_path, body)}:n=2")
+    remade = Registry.builtin().resolve(f"two={write_plugin(tmp_path, body)}:n=2", trusted=True)
     result = tournament([remade, LOCKED, FIRST], jobs=2)
     assert "pickle" in result.failures["locked"]
     assert result.results == tournament([remade, FIRST]).results
@@ -149,9 +149,14 @@ def test_a_worker_that_dies_in_a_mixed_pair_costs_only_the_culprit(games):
     options = {"start": start, "games": games, "seed": 1}
     with POOLS["spawn"]() as pool:
         result = tournament([opener, killer, FIRST], **options, executor=pool)
-    assert list(result.failures) == ["killer"]
-    assert "status 3" in result.failures["killer"]
-    assert result.results == tournament([opener, FIRST], **options).results
+    if games:
+        [forfeit] = result.forfeits
+        assert (forfeit.name, forfeit.games, result.failures) == ("killer", 1, {})
+        assert "status 3" in forfeit.reason
+    else:
+        assert list(result.failures) == ["killer"]
+        assert "status 3" in result.failures["killer"]
+    assert result.results.items() >= tournament([opener, FIRST], **options).results.items()
 
 
 def test_the_failure_that_is_reported_is_the_first_in_order():
@@ -167,7 +172,7 @@ def test_the_failure_that_is_reported_is_the_first_in_order():
     tournament([spy], games=1, seed=1)
     with ThreadPoolExecutor(2) as pool:
         result = tournament([Strategy.sampled(bad, name="bad")], seed=1, executor=pool)
-    assert str(seeds[0]) in result.failures["bad"]
+    assert str(seeds[0]) in result.forfeits[0].reason
 
 
 @pytest.mark.parametrize("seconds", [None, 20])

@@ -7,6 +7,7 @@ import click
 
 import tttcore
 from tttcli._app import App, with_app
+from tttcli._entrants import apart
 from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import adapter_option, json_option, player_argument, shape_option
 from tttcli._render.tournament import Bounds, comparison_report, progress_line
@@ -59,13 +60,11 @@ def compare(
     """Find out whether NEW is stronger than OLD.
 
     They play pairs of games: one opening, with both colours. The exit status is 0 for stronger,
-    1 for not stronger, 2 if a player fails, and 3 for undecided. `tttcli --help` says how to write
-    a PLAYER.
+    1 for not stronger, 2 if a player drops out, and 3 for undecided. `tttcli --help` says how to
+    write a PLAYER.
     """
     options = MatchOptions(**given)
     options.prepare(app)
-    if app.lookup.process == "this":  # a bot's own exit must not become our exit status
-        app.lookup.process = "apart"
     descriptions = new, old
     app.lookup.adapt(descriptions, adapter)
     shape = app.lookup.shape(shape, descriptions)
@@ -79,7 +78,7 @@ def compare(
             app.console.warn(note)
 
     try:
-        players = [app.lookup.entrant(text, shape) for text in descriptions]
+        players = [apart(app, app.lookup.entrant(text, shape)) for text in descriptions]
         with options.arguments(app) as arguments, app.console.status() as status:
             result = tttcore.compare(
                 *players,

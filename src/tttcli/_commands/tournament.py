@@ -7,7 +7,7 @@ import click
 
 import tttcore
 from tttcli._app import App, with_app
-from tttcli._entrants import entrants
+from tttcli._entrants import apart, entrants
 from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import (
     adapter_option,
@@ -53,16 +53,15 @@ def tournament(
 ) -> int:
     """Play strategies against each other, and rank them.
 
-    With no PLAYER, all the strategies that support the shape take part. The exit status is 1 if a
-    player drops out. --seconds guards against a bot's accidents, and is no sandbox. `tttcli --help`
-    says how to write a PLAYER.
+    With no PLAYER, all the strategies that support the shape take part. A fault in a played game
+    forfeits that game. The exit status is 1 if a player drops out. --seconds guards against a bot's
+    accidents, and is no sandbox. `tttcli --help` says how to write a PLAYER.
     """
     options = MatchOptions(**given)
     options.prepare(app)
     app.lookup.adapt(descriptions, adapter)
-    app.lookup.keep_files_apart(descriptions)
     shape = app.lookup.shape(shape, descriptions)
-    players = entrants(app, descriptions, shape)
+    players = [apart(app, one) for one in entrants(app, descriptions, shape)]
 
     def publish(result: Tournament) -> int:
         try:
@@ -84,7 +83,6 @@ def tournament(
                 games=games,
                 gauntlet=gauntlet,
                 progress=progress,
-                sample_large=True,
                 **arguments,
             )
     except KeyboardInterrupt as interrupt:

@@ -9,9 +9,9 @@ from tttcore._base.numbers import as_seconds, as_seed, is_printable, positive
 from tttcore._judging.walk import AnswerCache, walk
 from tttcore._model.board import EMPTY, Board, check_board
 from tttcore._model.odds import Odds, odds_from_counts
-from tttcore._play import open_pair, play_game
+from tttcore._play import kept_apart, play_game
 from tttcore._players.faults import Fault
-from tttcore._players.strategy import Strategy, check_exact, check_is_strategy
+from tttcore._players.strategy import LocalConnection, Strategy, check_exact, check_is_strategy
 from tttcore.rules import Mark, Outcome
 
 _Shares = tuple[int, int, int, int]
@@ -51,9 +51,12 @@ def matchup(
         return sampled_odds(Counter(filter(None, (game.board.outcome for game in played))))
     for strategy in (x, o):
         check_exact(strategy, "; pass games= to sample the matchup")
+    # The strategies own any processes, so that a later matchup reuses them.
+    first, second = (LocalConnection(one, start.shape) for one in kept_apart([x, o]))
     try:
-        first, second = map(AnswerCache, open_pair(x, o, start.shape))
-        return exact_odds(first, second, start)
+        first.new_game()
+        second.new_game()
+        return exact_odds(AnswerCache(first), AnswerCache(second), start)
     except Fault as fault:
         raise fault.as_error() from fault.__cause__
 

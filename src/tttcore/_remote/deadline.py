@@ -12,7 +12,7 @@ START_SECONDS = 10.0
 GRACE_SECONDS = 0.25
 """The grace period: how far past its budget a move may come under a time control."""
 UNTIMED_GRACE_SECONDS = 3.0
-"""An engine's grace period without a time control, where a late move costs the whole run."""
+"""An engine's grace period without a time control, where nobody has asked to be strict."""
 POLL_SECONDS = 0.02
 """Whoever waits for a deadline must look at it this often."""
 

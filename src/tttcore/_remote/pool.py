@@ -58,8 +58,8 @@ class ConnectionPool:
                     self._last_used = limits.now()
                 self._close_idle(keep=MOST_IDLE)
 
-    def close(self) -> None:
-        """End every process, also those in the middle of a game on another thread."""
+    def close(self) -> list[Connection]:
+        """End every process, even in a game on another thread, and return their connections."""
         with self._lock:
             self._is_closed = True
         limit = limits.Limit(_CLOSING_SECONDS)
@@ -69,7 +69,7 @@ class ConnectionPool:
             for connection in busy:
                 connection.child.interrupt()
             time.sleep(0.01)
-        self._close_idle(keep=0)
+        return self._close_idle(keep=0)
 
     def __reduce__(self) -> tuple[object, ...]:
         return _pool_in_worker, (self._id, self._shares_cores)
@@ -78,11 +78,12 @@ class ConnectionPool:
         places = [place for place, (known, _) in enumerate(self._idle) if known == key]
         return self._idle.pop(places[-1])[1] if places else None
 
-    def _close_idle(self, keep: int) -> None:
+    def _close_idle(self, keep: int) -> list[Connection]:
         with self._lock:
-            surplus = [self._idle.pop(0) for _ in range(len(self._idle) - keep)]
-        for _, connection in surplus:
+            surplus = [self._idle.pop(0)[1] for _ in range(len(self._idle) - keep)]
+        for connection in surplus:
             connection.close()
+        return surplus
 
 
 def _pool_in_worker(pool_id: bytes, shares_cores: bool) -> ConnectionPool:

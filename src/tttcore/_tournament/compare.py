@@ -15,13 +15,11 @@ from tttcore._base.numbers import positive, score
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import counted
 from tttcore._model.board import EMPTY, Board, position_of
-from tttcore._model.odds import Odds
 from tttcore._players.connection import Clock
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore._tournament import pentanomial
 from tttcore._tournament.openings import FreshOpenings
 from tttcore._tournament.pentanomial import Decision, elo_of
-from tttcore._tournament.result import uncompared
 from tttcore._tournament.runner import Runner
 from tttcore._tournament.save_file import SaveFile, save_file_at
 from tttcore._tournament.settings import UNLIMITED_GAMES, Openings, Pair, PlayedGame, Settings
@@ -46,6 +44,7 @@ class Comparison:
     "not-stronger", or None if the games did not tell.
 
     A result that was computed has no pairs, and both ends of its interval are `elo`.
+    `==` leaves out `notes`.
     """
 
     new: str
@@ -54,13 +53,13 @@ class Comparison:
     interval: tuple[float, float]
     pairs: tuple[int, ...]
     decision: Decision
-    llr: float | None = uncompared(None)
+    llr: float | None = attrs.field(default=None, kw_only=True, repr=False)
     """The log-likelihood ratio of the sequential test, which stops at ±2.94; None without one."""
-    seed: int | None = uncompared(None)
+    seed: int | None = attrs.field(default=None, kw_only=True, repr=False)
     """The seed that repeats the games; None if the result was computed."""
-    records: Sequence[Record] = uncompared(())
+    records: Sequence[Record] = attrs.field(default=(), kw_only=True, repr=False, hash=False)
     """The games that count, pair by pair, with new as X first."""
-    notes: tuple[str, ...] = uncompared(())
+    notes: tuple[str, ...] = attrs.field(default=(), kw_only=True, repr=False, eq=False)
     """Warnings, such as that games were forfeited or only repeated."""
 
 
@@ -194,7 +193,8 @@ def compare(
 
     The other arguments are as for `tournament`, but a run may be resumed with other `games` or
     `sprt`. `on_update` is given the comparison so far, a few times a second at most. Equal names
-    get `-new` and `-old`. A player that drops out is a `PluginError`.
+    get `-new` and `-old`. A fault in a played game forfeits that game, and a player that drops out
+    is a `PluginError`.
 
     >>> from tttcore import Registry
     >>> strategies = Registry.builtin().strategies
@@ -259,7 +259,7 @@ def _computed(
         return None
     found = dict(runner.compute(tally.orders))
     as_x, as_o = map(found.get, tally.orders)
-    if not (isinstance(as_x, Odds) and isinstance(as_o, Odds)):
+    if as_x is None or as_o is None:
         return None
     elo = elo_of(float(score(as_x.x + as_o.o, as_x.draw + as_o.draw) / 2))
     is_stronger = elo > (sprt[0] if sprt else 0)

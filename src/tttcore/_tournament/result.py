@@ -5,7 +5,6 @@ import itertools
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 import attrs
 
@@ -23,11 +22,6 @@ from tttcore.rules import Shape
 
 _COUNTS = ("wins", "draws", "losses", "forfeits")
 _HEADER = ("rank", "name", "score", "score_low", "score_high", "elo", "elo_margin", *_COUNTS)
-
-
-def uncompared(default: object, *, repr: bool = False) -> Any:
-    """A field that is not compared: it follows from those that are, or varies from run to run."""
-    return attrs.field(default=default, eq=False, repr=repr, kw_only=True)
 
 
 @json_keys(
@@ -56,13 +50,13 @@ class Standing:
     name: str
     score: Fraction
     margin: float
-    interval: tuple[float, float] = uncompared((0.0, 1.0))
-    elo: float = uncompared(0.0, repr=True)
-    elo_margin: float = uncompared(0.0, repr=True)
-    wins: int = uncompared(0)
-    draws: int = uncompared(0)
-    losses: int = uncompared(0)
-    forfeits: int = uncompared(0)
+    interval: tuple[float, float] = attrs.field(default=(0.0, 1.0), kw_only=True, repr=False)
+    elo: float = attrs.field(default=0.0, kw_only=True)
+    elo_margin: float = attrs.field(default=0.0, kw_only=True)
+    wins: int = attrs.field(default=0, kw_only=True, repr=False)
+    draws: int = attrs.field(default=0, kw_only=True, repr=False)
+    losses: int = attrs.field(default=0, kw_only=True, repr=False)
+    forfeits: int = attrs.field(default=0, kw_only=True, repr=False)
 
 
 @json_keys("name", "ending", "games", "reason")
@@ -93,7 +87,7 @@ class Tournament:
 
     `results` maps (X's name, O's name) to that pair's odds, and `ranking` lists the players, best
     first. `failures` maps the name of each player that dropped out to the reason. `forfeits`
-    lists the games that were lost on time or by an error.
+    lists the games that were lost on time or by an error. `==` leaves out `notes`.
     """
 
     results: Mapping[tuple[str, str], Odds]
@@ -101,26 +95,26 @@ class Tournament:
     failures: Mapping[str, str]
     seed: int | None
     """The seed that repeats the sampled games; None if there were none."""
-    shape: Shape | None = uncompared(None)  # noqa: RUF009
-    seconds: float | None = uncompared(None)
+    shape: Shape | None = attrs.field(default=None, kw_only=True, repr=False)
+    seconds: float | None = attrs.field(default=None, kw_only=True, repr=False)
     """Each move's budget, if it was refereed with one."""
-    clock: tuple[float, float] | None = uncompared(None)
+    clock: tuple[float, float] | None = attrs.field(default=None, kw_only=True, repr=False)
     """Each side's seconds for a game, and the increment, if it had a clock."""
-    time_factors: Mapping[str, float] = uncompared(FrozenMap({}))
+    time_factors: Mapping[str, float] = attrs.field(default=FrozenMap({}), kw_only=True, repr=False)
     """By name, the share of that time which a player had, where it was set."""
-    distinct_games: int | None = uncompared(None)
+    distinct_games: int | None = attrs.field(default=None, kw_only=True, repr=False)
     """How many of the `records` differ in their players or moves."""
-    records: Sequence[Record] = uncompared(())
+    records: Sequence[Record] = attrs.field(default=(), kw_only=True, repr=False, hash=False)
     """Every game that counts, pair by pair. They wait on disk until they are asked for."""
-    forfeits: tuple[Forfeit, ...] = uncompared(())
-    output: Mapping[str, str] = uncompared(FrozenMap({}))
+    forfeits: tuple[Forfeit, ...] = attrs.field(default=(), kw_only=True, repr=False)
+    output: Mapping[str, str] = attrs.field(default=FrozenMap({}), kw_only=True, repr=False)
     """The start and the end of what each player printed, if it was refereed."""
-    notes: tuple[str, ...] = uncompared(())
+    notes: tuple[str, ...] = attrs.field(default=(), kw_only=True, repr=False, eq=False)
     """What went otherwise than asked, though the result stands."""
-    is_complete: bool = uncompared(True)
+    is_complete: bool = attrs.field(default=True, kw_only=True, repr=False)
     """False for the result so far, at Ctrl-C."""
     _unscored: tuple[str, ...] | None = attrs.field(default=None, init=False, eq=False, repr=False)
-    """The players that had no opponent. A pickle from before this field has only a note on each."""
+    """The players of whom a note says that they had no opponent. Old pickles have only the note."""
 
     def __attrs_post_init__(self) -> None:
         for name in ("results", "failures", "output", "time_factors"):

@@ -40,7 +40,6 @@ def tournament(
     save: FilePath | None = None,
     resume: bool = False,
     jobs: int = 1,
-    sample_large: bool = False,
     gauntlet: str | None = None,
     clock: Clock | None = None,
     time_factors: Mapping[str, float] | None = None,
@@ -48,12 +47,14 @@ def tournament(
     """Play every ordered pair of `strategies` from `start`, and rank them.
 
     Exact pairs are computed and the others play 100 games; with `games`, every pair plays that
-    many. A pair too large to compute is a `SearchLimitError`, or with `sample_large` is played.
-    `seed` repeats the games. `progress(done, total)` is called as the work advances.
+    many. A pair too large to compute is played too, with a note. `seed` repeats the games.
+    `progress(done, total)` is called as the work advances.
+
+    A fault in a played game forfeits that game. A player drops out only if it cannot start, or
+    fails while its pair is computed.
 
     With `seconds`, each move's budget, it is refereed: each player runs in a process of its own,
-    and a late answer, an error or a crash loses that game only. Without it, each strategy also
-    meets itself, and one that fails drops out.
+    and a late answer or a crash is a fault too. Without it, each strategy also meets itself.
 
     `clock=(60, 1)` also calls in the referee: each side has 60 seconds for a game, and one more
     after each move. `time_factors` multiplies the time of the players that it names. `gauntlet`
@@ -80,8 +81,7 @@ def tournament(
         settings = Settings.of(
             players, start, games, seed, openings, seconds, clock, time_factors, gauntlet
         )
-        runner = Runner(players, settings, executor, jobs)
-        run = RoundRobin(runner, file, sample_large=sample_large)
+        run = RoundRobin(Runner(players, settings, executor, jobs), file)
         try:
             run.play(progress)
         except KeyboardInterrupt as interrupt:
@@ -93,9 +93,8 @@ def tournament(
 class RoundRobin:
     """Has `runner` compute or play every pair, and keeps the games, also in `file` if given."""
 
-    def __init__(self, runner: Runner, file: SaveFile | None, *, sample_large: bool) -> None:
+    def __init__(self, runner: Runner, file: SaveFile | None) -> None:
         self._runner, self._settings, self._file = runner, runner.settings, file
-        self._sample_large = sample_large
         scheduled = set(schedule_of(list(runner.players), runner.settings).pairs)
         self._pairs = [
             one for one in itertools.product(runner.players, repeat=2) if one in scheduled
@@ -116,7 +115,7 @@ class RoundRobin:
             self._has_sampled_pairs = len(exact) < len(schedule.pairs)
             steps = dict.fromkeys(schedule.pairs, schedule.steps) | dict.fromkeys(exact, 1)
             progress = Progress(report, steps, self._settings.games, self._played)
-            # These go first: if one is too large, the refusal comes before the long work.
+            # These go first: a player that drops out here must not cost any games.
             self._compute(exact, progress)
             self._sample(schedule, progress)
             progress.finish()
@@ -136,9 +135,10 @@ class RoundRobin:
         forfeits = self._store.forfeits(results)
         distinct = {pair: self._store.distinct(pair) for pair in results}
         notes += self._repetition(distinct, {one.name for one in forfeits})
+        against_others = self._store.forfeits((x, o) for x, o in results if x != o)
         result = Tournament(
             results,
-            _ranking(names, results, forfeits),
+            _ranking(names, results, against_others),
             runner.failures,
             self._settings.seed if outcomes or self._has_sampled_pairs else None,
             shape=self._settings.start.shape,
@@ -164,12 +164,9 @@ class RoundRobin:
 
     def _compute(self, pairs: list[Pair], progress: Progress) -> None:
         # A pair that has saved games was too large to compute last time.
-        for pair, found in self._runner.compute(one for one in pairs if not self._played[one]):
-            if isinstance(found, Odds):
-                self._computed[pair] = found
-                progress.advance(pair, self._settings.games)
-            elif not self._sample_large:
-                raise found
+        for pair, odds in self._runner.compute(one for one in pairs if not self._played[one]):
+            self._computed[pair] = odds
+            progress.advance(pair, self._settings.games)
 
     def _sample(self, schedule: Schedule, progress: Progress) -> None:
         resumed = set(+self._played)

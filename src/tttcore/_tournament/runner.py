@@ -1,7 +1,7 @@
 """Runs the games of a tournament or a comparison, and decides what a fault costs.
 
-Under a time control, each player has a process of its own, and a fault forfeits one game. Without
-one, a player that has a fault drops out.
+A fault in a played game forfeits that game. A player drops out only if it cannot start, or has a
+fault while its pair is computed. Under a time control, each player has a process of its own.
 """
 
 import contextlib
@@ -11,13 +11,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 
-from tttcore._base.errors import InvalidBoardError, SearchLimitError, TTTError, check_has_processes
+from tttcore._base import limits
+from tttcore._base.errors import InvalidBoardError, SearchLimitError, check_has_processes
 from tttcore._judging.matchup import exact_odds
 from tttcore._judging.walk import AnswerCache
 from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore._model.odds import Odds
-from tttcore._play import kept_apart, moves_between
+from tttcore._play import contexts_for, kept_apart
 from tttcore._players.connection import Connection
 from tttcore._players.faults import Fault, Kind, could_not_run
 from tttcore._players.strategy import Strategy
@@ -66,22 +67,22 @@ class Runner:
                 self.failures[name] = str(report.refusal)
         self.failures = {one: self.failures[one] for one in self.players if one in self.failures}
 
-    def compute(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Odds | TTTError]]:
-        """The odds of each pair of exact players, or the reason why it is too large."""
+    def compute(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Odds]]:
+        """The odds of each pair of exact players. A pair that is too large is left out."""
         work = functools.partial(
             _compute, start=self.settings.start, kept=None if self.workers.is_parallel else {}
         )
         for task, report in self._run(self._task(work, one) for one in filter(self.is_in, pairs)):
-            if result := report.odds or report.refusal:
+            if report.odds:
                 x, o = task.names
-                yield (x, o), result
+                yield (x, o), report.odds
 
     def play(
         self, games: Iterable[tuple[Pair, Iterator[int]]], *, is_saved: bool
     ) -> Iterator[tuple[Pair, PlayedGame]]:
         """Play each pair's games with these numbers, and yield each game when it has ended."""
         settings, sizes = self.settings, defaultdict[Pair, int](lambda: 1)
-        work = functools.partial(_play, start=settings.start, forfeits=settings.is_timed)
+        work = functools.partial(_play, start=settings.start)
         # A game that is saved has a task to itself, unless sending it costs more than playing it.
         has_batches = not settings.is_timed and (self.workers.is_parallel or not is_saved)
 
@@ -99,12 +100,18 @@ class Runner:
 
     def close(self) -> None:
         """End every process that it started."""
-        self._pool.close()  # first, which ends the games that the threads are waiting for
+        # The pool goes first, which ends the games that the threads are waiting for.
+        for player in self._pool.close():
+            self._keep_output(player.name, player.take_output())  # it can arrive after the move
         self.workers.close()
 
     def is_in(self, names: Iterable[str]) -> bool:
         """Whether none of these players has dropped out."""
         return self.failures.keys().isdisjoint(names)
+
+    def _keep_output(self, name: str, text: str) -> None:
+        if text:
+            self.output[name].add(text.encode())
 
     def _task(self, work: Callable[..., Report], names: Iterable[str]) -> Task:
         return Task(work, tuple(self._entrants[name] for name in names), self._pool)
@@ -114,8 +121,7 @@ class Runner:
         with contextlib.closing(self.workers.run(tasks)) as reports:
             for task, report in reports:
                 for name, text in report.output.items():
-                    if text:
-                        self.output[name].add(text.encode())
+                    self._keep_output(name, text)
                 if not report.failure:
                     yield task, report
                 elif self.is_in(task.names):
@@ -141,36 +147,31 @@ def _compute(
     of_x, of_o = (known.setdefault(one.name, AnswerCache(one)) for one in (x, o))
     try:
         return Report(odds=exact_odds(of_x, of_o, start))
-    except SearchLimitError as error:
-        return Report(refusal=error)
+    except SearchLimitError:
+        return Report()
 
 
-def _play(
-    x: Connection, o: Connection, *, start: Board, games: list[ScheduledGame], forfeits: bool
-) -> Report:
-    return Report([_play_game(x, o, start, game, forfeits) for game in games])
+def _play(x: Connection, o: Connection, *, start: Board, games: list[ScheduledGame]) -> Report:
+    return Report([_play_game({Mark.X: x, Mark.O: o}, start, game) for game in games])
 
 
-def _play_game(
-    x: Connection, o: Connection, start: Board, game: ScheduledGame, forfeits: bool
-) -> PlayedGame:
-    """Play one game. If `forfeits`, a fault loses it for the culprit, and otherwise is raised."""
-    board = Game(start, game.opening).board
+def _play_game(players: dict[Mark, Connection], start: Board, game: ScheduledGame) -> PlayedGame:
+    """Play one game. A fault loses it for the side that was being asked."""
+    board, contexts = Game(start, game.opening).board, contexts_for(start, game.seed, None)
     moves, times = list(game.opening), list[float | None]([None] * len(game.opening))
     try:
-        for player in (x, o) if board.turn is Mark.X else (o, x):
-            _new_game(player)
-        for cell, seconds, after in moves_between(x, o, board, game.seed):
-            board = after
+        for side in board.turn, board.turn.opponent:
+            _new_game(players[side])
+        while board.outcome is None:
+            side, started = board.turn, limits.now()
+            cell = players[side].move(board, contexts[side])
+            times.append(round(limits.now() - started, 6))
             moves.append(cell)
-            times.append(seconds)
+            board = board.play(cell)
     except Fault as fault:
-        if not forfeits:
-            raise
-        outcome = win_for(Mark.O if fault.culprit == x.name else Mark.X)
+        outcome = win_for(side.opponent)
         ending: Ending = "time" if fault.kind is Kind.TIME else "error"
         return PlayedGame(game.number, tuple(moves), tuple(times), outcome, ending, str(fault))
-    assert board.outcome is not None
     return PlayedGame(game.number, tuple(moves), tuple(times), board.outcome)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tttcore._remote import pool
 from tttcore._tournament.settings import Pair, Settings
 
-_STRIDES = 10
+_MOST_STEPS = 10
 
 
 class Schedule(NamedTuple):
@@ -44,9 +44,7 @@ def _rotating_pairs(names: Sequence[str]) -> list[Pair]:
 
 
 def _pair_by_pair(pairs: Sequence[Pair], games: int) -> Schedule:
-    # A strategy that learns sees this order, so it is part of what a seed means.
-    strides = [range(first, games, _STRIDES) for first in range(min(games, _STRIDES))]
-    return Schedule(pairs, ((pair, itertools.chain(*strides)) for pair in pairs), len(strides))
+    return Schedule(pairs, ((pair, iter(range(games))) for pair in pairs), min(games, _MOST_STEPS))
 
 
 class Progress:

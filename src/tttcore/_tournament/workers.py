@@ -80,7 +80,7 @@ class Report:
     games: list[PlayedGame] = attrs.Factory(list)
     odds: Odds | None = None
     refusal: TTTError | None = None
-    """Why it could not be done: a pair is too large, or a player does not take the shape."""
+    """Why a player does not take the shape."""
     failure: tuple[str, str] | None = None
     """The name of a player that must drop out, and why."""
     output: dict[str, str] = attrs.Factory(dict)
@@ -237,6 +237,9 @@ class _WorkerProcesses(Executor):
         """Blocks Ctrl-C meanwhile. Workers start now and inherit that, so only we get it."""
         if sys.platform == "win32":
             return self._pool.submit(fn, *args, **kwargs)
+        from multiprocessing import resource_tracker  # which Pyodide lacks
+
+        resource_tracker.ensure_running()  # loky would start it below, and that unblocks Ctrl-C
         before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             return self._pool.submit(fn, *args, **kwargs)
