@@ -23,10 +23,22 @@ from tttcore import (
     UnknownNameError,
 )
 from tttcore._base import formats
+from tttcore._plugins import loading
 from tttcore._plugins.builtin import PERFECT
 from tttcore._plugins.descriptions import Description, Process, resolve
 
 T = TypeVar("T", Strategy, Estimator)
+
+_TRIAL_STATUS = 73  # any status that a plugin is unlikely to choose
+_TRIAL = f"""
+import pickle, sys
+sys.path[:], data = pickle.load(sys.stdin.buffer)
+plugins, folder = pickle.loads(data)
+try:
+    plugins.load(folder)
+finally:
+    sys.exit({_TRIAL_STATUS})
+"""
 
 
 class StartFolder:
@@ -77,6 +89,22 @@ class PluginOptions(NamedTuple):
                 registry = registry.with_plugin(location)
         return registry
 
+    def try_elsewhere(self, folder: StartFolder) -> None:
+        """Load the plugins in another process, and fail if one ends it or sets its status."""
+        points = loading.installed()[0] if self.installed else []
+        if not (names := [*self.extra, *(point.name for point, _ in points)]):
+            return
+        import pickle
+        import subprocess
+
+        request = pickle.dumps((sys.path, pickle.dumps((self, folder))))
+        command = [sys.executable, "-P", "-c", _TRIAL]
+        status = subprocess.run(command, input=request, capture_output=True, check=False).returncode
+        if status != _TRIAL_STATUS:
+            raise PluginError(
+                f"loading the plugins ({', '.join(names)}) ends the process, with status {status}"
+            )
+
 
 class Lookup:
     """Reads each description and loads each player once. Set `process` before the first."""
@@ -84,12 +112,21 @@ class Lookup:
     def __init__(self, plugins: PluginOptions, folder: StartFolder) -> None:
         self.plugins, self._folder = plugins, folder
         self.process: Process = "this"
+        self._is_guarded = False
         self._descriptions: dict[str, Description] = {}
         self._players: dict[str, Strategy] = {}
 
     @functools.cached_property
     def registry(self) -> Registry:
         return self.plugins.load(self._folder)
+
+    def guard(self, *, isolated: bool) -> None:
+        """Keep other people's code from ending this process, whose status is a result.
+
+        Their players get processes of their own. Call it before the registry is loaded.
+        """
+        self.plugins.try_elsewhere(self._folder)
+        self.process, self._is_guarded = "isolated" if isolated else "apart", True
 
     def description(self, text: str) -> Description:
         if text not in self._descriptions:
@@ -142,7 +179,20 @@ class Lookup:
             raise InvalidBoardError(
                 f"{text} holds moves only for {mark.opponent}, so it cannot play {mark}"
             )
-        return _require_support(self.player(text), shape, self.registry.strategies)
+        others = self.registry.strategies
+        if not self._is_guarded:
+            return _require_support(self.player(text), shape, others)
+        # Not even a plugin's `supports` may be called here.
+        built_in = {name: one for name, one in others.items() if not one._source.reload}
+        return _require_support(self._moved_out(self.player(text)), shape, built_in)
+
+    def _moved_out(self, player: Strategy) -> Strategy:
+        """The player, in a process of its own if it is a plugin's."""
+        if not player._source.reload:
+            return player
+        from tttcore._remote.python_player import reloaded
+
+        return reloaded(player, self.process == "isolated")
 
     def entrant(self, text: str, shape: Shape) -> Strategy:
         """A player for both sides. If it gets a process, it is asked about the shape there."""

@@ -172,12 +172,20 @@ def test_verify_proves():
     result = tttcli("verify", "rulebook", "--mark", "X")
     assert result.exit_code == 0
     assert "As X it never loses: proved over 408 games and 398 positions." in result.stdout
-    side = {"mark": "X", "unbeatable": True, "games": 408, "positions": 398, "counterexample": None}
+    verdict = {"unbeatable": True, "games": 408, "positions": 398}
+    verdict |= {"counterexample": None, "samples": None}
     assert as_json("verify", "rulebook", "--mark", "x") == {
         "strategy": "rulebook",
         "shape": "3x3:3",
         "unbeatable": True,
-        "sides": [{**side, "samples": None}],
+        "sides": [{"mark": "X", **verdict}],
+        "name": "rulebook",
+        "grade": None,
+        "verdict": verdict,
+        "problems": [],
+        "source": None,
+        "checks": {},
+        "quiz": None,
     }
 
 

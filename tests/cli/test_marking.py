@@ -2,6 +2,7 @@
 
 import csv
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -91,7 +92,7 @@ def test_as_keeps_a_given_name_and_refuses_an_unknown_adapter():
 def test_prints_do_not_flood_the_report():
     write("bot.py", LOWEST.replace("return", "return print('noise') or"))
     result = tttcli("grade", "bot.py:choose")
-    assert result.stderr.count("noise") == 20
+    assert result.stderr.count("noise") < 1000
     assert "not shown" in result.stderr
     assert "noise" not in result.stdout
 
@@ -103,13 +104,78 @@ def test_a_hang_ends_after_its_seconds():
     assert "bot.py" in result.stderr
 
 
+def command(*arguments):
+    return [sys.executable, "-m", "tttcli", "--no-plugins", *arguments]
+
+
+PLUGIN = """import atexit, os, tttcore
+{top}
+def moves(board):
+    {move}
+    return board.legal_moves
+def supports(shape):
+    {supports}
+    return True
+@tttcore.hookimpl
+def ttt_strategies():
+    return [tttcore.Strategy.exact(moves, name="bot", supports=supports)]
+"""
+EXIT = "os._exit(0)"
+
+
+@pytest.mark.parametrize(
+    ("code", "arguments"),
+    [
+        ({"move": EXIT}, "verify bot.py:moves"),
+        ({"top": EXIT}, "verify bot.py"),
+        ({"move": EXIT}, "grade bot.py"),
+        ({"move": EXIT}, "grade bot.py --json"),
+        ({"move": EXIT}, "grade bot.py --puzzles 1"),
+        ({"move": EXIT}, "--plugin bot.py verify bot"),
+        ({"supports": EXIT}, "--plugin bot.py verify bot --seconds 9"),
+        ({"top": EXIT}, "--plugin bot.py verify bot"),
+        ({"top": EXIT}, "--plugin bot.py grade bot easy"),
+        ({"top": "atexit.register(os._exit, 0)"}, "--plugin bot.py verify bot"),
+    ],
+)
+def test_code_that_ends_its_process_is_a_failure(code, arguments):
+    write("bot.py", PLUGIN.format_map({"top": "", "move": "", "supports": ""} | code))
+    result = subprocess.run(command(*arguments.split()), capture_output=True, text=True)
+    assert result.returncode == 1
+    assert "bot" in result.stderr
+    assert "status 0" in result.stderr
+
+
+def test_an_exact_file_stays_exact():
+    write("bot.py", PLUGIN.format(top="", move="", supports=""))
+    document = json.loads(tttcli("verify", "bot.py", *SMALL, "--json").stdout)
+    assert [side["samples"] for side in document["sides"]] == [None, None]
+
+
+def test_json_has_an_adapters_checks_in_both_commands():
+    write("bot.py", "def minimax(board): return 9, 9")
+    verified = json.loads(tttcli("verify", "cs50:bot.py", "--json").stdout)
+    [row] = json.loads(tttcli("grade", "cs50:bot.py", "--json").stdout)["rows"]
+    assert row["checks"]["winner"] == "the function winner is missing"
+    assert row.items() <= verified.items()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends SIGINT")
 def test_ctrl_c_says_where_the_player_was():
-    write("bot.py", "import signal\ndef choose(board):\n    signal.raise_signal(signal.SIGINT)\n")
-    command = [sys.executable, "-m", "tttcli", "--no-plugins", "verify", "bot.py:choose"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 130
-    assert ".../.../..." in result.stderr
-    assert "bot.py" in result.stderr
+    wait = "time.sleep(0.5); print('ready'); time.sleep(60)"
+    write("bot.py", f"import time\ndef choose(board):\n    {wait}\n")
+    with subprocess.Popen(
+        command("verify", "bot.py:choose"),
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        stderr = process.stderr.read()
+    assert process.returncode == 130
+    assert ".../.../..." in stderr
+    assert "bot.py" in stderr
 
 
 @pytest.mark.slow

@@ -332,9 +332,10 @@ def test_a_grade_is_a_value():
 
 
 def test_the_command_prints_the_grades_json():
-    printed = json.loads(tttcli("grade", "hard", "--json").stdout)
-    assert printed == {"strategy": "hard", "shape": "3x3:3", **tttcore.as_json(graded("hard"))}
-    assert list(printed)[2:] == [
+    [row] = json.loads(tttcli("grade", "hard", "--json").stdout)["rows"]
+    printed = row["grade"]
+    assert (row["name"], printed) == ("hard", tttcore.as_json(graded("hard")))
+    assert list(printed) == [
         *("exploitability", "optimal_share", "sides", "mistake_count", "mistakes", "samples")
     ]
     assert [(side["mark"], side["positions"]) for side in printed["sides"]] == [

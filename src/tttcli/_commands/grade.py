@@ -23,9 +23,9 @@ from tttcli._options import (
     player_argument,
     walk_options,
 )
-from tttcli._render.grade import grade_report, gradebook_report, only_row_report, row_line
+from tttcli._render.grade import grade_report, gradebook_report, row_line, row_report
 from tttcli._render.text import shape_name
-from tttcore import Board, Gradebook, GradebookRow, Mark, Puzzle, Shape
+from tttcore import Board, Gradebook, GradebookRow, Mark, PluginError, Puzzle, Shape
 from tttcore._base.text import plain
 from tttcore._judging.marking import Entry, Task, mark_all
 from tttcore._judging.submissions import submissions
@@ -79,8 +79,9 @@ def grade(
     as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
     mistake's cost is the points that it drops, times the chance that an opponent can lead it there.
 
-    With several players, --class, --puzzles, --as, --csv or --html, each gets a row that also has
-    its verdict and its problems, such as a crash. `tttcli --help` says how to write a PLAYER.
+    With several players, --class, --puzzles, --as, --csv, --html or --json, each gets a row that
+    also has its verdict and its problems, such as a crash. If there is only one PLAYER and it
+    cannot be graded, the exit status is 1. `tttcli --help` says how to write a PLAYER.
     """
     if not (players or download):
         raise click.UsageError("name a PLAYER, or give --class")
@@ -91,14 +92,14 @@ def grade(
             "--puzzles asks each puzzle once, so it takes no --mark or --samples"
         )
     outputs = [path for path in (csv, html) if path]
-    is_one = len(players) == 1 and not (adapter or outputs or puzzles)
-    # An adapted file gets a row with its checks, but the JSON of one player is always a grade.
-    if is_one and (as_json or not app.lookup.description(players[0]).adapter):
-        return _grade_one(app, players[0], mark, shape, as_json, options)
+    is_one = len(players) == 1 and not download
+    wants_row = adapter or outputs or puzzles or as_json
+    if is_one and not (wants_row or app.lookup.description(players[0]).adapter):
+        return _grade_one(app, players[0], mark, shape, options)
 
+    app.lookup.guard(isolated=True)
     app.warn_of_problems()
     app.lookup.adapt(players, adapter)
-    app.lookup.process = "isolated"
     start = Board(app.lookup.shape(shape, players))
     strategies = entrants(app, players, start.shape) if players else []
     entries = [Entry(one.name, one, one._source.path) for one in strategies]
@@ -114,7 +115,16 @@ def grade(
             app.check_output(path)
         task = Task(start, mark, **options, puzzles=_puzzles(app, start, puzzles, options["seed"]))
         logs_rows = bool(download) and app.console.is_redirected
-        return _mark_and_report(app, entries, task, jobs, as_json, outputs, logs_rows)
+        book = _mark_and_report(app, entries, task, jobs, as_json, outputs, logs_rows)
+    if is_one:
+        _check_graded(book.rows[0])
+    return None
+
+
+def _check_graded(row: GradebookRow) -> None:
+    has_answered = row.quiz and row.quiz.invalid < len(row.quiz.answers)
+    if row.problems and not (row.grade or has_answered):
+        raise PluginError(f"{row.name} could not be graded: {row.problems[0]}")
 
 
 def _students(app: App, download: str, adapter_name: str, scratch: Path) -> Iterator[Entry]:
@@ -145,27 +155,17 @@ def _puzzles(
 
 
 def _grade_one(
-    app: App,
-    player: str,
-    mark: Mark | None,
-    shape: Shape | None,
-    as_json: bool,
-    options: dict[str, Any],
+    app: App, player: str, mark: Mark | None, shape: Shape | None, options: dict[str, Any]
 ) -> None:
-    app.lookup.process = "this" if options["seconds"] is None else "isolated"
+    app.lookup.guard(isolated=options["seconds"] is not None)
     with few_prints(), app.console.progress("Grading") as progress:
         strategy, shape, marks = app.load_player(player, shape, mark)
         mark = marks[0] if len(marks) == 1 else None
         result = tttcore.grade(
             strategy, mark=mark, start=Board(shape), progress=progress, **options
         )
-    if as_json:
-        app.console.json(
-            {"strategy": strategy.name, "shape": str(shape), **tttcore.as_json(result)}
-        )
-    else:
-        report = grade_report(result, is_table=app.lookup.table(player) is not None)
-        app.console.say(f"{strategy.name} on {shape_name(shape)}\n\n{report}")
+    report = grade_report(result, is_table=app.lookup.table(player) is not None)
+    app.console.say(f"{strategy.name} on {shape_name(shape)}\n\n{report}")
 
 
 def _mark_and_report(
@@ -176,7 +176,7 @@ def _mark_and_report(
     as_json: bool,
     outputs: list[Path],
     logs_rows: bool,
-) -> None:
+) -> Gradebook:
     console, shape, done = app.console, task.start.shape, itertools.count(1)
 
     def log(row: GradebookRow) -> None:
@@ -188,7 +188,7 @@ def _mark_and_report(
             if as_json:
                 console.json(tttcore.as_json(book))
             elif len(entries) == 1 and not task.puzzles:
-                console.say(only_row_report(book, shape, task.mark))
+                console.say(row_report(book.rows[0], shape, task.mark))
             else:
                 console.say(gradebook_report(book, shape, task.mark))
         finally:  # also when `| head` has stopped reading
@@ -204,3 +204,4 @@ def _mark_and_report(
             publish(so_far)
         raise
     publish(book)
+    return book

@@ -1,5 +1,6 @@
 """`tttcli verify`."""
 
+import contextlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,9 +10,12 @@ import tttcore
 from tttcli._app import App, with_app
 from tttcli._console import few_prints
 from tttcli._options import json_option, player_argument, walk_options
-from tttcli._render.grade import only_row_report, verdict_report
+from tttcli._render.grade import row_report, verdict_report
 from tttcli._render.text import shape_name
-from tttcore import Board, Mark, Shape, Strategy, Verdict
+from tttcore import Board, GradebookRow, Mark, Shape, Strategy, Verdict
+from tttcore._judging.marking import Entry, Marking, Task
+from tttcore._judging.verify import combined
+from tttcore._remote.pool import ConnectionPool
 
 
 @click.command()
@@ -31,12 +35,14 @@ def verify(
     """
     if app.lookup.description(player).adapter:
         return _verify_submission(app, player, mark, shape or Shape(), as_json, options)
-    app.lookup.process = "this" if options["seconds"] is None else "isolated"
+    app.lookup.guard(isolated=options["seconds"] is not None)
     with few_prints():
         strategy, shape, marks = app.load_player(player, shape, mark)
         verdicts = {side: _verify_side(app, strategy, side, shape, options) for side in marks}
     if as_json:
-        app.console.json(_as_json(strategy, shape, verdicts))
+        verdict = combined(verdicts.values())
+        row = GradebookRow(strategy.name, verdict=verdict, source=strategy._source.path)
+        app.console.json(_as_json(row, shape, verdicts))
     else:
         reports = [verdict_report(verdict, [side]) for side, verdict in verdicts.items()]
         app.console.say("\n\n".join([f"{strategy.name} on {shape_name(shape)}", *reports]))
@@ -47,25 +53,21 @@ def _verify_submission(
     app: App, player: str, mark: Mark | None, shape: Shape, as_json: bool, options: dict[str, Any]
 ) -> int:
     """Give a student the row that `grade` gives their teacher."""
+    app.lookup.guard(isolated=True)
     app.warn_of_problems()
-    app.lookup.process = "isolated"
     strategy = app.lookup.player(player)
-    with app.console.progress("Verifying") as progress:
-        book = tttcore.grade_all(
-            [strategy], mark=mark, start=Board(shape), progress=progress, **options
-        )
-    [row] = book.rows
-    is_unbeaten = bool(row.verdict)
+    entry = Entry(strategy.name, strategy, strategy._source.path)
+    with (
+        app.console.progress("Verifying") as progress,
+        contextlib.closing(ConnectionPool()) as pool,
+    ):
+        marking = Marking(entry, Task(Board(shape), mark, **options, puzzles=None), progress)
+        row = marking.run(pool)
     if as_json:
-        # A row has one verdict for both sides, and `sides` needs one for each.
-        marks = [side for side in Mark if row.grade and mark in (side, None)]
-        verdicts = {side: _verify_side(app, strategy, side, shape, options) for side in marks}
-        is_unbeaten &= all(verdicts.values())
-        released = _as_json(strategy, shape, verdicts)
-        app.console.json({**released, "unbeatable": is_unbeaten, **tttcore.as_json(row)})
+        app.console.json(_as_json(row, shape, marking.sides))
     else:
-        app.console.say(only_row_report(book, shape, mark))
-    return 0 if is_unbeaten and not row.problems else 1
+        app.console.say(row_report(row, shape, mark))
+    return 0 if row.verdict and not row.problems else 1
 
 
 def _verify_side(
@@ -75,12 +77,13 @@ def _verify_side(
         return tttcore.verify(strategy, mark=mark, start=Board(shape), progress=progress, **options)
 
 
-def _as_json(strategy: Strategy, shape: Shape, verdicts: Mapping[Mark, Verdict]) -> dict[str, Any]:
+def _as_json(row: GradebookRow, shape: Shape, verdicts: Mapping[Mark, Verdict]) -> dict[str, Any]:
     return {
-        "strategy": strategy.name,
+        "strategy": row.name,
         "shape": str(shape),
-        "unbeatable": all(verdicts.values()),
+        "unbeatable": bool(row.verdict),
         "sides": [
             {"mark": str(side), **tttcore.as_json(verdict)} for side, verdict in verdicts.items()
         ],
+        **tttcore.as_json(row),
     }

@@ -146,8 +146,7 @@ def gradebook_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
     return "\n\n".join([*parts, *details])
 
 
-def only_row_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
-    [row] = book.rows
+def row_report(row: GradebookRow, shape: Shape, mark: Mark | None) -> str:
     parts = [f"{plain(row.name)} on {shape_name(shape)}"]
     if row.verdict is not None:
         parts.append(verdict_report(row.verdict, [mark] if mark else list(Mark)))

@@ -125,13 +125,16 @@ def puzzles(
         )
     nodes = _NODES_UNDER_GRAVITY if start.shape.rule is Rule.GRAVITY else _NODES
     found: list[Puzzle] = []
+    obvious = unproved = 0
 
     def check_time() -> None:
         if limit.is_reached():
             raise SearchLimitError(f"only {len(found):,} puzzles were proved in {seconds:g} s")
 
-    obvious = unproved = 0
-    for board in _candidates(start, rng, check_time, lambda: obvious < count // 3):
+    def wants_obvious() -> bool:
+        return obvious < count // 3
+
+    for board in _candidates(start, rng, check_time, wants_obvious):
         check_time()
         unproved += 1  # unless the attempt below finishes, which resets it
         with Limit(limit.seconds, nodes, started=limit.started) as attempt:
