@@ -115,7 +115,9 @@ def test_ctrl_c_says_where_a_submission_was(tmp_path):
 
     threading.Thread(target=ctrl_c, daemon=True).start()
     with pytest.raises(KeyboardInterrupt) as caught:
-        grade_all([Registry.builtin().resolve(f"{file}:choose", isolated=True)], start=START)
+        grade_all(
+            [Registry.builtin().resolve(f"{file}:choose", trusted=True, isolated=True)], start=START
+        )
     (note,) = caught.value.__notes__
     assert f"choosing a move on {START}" in note
     assert "stuck.py, line" in note

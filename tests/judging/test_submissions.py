@@ -94,7 +94,9 @@ def submit(folder, name, *changes):
     path = folder / name / "tictactoe.py"
     path.parent.mkdir()
     path.write_text(source)
-    return Registry.builtin().resolve(f"cs50:{path}", isolated=True).with_options(name)
+    return (
+        Registry.builtin().resolve(f"cs50:{path}", trusted=True, isolated=True).with_options(name)
+    )
 
 
 def graded(bot):

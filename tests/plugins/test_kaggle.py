@@ -23,7 +23,7 @@ def agent(obs):
 def agent(source, path="bot.py", **keywords):
     Path(path).parent.mkdir(exist_ok=True)
     Path(path).write_text(source)
-    return REGISTRY.resolve(f"kaggle:{path}", **keywords)
+    return REGISTRY.resolve(f"kaggle:{path}", trusted=True, **keywords)
 
 
 @pytest.fixture(autouse=True)

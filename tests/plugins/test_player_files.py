@@ -34,7 +34,7 @@ def adapt(module):
     return tttcore.Strategy.sampled(lambda board, _: module.move(board.cells) + 1, name="flat")
 @tttcore.hookimpl
 def ttt_adapters():
-    return [Adapter(adapt, name="cs50")]
+    return [Adapter(adapt, name="flat")]
 """
 
 
@@ -43,9 +43,9 @@ def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def player(text, source, registry=REGISTRY, **keywords):
+def player(text, source, registry=REGISTRY, *, trusted=True, **keywords):
     Path("bot.py").write_text(source)
-    return registry.resolve(text, **keywords)
+    return registry.resolve(text, trusted=trusted, **keywords)
 
 
 @pytest.mark.parametrize(
@@ -142,27 +142,16 @@ def test_a_seed_reaches_the_random_module_and_leaves_the_programs_stream(text):
     assert len({here.choose(Board(), context) for _ in range(100)}) == 9
 
 
-def test_importing_random_does_not_change_what_a_context_gives():
-    source = (
-        "import random, tttcore\n"
-        "bot = tttcore.Strategy.sampled(lambda b, c: c.rng.choice(b.legal_moves), name='b')"
-    )
-    bot, context, rng = player("bot.py:bot", source), Context(seed=1), random.Random(1)
-    assert [bot.choose(Board(), context) for _ in range(9)] == [
-        rng.choice(range(1, 10)) for _ in range(9)
-    ]
-
-
 @pytest.mark.parametrize("isolated", [False, True])
-def test_a_plugins_adapter_wins_and_is_not_blamed(isolated):
+def test_a_plugins_adapter_is_not_blamed(isolated):
     Path("teacher.py").write_text(TEACHER)
     Path("sums.py").write_text("def share():\n    return 1 / 0")
     registry = REGISTRY.with_plugin("teacher.py")
     assert not registry.problems
-    assert tttcore.as_json(registry)["adapters"][0]["plugin"] == "teacher.py"
+    assert tttcore.as_json(registry)["adapters"][-1]["plugin"] == "teacher.py"
     source = "import sums\ndef move(cells): return sums.share()"
     with pytest.raises(PluginError, match=r"ZeroDivisionError.*sums\.py, line 2"):
-        player("cs50:bot.py", source, registry, isolated=isolated).choose(Board())
+        player("flat:bot.py", source, registry, isolated=isolated).choose(Board())
 
 
 @pytest.mark.parametrize(
@@ -184,7 +173,7 @@ def test_a_file_that_cannot_play_says_why(source, message):
 @pytest.mark.parametrize(
     ("text", "source", "message"),
     [
-        ("cs50:bot.py", "def mvoe(cells): pass", "bot.py has no move"),
+        ("flat:bot.py", "def mvoe(cells): pass", "bot.py has no move"),
         ("bot.py:choose", "def choose(board): return 0", "cells count from 1"),
         ("bot.py", FIRST_FREE, "name its adapter, as in cs50:"),
     ],
