@@ -50,10 +50,11 @@ def test_a_file_that_must_not_be_replaced_is_named_and_left(tmp_path, command, o
 @pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[0])
 def test_a_full_disk_leaves_the_old_file(tmp_path, command):
     path = tmp_path / command[-1]
-    path.write_text("old")
+    assert run(*command).returncode == 0  # only a file of the same kind is ever replaced
+    old = path.read_bytes()
     result = run(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99)))
     assert (result.returncode, f"{path.name}: File too large" in result.stderr) == (2, True)
-    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (old, [path])
 
 
 def test_a_failed_append_is_taken_back(tmp_path):
