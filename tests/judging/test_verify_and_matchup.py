@@ -130,7 +130,7 @@ def test_too_many_positions_are_refused(monkeypatch):
     start = Board(Shape(4, 4, 4))
     for attempt in (
         lambda: verify(MEDIUM, start=start),
-        lambda: tournament([MEDIUM], start=start),
+        lambda: matchup(MEDIUM, MEDIUM, start=start),
     ):
         with pytest.raises(SearchLimitError, match="250,000 positions"):
             attempt()
