@@ -18,7 +18,6 @@ from tttcore import (
     Shape,
     Strategy,
     matchup,
-    tournament,
     verify,
 )
 
