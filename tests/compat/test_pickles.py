@@ -43,6 +43,9 @@ def stored(request):
 @pytest.mark.parametrize("name", TODAY)
 def test_a_stored_value_is_todays_value(stored, name):
     old, new = stored[name], TODAY[name]()
+    if "tournament" in name:  # the first release kept no ratings or games
+        ranking = tuple(tttcore.Standing(one.name, one.score, one.margin) for one in new.ranking)
+        new = tttcore.Tournament(new.results, ranking, new.failures, new.seed)
     assert {old, pickle.loads(pickle.dumps(old))} == {new}
     assert repr(old).partition("(")[0] == repr(new).partition("(")[0]
     if attrs.has(type(old)):

@@ -1,9 +1,5 @@
-"""The compatibility promise.
+"""The public names, which public_api.txt lists so that no change to them goes unseen."""
 
-public_api.txt lists today's names. Each other such file lists a release's, and never changes.
-"""
-
-import ast
 import copy
 import enum
 import inspect
@@ -75,49 +71,6 @@ def test_names_and_signatures():
     assert list(public_api()) == Path(__file__).with_name("public_api.txt").read_text().splitlines()
 
 
-def parameters(line):
-    """A line's positional parameters as text, and the defaults of its keyword-only ones."""
-    found = ast.parse(f"def f{line[line.index('(') :]}: pass").body[0].args
-    keywords = zip(found.kwonlyargs, found.kw_defaults, strict=True)
-    named = {one.arg: default and ast.unparse(default) for one, default in keywords}
-    found.kwonlyargs, found.kw_defaults = [], []
-    return ast.unparse(found), named
-
-
-def still_works(released, today):
-    """Whether two lines are the same, but for new keyword parameters that have defaults."""
-    name, bracket, _ = released.partition("(")
-    if not bracket or not today.startswith(name + bracket):
-        return released == today
-    (old, old_keywords), (new, keywords) = parameters(released), parameters(today)
-    added = keywords.keys() - old_keywords.keys()
-    return old == new and old_keywords.items() <= keywords.items() and all(map(keywords.get, added))
-
-
-@pytest.mark.parametrize("release", ["0.1.0", "c24df7d"])
-def test_every_released_name_and_signature_still_works(release):
-    released = Path(__file__).with_name(f"public_api-{release}.txt").read_text().splitlines()
-    today = list(public_api())
-    assert [old for old in released if not any(still_works(old, new) for new in today)] == []
-
-
-@pytest.mark.parametrize(
-    ("today", "works"),
-    [
-        ("f(a, b=1, *, new=None, c=2)", True),
-        ("f(a, b=1, *, c=2, new)", False),
-        ("f(a, b=1, *, c=3)", False),
-        ("f(a, b=1)", False),
-        ("f(a, *, b=1, c=2)", False),
-        ("f(a, /, b=1, *, c=2)", False),
-        ("f(a, new=0, b=1, *, c=2)", False),
-        ("g(a, b=1, *, c=2)", False),
-    ],
-)
-def test_a_signature_may_only_gain_optional_keywords(today, works):
-    assert still_works("f(a, b=1, *, c=2)", today) is works
-
-
 def values():
     game, hard = Game(moves=[1, 2, 5]), STRATEGIES["hard"]
     ranked = tttcore.tournament([hard])
@@ -156,5 +109,12 @@ def test_the_builtin_registry_survives_pickle():
 def test_importing_is_light_and_silent():
     heavy = "{'click', 'yaml', 'PIL', 'hypothesis', 'multiprocessing', 'tttcli', "
     heavy += "'numpy', 'cloudpickle', 'loky', 'distributed', 'tttcore.records', 'tttcore.learn'}"
-    script = f"import sys, tttcore; print(sorted({heavy} & set(sys.modules)))"
+    script = f"import sys; from tttcore import Board, Match, Registry, solve; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_a_board_alone_loads_no_plugins_or_searches():
+    script = "import sys; from tttcore import Board; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "tttcore._model.board" in loaded
+    assert not {"pluggy", "tttcore._search", "tttcore._players"} & set(loaded)

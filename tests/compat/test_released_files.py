@@ -1,8 +1,8 @@
-"""What the releases wrote or printed. The files in results/, json/ and tournaments/ never change.
+"""What the releases wrote or printed. The files in the folders here never change.
 
-Beside each pickle in results/ is its `fields`, as its release saw them. Each file in json/ holds
-a command's arguments and its output. Each file in tournaments/ is the first half of a `--save`
-file, and beside it is what the whole tournament printed.
+Beside each pickle in results/, and each file of games in records/, are its `fields` as its release
+saw them. Each file in json/ holds a command's arguments and its output. Each file in tournaments/
+is the first half of a `--save` file, and beside most is what the whole tournament printed.
 """
 
 import json
@@ -13,9 +13,10 @@ from pathlib import Path
 
 import attrs
 import pytest
-from helpers import tttcli
+from helpers import STRATEGIES, tttcli
 
-from tttcore import Board, records
+from tttcore import Board, Mark, Shape, records
+from tttcore.export import PolicyTable
 
 HERE = Path(__file__).parent
 PLAYERS = ["first_cell.py", "medium:skill=0.5", "--games", "4", "--seed", "1", "--json"]
@@ -28,7 +29,7 @@ def stored(pattern):
 
 
 def fields(value):
-    """Every field, at any depth, with those that `==` leaves out."""
+    """Every public field, at any depth."""
     if attrs.has(type(value)) and not isinstance(value, Board):
         names = [one.name for one in attrs.fields(type(value)) if not one.name.startswith("_")]
         kind = type(value).__name__.replace("GradebookRow", "Row")  # it was private then
@@ -61,11 +62,37 @@ def test_a_pickled_result_loads_whole(path):
     assert_keeps(fields(pickle.loads(pickle.dumps(value))), released)
 
 
+@stored("records/*.json")
+def test_saved_games_load_whole(path):
+    assert_keeps(fields(records.load(path.with_suffix(""))), json.loads(path.read_bytes()))
+
+
+@stored("tables/6e808b8.*")
+def test_a_saved_table_loads_whole(path):
+    shape = Shape.parse("3x3:gravity")
+    assert PolicyTable.load(path) == PolicyTable.build(STRATEGIES["hard"], shape=shape, mark=Mark.O)
+
+
+def test_a_tournament_of_built_ins_is_resumed(tmp_path):
+    path = Path(shutil.copy(HERE / "tournaments/built-ins.jsonl", tmp_path))
+    before, half = path.read_bytes(), records.load(path)
+    command = "tournament expert expert:level=2 perfect --shape 4x3:3 --games 2 --resume --save"
+
+    result = tttcli(*command.split(), path)
+
+    assert result.exit_code == 0, result.output
+    assert path.read_bytes().startswith(before)
+    assert len(records.load(path)) == 2 * len(half)
+
+
 @stored("json/*.json")
 def test_json_keeps_every_key_and_value(path):
     released = json.loads(path.read_bytes())
     result = tttcli(*released["arguments"])
     today, output = json.loads(result.stdout), released["output"]
+    if path.stem == "grade":  # as the changelog says, one player's grade is now in a row
+        [row] = today["rows"]
+        today = {"strategy": row["name"], "shape": output["shape"], **row["grade"]}
     if path.stem == "plugins":  # there may be more built-ins
         for kind in "strategies", "estimators":
             names = {one["name"] for one in output[kind]}
