@@ -1,4 +1,4 @@
-"""Draw the README's picture of `tttcli play --tui`: run `python docs/make_screenshot.py`."""
+"""Draw the manual's picture of `tttcli play --tui`: run `python docs/make_screenshot.py`."""
 
 import asyncio
 import re

@@ -35,9 +35,7 @@ class App:
         marks = (mark,) if mark else self.lookup.marks(player)
         return self.lookup.strategy(player, shape, marks), shape, marks
 
-    def check_output(
-        self, path: Path, *inputs: str | Path, contents: formats.Contents | None = None
-    ) -> Path:
+    def check_output(self, path: Path, *inputs: str | Path, contents: formats.Contents) -> Path:
         """Return the path at which to write `contents`.
 
         Refuse one that is unwritable, loaded code, one of the `inputs`, or a file of another kind.

@@ -6,18 +6,14 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-import attrs
 import click
 
 from tttcli._app import App
 from tttcli._lookup import those_supporting
 from tttcore import PluginError, Shape, Strategy
 from tttcore._players.plugin_function import name_from
-from tttcore._players.strategy import with_source
 from tttcore._plugins.descriptions import Description
-from tttcore._remote.python_player import reloaded
 from tttcore._remote.strategy import unloadable
 
 
@@ -25,7 +21,8 @@ def entrants(app: App, descriptions: Sequence[str], shape: Shape) -> list[Strate
     """The players. One whose file did not load is among them, and drops out when it starts."""
     lookup = app.lookup
     if not descriptions:
-        return those_supporting(lookup.registry.strategies, shape, app.console.warn)
+        able = those_supporting(lookup.registry.strategies, shape, app.console.warn)
+        return list(map(lookup.moved_out, able)) if lookup.process == "apart" else able
     entries: list[tuple[str, Strategy | PluginError]] = []
     for text in descriptions:
         try:
@@ -49,19 +46,6 @@ def entrants(app: App, descriptions: Sequence[str], shape: Shape) -> list[Strate
         else:
             players.append(entry if entry.name == name else entry.with_options(name=name))
     return players
-
-
-def apart(app: App, player: Strategy) -> Strategy:
-    """Gives a `--plugin` file's player a process of its own, as a file that is named has."""
-    source = player._source
-    if app.lookup.process != "apart" or not source.offered_by:
-        return player
-    moved = reloaded(player, isolated=False)
-    version: dict[str, Any] = {
-        "identity": source.fingerprint(player),
-        "helpers": source.helpers_digest(),
-    }
-    return with_source(moved, attrs.evolve(moved._source, **version))
 
 
 def _distinct(names: list[str], files: list[Path | None]) -> list[str]:

@@ -6,8 +6,9 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+import attrs
 import click
 
 import tttcore
@@ -23,6 +24,7 @@ from tttcore import (
     UnknownNameError,
 )
 from tttcore._base import formats
+from tttcore._players.strategy import with_source
 from tttcore._plugins import loading
 from tttcore._plugins.builtin import PERFECT
 from tttcore._plugins.descriptions import Description, Process, resolve
@@ -140,12 +142,6 @@ class Lookup:
             name = self.registry.adapters[adapter].name
             self._descriptions |= {text: self.description(text).through(name) for text in texts}
 
-    def keep_files_apart(self, texts: Iterable[str]) -> None:
-        """If two Python files are going to meet, load each only in a process of its own."""
-        targets = {self.description(text).target for text in texts}
-        if self.process == "this" and sum(formats.is_named(one, "python") for one in targets) > 1:
-            self.process = "apart"
-
     def player(self, text: str) -> Strategy:
         """The strategy that `text` describes, with no check of its shape or side."""
         if text not in self._players:
@@ -184,15 +180,18 @@ class Lookup:
             return _require_support(self.player(text), shape, others)
         # Not even a plugin's `supports` may be called here.
         built_in = {name: one for name, one in others.items() if not one._source.reload}
-        return _require_support(self._moved_out(self.player(text)), shape, built_in)
+        return _require_support(self.moved_out(self.player(text)), shape, built_in)
 
-    def _moved_out(self, player: Strategy) -> Strategy:
+    def moved_out(self, player: Strategy) -> Strategy:
         """The player, in a process of its own if it is a plugin's."""
-        if not player._source.reload:
+        if not (source := player._source).reload:
             return player
         from tttcore._remote.python_player import reloaded
 
-        return reloaded(player, self.process == "isolated")
+        moved = reloaded(player, self.process == "isolated")
+        # A saved tournament must still know it.
+        version: Any = {"identity": source.fingerprint(player), "helpers": source.helpers_digest()}
+        return with_source(moved, attrs.evolve(moved._source, **version))
 
     def entrant(self, text: str, shape: Shape) -> Strategy:
         """A player for both sides. If it gets a process, it is asked about the shape there."""

@@ -11,6 +11,7 @@ import click
 from tttcli._app import App
 from tttcli._options import jobs_option, output_option, seconds_option, seed_option
 from tttcore._base.errors import needs_extra
+from tttcore._base.formats import Contents
 from tttcore._tournament.openings import MAX_OPENINGS
 
 _CONNECT_SECONDS = 10
@@ -94,8 +95,7 @@ class MatchOptions(NamedTuple):
     def prepare(self, app: App) -> None:
         """Refuse options that do not go together. Call it before any player is loaded."""
         is_timed = self.seconds is not None or self.clock is not None
-        # A file never runs in this process, or its exit would become our exit status.
-        app.lookup.process = "isolated" if is_timed else "apart"
+        app.lookup.guard(isolated=is_timed)
         if self.resume and not self.save:
             raise click.UsageError("--resume needs --save FILE, the games played so far")
         if self.scheduler and self.jobs > 1:
@@ -111,7 +111,8 @@ class MatchOptions(NamedTuple):
         """The library's keywords. Load the players first, so that no output replaces one."""
         book = self.openings if isinstance(self.openings, Path) else None
         for path in filter(None, (self.save, *outputs)):
-            app.check_output(path, *filter(None, [book]))
+            contents: Contents = "games" if path is self.save else "standings"
+            app.check_output(path, *filter(None, [book]), contents=contents)
         arguments = self._asdict()
         with _cluster(arguments.pop("scheduler")) as executor:
             yield arguments | {

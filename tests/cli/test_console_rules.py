@@ -85,3 +85,8 @@ def test_a_player_that_lacks_the_rule_is_told_how_to_claim_it(tmp_path):
     assert result.exit_code == 2
     assert "'bot' does not support 3x3:3:misere" in result.stderr
     assert "rules=[Rule.MISERE]" in result.stderr
+
+
+def test_a_diagonal_is_called_one():
+    screen = play("3x3:3:gravity", "1\n2\n2\n3\n3\n1\n3\nn\n")
+    assert "X wins! Winning line: diagonally across columns 1 to 3" in screen

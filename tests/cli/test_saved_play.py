@@ -132,7 +132,7 @@ def test_a_failed_save_costs_one_warning_and_the_game_can_be_continued(monkeypat
         (["analyze", "1,2,1,2,1,2,1,2,1"], "either side"),
         (["analyze", "x1./.../..."], "cell 2 is '1'"),
         (["analyze", "--game", "1"], "none was given"),
-        (["analyze", "g.jsonl", "--svg", "g.jsonl"], "would overwrite"),
+        (["analyze", "g.jsonl", "--svg", "g.jsonl"], "must end in .svg"),
         (["analyze", "g.jsonl", "--html", "page.sgf"], "must end in .html"),
     ],
 )

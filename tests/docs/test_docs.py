@@ -13,7 +13,7 @@ from helpers import ROOT, tttcli
 
 import tttcore
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def pages_with(language):

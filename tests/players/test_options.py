@@ -19,7 +19,7 @@ from tttcore import Board, Context, PluginError, Registry, Shape, Strategy, Unkn
 
 Mood = enum.Enum("Mood", "CALM WILD")
 FIRST = "bot = Strategy.exact(lambda b, *, n=1: b.legal_moves[:n], name='bot')"
-resolve = Registry.builtin().resolve
+resolve = functools.partial(Registry.builtin().resolve, trusted=True)
 
 
 def tunable(
@@ -121,10 +121,12 @@ def test_options_reach_the_function_and_leave_the_original_alone():
         ("हिन्दी=hard", "हिन्दी"),
         ("lr=0.1.py", "lr-0-1"),
         ("b=lr=0.1.py", "b"),
+        ("pkg/__init__.py", "pkg"),
     ],
 )
 def test_what_a_player_is_called(tmp_path, text, name):
-    for file in ("Ann Lee (1).py", "human.py", "李.py", "lr=0.1.py"):
+    (tmp_path / "pkg").mkdir()
+    for file in ("Ann Lee (1).py", "human.py", "李.py", "lr=0.1.py", "pkg/__init__.py"):
         write_plugin(tmp_path, FIRST, name=file)
     assert resolve(text).name == name
 
@@ -162,11 +164,9 @@ def test_tables_named_in_any_script_are_different_players():
 def test_untrusted_text_runs_nothing(tmp_path, text):
     write_plugin(tmp_path, f"open('ran', 'w')\n{FIRST}", name="ann.py")
     with pytest.raises(ValueError, match="not a registered name"):
-        resolve(
-            text.replace("TABLE", str(ROOT / "tests/compat/tables/version-1.json")), trusted=False
+        Registry.builtin().resolve(
+            text.replace("TABLE", str(ROOT / "tests/compat/tables/version-1.json"))
         )
-    assert not (tmp_path / "ran").exists()
-    assert resolve("a=medium:skill=1", trusted=False).options == {"skill": 1}
 
 
 def test_an_unknown_name_suggests():

@@ -89,7 +89,8 @@ def test_with_plugin_leaves_the_original_alone(tmp_path):
 
 def test_a_plugin_object_that_fails_is_a_problem():
     [problem] = Registry.builtin().with_plugin(object(), name="empty").problems
-    assert problem == Problem("empty", "object", problem.reason)
+    assert problem == Problem("empty", "object", problem.reason, kind="contract")
+    assert problem != Problem("empty", "object", problem.reason, kind="error")
 
 
 def test_names_ignore_case_and_a_miss_suggests():
@@ -145,19 +146,12 @@ def test_no_plugin_passes_for_the_stock_one(install):
     assert registry.plugin_of(registry.strategies["mine"]) == "builtin (package builtin)"
 
 
-def test_a_newer_built_in_gives_way_to_a_plugin_once(install):
-    install("aaa", GOOD.format("expert"))
-    install("bbb", GOOD.format("expert"))
+@pytest.mark.parametrize("name", Registry.builtin().strategies)
+def test_a_built_in_keeps_its_name(install, name):
+    install("aaa", GOOD.format(name))
     registry = Registry.discover()
-    assert registry.plugin_of(registry.strategies["expert"]) == "aaa"
-    assert [one.plugin for one in registry.problems] == ["bbb"]
-
-
-def test_the_estimator_expert_gives_way_to_a_plugin(install):
-    mine = "from tttcore import Estimator\n@hookimpl\ndef ttt_estimators(): return [{}]"
-    install("aaa", HEAD + mine.format("Estimator.exact(print, name='expert')"))
-    registry = Registry.discover()
-    assert registry.plugin_of(registry.estimators["expert"]) == "aaa"
+    assert registry.plugin_of(registry.strategies[name]) == "builtin"
+    assert [one.left_out for one in registry.problems] == [(("strategy", name),)]
 
 
 def test_a_newer_copy_without_the_entry_point_shadows_the_plugin(install, tmp_path, monkeypatch):

@@ -283,7 +283,7 @@ def test_only_the_loser_lost_at_a_move(visit, outcome, ending, lead, reasons):
 
 def test_a_forfeit_names_the_player_and_the_point(visit, tmp_path):
     path = write_bot(tmp_path, "bob", "return 5", when="True")
-    bob = Registry.builtin().resolve(str(path), isolated=True)
+    bob = Registry.builtin().resolve(str(path), trusted=True, isolated=True)
     result = tournament([STRATEGIES["medium"], bob], seconds=30, games=1, seed=1)
     [reason] = texts(visit(result.save, "#player=bob&result=O"), "#summary .text")
     assert reason.startswith("bob (X) forfeited: it offered b2 (cell 5), which is not a legal move")

@@ -147,3 +147,29 @@ def test_pictures_mark_forbidden_points():
     free = Game(Board(attrs.evolve(RENJU, rule=Rule.FREESTYLE)), game.moves)
     pictures = game._repr_svg_(), game.board.to_svg(), game.undo()._repr_svg_(), free._repr_svg_()
     assert [picture.count("#8a5a00") for picture in pictures] == [1, 1, 0, 0]
+
+
+def test_another_games_rule_is_refused_unless_a_shape_is_given():
+    text = "(;GM[4]SZ[15]RU[Caro];B[hh])"
+    with pytest.raises(records.RecordError, match="'Caro', which tttcore does not play"):
+        records.loads(text)
+    assert records.loads(text, Shape(15, 15))[0].game.moves == (113,)
+
+
+def test_an_overline_with_no_rule_is_said_to_be_ambiguous():
+    points = [
+        (1, 1),
+        (1, 9),
+        (2, 1),
+        (3, 9),
+        (3, 1),
+        (5, 9),
+        (5, 1),
+        (7, 9),
+        (6, 1),
+        (9, 9),
+        (4, 1),
+    ]
+    moves = "".join(f"{x},{y},0\n" for x, y in points)
+    [note] = one(f"Piskvorky 15x15, 11:11, 0\n{moves}a.exe\nb.exe\n0\n").notes
+    assert "under renju X has lost by a foul" in note

@@ -77,11 +77,11 @@ def test_a_files_check_runs_in_the_child_under_a_limit():
             raise AssertionError("result() is wrong")
         time.sleep(60)
 
-    checked = in_own_process(with_source(ANY, Source(checks={"": check})), isolated=True)
+    checked = in_own_process(with_source(ANY, Source(checks={"rules": check})), isolated=True)
     with contextlib.closing(connect(checked, LATE.shape)) as player:
-        assert player.check(30) == ["result() is wrong"]
+        assert player.check(30, "rules") == ["result() is wrong"]
         with pytest.raises(Fault, match=r"no answer within 0.3 s \(.*test_isolated_bots.py"):
-            player.check(0.3)
+            player.check(0.3, "rules")
         assert player.move(LATE, Context()) in LATE.legal_moves
     assert not player.child.is_running
 

@@ -1,5 +1,6 @@
 """What the tests of hosted and served engines share."""
 
+import functools
 import shlex
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ ENGINES = Path(__file__).parent / "engines"
 SERVE = [sys.executable, "-m", "tttcli", "--no-plugins", "serve"]
 FIRST = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
 LAST = Strategy.exact(lambda board: board.legal_moves[-1:], name="last")
-resolve = Registry.builtin().resolve
+resolve = functools.partial(Registry.builtin().resolve, trusted=True)
 WINDOWS = sys.platform == "win32"
 posix_only = pytest.mark.skipif(WINDOWS, reason="Windows has no such thing")
 windows_only = pytest.mark.skipif(not WINDOWS, reason="only Windows has such a thing")

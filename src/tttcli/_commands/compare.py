@@ -7,7 +7,6 @@ import click
 
 import tttcore
 from tttcli._app import App, with_app
-from tttcli._entrants import apart
 from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import adapter_option, json_option, player_argument, shape_option
 from tttcli._render.tournament import Bounds, comparison_report, progress_line
@@ -78,7 +77,7 @@ def compare(
             app.console.warn(note)
 
     try:
-        players = [apart(app, app.lookup.entrant(text, shape)) for text in descriptions]
+        players = [app.lookup.entrant(text, shape) for text in descriptions]
         with options.arguments(app) as arguments, app.console.status() as status:
             result = tttcore.compare(
                 *players,

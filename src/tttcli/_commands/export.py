@@ -40,6 +40,7 @@ def export(
     is given. A .yaml or .json table can itself be used as a PLAYER. A Piet picture (.png) plays
     3x3 only. `tttcli --help` says how to write a PLAYER.
     """
+    app.lookup.guard(isolated=False)
     strategy, shape, marks = app.load_player(player, shape, mark)
     # Building can be slow, so refuse now what saving would only refuse afterwards.
     if output_format(output, "table").name == "piet" and shape != Shape():

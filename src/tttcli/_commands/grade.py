@@ -112,7 +112,7 @@ def grade(
         if count > 1:
             raise click.UsageError(f"two rows would be named {plain(name)}; rename one")
         for path in outputs:  # only now are the players' own files known
-            app.check_output(path)
+            app.check_output(path, contents="marks")
         task = Task(start, mark, **options, puzzles=_puzzles(app, start, puzzles, options["seed"]))
         logs_rows = bool(download) and app.console.is_redirected
         book = _mark_and_report(app, entries, task, jobs, as_json, outputs, logs_rows)

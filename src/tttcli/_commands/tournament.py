@@ -7,7 +7,7 @@ import click
 
 import tttcore
 from tttcli._app import App, with_app
-from tttcli._entrants import apart, entrants
+from tttcli._entrants import entrants
 from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import (
     adapter_option,
@@ -61,7 +61,7 @@ def tournament(
     options.prepare(app)
     app.lookup.adapt(descriptions, adapter)
     shape = app.lookup.shape(shape, descriptions)
-    players = [apart(app, one) for one in entrants(app, descriptions, shape)]
+    players = entrants(app, descriptions, shape)
 
     def publish(result: Tournament) -> int:
         try:

@@ -224,7 +224,7 @@ class GameSetup:
         """Let the file's player have this side, unless an option names another."""
         try:
             if not _is_human(name):
-                self._app.lookup.registry.resolve(name, trusted=False)  # a file must run nothing
+                self._app.lookup.registry.resolve(name)  # it is not trusted, so nothing is run
             self.players.setdefault(mark, name)
         except TTTError:
             if mark not in self.players:

@@ -8,7 +8,6 @@ import tttcore
 from tttcli._render.points import cell_name, remark_text
 from tttcli._render.text import mark_name
 from tttcore import Board, Shape
-from tttcore._analysis.postmortem import known_scores
 from tttcore._model.drawing import moves_are_columns, result_for
 
 _MOST_ROWS = 16
@@ -34,7 +33,10 @@ def _line_name(shape: Shape, line: Sequence[int]) -> str:
     if not moves_are_columns(shape):
         return move_list(shape, line, "-")
     first, last = sorted(int(cell_name(shape, end)) for end in (line[0], line[-1]))
-    return f"in column {first}" if first == last else f"across columns {first} to {last}"
+    if first == last:
+        return f"in column {first}"
+    is_level = len({(cell - 1) // shape.width for cell in line}) == 1
+    return f"{'across' if is_level else 'diagonally across'} columns {first} to {last}"
 
 
 def line_text(label: str, shape: Shape, moves: Iterable[int], *, indent: int) -> str:
@@ -53,6 +55,8 @@ def signs_of(review: "tttcore.Postmortem") -> dict[int, str]:
 
 def move_by_move(review: "tttcore.Postmortem") -> str:
     """A row for each move of a short game. A long one has rows only for its remarks."""
+    from tttcore._analysis.postmortem import known_scores  # not needed at start-up
+
     game, shape = review.game, review.game.start.shape
     remarks = {one.number: one for one in review.remarks}
     signs = signs_of(review)

@@ -40,7 +40,7 @@ class Remark:
     unless it was proved. `better` is a move to play instead, or None if none was found. It is
     proved to keep `before` if that is known; otherwise it is the opinion of `expert`. `line` is
     the play that punishes the move, from the opponent's reply on. It keeps `after` if that is
-    known, and it is short or empty if time ran out. `==` leaves it out.
+    known, and it is short or empty if time ran out.
 
     `str` gives the comment in one line, without the move itself. It names cells as a board of
     this `shape` is drawn: `5`, or `h8`.
@@ -53,7 +53,7 @@ class Remark:
     before: Outcome | None
     after: Outcome | None
     shape: Shape = STANDARD
-    line: tuple[int, ...] = attrs.field(default=(), eq=False, kw_only=True)
+    line: tuple[int, ...] = attrs.field(default=(), kw_only=True)
 
     @property
     def kind(self) -> Literal["missed_win", "losing", "doubtful"]:
@@ -105,7 +105,7 @@ class Postmortem:
 
     `scores` has X's expected score on each of `game.boards`: exact where that was solved, and
     otherwise `expert`'s opinion. A position that there was no time for repeats the score of the one
-    before, or 0.5. `==` leaves the scores out.
+    before, or 0.5.
     """
 
     game: Game
@@ -113,8 +113,8 @@ class Postmortem:
     unreviewed: int
     remarks: tuple[Remark, ...]
     lost_at: Remark | None
-    scores: tuple[float, ...] = attrs.field(default=(), eq=False, kw_only=True)
-    _gaps: frozenset[int] = attrs.field(default=frozenset(), init=False, eq=False, repr=False)
+    scores: tuple[float, ...] = attrs.field(default=(), kw_only=True)
+    _gaps: frozenset[int] = attrs.field(default=frozenset(), init=False, repr=False)
     """The positions that there was no time for."""
 
     @property

@@ -11,7 +11,12 @@ class TTTError(Exception):
     `culprit` is the name of the strategy or estimator that is to blame, or None if none is.
     """
 
+    __module__ = "tttcore"
     culprit: str | None = None
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__ == __name__:  # tracebacks and pickles should show the public name
+            cls.__module__ = "tttcore"
 
 
 class InvalidBoardError(TTTError, ValueError):

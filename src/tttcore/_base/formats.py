@@ -61,18 +61,17 @@ def is_named(path: FilePath, name: str) -> bool:
     return any(one.name == name and file_name.endswith(one.endings) for one in FORMATS)
 
 
-def check_replaceable(path: FilePath, contents: Contents | None = None) -> None:
+def check_replaceable(path: FilePath, contents: Contents) -> None:
     """Raise `FileExistsError` if writing `contents` at `path` would replace another kind of file.
 
     An ending is not proof enough: `bot.py` may be an exported table, or somebody's own work.
-    Without `contents`, any of our files that has the path's ending may be replaced.
     """
     if not os.path.isfile(path):  # noqa: PTH113
         return
     with files.open_to_read(path) as file:
         # Without its zero bytes and byte-order mark, ASCII is the same in any encoding.
         head = file.read(_HEAD_BYTES).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
-    possible = formats_for(contents) if contents else FORMATS
+    possible = formats_for(contents)
     named = [one for one in possible if os.fspath(path).lower().endswith(one.endings)] or possible
     if head and not any(re.match(one.signature, head, re.DOTALL) for one in named):
         why = "this is another kind of file, and is not replaced; delete it, or choose another name"

@@ -115,6 +115,7 @@ class Gradebook:
 
     def save(self, path: FilePath) -> None:
         """Write the marks for a spreadsheet (`.csv`), or as a page with drawings (`.html`)."""
+        formats.check_replaceable(path, "marks")
         if formats.is_named(path, "csv"):
             _write_csv(path, self.rows)
         elif formats.is_named(path, "html"):

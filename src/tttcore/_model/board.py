@@ -96,15 +96,16 @@ class Board(_PrivateSlots):
         """The position in `cells`: rows, or one flat square, as lists or arrays.
 
         X is `Mark.X`, "x" or 1, O is `Mark.O`, "o" or -1, and empty is None, 0, "", " " or ".".
-        `x` and `o` name other values for the sides. `k` and `rule` are as in `Shape.parse`.
+        `x` and `o` name other values for the sides. `k` and `rule` are as in `Shape`.
 
         >>> Board.from_cells([[1, 0, 0], [0, 2, 0], [0, 0, 1]], x=1, o=2)
         Board.parse('X../.O./..X')
         """
         from tttcore._model.cells import from_cells
 
-        shape, x_cells, o_cells = from_cells(cells, x, o, k)
-        return _checked(grid_of(attrs.evolve(shape, rule=rule)), x_cells, o_cells)
+        size, x_cells, o_cells = from_cells(cells, x, o)
+        shape = Shape(*size, rule=rule) if k is None else Shape(*size, k, rule=rule)
+        return _checked(grid_of(shape), x_cells, o_cells)
 
     @classmethod
     def from_moves(cls, moves: Iterable[int], *, shape: Shape = STANDARD) -> "Board":

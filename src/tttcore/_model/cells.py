@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any, TypeVar
 
 from tttcore._base.errors import InvalidBoardError, brief
-from tttcore.rules import Mark, Shape
+from tttcore.rules import Mark
 from tttcore.rules._grid import mask_of
-from tttcore.rules._shape import MAX_SIDE, default_k, in_rows
+from tttcore.rules._shape import MAX_SIDE, in_rows
 
 T = TypeVar("T")
 _Codes = dict[Hashable, Mark | None]
@@ -16,7 +16,8 @@ _EMPTY = (None, 0, "", " ", ".")
 _USUAL = {Mark.X: (Mark.X, "x", "X", 1), Mark.O: (Mark.O, "o", "O", -1)}
 
 
-def from_cells(cells: object, x: object, o: object, k: int | None) -> tuple[Shape, int, int]:
+def from_cells(cells: object, x: object, o: object) -> tuple[tuple[int, int], int, int]:
+    """The width and height, and the masks of X and O."""
     codes, items = _codes(x, o), _items(cells)
     if any(_is_row(item) and _key(item) not in codes for item in items):
         if strays := [item for item in items if not _is_row(item)]:
@@ -24,8 +25,7 @@ def from_cells(cells: object, x: object, o: object, k: int | None) -> tuple[Shap
         rows: Sequence[Sequence[object]] = [_items(item) for item in items]
     else:
         rows = as_square(items)
-    width, height = size_of(rows)
-    marks = []
+    size, marks = size_of(rows), []
     for cell, value in enumerate(itertools.chain(*rows), start=1):
         if _key(value) not in codes:
             raise InvalidBoardError(
@@ -33,7 +33,7 @@ def from_cells(cells: object, x: object, o: object, k: int | None) -> tuple[Shap
                 "name the sides' values, as in x=1, o=2, and use None or 0 for empty"
             )
         marks.append(codes[_key(value)])
-    return Shape(width, height, default_k(width, height) if k is None else k), *masks(marks)
+    return size, *masks(marks)
 
 
 def as_square(cells: Sequence[T]) -> list[Sequence[T]]:

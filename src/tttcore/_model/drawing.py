@@ -118,6 +118,6 @@ def _with_caption(shape: Shape, lines: list[str]) -> str:
     """Join the lines, and state k and the rule unless `Board.parse` would assume them."""
     if note := rule_note(shape):
         lines = [*lines, f" {shape.k} in a row{note}"]
-    elif shape.k != implied_k(shape.width, shape.height):
+    elif shape.k != implied_k(shape.width, shape.height, shape.rule):
         lines = [*lines, f" {shape.k} in a row wins"]
     return "\n".join(line.rstrip() for line in lines)

@@ -1,5 +1,6 @@
 """The moves of a game."""
 
+import functools
 import itertools
 from collections.abc import Iterable
 
@@ -77,8 +78,8 @@ class Game:
 
     @property
     def boards(self) -> tuple[Board, ...]:
-        """The start, and the board after each move. They are made anew each time."""
-        return tuple(itertools.accumulate(self.moves, Board.play, initial=self.start))
+        """The start, and the board after each move."""
+        return _boards(self.start, self.moves)
 
     @property
     def notation(self) -> str:
@@ -107,3 +108,10 @@ class Game:
         object.__setattr__(self, "start", start)
         object.__setattr__(self, "moves", moves)
         object.__setattr__(self, "board", board)
+
+
+# A loop over `game.boards[n]` must not replay the game each time. The boards are not kept in the
+# game, because those of a large one take megabytes, and a tournament holds thousands of games.
+@functools.lru_cache(maxsize=4)
+def _boards(start: Board, moves: tuple[int, ...]) -> tuple[Board, ...]:
+    return tuple(itertools.accumulate(moves, Board.play, initial=start))

@@ -2,8 +2,6 @@
 
 import re
 
-import attrs
-
 from tttcore._base.errors import InvalidBoardError, brief, check_type
 from tttcore._base.numbers import as_int
 from tttcore.rules._grid import Grid
@@ -55,8 +53,7 @@ def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     rule = expected.rule if expected else Rule.FREESTYLE
     if not _OWN_FORM.fullmatch(text) and (stated := re.search(_RULE, text)):
         rule, text = rule_named(stated[stated.lastindex or 0]), re.sub(_RULE, "", text)
-    shape, x, o = _without_rule(text, expected)
-    return shape if shape.rule is rule else attrs.evolve(shape, rule=rule), x, o
+    return _read(text, expected, rule)
 
 
 def labelling(text: str, expected: Shape | None) -> tuple[bool, bool]:
@@ -69,7 +66,7 @@ def labelling(text: str, expected: Shape | None) -> tuple[bool, bool]:
     return sheet.rows_up, sheet.labels_differ
 
 
-def _without_rule(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
+def _read(text: str, expected: Shape | None, rule: Rule) -> tuple[Shape, int, int]:
     # Pickles hold this form, so it is worth reading without loading the whole reader.
     if found := _OWN_FORM.fullmatch(text):
         rows = found[1].split("/")
@@ -78,8 +75,8 @@ def _without_rule(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
         if is_k_known and all(len(row) == width for row in rows):
             backwards = "".join(rows)[::-1]
             x, o = (int(backwards.translate(digits), 2) for digits in _BINARY_DIGITS)
-            return Shape(width, height, int(found[2] or 3)), x, o
+            return Shape(width, height, int(found[2] or 3), rule=rule), x, o
 
     from tttcore._model import paste
 
-    return paste.read(text, expected)
+    return paste.read(text, expected, rule)

@@ -14,7 +14,7 @@ from tttcore._analysis.perfect_play import (
     solve,
 )
 from tttcore._analysis.prover import Prover
-from tttcore._base import files
+from tttcore._base import files, formats
 from tttcore._base.errors import IllegalMoveError, SearchLimitError, check_type
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, json_keys
@@ -97,7 +97,7 @@ class Explanation:
 
     `solution` is None unless it was proved. `values` maps each proved move to its `MoveValue`.
     `odds` maps those that there was time for to the odds after them, and `estimator` is the name
-    of the estimator that gave the odds. `candidates` are the best few moves, which `==` leaves out.
+    of the estimator that gave the odds. `candidates` are the best few moves.
     """
 
     board: Board
@@ -105,7 +105,7 @@ class Explanation:
     values: Mapping[int, MoveValue]
     odds: Mapping[int, Odds]
     estimator: str
-    candidates: tuple[Candidate, ...] = attrs.field(default=(), eq=False, kw_only=True)
+    candidates: tuple[Candidate, ...] = attrs.field(default=(), kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "values", FrozenMap(self.values))
@@ -118,6 +118,7 @@ class Explanation:
 
     def save(self, path: files.FilePath) -> None:
         """Write the board, with each move's worth in its box, as an SVG picture at `path`."""
+        formats.check_replaceable(path, "picture")
         files.write(path, self._repr_svg_().encode())
 
     def _repr_svg_(self) -> str:

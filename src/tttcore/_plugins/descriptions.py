@@ -170,7 +170,10 @@ def _from_file(description: Description, adapter: Adapter | None, process: Proce
     path, function, options = description.target, description.function, description.options
     if not os.path.isfile(path):  # noqa: PTH113 - a Path raises if it is too long
         raise BadPlayerError(f"there is no file {quoted(path)}")
-    stem = f"{Path(path).stem}-{function}" if function else Path(path).stem
+    stem = Path(path).stem
+    if stem in ("__init__", "__main__"):  # every package has these, so they name nothing
+        stem = Path(path).resolve().parent.name
+    stem = f"{stem}-{function}" if function else stem
     name = description.name or _name_with_options(name_from(stem), options)
     file, way = PluginFile.read(path), adapter or function
     load = functools.partial(strategy_in, file, way, name, options)

@@ -44,9 +44,8 @@ class Problem:
     plugin: str
     source: str
     reason: str
-    # Not compared, so that a Problem made from the first three still equals the registry's.
-    kind: str = attrs.field(default="error", eq=False, kw_only=True)
-    left_out: tuple[tuple[str, str], ...] = attrs.field(default=(), eq=False, kw_only=True)
+    kind: str = attrs.field(default="error", kw_only=True)
+    left_out: tuple[tuple[str, str], ...] = attrs.field(default=(), kw_only=True)
 
     def __str__(self) -> str:
         source = f" ({self.source})" if self.source != self.plugin else ""
@@ -130,16 +129,15 @@ class Registry(PrintsAsRepr):
         """By name, in any letter case. A missing name raises `UnknownNameError`."""
         return _ByName(Adapter, self._owned)
 
-    def resolve(self, text: str, *, trusted: bool = True, isolated: bool = False) -> Strategy:
+    def resolve(self, text: str, *, trusted: bool = False, isolated: bool = False) -> Strategy:
         """The player that `text` describes, as on the command line.
 
-        That is a name, a saved table, a plugin file, `FILE.py:FUNCTION`, `ADAPTER:FILE.py`,
-        `gomocup:COMMAND` or `st3p:COMMAND`.
-        `:OPTION=VALUE,...` may follow a name or file, and `NAME=` may lead any of them.
+        That is a registered name. `:OPTION=VALUE,...` may follow it, and `NAME=` may lead it.
 
-        Files and commands run code. For text from a stranger pass `trusted=False`, which takes
-        registered names only. With `isolated`, a plugin file is imported only in a process of
-        its own, and the result is a sampled strategy that asks that process.
+        With `trusted=True` it may also be a saved table, a plugin file, `FILE.py:FUNCTION`,
+        `ADAPTER:FILE.py`, `gomocup:COMMAND` or `st3p:COMMAND`. These read files and run code, so
+        never trust a stranger's text. With `isolated`, a plugin file is imported only in a
+        process of its own, and the result is a sampled strategy that asks that process.
 
         >>> quick = Registry.builtin().resolve("quick=mcts:simulations=200")
         >>> quick.name, quick.options
@@ -147,7 +145,10 @@ class Registry(PrintsAsRepr):
         """
         description = Description.parse(text)
         if not trusted and (description.file or description.is_engine(self.strategies)):
-            raise BadPlayerError(f"{brief(text)} is a file or a program, not a registered name")
+            raise BadPlayerError(
+                f"{brief(text)} is a file or a program, not a registered name; "
+                "if the text is your own, pass trusted=True"
+            )
         process: Process = "isolated" if isolated else "this"
         return resolve(description, self.strategies, self.adapters, process)
 
@@ -185,7 +186,7 @@ class Registry(PrintsAsRepr):
         clashes, problems = [], []
         for function in offer.functions:
             key = function._kind, function.name
-            if key not in owned or (owned[key][1] == _BUILTIN and key in builtin.REPLACEABLE):
+            if key not in owned:
                 owned[key] = function, plugin
                 if reloads and isinstance(function, Strategy):
                     loading.note_source(function, loaded, load)

@@ -122,6 +122,8 @@ class Tournament:
 
     def save(self, path: FilePath) -> None:
         """Write a report (`.html`), the standings (`.csv`) or the games (`.jsonl`, `.sgf`)."""
+        if formats.format_of(path, "standings"):
+            formats.check_replaceable(path, "standings")
         if formats.is_named(path, "csv"):
             if (unscored := self._unscored) is None:
                 unscored = tuple(one.split()[0] for one in self.notes if " has no opponent" in one)

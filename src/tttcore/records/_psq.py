@@ -76,7 +76,7 @@ def _read(data: bytes, wanted: Shape | None) -> Record:
     header, *lines = filter(None, map(_trimmed, texts))
     if not (size := _SIZE.search(header[:200])):
         raise RecordError(f"the header {brief(header)} gives no size, such as 15x15")
-    shape = _reading.shape_for(f"{size[1]}x{size[2]}", None, wanted)
+    shape = _reading.shape_for(f"{size[1]}x{size[2]}", None, "", wanted)
 
     moves = list(itertools.takewhile(bool, map(_MOVE.fullmatch, lines)))
     cells = [_cell(move, number, shape) for number, move in enumerate(moves, start=1) if move]
@@ -109,9 +109,9 @@ def _record(parts: _Parts, shape: Shape) -> Record:
         outcome, ending = _result(game.board, parts.trailer, notes)
     times = parts.times[: len(game.moves)]
     lines = _split_trailer(parts.trailer)[1]
-    if lines == ["0"] and not (outcome or game.board.is_over) and _ends_in_foul(cells, shape):
+    if lines == ["0"] and not outcome and _ends_in_foul(cells, shape):
         notes.append(
-            "it names no rule and is read as unfinished, but under renju X has lost by a foul; "
+            "it names no rule and is read as freestyle, but under renju X has lost by a foul; "
             f"to read it so, give the shape {shape.width}x{shape.height}:5:renju"
         )
     rule = _named_rule(lines)

@@ -16,6 +16,7 @@ from tttcore._model.board import Board
 from tttcore._model.game import Game
 from tttcore.records._record import Record
 from tttcore.rules import Rule, Shape
+from tttcore.rules._shape import default_k
 
 _MAX_FOREIGN_BYTES = 64 * 2**20
 ENCODING_GUESSED = (
@@ -33,6 +34,7 @@ _RULE_SPELLINGS = {
     r"mis[e\u00e8]re": Rule.MISERE,
     r"0|(gomoku\W*)?(free\W?(style)?|gomoku|fastgame)\W*(gomoku)?\W*[0-9_]*": Rule.FREESTYLE,
 }
+_OTHER_GAMES = r"(?i)\b(caro|pente|ninuki)\b"  # under these, five in a row need not win
 
 
 # The games of a file share one start, rather than each holding its own list of free cells.
@@ -57,14 +59,16 @@ def contents(file: IO[bytes]) -> bytes:
     return file.read()
 
 
-def shape_for(size: str, k: str | None, wanted: Shape | None) -> Shape:
-    """The shape of a game whose file gives `size`, as WxH, and perhaps `k`."""
+def shape_for(size: str, k: str | None, name: str, wanted: Shape | None) -> Shape:
+    """The shape of a game whose file gives `size` as WxH, perhaps `k`, and its rule's `name`."""
     try:
         shape = Shape.parse(size if k is None else f"{size}:{k}")
     except InvalidBoardError as error:
         raise RecordError(f"the board is not one of ours: {error}") from None
-    if k is not None or wanted is None:
+    if k is not None:
         return shape
+    if wanted is None:
+        return attrs.evolve(shape, k=default_k(shape.width, shape.height, rule_of(name)))
     if (wanted.width, wanted.height) != (shape.width, shape.height):
         raise RecordError(f"the board is {size}, which does not fit the given shape {wanted}")
     return wanted
@@ -143,6 +147,11 @@ def under_rule(
 ) -> Record:
     """The game under `rule`, or else under the one called `name` if it fits, or else freestyle."""
     stated = rule_of(name)
+    if not rule and re.search(_OTHER_GAMES, name):
+        raise RecordError(
+            f"its rule is {brief(name)}, which tttcore does not play; "
+            "to read it under one of ours, give a shape"
+        )
     if rule or stated is None or stated is Rule.FREESTYLE:
         record = record_on(_with_rule(shape, rule or Rule.FREESTYLE))
         used = record.game.start.shape.rule

@@ -16,7 +16,6 @@ from tttcore.rules._rule import Rule
 T = TypeVar("T")
 MAX_SIDE = 25
 COLUMN_LETTERS = "abcdefghijklmnopqrstuvwxy"
-_LONGEST_DEFAULT_K = 5
 _NAMED = {"connect4": "7x6:4:gravity", "gomoku": "15x15:5", "renju": "15x15:5:renju"}
 _CELL = re.compile(r"\s*+([a-zA-Z]?)\s*+([0-9]{1,9})\s*+")
 
@@ -33,15 +32,20 @@ def _length(value: int) -> int:
 @pickled_in("tttcore")
 @attrs.frozen(repr=False)
 class Shape:
-    """A board of `width` by `height` cells, whose game is about `k` in a row, under a `rule`."""
+    """A board of `width` by `height` cells, whose game is about `k` in a row, under a `rule`.
+
+    Unless it is given, `k` is the shorter side, up to 5, or under gravity up to 4.
+    """
 
     width: int = attrs.field(default=3, converter=_length)
     height: int = attrs.field(default=3, converter=_length)
-    k: int = attrs.field(default=3, converter=_length)
+    k: int = attrs.field(default=None)
     rule: Rule = attrs.field(default=Rule.FREESTYLE, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         check_type(self.rule, Rule, "a Rule, such as Rule.MISERE")
+        k = default_k(self.width, self.height, self.rule) if self.k is None else _length(self.k)
+        object.__setattr__(self, "k", k)
         if self.rule is Rule.RENJU and self.k != 5:
             raise InvalidBoardError(f"renju is five in a row, not {self.k}")
         if self.k > max(self.width, self.height):
@@ -49,7 +53,7 @@ class Shape:
 
     @classmethod
     def parse(cls, text: str) -> "Shape":
-        """Read `text` such as `5x4:4`. Without `:k`, k is the shorter side, at most 5.
+        """Read `text` such as `5x4:4`, or `5x4` for the default k.
 
         A rule may follow, as in `3x3:misere`. `connect4`, `gomoku` and `renju` are shapes too.
 
@@ -65,9 +69,8 @@ class Shape:
                 f"{brief(text)} is not a shape: write WIDTHxHEIGHT or WIDTHxHEIGHT:K, as in 5x4:4, "
                 f"with any :RULE after it, or else one of {', '.join(_NAMED)}"
             )
-        width, height = int(found[1]), int(found[2])
-        k = int(found[3]) if found[3] else default_k(width, height)
-        return cls(width, height, k, rule=rule_named(found[4] or "freestyle"))
+        numbers = map(int, filter(None, found.group(1, 2, 3)))
+        return cls(*numbers, rule=rule_named(found[4] or "freestyle"))
 
     def cell(self, text: str) -> int:
         """The cell that `text` names: a point such as `h8`, in either case, or a cell's number.
@@ -171,13 +174,14 @@ def in_rows(cells: Sequence[T], width: int) -> list[Sequence[T]]:
     return [cells[start : start + width] for start in range(0, len(cells), width)]
 
 
-def default_k(width: int, height: int) -> int:
-    return min(width, height, _LONGEST_DEFAULT_K)
+def default_k(width: int, height: int, rule: Rule | None) -> int:
+    """The shorter side, up to the five of gomoku, or under gravity the four of Connect Four."""
+    return min(width, height, 4 if rule is Rule.GRAVITY else 5)
 
 
-def implied_k(width: int, height: int) -> int | None:
+def implied_k(width: int, height: int, rule: Rule) -> int | None:
     """The k of a drawing that states none. Nobody would assume fewer than three."""
-    return default_k(width, height) if min(width, height) >= 3 else None
+    return default_k(width, height, rule) if min(width, height) >= 3 else None
 
 
 def index_of(cell: int, size: int) -> int:

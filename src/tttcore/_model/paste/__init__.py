@@ -15,7 +15,7 @@ from tttcore._base.errors import InvalidBoardError, brief
 from tttcore._model.cells import masks, size_of
 from tttcore._model.paste import lists, rows, surroundings
 from tttcore._model.paste.sheet import BLACK, DARK, WHITE, Sheet, refuse_strays, undecorated
-from tttcore.rules import Mark, Shape
+from tttcore.rules import Mark, Rule, Shape
 from tttcore.rules._shape import implied_k
 
 _Meanings = Mapping[str, Mark | None]
@@ -29,10 +29,10 @@ _SIGNS: _Meanings = {
 }
 
 
-def read(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
+def read(text: str, expected: Shape | None, rule: Rule) -> tuple[Shape, int, int]:
     """The shape and the masks of X and O. `expected` supplies what the text does not state."""
     sheet, cells = take_apart(text, expected)
-    shape = _shape(sheet, *size_of(cells), expected)
+    shape = _shape(sheet, *size_of(cells), expected, rule)
     x, o = masks(_marks(cells, has_stones=sheet.has_stones))
     if sheet.movers == {Mark.O} and x.bit_count() == o.bit_count():
         raise InvalidBoardError(
@@ -57,7 +57,7 @@ def take_apart(text: str, expected: Shape | None) -> tuple[Sheet, Sequence[Seque
     return sheet, cells
 
 
-def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None) -> Shape:
+def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None, rule: Rule) -> Shape:
     if sheet.columns not in (None, width):
         raise InvalidBoardError(
             f"{sheet.columns} columns are labelled, but the rows have {width} cells"
@@ -67,21 +67,21 @@ def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None) -> Sha
     if len(sheet.ks) > 1:
         raise InvalidBoardError(f"the text gives k as both {min(sheet.ks)} and {max(sheet.ks)}")
     if sheet.ks:
-        return Shape(width, height, min(sheet.ks))
+        return Shape(width, height, min(sheet.ks), rule=rule)
     if expected:
         is_one_run = (width, height) == (expected.width * expected.height, 1)
         if is_one_run or (width, height) == (expected.width, expected.height):
-            return expected
+            return Shape(expected.width, expected.height, expected.k, rule=rule)
         raise InvalidBoardError(f"the position is {width}x{height}, but the shape is {expected}")
     if width == height == 3:
-        return Shape()
-    if (k := implied_k(width, height)) and sheet.is_drawing:
+        return Shape(rule=rule)
+    if (k := implied_k(width, height, rule)) and sheet.is_drawing:
         if others := sheet.mentioned - {k}:
             raise InvalidBoardError(
                 f"the text speaks of {max(others)} in a row, but {k} is usual on this board: "
                 "end it with :k to say how many in a row win"
             )
-        return Shape(width, height, k)
+        return Shape(width, height, k, rule=rule)
     if height == 1 and not sheet.is_drawing:
         raise InvalidBoardError(
             f"a position in one run has 9 cells, not {width}; "

@@ -38,13 +38,7 @@ _SMALL_GRAVITY_COLUMNS = 5
 _SMALL_OTHER_CELLS = 12  # `GeneralSolver` has few shortcuts
 _FEW_LINES = 17
 _SHORT_LINE = 3  # with lines so short, games end soon however many lines there are
-
-
-class _Default(int):
-    """An option's default, which can be told from the same number given by the user."""
-
-
-_USUAL_NODES = _Default(10_000)
+_USUAL_NODES = 10_000
 
 
 def _best(moves: Iterable[int], key: Callable[[int], Any]) -> list[int]:
@@ -189,17 +183,17 @@ def expert(
     board: Board,
     context: Context,
     *,
-    nodes: Annotated[int, _POSITIVE] = _USUAL_NODES,
+    nodes: Annotated[int | None, _POSITIVE] = None,
     level: Annotated[int | None, _LEVEL] = None,
 ) -> int:
     """Searches until `nodes` or `context.seconds` run out, or as far as its `level` looks.
 
-    With seconds or a level, `nodes` has no default.
+    With none of the three, it searches 10,000 nodes.
     """
     from tttcore._search.expert import best_move, levels
 
     is_limited = level or (context.seconds is not None and context.seconds < math.inf)
-    most_nodes = None if is_limited and isinstance(nodes, _Default) else nodes
+    most_nodes = nodes or (None if is_limited else _USUAL_NODES)
     question = position_of(board), context.rng, Limit(context.seconds_left, most_nodes)
     return (levels.move_at(levels.LEVELS[level], *question) if level else best_move(*question)) + 1
 

@@ -141,7 +141,7 @@ class _Reader:
         k = self._number("XK", int, self.root)
         if k is None and self._text("AP").lower().startswith("tttcore") and "XK" in self.root:
             raise RecordError(f"XK is {brief(self._text('XK'))}, not the length of a line")
-        shape = _reading.shape_for(size, None if k is None else str(k), wanted)
+        shape = _reading.shape_for(size, None if k is None else str(k), self._text("RU"), wanted)
         if kind != "4":
             self.notes.append(f"it {_OTHER_LABELS[kind]}, and is read as {shape.k} in a row")
         return shape
