@@ -142,6 +142,12 @@ class Lookup:
             name = self.registry.adapters[adapter].name
             self._descriptions |= {text: self.description(text).through(name) for text in texts}
 
+    def keep_files_apart(self, texts: Iterable[str]) -> None:
+        """If two Python files are going to meet, load each only in a process of its own."""
+        targets = {self.description(text).target for text in texts}
+        if sum(formats.is_named(one, "python") for one in targets) > 1:
+            self.process = "apart"
+
     def player(self, text: str) -> Strategy:
         """The strategy that `text` describes, with no check of its shape or side."""
         if text not in self._players:

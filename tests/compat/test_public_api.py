@@ -109,7 +109,8 @@ def test_the_builtin_registry_survives_pickle():
 def test_importing_is_light_and_silent():
     heavy = "{'click', 'yaml', 'PIL', 'hypothesis', 'multiprocessing', 'tttcli', "
     heavy += "'numpy', 'cloudpickle', 'loky', 'distributed', 'tttcore.records', 'tttcore.learn'}"
-    script = f"import sys; from tttcore import Board, Match, Registry, solve; print(sorted({heavy} & set(sys.modules)))"
+    script = "import sys; from tttcore import Board, Match, Registry, solve; "
+    script += f"print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 

@@ -94,6 +94,8 @@ def test_json_keeps_every_key_and_value(path):
         [row] = today["rows"]
         today = {"strategy": row["name"], "shape": output["shape"], **row["grade"]}
     if path.stem == "plugins":  # there may be more built-ins
+        [expert] = [one for one in output["strategies"] if one["name"] == "expert"]
+        expert["options"]["nodes"] = None  # as the changelog says
         for kind in "strategies", "estimators":
             names = {one["name"] for one in output[kind]}
             today[kind] = [one for one in today[kind] if one["name"] in names]

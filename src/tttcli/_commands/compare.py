@@ -63,25 +63,25 @@ def compare(
     write a PLAYER.
     """
     options = MatchOptions(**given)
-    options.prepare(app)
     descriptions = new, old
-    app.lookup.adapt(descriptions, adapter)
-    shape = app.lookup.shape(shape, descriptions)
 
     def show(result: Comparison) -> None:
         if as_json:
             app.console.json(tttcore.as_json(result))
         else:
-            app.console.say(comparison_report(result, shape, sprt))
+            app.console.say(comparison_report(result, start.shape, sprt))
         for note in result.notes:
             app.console.warn(note)
 
     try:
-        players = [app.lookup.entrant(text, shape) for text in descriptions]
+        options.prepare(app)
+        app.lookup.adapt(descriptions, adapter)
+        start = Board(app.lookup.shape(shape, descriptions))
+        players = [app.lookup.entrant(text, start.shape) for text in descriptions]
         with options.arguments(app) as arguments, app.console.status() as status:
             result = tttcore.compare(
                 *players,
-                start=Board(shape),
+                start=start,
                 games=games,
                 sprt=sprt,
                 on_update=lambda so_far: status(progress_line(so_far)),

@@ -200,7 +200,7 @@ class GameSetup:
         if game.board.is_over:
             raise click.UsageError(f"that game is over already ({game.board.outcome})")
         if options.save:
-            path = self._app.check_output(options.save)
+            path = self._app.check_output(options.save, contents="games")
             # A bad file is refused now, and not after a move.
             tttcore.records.Autosave(path, tttcore.records.Record(game))
         return game

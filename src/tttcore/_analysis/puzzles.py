@@ -164,6 +164,7 @@ def _candidates(
     """One position from each of many games, and then all the rest. No two are alike by symmetry."""
     seen: set[Board] = set()
     spare: list[Board] = []
+    rest = _reachable(start, check_time)
 
     def is_new(board: Board) -> bool:
         check_time()
@@ -183,7 +184,6 @@ def _candidates(
     def shuffled() -> Iterator[Board]:
         yield from sorted(itertools.islice(rest, _MOST_SHUFFLED), key=lambda _: rng.random())
 
-    rest = _reachable(start, check_time)
     for board in itertools.chain(from_games(), filter(is_new, shuffled())):
         if wants_obvious() or not _is_obvious(board):
             yield board
@@ -195,7 +195,7 @@ def _candidates(
 
 
 def _reachable(start: Board, check_time: Callable[[], None]) -> Iterator[Board]:
-    """As `positions`, which cannot be stopped while it makes a whole ply."""
+    """Every position that can follow `start`. Unlike `positions`, it checks the time at each."""
     seen, waiting = {start}, deque([start])
     while waiting:
         check_time()

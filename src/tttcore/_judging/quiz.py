@@ -33,14 +33,6 @@ def checked_puzzles(puzzles: Iterable[Puzzle]) -> tuple[Puzzle, ...]:
     return given
 
 
-def _answers(answers: Iterable[int | None]) -> tuple[int | None, ...]:
-    return tuple(answers)
-
-
-def _reasons(reasons: Iterable[str | None]) -> tuple[str | None, ...]:
-    return tuple(reasons)
-
-
 @json_keys("right", "wrong", "invalid", "share", "interval", "chance", "answers", "reasons")
 @pickled_in("tttcore")
 @attrs.frozen(repr=False)
@@ -51,8 +43,10 @@ class Quiz:
     """
 
     _puzzles: tuple[Puzzle, ...] = attrs.field(converter=checked_puzzles)
-    answers: tuple[int | None, ...] = attrs.field(converter=_answers)
-    reasons: tuple[str | None, ...] = attrs.field(default=(), converter=_reasons, kw_only=True)
+    answers: tuple[int | None, ...] = attrs.field(converter=tuple[int | None, ...])
+    reasons: tuple[str | None, ...] = attrs.field(
+        default=(), converter=tuple[str | None, ...], kw_only=True
+    )
 
     def __attrs_post_init__(self) -> None:
         if not self.reasons:  # as in a pickle from before they were kept

@@ -39,7 +39,7 @@ _FIRST_PAUSE_SECONDS = 0.01
 Stones = dict[int, int]
 """`OWN` or `OPPONENTS`, by cell. Which of them is X follows from the counts."""
 _NUMBER = re.compile("-?[0-9]{1,19}")
-_RULES = {"0": Rule.FREESTYLE, "1": Rule.EXACT, "4": Rule.RENJU, "5": Rule.RENJU}
+_RULES = {value: rule for rule, value in RULES.items()} | {"5": Rule.RENJU}
 """The rule is a bit mask: 1 is exactly five, which renju, 4, already implies for Black."""
 _MOST_LINES = 1000  # of a BOARD: more than any board has cells
 

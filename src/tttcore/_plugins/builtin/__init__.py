@@ -20,15 +20,11 @@ from tttcore.rules._shape import STANDARD, Shape
 _CS50_FUNCTIONS = "initial_state player actions result winner terminal utility minimax"
 
 
-@attrs.frozen(kw_only=True, eq=False)
-class _Reworded(Source):
-    """A built-in whose fingerprint has the words that saved tournaments know it by."""
-
-    today: str
-    saved: str
+class _ExpertSource(Source):
+    """Lets a tournament be resumed that was saved when `expert`'s `nodes` had a default."""
 
     def fingerprint(self, strategy: Strategy) -> str:
-        return super().fingerprint(strategy).replace(self.today, self.saved)
+        return super().fingerprint(strategy.with_options(nodes=strategy.options["nodes"] or 10_000))
 
 
 # Other code needs these four without a registry.
@@ -38,7 +34,7 @@ EXPERT = Strategy.sampled(
     summary="Sees threats; the strongest on large boards",
     rules=Rule,
 )
-EXPERT = with_source(EXPERT, _Reworded(today="'nodes': None", saved="'nodes': 10000"))
+EXPERT = with_source(EXPERT, _ExpertSource())
 PERFECT = Strategy.exact(
     strategies.perfect,
     name="perfect",
