@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-from helpers import tttcli
+from helpers import STRATEGIES, tttcli
 from sample_records import OPEN, WON
 
 from tttcli._render.text import table
-from tttcore import Mark, Registry, records
+from tttcore import Mark, Registry, records, tournament
 from tttcore.export import PolicyTable, TableError
 
 EXPORT = "export hard --mark x -o"
@@ -114,3 +114,28 @@ def test_our_files_are_known_after_an_editor_saved_them(encoding):
 @pytest.mark.parametrize("name", ["陈", "e\u0301e", "👩\u200d💻", "\x1b[31m陈\x1b[0m"])
 def test_a_name_takes_its_width_on_the_screen(name):
     assert table([[name, "1"], ["abc", "2"]], "lr") == f"  {name}   1\n  abc  2"
+
+
+def test_a_csv_with_an_added_column_is_kept(tmp_path):
+    path = tmp_path / "standings.csv"
+    for _ in range(2):
+        tttcli("tournament", "hard", "medium", "--csv", path)
+    assert list(tmp_path.iterdir()) == [path]
+    path.write_text(edited := path.read_text().replace("forfeits", "forfeits,comment"))
+    tttcli("tournament", "hard", "medium", "--csv", path)
+    assert (tmp_path / "standings.csv.1.bak").read_text() == edited
+
+
+def test_variations_are_kept_when_a_file_is_saved_over_itself(tmp_path):
+    path = tmp_path / "study.sgf"
+    path.write_text(text := "(;GM[4]SZ[15];B[hh](;W[aa])(;W[bb]))")
+    records.save(records.load(path), path)
+    assert (tmp_path / "study.sgf.1.bak").read_text() == text
+
+
+def test_a_computed_tournament_does_not_empty_a_file_of_games(tmp_path):
+    players, path = [STRATEGIES["hard"], STRATEGIES["easy"]], tmp_path / "games.jsonl"
+    tournament(players, games=1).save(path)
+    with pytest.raises(ValueError, match="no games to save"):
+        tournament(players).save(path)
+    assert len(records.load(path)) == 4

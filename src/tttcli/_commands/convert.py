@@ -1,8 +1,6 @@
 """`tttcli convert`."""
 
 import contextlib
-import itertools
-import shutil
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -120,10 +118,7 @@ def _backed_up(path: Path, console: Console) -> Iterator[None]:
     if not (path.is_file() and (before := path.read_bytes())):
         yield
         return
-    names = (Path(f"{path}.{number}.bak") for number in itertools.count(1))
-    backup = next(name for name in names if not (name.exists() or name.is_symlink()))
-    files.write(backup, before)
-    shutil.copymode(path, backup)
+    backup = Path(files.keep_copy(path))
     try:
         yield
     finally:

@@ -7,6 +7,7 @@ import contextlib
 import csv
 import errno
 import io
+import itertools
 import math
 import os
 import re
@@ -88,6 +89,19 @@ def write(path: FilePath, data: bytes | Iterable[bytes]) -> None:
             _replace(os.path.realpath(path), chunks, mode)  # through a link, not over it
         else:
             _stream(path, chunks)
+
+
+def keep_copy(path: FilePath) -> str:
+    """Copy the file to the first free `PATH.N.bak`, unless one has its contents. Returns that."""
+    import filecmp  # these are not needed at start-up
+    import shutil
+
+    for number in itertools.count(1):
+        if not os.path.lexists(copy := f"{os.fspath(path)}.{number}.bak"):
+            shutil.copy(path, copy)
+        if os.path.isfile(copy) and filecmp.cmp(path, copy, shallow=False):
+            break
+    return copy
 
 
 def append(path: FilePath, data: bytes) -> None:
@@ -205,8 +219,13 @@ def text_cell(text: str) -> str:
 
 
 def write_rows(path: FilePath, rows: Iterable[Iterable[object]]) -> None:
+    """Write a CSV. If the old one has other columns, which may be somebody's notes, keep a copy."""
     text = io.StringIO()
     csv.writer(text).writerows(rows)
+    if os.path.isfile(path):
+        with open_to_read(path) as old:
+            if decode(old.readline()).strip() not in ("", text.getvalue().splitlines()[0]):
+                keep_copy(path)
     # Excel takes a file for UTF-8 only if it has a byte-order mark.
     encoding = "ascii" if text.getvalue().isascii() else "utf-8-sig"
     write(path, text.getvalue().encode(encoding, errors="replace"))

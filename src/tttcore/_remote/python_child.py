@@ -138,7 +138,7 @@ class _Requests:
             return self._strategy._refusal(shape)
         return ""
 
-    def stream(self, seed: int | None, state: _State) -> None:
+    def _use_stream(self, seed: int | None, state: _State) -> None:
         self._context = Context(seed=seed)
         set_state(self._context.rng, state)
         random.seed(state[1])  # so that a bot which uses the module itself is repeatable too
@@ -146,7 +146,16 @@ class _Requests:
     def state(self) -> _State:
         return state_of(self._context.rng)
 
-    def move(self, x: int, o: int, seconds: float | None, clock: float | None) -> int:
+    def move(
+        self,
+        x: int,
+        o: int,
+        seconds: float | None,
+        clock: float | None,
+        stream: tuple[int | None, _State] | None,
+    ) -> int:
+        if stream:
+            self._use_stream(*stream)
         board = self._board_of(x, o)
         cell = self._connection.move(board, with_budget(self._context, seconds, clock))
         self._board = board.play(cell)

@@ -170,11 +170,11 @@ class PythonConnection(ChildConnection):
     def _move(self, board: Board, context: Context, cutoff: float | None) -> int:
         """The random stream is sent once, and then stays in the child."""
         self._start()
-        if context.rng is not self._stream:
-            self._ask(START_SECONDS, "stream", context.seed, python_child.state_of(context.rng))
-            self._stream = context.rng
+        is_new, self._stream = context.rng is not self._stream, context.rng
+        stream = (context.seed, python_child.state_of(context.rng)) if is_new else None
         allowed = _with_grace(context.seconds if cutoff is None else cutoff)
-        return int(self._ask(allowed, "move", board._x, board._o, context.seconds, context.clock))
+        question = board._x, board._o, context.seconds, context.clock, stream
+        return int(self._ask(allowed, "move", *question))
 
     def _start(self) -> None:
         """Start the process if it was closed. If it has died since, the next request says so."""

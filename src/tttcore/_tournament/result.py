@@ -131,6 +131,8 @@ class Tournament:
         elif formats.is_named(path, "html"):
             _write_page(path, self)
         elif formats.format_of(path, "games"):
+            if not self.records:  # saving them would only empty the file
+                raise ValueError("there are no games to save: ask the tournament for some `games`")
             save(self.records, path)
         else:
             endings = f"{formats.endings('standings')}, {formats.endings('games', reading=True)}"

@@ -98,14 +98,19 @@ def save(records: Games, path: FilePath, *, postmortems: Reviews = None) -> None
     `records` is a `Record`, a `Game`, or any iterable of them. The path's ending picks the format.
     A replay page (`.html`) shows the verdicts of `postmortems`: a `Postmortem` or None for each
     game. Without one, only 3x3 games get verdicts, since those take no time.
-    An existing file of another kind is refused.
+    An existing file of another kind is refused. One with details that a record cannot hold, such
+    as SGF variations, is first copied to `PATH.N.bak`.
     """
     format = format_name(path)
     formats.check_replaceable(path, "games")
     if format in CODECS and os.path.isfile(path):  # noqa: PTH113
         with files.open_to_read(path) as file, naming(path):
             # Without its zero bytes, ASCII is the same in UTF-16 and UTF-32.
-            codec_for(_head_of(file).replace(b"\0", b"").lstrip(b"\xfe\xff"), for_writing=True)
+            head = _head_of(file).replace(b"\0", b"").lstrip(b"\xfe\xff")
+            codec = codec_for(head, for_writing=True)
+            file.seek(0)
+            if codec is not _JSONL and any(one.has_more for one in codec.entries(file, None)):
+                files.keep_copy(path)
     chunks = _chunks(records, format, postmortems)
     files.write(path, (chunk.encode(errors="replace") for chunk in chunks))
 

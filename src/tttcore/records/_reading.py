@@ -34,7 +34,6 @@ _RULE_SPELLINGS = {
     r"mis[e\u00e8]re": Rule.MISERE,
     r"0|(gomoku\W*)?(free\W?(style)?|gomoku|fastgame)\W*(gomoku)?\W*[0-9_]*": Rule.FREESTYLE,
 }
-_OTHER_GAMES = r"(?i)\b(caro|pente|ninuki)\b"  # under these, five in a row need not win
 
 
 # The games of a file share one start, rather than each holding its own list of free cells.
@@ -147,11 +146,6 @@ def under_rule(
 ) -> Record:
     """The game under `rule`, or else under the one called `name` if it fits, or else freestyle."""
     stated = rule_of(name)
-    if not rule and re.search(_OTHER_GAMES, name):
-        raise RecordError(
-            f"its rule is {brief(name)}, which tttcore does not play; "
-            "to read it under one of ours, give a shape"
-        )
     if rule or stated is None or stated is Rule.FREESTYLE:
         record = record_on(_with_rule(shape, rule or Rule.FREESTYLE))
         used = record.game.start.shape.rule

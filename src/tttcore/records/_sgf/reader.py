@@ -85,6 +85,11 @@ class _Reader:
         rule = wanted.rule if wanted and writer != values.RULED_WRITER else None
         if writer == values.FREESTYLE_WRITER:
             rule = rule or Rule.FREESTYLE
+        if not rule and re.search(r"(?i)\b(caro|pente|ninuki)\b", name):  # there five may not win
+            raise RecordError(
+                f"its rule is {brief(name)}, which tttcore does not play; "
+                "to read it under one of ours, give a shape"
+            )
         self.tree.notes = self.notes
         # Reading changes a reader, so each rule that is tried gets a new one.
         return _reading.under_rule(lambda one: _Reader(self.tree).record(one), shape, name, rule)
