@@ -33,7 +33,7 @@ def entrants(app: App, descriptions: Sequence[str], shape: Shape) -> list[Strate
             entries.append((error.culprit, error))
             continue
         with contextlib.suppress(PluginError):  # it drops out when the tournament asks again
-            lookup.entrant(text, shape)
+            player = lookup.entrant(text, shape)
         entries.append((player.name, player))
 
     players = []

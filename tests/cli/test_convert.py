@@ -37,12 +37,12 @@ def test_a_bad_game_or_file_costs_no_other(tmp_path):
 
 
 def test_notes_are_shown_once(tmp_path):
-    (tmp_path / "a.sgf").write_text("(;GM[4]SZ[15]RU[Pente])" * 3)
+    (tmp_path / "a.sgf").write_text("(;GM[4]SZ[15]RU[House])" * 3)
     (tmp_path / "b.jsonl").write_text(records.dumps(WON)[:50])
     result = tttcli("convert", "a.sgf", "b.jsonl", "-o", "c.html")
     rule, cut = result.stderr.splitlines()
     assert result.exit_code == 0
-    assert "a.sgf, game 1 and 2 more: its rule is 'Pente'" in rule
+    assert "a.sgf, game 1 and 2 more: its rule is 'House'" in rule
     assert "cut short" in cut
 
 
@@ -87,9 +87,9 @@ def test_games_that_would_be_overwritten_are_kept(tmp_path):
 def test_a_note_in_many_files_is_shown_once(tmp_path):
     names = [f"{number}.sgf" for number in range(40)]
     for name in names:
-        (tmp_path / name).write_text("(;GM[4]SZ[15]RU[Pente])")
+        (tmp_path / name).write_text("(;GM[4]SZ[15]RU[House])")
     [line] = tttcli("convert", *names, "-o", "all.jsonl").stderr.splitlines()
-    assert "0.sgf, game 1 and 39 more: its rule is 'Pente'" in line
+    assert "0.sgf, game 1 and 39 more: its rule is 'House'" in line
 
 
 def test_a_game_that_is_saved_meanwhile_is_kept(monkeypatch):

@@ -27,4 +27,4 @@ def test_nodes_that_were_asked_for_hold(player, seconds, nodes, monkeypatch):
     monkeypatch.setattr("tttcore._search.expert.best_move", search)
     Registry.builtin().resolve(player).choose(Board(), Context(seconds=seconds))
     assert given == [nodes]
-    assert STRATEGIES["expert"].options == {"nodes": 10_000, "level": None}
+    assert STRATEGIES["expert"].options == {"nodes": None, "level": None}

@@ -24,7 +24,7 @@ def psq(trailer, moves=""):
 
 
 def both(name, moves=""):
-    return sgf(f"RU[{name}]", moves), psq(f"a.zip|b.zip|-1|rule {name}", moves)
+    return sgf(f"XK[5]RU[{name}]", moves), psq(f"a.zip|b.zip|-1|rule {name}", moves)
 
 
 def one(text, shape=None):

@@ -42,7 +42,7 @@ def test_a_brain_is_told_each_rule_before_start_and_before_its_move(tmp_path):
 )
 def test_a_rule_that_the_protocol_lacks_is_refused_by_name(tmp_path, protocol, rule):
     with pytest.raises(InvalidBoardError, match=f"9x9:5:{rule} .its rules are freestyle"):
-        moody(tmp_path, protocol).choose(position(f"9x9:{rule}"))
+        moody(tmp_path, protocol).choose(position(f"9x9:5:{rule}"))
     assert not heard(tmp_path)
 
 

@@ -71,7 +71,7 @@ WON = "; ".join(f"{x},{y},{2 - y}" for x in range(4) for y in (0, 1))
         ("START", "not a size"),
         ("RECTSTART 9", "not a size"),
         ("START 9; START x; BEGIN", "send START"),
-        *[(f"INFO rule {rule}; START 9; BEGIN", "rule .* is not supported") for rule in "2589x"],
+        *[(f"INFO rule {rule}; START 9; BEGIN", "rule .* is not supported") for rule in "2689x"],
         ("START 9; BEGIN; BEGIN", "needs an empty board"),
         ("START 9; BEGIN; TURN 0,0", "already taken"),
         ("START 9; TURN 9,0", "not a point"),
