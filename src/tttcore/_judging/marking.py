@@ -85,6 +85,8 @@ class Entry(NamedTuple):
     strategy: Strategy
     source: str | None
     folder: Path | None = None
+    id: str | None = None
+    is_late: bool | None = None
 
 
 @attrs.define
@@ -218,7 +220,7 @@ class Marking:
             self._problems += self._checks[name]
 
     def _row(self) -> GradebookRow:
-        name, strategy, source, folder = self._entry
+        name, strategy, source, folder, *_ = self._entry
         checks = dict(self._checks)
         if explain := strategy._source.adapter and strategy._source.adapter._explain_play:
             lost = None if self._verdict is None else self._verdict.counterexample
