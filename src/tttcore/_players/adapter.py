@@ -11,6 +11,9 @@ from tttcore._base.text import PrintsAsRepr
 from tttcore._players.plugin_function import BadDefinitionError, accepts, check_name_and_summary
 from tttcore._players.strategy import Strategy
 
+NOT_CHECKED = "not checked: "
+"""How the one line starts that a check raises if it could not be made."""
+
 
 @final
 @attrs.frozen(repr=False, match_args=False)
@@ -19,8 +22,9 @@ class Adapter(PrintsAsRepr):
 
     `fn(module)` is given the imported file, and returns a `Strategy`. `checks` maps names, such as
     "winner", to functions of the module. Each raises `AssertionError` where the rest of the file is
-    wrong, with one problem to a line, and gets a column in the marks. `file_name` is the file that
-    students hand in.
+    wrong, with one problem to a line, and gets a column in the marks. A check that could not be
+    made raises `AssertionError("not checked: <reason>")`, in one line. That earns no points, and is
+    not counted as a problem. `file_name` is the file that students hand in.
 
     `name` is in lower case, and `summary` is a line for menus.
     """
