@@ -194,3 +194,11 @@ def test_ctrl_c_keeps_the_finished_rows(monkeypatch):
 
 def test_plugins_lists_the_adapters():
     assert "cs50" in tttcli("plugins").stdout.partition("Adapters")[2]
+
+
+@pytest.mark.slow
+def test_puzzles_cannot_earn_the_points_of_minimax():
+    result = tttcli("grade", "cs50:" + write("ann.py", RIGHT), "--puzzles", 2, "--json")
+    [row] = json.loads(result.stdout)["rows"]
+    assert row["checks"]["minimax"] == "not checked: only puzzles were asked"
+    assert (row["points"], row["problems"]) == (8, [])

@@ -70,6 +70,9 @@ def test_it_pickles_and_has_a_json_form(book):
         "source",
         "checks",
         "quiz",
+        "id",
+        "is_late",
+        "points",
     ]
 
 

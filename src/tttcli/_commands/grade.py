@@ -1,9 +1,10 @@
 """`tttcli grade`."""
 
+import contextlib
+import functools
 import itertools
-import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from click import ParameterSource
 import tttcore
 from tttcli._app import App, with_app
 from tttcli._console import few_prints
+from tttcli._download import ClassWork, class_option, class_work
 from tttcli._entrants import entrants
 from tttcli._options import (
     adapter_option,
@@ -27,36 +29,53 @@ from tttcli._render.grade import grade_report, gradebook_report, row_line, row_r
 from tttcli._render.text import shape_name
 from tttcore import Board, Gradebook, GradebookRow, Mark, PluginError, Puzzle, Shape
 from tttcore._base.text import plain
-from tttcore._judging.marking import Entry, Task, mark_all
-from tttcore._judging.submissions import submissions
-from tttcore._players.plugin_function import name_from
-from tttcore._plugins.descriptions import Description, resolve
+from tttcore._judging.feedback import folded, page_names, save_feedback
+from tttcore._judging.marking import Entry, Task, checked_points, mark_all
 from tttcore._remote.pool import cores
-from tttcore._remote.strategy import unloadable
 
 _LEAST_PUZZLE_SECONDS = 120
 
 
+def _read_points(text: str) -> dict[str, float]:
+    points = {}
+    for item in text.split(","):
+        name, _, number = (part.strip() for part in item.rpartition("="))
+        if name in points:
+            raise ValueError(f"{name!r} is given twice")
+        try:
+            points[name] = float(number)
+        except ValueError:
+            raise ValueError(f"expected NAME=N, such as winner=2, not {item!r}") from None
+    return points
+
+
 @click.command()
 @player_argument("players", metavar="[PLAYER]...", nargs=-1)
-@click.option(
-    "--class",
-    "download",
-    metavar="FOLDER_OR_ZIP",
-    type=click.Path(),
-    help="Mark each student in this download. It needs --as, and uses every core by default.",
-)
+@class_option
 @click.option(
     "--puzzles",
     type=click.IntRange(min=1),
     metavar="N",
     help="Put the same N puzzles to each player, in place of all positions.",
 )
+@click.option(
+    "--points",
+    type=_read_points,
+    metavar="NAME=N,...",
+    help="Weigh the checks, which are otherwise worth 1 each. "
+    "puzzles=N gives N times the share of puzzles that were right.",
+)
 @adapter_option
 @walk_options
 @jobs_option
 @csv_option(help="Write a row for each player as CSV.")
 @html_option(help="Write a page with each player's lost game, mistakes and problems.")
+@click.option(
+    "--feedback",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Write a page for each player, with nobody else's name or marks in it.",
+)
 @json_option
 @with_app
 def grade(
@@ -64,12 +83,14 @@ def grade(
     players: Sequence[str],
     download: str | None,
     puzzles: int | None,
+    points: dict[str, float] | None,
     adapter: str | None,
     mark: Mark | None,
     shape: Shape | None,
     jobs: int,
     csv: Path | None,
     html: Path | None,
+    feedback: Path | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -79,9 +100,10 @@ def grade(
     as -1. The optimal share is the chance, over all positions, that a move keeps the outcome. A
     mistake's cost is the points that it drops, times the chance that an opponent can lead it there.
 
-    With several players, --class, --puzzles, --as, --csv, --html or --json, each gets a row that
-    also has its verdict and its problems, such as a crash. If there is only one PLAYER and it
-    cannot be graded, the exit status is 1. `tttcli --help` says how to write a PLAYER.
+    With several players, --class, --puzzles, --points, --as or any output option, each gets a row
+    that also has its verdict, its points and its problems, such as a crash. A move may then take
+    60 seconds, unless --seconds says otherwise. If there is only one PLAYER and it cannot be
+    graded, the exit status is 1. `tttcli --help` says how to write a PLAYER.
     """
     if not (players or download):
         raise click.UsageError("name a PLAYER, or give --class")
@@ -93,7 +115,7 @@ def grade(
         )
     outputs = [path for path in (csv, html) if path]
     is_one = len(players) == 1 and not download
-    wants_row = adapter or outputs or puzzles or as_json
+    wants_row = adapter or outputs or puzzles or as_json or points or feedback
     if is_one and not (wants_row or app.lookup.description(players[0]).adapter):
         return _grade_one(app, players[0], mark, shape, options)
 
@@ -103,19 +125,30 @@ def grade(
     start = Board(app.lookup.shape(shape, players))
     strategies = entrants(app, players, start.shape) if players else []
     entries = [Entry(one.name, one, one._source.path) for one in strategies]
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with contextlib.ExitStack() as stack:
+        work = None
         if download and adapter:
-            entries += _students(app, download, adapter, Path(scratch).resolve())
+            work = stack.enter_context(class_work(app, download, adapter))
+            expected = app.lookup.registry.adapters[adapter]
+            entries += [one._replace(expected=expected) for one in work.entries]
             if click.get_current_context().get_parameter_source("jobs") is ParameterSource.DEFAULT:
                 jobs = cores()
         [(name, count)] = Counter(one.name for one in entries).most_common(1)
         if count > 1:
             raise click.UsageError(f"two rows would be named {plain(name)}; rename one")
+        try:
+            weights = checked_points(points or {}, entries, bool(puzzles))
+        except ValueError as error:
+            raise click.BadParameter(str(error), param_hint="'--points'") from None
         for path in outputs:  # only now are the players' own files known
             app.check_output(path, contents="marks")
-        task = Task(start, mark, **options, puzzles=_puzzles(app, start, puzzles, options["seed"]))
+        if feedback:
+            _prepare_feedback(app, feedback, entries, outputs)
+        asked = _puzzles(app, start, puzzles, options["seed"])
+        task = Task(start, mark, **options, puzzles=asked, points=weights)
+        save = functools.partial(_save, app, outputs, feedback, work)
         logs_rows = bool(download) and app.console.is_redirected
-        book = _mark_and_report(app, entries, task, jobs, as_json, outputs, logs_rows)
+        book = _mark_and_report(app, entries, task, jobs, as_json, save, logs_rows)
     if is_one:
         _check_graded(book.rows[0])
     return None
@@ -127,16 +160,26 @@ def _check_graded(row: GradebookRow) -> None:
         raise PluginError(f"{row.name} could not be graded: {row.problems[0]}")
 
 
-def _students(app: App, download: str, adapter_name: str, scratch: Path) -> Iterator[Entry]:
-    registry = app.lookup.registry
-    adapter, path = registry.adapters[adapter_name], app.folder.locate(download)
-    shown = download.rstrip("/\\")
-    for one in submissions(path, shown, adapter.file_name, scratch, app.console.warn):
-        strategy = unloadable(name := name_from(one.name), one.problem)
-        if one.file:
-            given = Description(name, str(one.file), "", adapter.name)
-            strategy = resolve(given, registry.strategies, registry.adapters, "isolated")
-        yield Entry(one.name, strategy, one.source, one.folder)
+def _prepare_feedback(app: App, folder: Path, entries: list[Entry], outputs: list[Path]) -> None:
+    """Make the folder, and refuse any page that could not be written."""
+    app.folder.locate(folder).mkdir(parents=True, exist_ok=True)
+    others = {folded(str(app.folder.locate(path).resolve())) for path in outputs}
+    for name in page_names(one.name for one in entries).values():
+        page = app.check_output(folder / name, contents="feedback")
+        if folded(str(page.resolve())) in others:
+            raise click.UsageError(f"{folder / name} is a student's page; give --html another name")
+
+
+def _save(
+    app: App, outputs: list[Path], feedback: Path | None, work: ClassWork | None, book: Gradebook
+) -> None:
+    if work:
+        object.__setattr__(book, "_summary", work.summary)
+        object.__setattr__(book, "_passed_over", tuple(work.passed_over))
+    for path in outputs:
+        book.save(app.folder.locate(path))
+    if feedback:
+        save_feedback(book, app.folder.locate(feedback))
 
 
 def _puzzles(
@@ -174,7 +217,7 @@ def _mark_and_report(
     task: Task,
     jobs: int,
     as_json: bool,
-    outputs: list[Path],
+    save: Callable[[Gradebook], None],
     logs_rows: bool,
 ) -> Gradebook:
     console, shape, done = app.console, task.start.shape, itertools.count(1)
@@ -192,8 +235,7 @@ def _mark_and_report(
             else:
                 console.say(gradebook_report(book, shape, task.mark))
         finally:  # also when `| head` has stopped reading
-            for path in outputs:
-                book.save(app.folder.locate(path))
+            save(book)
 
     try:
         with console.progress("Grading") as progress:

@@ -31,7 +31,8 @@ def verify(
     Every move that PLAYER might make is tried against every reply. If it can be beaten, such a
     game is shown and the exit status is 1. To find no loss of a sampled player is not a proof. A
     file that is read through an adapter is also graded and checked, and a problem in it gives
-    status 1 too. `tttcli --help` says how to write a PLAYER.
+    status 1 too. Such a file has 60 seconds for a move, unless --seconds says otherwise.
+    `tttcli --help` says how to write a PLAYER.
     """
     if app.lookup.description(player).adapter:
         return _verify_submission(app, player, mark, shape or Shape(), as_json, options)

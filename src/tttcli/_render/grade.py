@@ -12,7 +12,7 @@ from tttcli._render.text import mark_name, shape_name, table
 from tttcore import Game, Grade, Gradebook, GradebookRow, Mark, Outcome, Shape, SideGrade, Verdict
 from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.text import counted, percent, plain
-from tttcore._judging.gradebook import findings, ranked
+from tttcore._judging.gradebook import bad_moves, has_points, points_text, ranked, unchecked
 from tttcore._model.drawing import cell_name, result_for
 
 _LONGEST_DENOMINATOR_SHOWN = 10**6
@@ -127,14 +127,19 @@ def gradebook_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
     rows = ranked(book.rows)
     quiz = rows[0].quiz
     measures = ["Right moves", "95% interval"] if quiz else ["Exploitability", "Optimal share"]
-    lines = [["", "Verdict", *measures, "Problems"]]
+    shows_points = has_points(rows)
+    lines = [["", "Verdict", *measures, "Problems", *["Points"] * shows_points]]
     details = []
     for row in rows:
-        lines.append([plain(row.name), row.summary, *_row_figures(row), str(len(row.problems))])
-        if notes := [*_shortest_loss(row.verdict), *findings(row)]:
+        counts = [str(len(row.problems)), *[points_text(row.points)] * shows_points]
+        lines.append([plain(row.name), row.summary, *_row_figures(row), *counts])
+        if notes := [*_shortest_loss(row.verdict), *row.problems, *bad_moves(row), *unchecked(row)]:
             details.append(_titled_list(plain(row.name), notes))
     side = f", as {mark}" if mark else ""
-    parts = [f"{counted(len(rows), 'player')} on {shape_name(shape)}{side}", table(lines, "lllll")]
+    parts = [
+        f"{counted(len(rows), 'player')} on {shape_name(shape)}{side}",
+        table(lines, "l" * len(lines[0])),
+    ]
     if quiz:
         parts.append(f"Random moves would get {percent(quiz.chance)} of these puzzles right.")
     unbeaten = [row.verdict for row in book.rows if row.verdict]
@@ -152,8 +157,10 @@ def row_report(row: GradebookRow, shape: Shape, mark: Mark | None) -> str:
         parts.append(verdict_report(row.verdict, [mark] if mark else list(Mark)))
     if row.grade:
         parts.append(grade_report(row.grade))
-    if problems := findings(row):
-        parts.append(_titled_list("Problems", problems))
+    if row.checks:
+        parts.append(f"Points: {points_text(row.points)}")
+    lists = {"Problems": row.problems, "Bad moves": bad_moves(row), "Not checked": unchecked(row)}
+    parts += [_titled_list(title, lines) for title, lines in lists.items() if lines]
     return "\n\n".join(parts)
 
 

@@ -124,6 +124,8 @@ def _forfeits(result: Tournament) -> str:
     for one in result.forfeits:
         lines.append(f"  {one.name} lost {counted(one.games, 'game')} {causes.get(one.ending, '')}")
         lines += [f"    {line}" for line in _wrapped(plain(one.reason), _WIDTH - 4)]
+        if one.board is not None:
+            lines += [f"    {line}" for line in textwrap.wrap(f"on {one.board}", _WIDTH - 4)]
     return "\n".join(lines)
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from tttcore._base import files
 from tttcore._base.files import FilePath
 
-Contents = Literal["table", "games", "standings", "marks", "picture"]
+Contents = Literal["table", "games", "standings", "marks", "feedback", "picture"]
 
 _HEAD_BYTES = 2**16
 _TABLE = rb"(?=.*\bshape\W?\s*:)(?=.*\bstrategy\W?\s*:)(?=.*\bmarks\W?\s*:)(?=.*\bmoves\W?\s*:)"
@@ -38,6 +38,7 @@ FORMATS = (
     Format("html", (".html", ".htm"), "games", False, _PAGE % b"Replay"),
     Format("html", (".html", ".htm"), "standings", False, _PAGE % b"Tournament"),
     Format("html", (".html", ".htm"), "marks", False, _PAGE % b"Marks"),
+    Format("html", (".html", ".htm"), "feedback", False, _PAGE % b"Feedback"),
     Format("csv", (".csv",), "standings", False, rb"rank,name,score,score_low,"),
     Format("csv", (".csv",), "marks", False, rb"name,[^\n]*exploitability,optimal_share,"),
     Format("svg", (".svg",), "picture", False, _SVG),

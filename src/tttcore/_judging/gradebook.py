@@ -1,5 +1,6 @@
 """The result of `grade_all`, and its CSV and page. gradebook.html lays out the page."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -15,10 +16,11 @@ from tttcore._base.json_form import json_keys
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import plain
 from tttcore._judging.grade_result import Grade
-from tttcore._judging.quiz import Quiz, missed
+from tttcore._judging.quiz import Quiz, invalid_by_cause, missed
 from tttcore._judging.verify import Verdict
 from tttcore._model.board import Board
 from tttcore._model.drawing import cell_name, result_for
+from tttcore._players.adapter import NOT_CHECKED
 from tttcore.records._page import rule_text, template
 from tttcore.rules import Mark, Shape
 
@@ -36,6 +38,13 @@ _COLUMNS: dict[str, Callable[["GradebookRow"], object]] = {
     "source": lambda row: row.source and _joined([row.source]),
 }
 _QUIZ_HEADER = "right", "wrong", "invalid", "share", "share_low", "share_high", "chance"
+_LAST_COLUMNS: dict[str, Callable[["GradebookRow"], object]] = {
+    "id": lambda row: row.id and text_cell(row.id),
+    "is_late": lambda row: None if row.is_late is None else str(row.is_late).lower(),
+    "points": lambda row: points_text(row.points, digits=6),
+}
+PUZZLES = "puzzles"
+"""The name under which a quiz is given its points."""
 
 
 def _frozen(checks: Mapping[str, str | None]) -> Mapping[str, str | None]:
@@ -55,7 +64,9 @@ def _rows(rows: Iterable["GradebookRow"]) -> tuple["GradebookRow", ...]:
     return given
 
 
-@json_keys("name", "grade", "verdict", "problems", "source", "checks", "quiz")
+@json_keys(
+    "name", "grade", "verdict", "problems", "source", "checks", "quiz", "id", "is_late", "points"
+)
 @pickled_in("tttcore", state=("_failed_on",))
 @attrs.frozen
 class GradebookRow:
@@ -63,8 +74,9 @@ class GradebookRow:
 
     `grade` and `verdict` are None if a fault, or the size of the board, kept them from being
     found. If it was given puzzles, it has a `quiz` in their place. `problems` has a line of text
-    for each crash, hang or broken rule. `checks` has the names of its adapter's checks that were
-    run, each with its problems, one to a line, or with None if it passed.
+    for each crash, hang or broken rule. `checks` has each of its adapter's checks by name: None if
+    it is right, its problems one to a line if it is wrong, or else "not checked: " and the reason.
+    `id` and `is_late` are from the class's download, or None if that does not give them.
     """
 
     name: str
@@ -74,8 +86,16 @@ class GradebookRow:
     source: str | None = attrs.field(default=None, kw_only=True)
     checks: Mapping[str, str | None] = attrs.field(default={}, kw_only=True, converter=_frozen)
     quiz: Quiz | None = attrs.field(default=None, kw_only=True)
+    id: str | None = attrs.field(default=None, kw_only=True)
+    is_late: bool | None = attrs.field(default=None, kw_only=True)
+    _points: float | None = attrs.field(default=None, kw_only=True, repr=False)
     _failed_on: Board | None = attrs.field(default=None, init=False, repr=False)
     """The position of its first crash, hang or illegal move."""
+
+    @property
+    def points(self) -> float:
+        """What its right checks and its puzzles earn. Each is worth 1 unless it was weighed."""
+        return earned(self.checks, self.quiz, {}) if self._points is None else self._points
 
     @property
     def summary(self) -> str:
@@ -89,10 +109,42 @@ class GradebookRow:
         return "never loses" if self.verdict.samples is None else "no loss found"
 
 
-def findings(row: GradebookRow) -> list[str]:
-    """Its problems, and then whatever else its checks say."""
-    checks = (line for text in row.checks.values() if text for line in text.splitlines())
-    return list(dict.fromkeys([*row.problems, *checks]))
+def earned(
+    checks: Mapping[str, str | None], quiz: Quiz | None, weights: Mapping[str, float]
+) -> float:
+    """Returns the weights of the right checks, plus the share of the puzzles' weight."""
+    points = [weights.get(name, 1) for name, text in checks.items() if text is None]
+    return math.fsum([*points, weights.get(PUZZLES, 1) * quiz.share if quiz else 0])
+
+
+def points_text(points: float, digits: int = 2) -> str:
+    return f"{points:.{digits}f}".rstrip("0").removesuffix(".")
+
+
+def state_of(check: str | None) -> str:
+    """Returns "ok", "wrong" or "not checked", for a value in a row's `checks`."""
+    if check is None:
+        return "ok"
+    return "not checked" if check.startswith(NOT_CHECKED) else "wrong"
+
+
+def unchecked(row: GradebookRow) -> list[str]:
+    """Returns a line for each reason why checks were not made, with the names of those checks."""
+    names: dict[str, list[str]] = {}
+    for name, text in row.checks.items():
+        if text and text.startswith(NOT_CHECKED):
+            names.setdefault(text, []).append(name)
+    return [f"{', '.join(group)}: {text}" for text, group in names.items()]
+
+
+def bad_moves(row: GradebookRow) -> list[str]:
+    """Returns what its wrong checks say besides its problems: bad moves, in its course's terms."""
+    wrong = (text for text in row.checks.values() if text and state_of(text) == "wrong")
+    return [line for text in wrong for line in text.splitlines() if line not in row.problems]
+
+
+def has_points(rows: Iterable[GradebookRow]) -> bool:
+    return any(row.checks or row.quiz for row in rows)
 
 
 def ranked(rows: Sequence[GradebookRow]) -> list[GradebookRow]:
@@ -101,7 +153,7 @@ def ranked(rows: Sequence[GradebookRow]) -> list[GradebookRow]:
 
 
 @json_keys("rows")
-@pickled_in("tttcore", state=("_shape", "_mark"))
+@pickled_in("tttcore", state=("_shape", "_mark", "_summary", "_passed_over"))
 @attrs.frozen
 class Gradebook:
     """What `grade_all` found. `rows` has a `GradebookRow` for each strategy, in the order given."""
@@ -110,6 +162,9 @@ class Gradebook:
     _shape: Shape | None = attrs.field(default=None, init=False, repr=False)
     _mark: Mark | None = attrs.field(default=None, init=False, repr=False)
     """The board that was marked, and the side if it was only one."""
+    _summary: str = attrs.field(default="", init=False, repr=False, eq=False)
+    _passed_over: tuple[str, ...] = attrs.field(default=(), init=False, repr=False, eq=False)
+    """How the class's download was read, and what in it belongs to no student."""
 
     _Row = GradebookRow  # older pickles have this name
 
@@ -119,7 +174,7 @@ class Gradebook:
         if formats.is_named(path, "csv"):
             _write_csv(path, self.rows)
         elif formats.is_named(path, "html"):
-            _write_page(path, self)
+            write_page(path, self)
         else:
             raise ValueError(f"{os.fspath(path)} must end in one of {formats.endings('marks')}")
 
@@ -127,12 +182,13 @@ class Gradebook:
 def _write_csv(path: FilePath, rows: Sequence[GradebookRow]) -> None:
     checks = list(dict.fromkeys(name for row in rows for name in row.checks))
     has_quiz = any(row.quiz for row in rows)
-    lines: list[list[object]] = [[*_COLUMNS, *map(text_cell, checks), *_QUIZ_HEADER * has_quiz]]
+    header = [*_COLUMNS, *map(text_cell, checks), *_QUIZ_HEADER * has_quiz, *_LAST_COLUMNS]
+    lines: list[Sequence[object]] = [header]
     for row in rows:
-        cells = [cell_of(row) for cell_of in _COLUMNS.values()]
-        texts = (row.checks.get(name, "") for name in checks)
+        first, last = ([cell(row) for cell in one.values()] for one in (_COLUMNS, _LAST_COLUMNS))
+        texts = (row.checks.get(name, "not checked") for name in checks)
         results = ["ok" if text is None else _joined(text.splitlines()) for text in texts]
-        lines.append([*cells, *results, *_quiz_cells(row.quiz) * has_quiz])
+        lines.append([*first, *results, *_quiz_cells(row.quiz) * has_quiz, *last])
     write_rows(path, lines)
 
 
@@ -159,15 +215,25 @@ def _number(value: Fraction | float | None) -> str | None:
     return None if value is None else f"{float(value):.6f}"
 
 
-def _write_page(path: FilePath, book: Gradebook) -> None:
+def write_page(path: FilePath, book: Gradebook, only: GradebookRow | None = None) -> None:
+    """Write the class's page, or one that has the card of `only` one student and nothing else."""
+    rows = [only] if only else ranked(book.rows)
     page = template("tttcore._judging", "gradebook.html").generate(
-        rows=ranked(book.rows),
+        rows=rows,
+        is_private=only is not None,
+        has_points=has_points(rows),
+        summary=book._summary,
+        passed_over=book._passed_over,
         shape=book._shape,
         mark=book._mark,
         anchor=_anchor,
         cell_name=cell_name,
         drawn=_drawn,
-        findings=findings,
+        bad_moves=bad_moves,
+        invalid_by_cause=invalid_by_cause,
+        points_text=points_text,
+        state_of=state_of,
+        unchecked=unchecked,
         missed=missed,
         plain=plain,
         result_for=result_for,

@@ -2,9 +2,11 @@
 
 import contextlib
 import functools
+import math
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from numbers import Real
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,25 +14,31 @@ import attrs
 
 from tttcore._analysis.perfect_play import solve
 from tttcore._analysis.puzzles import Puzzle
-from tttcore._base.errors import SearchLimitError, TTTError, check_has_processes
+from tttcore._base.errors import SearchLimitError, TTTError, check_has_processes, check_type
 from tttcore._base.numbers import as_seconds, as_seed, positive
 from tttcore._base.text import counted
 from tttcore._judging.answers import Answers, Progress, Questions, answers_to, timed_connection
+from tttcore._judging.causes import by_cause, tells_of
 from tttcore._judging.grade import grade_of
 from tttcore._judging.grade_result import Grade
-from tttcore._judging.gradebook import Gradebook, GradebookRow
+from tttcore._judging.gradebook import PUZZLES, Gradebook, GradebookRow, earned
 from tttcore._judging.quiz import Quiz, ask_each, checked_puzzles, missed
 from tttcore._judging.verify import Verdict, combined, verdicts_of
 from tttcore._model.board import EMPTY, Board, check_board
+from tttcore._model.game import Game
+from tttcore._players.adapter import NOT_CHECKED, Adapter
 from tttcore._players.connection import Connection
 from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy, checked_players
 from tttcore._remote.pool import ConnectionPool
+from tttcore._remote.python_player import PythonConnection
 from tttcore.rules import Mark
 from tttcore.rules._marks import check_mark
 
 _WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
-_STOPPED = ("not graded: the run was stopped",)
+_STOPPED = "the run was stopped"
+_DEFAULT_SECONDS = 60  # for a move or a check
+_MOST_LATE_ANSWERS = 3
 _SOLVING_SECONDS = 5
 _LEAST_CHECK_SECONDS = 30  # a check makes thousands of calls, so one move's time is too little
 
@@ -46,6 +54,7 @@ def grade_all(
     progress: Callable[[int, int], object] | None = None,
     seed: int | None = None,
     puzzles: Sequence[Puzzle] | None = None,
+    points: Mapping[str, float] | None = None,
 ) -> Gradebook:
     """Verify and grade each of `strategies`, and run its adapter's checks of the rest of its file.
 
@@ -53,9 +62,13 @@ def grade_all(
     does not load, crashes or hangs gets a row that says why and where, with whatever else could be
     found: its checks are still run, and a loss as either side is kept.
 
-    `start`, `mark`, `samples`, `seconds` and `seed` are as for `verify`. Each check also has
-    `seconds`, or 30 if that is more; without them, a hang lasts for ever. If `start` cannot be
-    solved in 5 seconds, the rows have verdicts and no grades.
+    `start`, `mark`, `samples`, `seconds` and `seed` are as for `verify`. Without `seconds`, a move
+    may take 60, but the strategy is told of no budget. After three late answers it is not asked
+    again. Each check has as long as a move, and at least 30 seconds. If `start` cannot be solved
+    in 5 seconds, the rows have verdicts and no grades.
+
+    A right check earns 1 point, unless `points` gives its name another weight. The weight named
+    "puzzles", also 1 by default, is multiplied by the share of puzzles that were right.
 
     With `puzzles`, each strategy takes a `quiz` on them, in place of `verify` and `grade`, and
     `start` is not used.
@@ -71,7 +84,8 @@ def grade_all(
     ('first', False, ())
     """
     entries = [Entry(one.name, one, one._source.path) for one in checked_players(strategies)]
-    task = Task(start, mark, samples, seconds, seed, puzzles)
+    weights = checked_points({} if points is None else points, entries, puzzles is not None)
+    task = Task(start, mark, samples, seconds, seed, puzzles, weights)
     return mark_all(entries, task, jobs, progress)
 
 
@@ -79,6 +93,7 @@ class Entry(NamedTuple):
     """A strategy to mark, with the `name` and `source` for its row.
 
     If its file is a temporary copy, the path of that `folder` is left out of its problems.
+    `expected` is the adapter that the class is marked with, for a student who has no file.
     """
 
     name: str
@@ -87,6 +102,31 @@ class Entry(NamedTuple):
     folder: Path | None = None
     id: str | None = None
     is_late: bool | None = None
+    expected: Adapter | None = None
+
+    @property
+    def adapter(self) -> Adapter | None:
+        return self.strategy._source.adapter or self.expected
+
+    @property
+    def check_names(self) -> list[str]:
+        return list(self.adapter._checks) if self.adapter else []
+
+
+def checked_points(
+    points: Mapping[str, float], entries: Iterable[Entry], has_puzzles: bool
+) -> dict[str, float]:
+    """Returns the weights, if each is a number from 0 up and names something that is marked."""
+    check_type(points, Mapping, "points by name, such as {'winner': 2}")
+    known = dict.fromkeys(name for entry in entries for name in entry.check_names)
+    names = [*known, *[PUZZLES] * has_puzzles]
+    for name, weight in points.items():
+        if name not in names:
+            choices = f"choose from {', '.join(names)}" if names else "it has no checks or puzzles"
+            raise ValueError(f"nothing called {name!r} earns points in this run; {choices}")
+        if isinstance(weight, bool) or not isinstance(weight, Real) or not 0 <= weight < math.inf:
+            raise ValueError(f"the points for {name} must be a number from 0 up, not {weight!r}")
+    return {name: float(weight) for name, weight in points.items()}
 
 
 @attrs.define
@@ -99,6 +139,7 @@ class Task:
     seconds: float | None
     seed: int | None
     puzzles: Sequence[Puzzle] | None
+    points: Mapping[str, float] = attrs.Factory(dict)
 
     def __attrs_post_init__(self) -> None:
         check_board(self.start)
@@ -127,8 +168,7 @@ def mark_all(
     rows: dict[str, GradebookRow] = {}
 
     def book(of: Sequence[Entry]) -> Gradebook:
-        stopped = (GradebookRow(one.name, problems=_STOPPED, source=one.source) for one in of)
-        made = Gradebook(tuple(rows.get(row.name, row) for row in stopped))
+        made = Gradebook(tuple(rows.get(one.name) or _stopped_row(one) for one in of))
         object.__setattr__(made, "_shape", task.start.shape)
         object.__setattr__(made, "_mark", task.mark)
         return made
@@ -155,6 +195,21 @@ def mark_all(
     return book(entries)
 
 
+def _stopped_row(entry: Entry) -> GradebookRow:
+    return GradebookRow(
+        entry.name,
+        problems=[f"not graded: {_STOPPED}"],
+        source=entry.source,
+        checks=dict.fromkeys(entry.check_names, _not_checked(_STOPPED)),
+        id=entry.id,
+        is_late=entry.is_late,
+    )
+
+
+def _not_checked(reason: str) -> str:
+    return f"{NOT_CHECKED}{reason}"
+
+
 def _as_they_finish(waiting: set[Future[GradebookRow]]) -> Iterator[GradebookRow]:
     while waiting:
         finished, waiting = wait(waiting, _WAKE_SECONDS, FIRST_COMPLETED)
@@ -173,9 +228,12 @@ class Marking:
         self._verdict: Verdict | None = None
         self.sides: dict[Mark, Verdict] = {}
         self._quiz: Quiz | None = None
-        self._problems: list[str] = []
+        self._errors: list[str] = []
         self._faults: list[Fault] = []
-        self._checks: dict[str, list[str]] = {}
+        self._wrong: dict[str, list[str]] = {}
+        self._unchecked = dict.fromkeys(
+            entry.check_names, _not_checked("the file is missing or did not load")
+        )
 
     def run(self, pool: ConnectionPool) -> GradebookRow:
         """The connection is borrowed from `pool`, which can end it at any time."""
@@ -188,9 +246,11 @@ class Marking:
             pool.lend((entry.name, connect)) as [player],
             contextlib.closing(player),
         ):
+            if isinstance(player, PythonConnection):  # an engine always has a time limit
+                player.default_seconds = _DEFAULT_SECONDS
             player.new_game()
             with self._noting_problems():
-                self._ask(Questions(player, self._progress))
+                self._ask(Questions(player, self._progress, _MOST_LATE_ANSWERS))
             self._run_checks(player)
         return self._row()
 
@@ -200,50 +260,95 @@ class Marking:
             self._measure(answers_to(questions, task.start, task.samples, task.seconds, task.seed))
             questions.finish()
             return
-        self._quiz, faults = ask_each(questions, task.puzzles, task.seed or 0)
-        if faults:
-            self._faults.append(faults[0])
-            invalid = counted(len(faults), "invalid answer")
-            self._problems.append(f"{invalid}; the first: {_in_one_line(faults[0])}")
+        self._quiz, self._faults = ask_each(questions, task.puzzles, task.seed or 0)
 
     def _run_checks(self, player: Connection) -> None:
         """After a check that hangs, the rest are not run: they may call the same function."""
-        seconds = self._task.seconds and max(self._task.seconds, _LEAST_CHECK_SECONDS)
-        adapter = self._entry.strategy._source.adapter
-        for name in adapter._checks if adapter else ():
+        seconds = max(self._task.seconds or _DEFAULT_SECONDS, _LEAST_CHECK_SECONDS)
+        names = self._entry.check_names
+        for name in names:
+            del self._unchecked[name]
             try:
-                self._checks[name] = player.check(seconds, name)
+                lines = player.check(seconds, name)
             except Fault as fault:
-                self._checks[name] = [_in_one_line(fault)]
+                self._wrong[name] = [_in_one_line(fault)]
                 if fault.kind is Kind.TIME:
-                    raise
-            self._problems += self._checks[name]
+                    hung = _not_checked(f"the check of {name} hung before it")
+                    self._unchecked |= dict.fromkeys(names[names.index(name) + 1 :], hung)
+                    return
+            else:
+                if lines and lines[0].startswith(NOT_CHECKED):
+                    self._unchecked[name] = " ".join(lines)
+                else:
+                    self._wrong[name] = lines
 
     def _row(self) -> GradebookRow:
-        name, strategy, source, folder, *_ = self._entry
-        checks = dict(self._checks)
-        if explain := strategy._source.adapter and strategy._source.adapter._explain_play:
-            lost = None if self._verdict is None else self._verdict.counterexample
-            for key, lines in explain(self._mistakes(), lost, self._faults).items():
-                if lines:
-                    checks[key] = [*checks.get(key, ()), *lines]
+        entry = self._entry
 
         def tidy(text: str) -> str:
-            return text.replace(f"{folder}{os.sep}", "") if folder else text
+            return text.replace(f"{entry.folder}{os.sep}", "") if entry.folder else text
 
+        problems = [*self._report_faults(), *self._errors]
+        problems += [line for lines in self._wrong.values() for line in lines]
+        self._report_play()
+        checks: dict[str, str | None] = dict.fromkeys(entry.check_names)
+        checks |= {name: tidy(text) for name, text in self._unchecked.items()}
+        for name, lines in self._wrong.items():
+            if lines:
+                checks[name] = tidy("\n".join(dict.fromkeys(lines)))
         if quiz := self._quiz:
             quiz = attrs.evolve(quiz, reasons=[one and tidy(one) for one in quiz.reasons])
         row = GradebookRow(
-            name,
+            entry.name,
             self._grade,
             self._verdict,
-            tuple(dict.fromkeys(map(tidy, self._problems))),
-            source=source,
-            checks={key: tidy("\n".join(lines)) or None for key, lines in checks.items()},
+            tuple(dict.fromkeys(map(tidy, problems))),
+            source=entry.source,
+            checks=checks,
             quiz=quiz,
+            id=entry.id,
+            is_late=entry.is_late,
+            points=earned(checks, quiz, self._task.points),
         )
         object.__setattr__(row, "_failed_on", self._faults[0].board if self._faults else None)
         return row
+
+    def _explain(
+        self, mistakes: list[tuple[Board, int, int]], lost: Game | None, faults: list[Fault]
+    ) -> Mapping[str, list[str]]:
+        """Returns these in the course's terms, under the names of the checks that judge play."""
+        explain = self._entry.adapter and self._entry.adapter._explain_play
+        return explain(mistakes, lost, faults) if explain else {}
+
+    def _report_faults(self) -> list[str]:
+        """Returns a line for each cause of a fault, and adds it to the checks that judge play."""
+        problems = []
+        for fault, count in by_cause(self._faults):
+            explained = {key: one for key, one in self._explain([], None, [fault]).items() if one}
+            # A crash that a check found too keeps that check's words, and so is listed once.
+            wordings = [one for lines in self._wrong.values() for one in lines]
+            wordings = [
+                one for one in wordings if tells_of(one, str(fault)) and one not in problems
+            ]
+            wordings += [lines[0] for lines in explained.values()]
+            line = wording = wordings[0] if wordings else _in_one_line(fault)
+            if self._quiz:
+                line = f"{counted(count, 'invalid answer')}; the first: {wording}"
+                for lines in self._wrong.values():
+                    lines[:] = [line if one == wording else one for one in lines]
+            for name in explained:
+                self._wrong.setdefault(name, []).append(line)
+            problems.append(line)
+        return problems
+
+    def _report_play(self) -> None:
+        """A check that judges play is right only if all of the play was judged, and was right."""
+        lost = None if self._verdict is None else self._verdict.counterexample
+        for name, lines in self._explain(self._mistakes(), lost, []).items():
+            self._wrong.setdefault(name, []).extend(lines)
+            if name in self._entry.check_names and self._grade is None:
+                why = "only puzzles were asked" if self._quiz else "its play could not be graded"
+                self._unchecked.setdefault(name, _not_checked(why))
 
     def _mistakes(self) -> list[tuple[Board, int, int]]:
         """Its worst or first few mistakes: the board, the move and a better move."""
@@ -278,10 +383,12 @@ class Marking:
         played = list(self.sides)
         if losses := [verdict for verdict in self.sides.values() if not verdict.unbeatable]:
             self._verdict = combined(losses)
-        for failure in errors:
-            is_table_of_one_side = isinstance(failure, Fault) and failure.kind is Kind.NO_ENTRY
-            if not (played and is_table_of_one_side):
-                raise failure
+        if played:  # a table may hold only one side
+            errors = [one for one in errors if getattr(one, "kind", None) is not Kind.NO_ENTRY]
+        if errors:
+            for failure in errors[:-1]:
+                self._note(failure)
+            raise errors[-1]
         return played[0] if len(played) == 1 else None
 
     @contextlib.contextmanager
@@ -289,9 +396,13 @@ class Marking:
         try:
             yield
         except (TTTError, Fault) as error:
-            self._problems.append(_in_one_line(error))
-            if isinstance(error, Fault):
-                self._faults.append(error)
+            self._note(error)
+
+    def _note(self, error: TTTError | Fault) -> None:
+        if isinstance(error, Fault):
+            self._faults.append(error)
+        else:
+            self._errors.append(_in_one_line(error))
 
 
 def _in_one_line(error: TTTError | Fault) -> str:

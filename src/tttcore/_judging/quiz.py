@@ -17,6 +17,8 @@ from tttcore._base.numbers import as_seconds, as_seed
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import counted, plain
 from tttcore._judging.answers import Progress, Questions, timed_connection
+from tttcore._judging.causes import by_cause
+from tttcore._model.board import Board
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy, check_is_strategy
@@ -110,6 +112,13 @@ def missed(result: Quiz) -> list[tuple[Puzzle, int | None]]:
     return [(puzzle, answer) for puzzle, answer in pairs if answer not in puzzle.moves]
 
 
+def invalid_by_cause(result: Quiz) -> list[tuple[Board, str, int]]:
+    """For each cause of an invalid answer: its first board, the reason there, and its count."""
+    pairs = zip(result._puzzles, result.reasons, strict=True)
+    invalid = [(puzzle.board, reason) for puzzle, reason in pairs if reason is not None]
+    return [(*first, count) for first, count in by_cause(invalid, lambda one: one[1])]
+
+
 def quiz(
     strategy: Strategy,
     puzzles: Iterable[Puzzle],
@@ -152,13 +161,18 @@ def ask_each(
     player, seeds = questions.player, Random(seed)
     player.no_restart_after = {Kind.ILLEGAL_MOVE}  # it might load a large model again
     answers, reasons, faults = list[int | None](), list[str | None](), []
+
+    def move(board: Board) -> int:
+        player.new_game()
+        return player.move(board, Context(seed=seeds.getrandbits(64)))
+
     for puzzle in puzzles:
         questions.plan(puzzle.board, 1)
     for puzzle in puzzles:
-        move = functools.partial(player.move, puzzle.board, Context(seed=seeds.getrandbits(64)))
         try:
-            player.new_game()
-            answers.append(questions.ask(puzzle.board, move))
+            if questions.has_given_up:
+                raise Fault(f"it was not asked, after {questions.most_late} late answers")
+            answers.append(questions.ask(puzzle.board, functools.partial(move, puzzle.board)))
             reasons.append(None)
         except Fault as fault:
             answers.append(None)

@@ -101,6 +101,9 @@ def load_apart(load: Callable[[], Strategy], name: str) -> Strategy:
 class PythonConnection(ChildConnection):
     """Asks the strategy that `loader` gives."""
 
+    default_seconds: float | None = None
+    """The time limit of an answer that has no budget. The strategy is not told of it."""
+
     def __init__(
         self,
         name: str,
@@ -145,7 +148,7 @@ class PythonConnection(ChildConnection):
         seconds = self._time_control and self._time_control.seconds
         try:
             self._start()
-            return dict(self._ask(_with_grace(seconds), "weights", board._x, board._o))
+            return dict(self._ask(self._allowed(seconds), "weights", board._x, board._o))
         except Fault as fault:
             fault.blame(self.name, f"{self} on {board}")
             raise
@@ -172,9 +175,12 @@ class PythonConnection(ChildConnection):
         self._start()
         is_new, self._stream = context.rng is not self._stream, context.rng
         stream = (context.seed, python_child.state_of(context.rng)) if is_new else None
-        allowed = _with_grace(context.seconds if cutoff is None else cutoff)
+        allowed = self._allowed(context.seconds if cutoff is None else cutoff)
         question = board._x, board._o, context.seconds, context.clock, stream
         return int(self._ask(allowed, "move", *question))
+
+    def _allowed(self, budget: float | None) -> float | None:
+        return self.default_seconds if budget is None else budget + GRACE_SECONDS
 
     def _start(self) -> None:
         """Start the process if it was closed. If it has died since, the next request says so."""
@@ -236,10 +242,6 @@ class PythonConnection(ChildConnection):
             if not path.startswith(_NOT_THE_AUTHORS) and "-packages" + os.sep not in path:
                 return place(path, line)
         return self._definition
-
-
-def _with_grace(seconds: float | None) -> float | None:
-    return None if seconds is None else seconds + GRACE_SECONDS
 
 
 def _unescaped(found: re.Match[str]) -> str:

@@ -9,6 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from tttcore._judging.causes import cause_of
+from tttcore._model.board import Board
+from tttcore._model.game import Game
 from tttcore._tournament.result import Forfeit
 from tttcore._tournament.settings import Pair, PlayedGame, Settings
 from tttcore.records import Record
@@ -67,18 +70,24 @@ class GameStore:
         return int(self._ask(query, self._places[pair]).fetchone()[0])
 
     def forfeits(self, pairs: Iterable[Pair]) -> tuple[Forfeit, ...]:
-        """The forfeits in the games of these pairs, sorted by the player's name."""
-        counts, reasons = Counter[tuple[str, str]](), dict[tuple[str, str], str]()
+        """Each cause of a forfeit in the games of these pairs, sorted by the player's name."""
+        counts, firsts = Counter[tuple[str, ...]](), dict[tuple[str, ...], tuple[str, Board]]()
         query = (
             "SELECT outcome, forfeit, details FROM games"
             " WHERE pair = ? AND forfeit IS NOT NULL ORDER BY number"
         )
         for x, o in pairs:
             for outcome, ending, details in self._ask(query, self._places[x, o]):
-                key = o if _OUTCOMES[outcome] is Outcome.X_WINS else x, ending
+                moves, _, reason = marshal.loads(details)
+                name = o if _OUTCOMES[outcome] is Outcome.X_WINS else x
+                key = name, ending, *cause_of(reason or "")
                 counts[key] += 1
-                reasons.setdefault(key, marshal.loads(details)[-1])
-        return tuple(Forfeit(*key, counts[key], reasons[key]) for key in sorted(counts))
+                if key not in firsts:
+                    firsts[key] = reason, Game(self._settings.start, moves).board
+        return tuple(
+            Forfeit(key[0], key[1], counts[key], firsts[key][0], board=firsts[key][1])
+            for key in sorted(counts, key=lambda key: (key[:2], -counts[key]))
+        )
 
     def records(self, pairs: Iterable[Pair]) -> "Records":
         """Returns the games of these pairs, in order. The store cannot be used afterwards."""

@@ -14,6 +14,7 @@ from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, fields_as_json, json_keys
 from tttcore._base.numbers import score
 from tttcore._base.pickling import pickled_in
+from tttcore._model.board import Board
 from tttcore._model.odds import Odds
 from tttcore._tournament.ratings import Results
 from tttcore.records import Record, save
@@ -59,19 +60,21 @@ class Standing:
     forfeits: int = attrs.field(default=0, kw_only=True, repr=False)
 
 
-@json_keys("name", "ending", "games", "reason")
+@json_keys("name", "ending", "games", "reason", "board")
 @pickled_in("tttcore")
 @attrs.frozen
 class Forfeit:
-    """The number of `games` that the player called `name` forfeited in the same way.
+    """The number of `games` that the player called `name` forfeited through one cause.
 
-    `ending` is "time" or "error", and `reason` says what went wrong in the first such game.
+    `ending` is "time" or "error", and `reason` says what went wrong in the first such game, which
+    had reached `board`. That is None in a result that was stored without it.
     """
 
     name: str
     ending: str
     games: int
     reason: str
+    board: Board | None = attrs.field(default=None, kw_only=True)
 
 
 def with_ranks(ranking: Sequence[Standing]) -> list[tuple[int, Standing]]:
