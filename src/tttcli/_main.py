@@ -51,7 +51,7 @@ class _Commands(click.Group):
             return super().make_context(*arguments, **keywords)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _exit_statuses(), _sigterm_like_ctrl_c():
+        with _exit_statuses(), _signals_like_ctrl_c():
             try:
                 return super().invoke(ctx)
             except click.NoSuchCommand as error:
@@ -96,8 +96,11 @@ def _status_after(error: OSError) -> int:
 
 
 @contextlib.contextmanager
-def _sigterm_like_ctrl_c() -> Iterator[None]:
-    """Both interrupt, but not twice at once: `timeout` sends two, which would cost the report."""
+def _signals_like_ctrl_c() -> Iterator[None]:
+    """SIGTERM and SIGHUP interrupt too, so that reports are written and temporary folders go.
+
+    None interrupts twice at once: `timeout` sends two, which would cost the report.
+    """
     if threading.current_thread() is not threading.main_thread():  # no other may set a handler
         yield
         return
@@ -111,6 +114,9 @@ def _sigterm_like_ctrl_c() -> Iterator[None]:
 
     with contextlib.ExitStack() as restore:
         restore.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, interrupt))
+        # Under `nohup` it is ignored, and stays so.
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is signal.SIG_DFL:
+            restore.callback(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, interrupt))
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             restore.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, interrupt))
         yield

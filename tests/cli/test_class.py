@@ -1,17 +1,18 @@
-"""`tttcli grade --class`, and the reading of a class's download."""
+"""`--class` in `tttcli grade` and `tttcli tournament`."""
 
 import csv
 import io
 import json
-import unicodedata
+import os
+import signal
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import manual
 import pytest
 from helpers import ROOT, tttcli
-
-from tttcore._judging import submissions as reading
 
 RIGHT = manual.blocks(ROOT / "docs/guides/marking.md", "python")[0]
 
@@ -21,77 +22,6 @@ def zipped(contents):
         for name, text in contents.items():
             archive.writestr(name, text)
     return data.getvalue()
-
-
-# Each student's files, and then the text of the file to mark or a word of the problem.
-STUDENTS = {
-    "Ann Lee": ({"tictactoe.py": "a", "runner.py": "r"}, "a"),
-    "bob": ({"TicTacToe.py": "b"}, "b"),
-    unicodedata.normalize("NFD", "José"): ({"mine.py": "c"}, "c"),
-    "李伟": ({"tictactoe.py": "d"}, "d"),
-    "प्रिया": ({"tictactoe.py": "e"}, "e"),
-    "o_neil": ({"tictactoe.py": "f"}, "f"),
-    "notebook": ({"tictactoe.ipynb": "{}", "runner.py": "r"}, "only a notebook"),
-    "essay": ({"essay.pdf": "%"}, "no Python file was found beside essay.pdf"),
-    "two": (
-        {"work.zip": zipped({"a/tictactoe.py": "1", "a/tictactoe (1).py": "2"})},
-        "2 files could",
-    ),
-    "broken": ({"work.zip": "PK"}, "cannot be opened as a zip"),
-    "mac": ({"w.zip": zipped({"p/tictactoe.py": "g", "__MACOSX/p/tictactoe.py": "x"})}, "g"),
-    "env": ({"w.zip": zipped({"h.py": "h", "e/pyvenv.cfg": "", "e/bin/a.py": "x"})}, "h"),
-}
-LAYOUTS = {
-    "folders": lambda name, n, own: f"{name}/project0/{own}",
-    "moodle": lambda name, n, own: f"{name}_{n}_assignsubmission_file/{own}",
-    "canvas": lambda name, n, own: f"{name}_LATE_{n}_56{len(own)}_{own.replace('.', '-1.')}",
-    "a file each": lambda name, n, own: None if own == "runner.py" else name + Path(own).suffix,
-}
-
-
-def read(tmp_path, contents, warn=pytest.fail):
-    (path := tmp_path / "class.zip").write_bytes(zipped(contents))
-    return reading.submissions(path, "class.zip", "tictactoe.py", tmp_path / "scratch", warn)
-
-
-@pytest.mark.parametrize("around", ["", "Project 0/"])
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_twelve_students_get_twelve_rightly_named_rows(tmp_path, layout, around):
-    contents = {"__MACOSX/a/._b.py": "", ".DS_Store": ""}
-    for number, (name, (own_files, _)) in enumerate(STUDENTS.items(), start=100):
-        paths = {LAYOUTS[layout](name, number, own): text for own, text in own_files.items()}
-        contents |= {around + path: text for path, text in paths.items() if path}
-    found = {one.name: one for one in read(tmp_path, contents)}
-    assert len(found) == 12
-    for name, (_, wanted) in STUDENTS.items():
-        one = found[unicodedata.normalize("NFC", name)]
-        assert one.file.read_text() == wanted if len(wanted) == 1 else wanted in one.problem
-        assert one.source.startswith(f"class.zip/{around}{name}")
-
-
-def test_namesakes_empty_folders_and_strays(tmp_path):
-    contents = {f"Ann_{n}_assignsubmission_file/a.py": "" for n in (1, 2)}
-    contents |= {"Ann_2_assignsubmission_onlinetext/t.html": "", "Bob/.git/x.py": "", "x.csv": ""}
-    found = read(tmp_path, contents | {"Cy\\deep\\a.py": ""}, (warnings := []).append)
-    rows = [(one.name, bool(one.file)) for one in found]
-    assert rows == [("Ann 1", True), ("Ann 2", True), ("Bob", False), ("Cy", True)]
-    assert warnings == ["class.zip/x.csv belongs to no student, and was passed over"]
-
-
-def test_a_class_of_one_keeps_its_student(tmp_path):
-    assert [one.name for one in read(tmp_path, {"ann/tictactoe.py": ""})] == ["ann"]
-
-
-def test_an_archive_stays_within_its_limits_and_its_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "_STUDENT_LIMITS", (1, 2))
-    contents = {
-        "big.zip": zipped({"a.py": "0" * 2**21}),
-        "many.zip": zipped(dict.fromkeys("abc", "")),
-    }
-    contents["out.zip"] = zipped({"../../../../out.py": "", f"{tmp_path.as_posix()}/out.py": ""})
-    big, many, _ = read(tmp_path, contents)
-    assert all("at most 1 MiB and 2 files" in one.problem for one in (big, many))
-    assert sorted(one.name for one in tmp_path.iterdir()) == ["class.zip", "scratch"]
 
 
 @pytest.mark.parametrize(
@@ -168,3 +98,54 @@ def ttt_adapters():
         {"signed": "it is not signed", "runs": None},
         3,
     )
+
+
+FIRST_FREE = "def agent(obs, config):\n    return obs.board.index(0)\n"
+
+
+def test_a_tournament_has_own_names_and_can_be_resumed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    contents = {"Ann Lee/a.py": FIRST_FREE, "ann-lee/a.py": FIRST_FREE, "李 伟/essay.pdf": ""}
+    Path("c.zip").write_bytes(zipped(contents | {"Cy/a.py": "def ("}))
+    options = "--class", "c.zip", "--as", "kaggle", "--games", 1, "--jobs", 1, "--save", "g.jsonl"
+    options += "--gauntlet", "Ann Lee", "--json", "--html", "t.html", "--csv", "t.csv"
+    first = tttcli("tournament", *options)
+    assert "A folder for each student, 4 students" in first.stderr
+    result, saved = json.loads(first.stdout), Path("g.jsonl").read_bytes()
+    assert [one["name"] for one in result["ranking"]] == ["Ann Lee", "ann-lee"]
+    failures = {one["name"]: one["reason"] for one in result["failures"]}
+    assert "no Python file" in failures["李 伟"]
+    assert failures["Cy"].startswith("a.py did not load")
+    assert (result["seconds"], result["games"]) == (60, 2)
+    assert "李 伟" in Path("t.csv").read_text("utf-8-sig")
+    assert "ann-lee-" not in Path("t.html").read_text("utf-8")
+    assert json.loads(tttcli("tournament", *options, "--resume").stdout) == result
+    assert Path("g.jsonl").read_bytes() == saved
+
+
+def test_an_archive_is_a_player(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("bot.zip").write_bytes(zipped({"main.py": "from rest import *", "rest.py": FIRST_FREE}))
+    result = tttcli("tournament", "kaggle:bot.zip", "easy", "--games", 1, "--json")
+    ranking = json.loads(result.stdout)["ranking"]
+    assert {one["name"]: one["forfeits"] for one in ranking} == {"bot": 0, "easy": 0}
+    assert "needs an adapter" in tttcli("verify", "bot.zip").stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
+def test_the_temporary_folder_goes_when_the_terminal_closes(tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    (tmp_path / "c.zip").write_bytes(zipped(dict.fromkeys(["a.py", "b.py"], "while True: pass")))
+    command = [sys.executable, "-m", "tttcli", "tournament", "--class", "c.zip", "--as", "kaggle"]
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under `nohup`
+    try:
+        environment = os.environ | {"TMPDIR": str(scratch)}
+        process = subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE)
+    finally:
+        signal.signal(signal.SIGHUP, before)
+    with process:
+        assert b"2 students" in process.stderr.readline()
+        assert list(scratch.rglob("a.py"))
+        process.send_signal(signal.SIGHUP)
+        process.communicate()
+    assert not list(scratch.rglob("a.py"))

@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click import ParameterSource
 
 import tttcore
 from tttcli._app import App, with_app
+from tttcli._download import class_option, class_work
 from tttcli._entrants import entrants
 from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import (
@@ -17,12 +19,16 @@ from tttcli._options import (
     player_argument,
     shape_option,
 )
+from tttcli._own_names import with_own_names
 from tttcli._render.tournament import player_output, tournament_report
 from tttcore import Board, Shape, Tournament
+from tttcore._judging.marking import _DEFAULT_SECONDS
+from tttcore._remote.pool import cores
 
 
 @click.command()
 @player_argument("descriptions", metavar="[PLAYER]...", nargs=-1)
+@class_option
 @adapter_option
 @click.option(
     "--games",
@@ -42,6 +48,7 @@ from tttcore import Board, Shape, Tournament
 def tournament(
     app: App,
     descriptions: tuple[str, ...],
+    download: str | None,
     adapter: str | None,
     games: int | None,
     gauntlet: str | None,
@@ -53,17 +60,32 @@ def tournament(
 ) -> int:
     """Play strategies against each other, and rank them.
 
-    With no PLAYER, all the strategies that support the shape take part. A fault in a played game
-    forfeits that game. The exit status is 1 if a player drops out. --seconds guards against a bot's
-    accidents, and is no sandbox. `tttcli --help` says how to write a PLAYER.
+    With no PLAYER and no --class, all the strategies that support the shape take part. With
+    --class, a move may take 60 seconds unless --seconds or --clock is given. A fault in a played
+    game forfeits that game. The exit status is 1 if a player drops out. --seconds guards against a
+    bot's accidents, and is no sandbox. `tttcli --help` says how to write a PLAYER.
     """
-    options = MatchOptions(**given)
+    if download and not adapter:
+        raise click.UsageError("--class needs --as, such as --as cs50")
+    options = _for_a_class(MatchOptions(**given)) if download else MatchOptions(**given)
     options.prepare(app)
     app.lookup.adapt(descriptions, adapter)
     shape = app.lookup.shape(shape, descriptions)
-    players = entrants(app, descriptions, shape)
+    players = entrants(app, descriptions, shape) if descriptions or not download else []
+    students = []
+    if download and adapter:
+        context = click.get_current_context()
+        students = context.with_resource(class_work(app, download, adapter)).entries
+        for name in {one.name for one in players} & {one.strategy.name for one in students}:
+            raise click.UsageError(f"a student is named {name} too; use NAME=PLAYER")
+        players += [one.strategy for one in students]
+        typed = {one.name: one.strategy.name for one in students}
+        gauntlet = gauntlet and typed.get(gauntlet, gauntlet)
+        factors = tuple((typed.get(name, name), factor) for name, factor in options.time_factors)
+        options = options._replace(time_factors=factors)
 
     def publish(result: Tournament) -> int:
+        result = with_own_names(result, students)
         try:
             _show(app, result, as_json)
         finally:  # also when `| head` has stopped reading
@@ -92,6 +114,16 @@ def tournament(
                 app.console.say("\nTo play the rest, give the same command with --resume.")
         raise
     return publish(result)
+
+
+def _for_a_class(options: MatchOptions) -> MatchOptions:
+    """A class is always refereed, so that one endless loop cannot stop it, and uses every core."""
+    if options.seconds is None and options.clock is None:
+        options = options._replace(seconds=_DEFAULT_SECONDS)
+    has_jobs = (
+        click.get_current_context().get_parameter_source("jobs") is not ParameterSource.DEFAULT
+    )
+    return options if has_jobs or options.scheduler else options._replace(jobs=cores())
 
 
 def _show(app: App, result: Tournament, as_json: bool) -> None:

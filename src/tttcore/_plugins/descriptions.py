@@ -5,17 +5,22 @@ import os
 import re
 from collections.abc import Container, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import attrs
 
 from tttcore._base import formats
+from tttcore._base.archives import ARCHIVE_ENDINGS
 from tttcore._base.errors import BadPlayerError, brief, check_type
 from tttcore._base.text import quoted
 from tttcore._players.adapter import Adapter
+from tttcore._players.faults import Fault
 from tttcore._players.plugin_function import name_from, why_bad_name
 from tttcore._players.strategy import Strategy, with_source
 from tttcore._remote import PROTOCOLS
+
+if TYPE_CHECKING:
+    from tttcore._players.plugin_file import PluginFile
 
 _DRIVE = r"[A-Za-z]:[/\\]"
 
@@ -63,8 +68,8 @@ class Description(NamedTuple):
         return self.target.lower() in PROTOCOLS and not is_strategy
 
     def through(self, adapter: str) -> "Description":
-        """With `adapter`, if it names a Python file and no other way into that."""
-        is_bare = formats.is_named(self.target, "python") and not (self.adapter or self.function)
+        """With `adapter`, if it names a Python file or an archive, and no other way into that."""
+        is_bare = _names_code(self.target) and not (self.adapter or self.function)
         return self._replace(adapter=adapter) if is_bare else self
 
     @property
@@ -88,7 +93,7 @@ def _split_adapter(text: str) -> tuple[str | None, str]:
         return None, text
     is_option = "=" in path and not _exists(path)
     is_one_path = _exists(f"{first}:{path}")
-    if is_option or is_one_path or not formats.is_named(path.strip(), "python"):
+    if is_option or is_one_path or not _names_code(path.strip()):
         return None, text
     return adapter, rest
 
@@ -109,8 +114,12 @@ def _end_of_target(text: str) -> int:
     return next(files, first)
 
 
+def _names_code(text: str) -> bool:
+    return formats.is_named(text, "python") or text.lower().endswith(ARCHIVE_ENDINGS)
+
+
 def _names_a_file(text: str) -> bool:
-    return formats.is_named(text, "python") or bool(formats.format_of(text, "table", reading=True))
+    return _names_code(text) or bool(formats.format_of(text, "table", reading=True))
 
 
 def _exists(text: str) -> bool:
@@ -132,7 +141,7 @@ def resolve(
         from tttcore._remote.engine import engine_strategy
 
         return engine_strategy(target.lower(), description.details, name=name)
-    if formats.is_named(target, "python"):
+    if _names_code(target):
         if description.adapter not in (None, *adapters) and not os.path.isfile(target):  # noqa: PTH113
             raise BadPlayerError(f"there is no file {quoted(f'{description.adapter}:{target}')}")
         adapter = adapters[description.adapter] if description.adapter else None
@@ -170,12 +179,17 @@ def _from_file(description: Description, adapter: Adapter | None, process: Proce
     path, function, options = description.target, description.function, description.options
     if not os.path.isfile(path):  # noqa: PTH113 - a Path raises if it is too long
         raise BadPlayerError(f"there is no file {quoted(path)}")
-    stem = Path(path).stem
+    stem = Path(path).stem.removesuffix(".tar")
     if stem in ("__init__", "__main__"):  # every package has these, so they name nothing
         stem = Path(path).resolve().parent.name
     stem = f"{stem}-{function}" if function else stem
     name = description.name or _name_with_options(name_from(stem), options)
-    file, way = PluginFile.read(path), adapter or function
+    file = (
+        PluginFile.read(path)
+        if formats.is_named(path, "python")
+        else _unpacked(path, adapter, name)
+    )
+    way = adapter or function
     load = functools.partial(strategy_in, file, way, name, options)
     if process == "this":
         return load()
@@ -185,6 +199,26 @@ def _from_file(description: Description, adapter: Adapter | None, process: Proce
         return load_apart(load, name)
     fingerprint = f"{file.digest} {options} {way or ''}".rstrip()
     return load_isolated(load, name, fingerprint, file.helpers_digest)
+
+
+def _unpacked(path: str, adapter: Adapter | None, name: str) -> "PluginFile":
+    """The adapter's file in an archive. The copy lasts until this process ends."""
+    import atexit
+    import shutil
+    import tempfile
+
+    from tttcore._judging.download.work import NoWorkError, Work, names_to_mark
+    from tttcore._players.plugin_file import PluginFile
+
+    if adapter is None:
+        raise BadPlayerError(f"an archive needs an adapter, as in {quoted(f'kaggle:{path}')}")
+    folder = Path(tempfile.mkdtemp(prefix="tttcore-")).resolve()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    try:
+        copy, shown = Work.of_archive(path, folder).file_to_mark(names_to_mark(adapter))
+    except NoWorkError as error:
+        raise Fault(str(error)).blame(name, "").as_error() from None
+    return attrs.evolve(PluginFile.read(copy), path=shown)
 
 
 def _name_with_options(name: str, options: Mapping[str, object]) -> str:
