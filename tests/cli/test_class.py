@@ -67,7 +67,7 @@ def test_marks_name_each_student_function_and_fault(tmp_path, monkeypatch):
     assert (jose["source"], jose["player"], priya["player"]) == (
         "c.zip/José_1_2_tictactoe-1.py",
         "ok",
-        "",
+        "not checked: the file is missing or did not load",
     )
     assert len(jose["winner"].split(" | ")) == 2
     assert "minimax loses as X in the game (" in jose["minimax"]
