@@ -1,5 +1,7 @@
 """Kaggle agents run as they do under kaggle-environments."""
 
+import itertools
+import math
 import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -101,7 +103,83 @@ def test_marking_reports_a_numpy_integer_as_one_problem():
     bot = agent("import numpy\ndef agent(obs): return numpy.argmin(obs.board)")
     (row,) = grade_all([bot], start=Board().play(5).play(1)).rows
     assert row.problems == ("Kaggle rejects the int64 from agent; use int()",)
-    assert row.checks == {"answer_type": row.problems[0]}
+    assert row.checks == {"answer_type": row.problems[0], "file_variable": None, "imports": None}
+
+
+def failed_checks(bot):
+    failed = {}
+    for name, check in bot._source.checks.items():
+        try:
+            check()
+        except AssertionError as error:
+            failed[name] = str(error)
+    return failed
+
+
+NUMBERS = itertools.count()
+NO_FILE = 'Kaggle does not define __file__; use configuration["__raw_path__"] (bot.py, line {})'
+LATE = "Kaggle cannot import beside during a move; import at the top of the file"
+
+
+@pytest.mark.parametrize(
+    ("top", "in_a_move", "failed"),
+    [
+        ("__file__", "pass", {"file_variable": NO_FILE.format(1)}),
+        ("", "obs.step > 3 and __file__", {"file_variable": NO_FILE.format(3)}),
+        ("try: __file__\nexcept NameError: pass", "pass", {}),
+        ("if __name__ == '__main__': __file__", "pass", {}),
+        ("", "import beside", {"imports": LATE}),
+        ("import importlib", "importlib.import_module('beside')", {"imports": LATE}),
+        ("import beside", "import beside", {}),
+        ("", "import colorsys", {}),
+    ],
+)
+def test_what_fails_on_kaggle_is_played_and_reported(top, in_a_move, failed):
+    name = f"beside{next(NUMBERS)}"  # a bot whose helper's name is in use would be run apart
+    Path(f"{name}.py").touch()
+    source = f"{top}\ndef agent(obs):\n    {in_a_move}\n    return obs.board.index(0)"
+    bot = agent(source.replace("beside", name))
+    assert play_game(bot, bot).moves == (1, 2, 3, 4, 5, 6, 7)
+    assert failed_checks(bot) == {key: text.replace("beside", name) for key, text in failed.items()}
+
+
+def test_no_check_passes_before_a_move_is_seen():
+    failed = failed_checks(agent(COUNTER))
+    assert list(failed.values()) == ["not checked: it was not seen to play a move"] * 3
+
+
+def test_the_answer_type_does_not_pass_after_an_answer_that_is_no_integer():
+    bot = agent("def agent(obs): return None if obs.step else 0")
+    with pytest.raises(PluginError):
+        play_game(bot, bot)
+    assert failed_checks(bot) == {"answer_type": "not checked: some of its answers were invalid"}
+
+
+@pytest.mark.parametrize(
+    ("seconds", "told"),
+    [(2.0, "2 2"), (1.75, "1 1.75"), (math.inf, f"{sys.maxsize} {sys.maxsize}")],
+)
+def test_timeout_is_an_integer(seconds, told, capsys):
+    bot = agent("def agent(obs, config): return print(config.timeout, config.actTimeout) or 0")
+    bot.choose(Board(), Context(seconds=seconds))
+    assert capsys.readouterr().out.strip() == told
+
+
+@pytest.mark.parametrize(
+    ("answer", "why"),
+    [
+        (3, "is column 4, and that is full"),
+        (7, "would be column 8, and that is off the board"),
+        (-1, "would be column 0, and that is off the board"),
+        (None, "is not an integer"),
+    ],
+)
+def test_a_fault_counts_columns_as_the_picture_does(answer, why):
+    board = Board(Shape.parse("connect4"))
+    for _ in range(6):
+        board = board.play(board.landing(4))
+    with pytest.raises(PluginError, match=f"agent returned {answer}, which {why}"):
+        agent(f"def agent(obs): return {answer}").choose(board)
 
 
 @pytest.mark.parametrize(("body", "end"), [("[]", "$"), ("1 / 0", r" \(bot.py, line 2\)")])

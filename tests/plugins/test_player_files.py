@@ -93,7 +93,7 @@ def test_kaggle_plays_by_column_under_gravity_and_else_by_cell():
     bot = player("kaggle:bot.py", source)
     assert bot.choose(Board(Shape.parse("connect4"))) == 41
     assert bot.choose(Board().play(1)) == 6
-    with pytest.raises(PluginError, match="act returned 4, which is not a free cell"):
+    with pytest.raises(PluginError, match="act returned 4, which is b2, and that is taken"):
         bot.choose(Board().play(5).play(1))
     bot = player("kaggle:bot.py", "def act(obs): return obs.board.index(0)")
     assert bot.choose(Board().play(1)) == 2

@@ -154,7 +154,7 @@ class PluginFile:
         return str(folder)
 
 
-def rerunner(module: types.ModuleType) -> Callable[[], dict[str, Any]]:
+def rerunner(module: types.ModuleType) -> Callable[..., dict[str, Any]]:
     """Returns a function that runs the module's file in new globals, and returns its callables.
 
     Call this right after the import, while the file's helpers are still in `sys.modules`.
@@ -163,8 +163,10 @@ def rerunner(module: types.ModuleType) -> Callable[[], dict[str, Any]]:
     code = compile(file.source, file.path, "exec")
     helpers = {k: v for k, v in sys.modules.copy().items() if k.split(".")[0] in file.helper_names}
 
-    def rerun() -> dict[str, Any]:
+    def rerun(*, has_file_variable: bool = True) -> dict[str, Any]:
         scope = {key: vars(module)[key] for key in ("__name__", "__file__", "__plugin_file__")}
+        if not has_file_variable:
+            del scope["__file__"]
         # Another file may since have imported its own helpers under the same names.
         displaced = {key: sys.modules[key] for key in helpers if key in sys.modules}
         path, state = sys.path[:], random.getstate()

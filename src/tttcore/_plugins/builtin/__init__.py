@@ -18,6 +18,7 @@ from tttcore.rules import Rule
 from tttcore.rules._shape import STANDARD, Shape
 
 _CS50_FUNCTIONS = "initial_state player actions result winner terminal utility minimax"
+_KAGGLE_CHECKS = "answer_type file_variable imports"
 
 
 class _ExpertSource(Source):
@@ -140,5 +141,5 @@ def ttt_adapters() -> Iterator[Adapter]:
     object.__setattr__(cs50, "_explain_play", _Lazy("cs50", "explain_play"))
     yield cs50
     adapt, summary = _Lazy("kaggle", "adapt"), "An agent for Kaggle's ConnectX"
-    checks = {"answer_type": _Lazy("kaggle", "check_answer_type")}
+    checks = {name: _Lazy("kaggle", f"check_{name}") for name in _KAGGLE_CHECKS.split()}
     yield Adapter(adapt, name="kaggle", summary=summary, checks=checks, file_name="submission.py")

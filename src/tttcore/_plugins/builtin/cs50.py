@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import itertools
 import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from types import ModuleType
@@ -15,6 +16,7 @@ from tttcore._judging.rule_check import shown, wrong_answer
 from tttcore._model.board import EMPTY, Board
 from tttcore._model.game import Game
 from tttcore._model.generation import positions
+from tttcore._players.adapter import NOT_CHECKED
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy
@@ -22,7 +24,7 @@ from tttcore.rules import Mark
 from tttcore.rules._shape import STANDARD
 
 # Each function, with those that a solution usually builds it on. Where one of those is wrong too,
-# the position is passed over, so that one bug is reported once.
+# the position cannot be judged, so that one bug is reported once.
 _BUILT_ON = {
     "initial_state": (),
     "player": (),
@@ -34,13 +36,13 @@ _BUILT_ON = {
     "minimax": ("winner", "terminal", "utility"),
 }
 _ACTIONS = {cell: divmod(cell - 1, 3) for cell in range(1, 10)}
-_OFF_THE_BOARD = ((-1, 0), (0, -1), (-1, -1), (3, 0), (0, 3), (3, 3))
-_TYPES = {"actions": (Set, "a set"), "terminal": (bool, "a bool"), "minimax": (tuple, "a tuple")}
+_OFF_THE_BOARD = [one for one in itertools.product(range(-1, 4), repeat=2) if {-1, 3} & {*one}]
+_SYMBOLS = {"X": "X", "O": "O", "EMPTY": None}
 _UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
 _MOST_PROBLEMS = 5  # of one function
 _SECONDS_FOR_MORE_PROBLEMS = 10  # so that a slow function's first is not lost to a time limit
 _PARTICULARS = re.compile(r"\[.*?\]+|\{.*?\}|set\(\)|\(-?\d, -?\d\)|'[XO]'")
-_USUAL_SYMBOLS = ModuleType("tictactoe")  # it has no X, O or EMPTY of its own
+_PLAY_PROBLEMS = "__cs50_play_problems__"  # in the module, once its minimax has played a move
 
 
 def adapt(module: ModuleType) -> Strategy:
@@ -48,21 +50,25 @@ def adapt(module: ModuleType) -> Strategy:
         raise Fault("it has no function minimax(board)")
 
     def choose(board: Board, _: Context) -> int:
-        return _cell_of(module.minimax(_rows_of(board, module)), board)
+        # The bot plays even with symbols of its own, which `check` reports.
+        x, o, empty = (getattr(module, name, usual) for name, usual in _SYMBOLS.items())
+        action = module.minimax(_rows(board, x, o, empty))
+        cell = _cell_of(action, board)
+        # The type is noted here because asking again, early in the game, would take too long.
+        problems = vars(module).setdefault(_PLAY_PROBLEMS, [])
+        if not (problems or isinstance(action, tuple)):
+            call = _call("minimax", board)
+            problems.append(f"{call} returned {shown(action)}, but should return a tuple")
+        return cell
 
     return Strategy.sampled(
         choose, name="cs50", summary="3x3 only", supports=lambda shape: shape == STANDARD
     )
 
 
-def _rows_of(board: Board, module: ModuleType) -> list[list[object]]:
-    """Three new lists of three, holding the module's own `X`, `O` and `EMPTY`."""
-    symbols = {
-        Mark.X: getattr(module, "X", "X"),
-        Mark.O: getattr(module, "O", "O"),
-        None: getattr(module, "EMPTY", None),
-    }
-    cells = [symbols[mark] for mark in board.cells]
+def _rows(board: Board, x: object = "X", o: object = "O", empty: object = None) -> list[Any]:
+    """Returns the board as three new lists of three."""
+    cells = [empty if mark is None else x if mark is Mark.X else o for mark in board.cells]
     return [cells[:3], cells[3:6], cells[6:]]
 
 
@@ -83,28 +89,57 @@ def _cell_of(action: object, board: Board) -> int:
     raise Fault(f"minimax returned {brief(action)}, which {why}", Kind.ILLEGAL_MOVE)
 
 
-_shared_rows = functools.lru_cache(maxsize=5478)(_rows_of)  # one module's positions
-
-
 def check(name: str, module: ModuleType) -> None:
-    """Raise AssertionError, with a line for each different problem of the function of this name."""
+    """Raise AssertionError, with a line for each different problem of the function of this name.
+
+    If it fails only where something that it builds on is wrong too, it is reported as not checked.
+    """
     if not callable(getattr(module, name, None)):
         raise AssertionError(f"the function {name} is missing")
-    distinct, limit = dict[tuple[str, int], str](), Limit(_SECONDS_FOR_MORE_PROBLEMS)
+    _check_symbols(name, module)
     with contextlib.redirect_stdout(io.StringIO()):  # a stray print would run thousands of times
-        for board in [EMPTY] if name == "initial_state" else positions():
-            # A wrong type counts only if the value is right.
-            found = _wrong_values(module, name, board) or _wrong_types(module, name, board)
-            if found and not any(_wrong_values(module, one, board) for one in _BUILT_ON[name]):
-                for problem in found:
-                    # Problems are the same if they differ only in their boards, moves and marks.
-                    text, direction = _PARTICULARS.sub("", problem), _missed_direction(name, board)
-                    if direction or all(text != known for known, _ in distinct):
-                        distinct.setdefault((text, direction), problem)
-            if len(distinct) >= _MOST_PROBLEMS or (distinct and limit.is_reached()):
-                break
-    if distinct:
-        raise AssertionError("\n".join(distinct.values()))
+        problems, wrong_base = _try_positions(name, module)
+    if name == "minimax":
+        problems += vars(module).get(_PLAY_PROBLEMS, [])
+    if problems:
+        raise AssertionError("\n".join(problems))
+    if wrong_base:
+        raise _builds_on(wrong_base)
+    if name == "minimax" and _PLAY_PROBLEMS not in vars(module):
+        raise AssertionError(f"{NOT_CHECKED}it was not seen to play a move")
+
+
+def _builds_on(name: str) -> AssertionError:
+    return AssertionError(f"{NOT_CHECKED}it builds on {name}, which is wrong")
+
+
+def _check_symbols(name: str, module: ModuleType) -> None:
+    """The course's boards hold its own symbols. A changed one is a problem of `initial_state`."""
+    for symbol, usual in _SYMBOLS.items():
+        if (own := getattr(module, symbol, usual)) != usual:
+            if name == "initial_state":
+                raise AssertionError(f"{symbol} is {shown(own)}, but should be {usual!r}")
+            raise _builds_on(symbol)
+
+
+def _try_positions(name: str, module: ModuleType) -> tuple[list[str], str | None]:
+    """Returns the function's own problems, and a wrong function that may have caused others."""
+    distinct, limit = dict[tuple[str, int], str](), Limit(_SECONDS_FOR_MORE_PROBLEMS)
+    wrong_base = None
+    for board in [EMPTY] if name == "initial_state" else positions():
+        # A wrong type counts only if the value is right.
+        found = _wrong_values(module, name, board) or _wrong_types(module, name, board)
+        wrong_bases = (one for one in _BUILT_ON[name] if _wrong_values(module, one, board))
+        if found and (base := next(wrong_bases, None)):
+            wrong_base, found = wrong_base or base, []
+        for problem in found:
+            # Problems are the same if they differ only in their boards, moves and marks.
+            text, direction = _PARTICULARS.sub("", problem), _missed_direction(name, board)
+            if direction or all(text != known for known, _ in distinct):
+                distinct.setdefault((text, direction), problem)
+        if len(distinct) >= _MOST_PROBLEMS or ((distinct or wrong_base) and limit.is_reached()):
+            break
+    return list(distinct.values()), wrong_base
 
 
 def _missed_direction(name: str, board: Board) -> int:
@@ -117,16 +152,12 @@ def explain_play(
     mistakes: Sequence[tuple[Board, int, int]], lost: Game | None, faults: Sequence[Fault]
 ) -> dict[str, list[str]]:
     """What marking found of `minimax`. Each mistake is a board, its move and a better move."""
-
-    def call(board: Board) -> str:
-        return f"minimax({shown(_rows_of(board, _USUAL_SYMBOLS))})"
-
-    lines = [f"{call(one.board)} failed: {one}" for one in faults if one.board]
+    lines = [f"{_call('minimax', one.board)} failed: {one}" for one in faults if one.board]
     if lost:
         moves = ", ".join(str(_ACTIONS[move]) for move in lost.moves)
         lines.append(f"minimax loses as {lost.board.turn} in the game {moves}")
     lines += [
-        f"{call(board)} returned {_ACTIONS[move]}, but {_ACTIONS[better]} is better"
+        f"{_call('minimax', board)} returned {_ACTIONS[move]}, but {_ACTIONS[better]} is better"
         for board, move, better in mistakes
     ]
     return {"minimax": lines}
@@ -134,14 +165,17 @@ def explain_play(
 
 def _wrong_types(module: ModuleType, name: str, board: Board) -> list[str]:
     """An answer that can be played with, but that check50 fails because of its type."""
-    most_free = 3 if name == "minimax" else 9  # a search of more cells would be slow
-    if name == "terminal" or (name in _TYPES and 0 < len(board.legal_moves) <= most_free):
-        with contextlib.suppress(Exception, SystemExit):  # its games, or other checks, report these
-            answer, (kind, wanted) = getattr(module, name)(_rows(board, module)), _TYPES[name]
-            if not (isinstance(answer, kind) or (kind is bool and answer in (0, 1))):
-                call = f"{name}({shown(_rows(board, module))})"
-                return [f"{call} returned {shown(answer)}, but should return {wanted}"]
-    return []
+    if name == "actions" and not board.is_over:
+        answer, wanted = module.actions(_rows(board)), "a set"
+        is_right = isinstance(answer, Set)
+    elif name == "terminal":
+        answer, wanted = module.terminal(_rows(board)), "a bool"
+        is_right = answer in (True, False)
+    else:
+        return []
+    if is_right:
+        return []
+    return [f"{_call(name, board)} returned {shown(answer)}, but should return {wanted}"]
 
 
 def _wrong_values(module: ModuleType, name: str, board: Board) -> list[str]:
@@ -150,17 +184,17 @@ def _wrong_values(module: ModuleType, name: str, board: Board) -> list[str]:
     call, wrong = functools.partial(_wrong_call, module, name, board), None
     match name:
         case "initial_state":
-            wrong = wrong_answer(module.initial_state, _rows(board, module), _as_lists)
+            wrong = wrong_answer(module.initial_state, _rows(board))
             wrong = wrong and f"initial_state() {wrong}"
         case "player" if not board.is_over:
-            wrong = call(_symbol(board.turn, module))
+            wrong = call(board.turn.name)
         case "actions" if not board.is_over:
             free = {_ACTIONS[cell] for cell in board.legal_moves}
             wrong = call(free, form=lambda found: set(map(tuple, found)))
         case "result" if not board.is_over:
             return list(filter(None, _result_problems(module, board)))
         case "winner":
-            wrong = call(_symbol(winner, module))
+            wrong = call(winner and winner.name)
         case "terminal":
             wrong = call(board.is_over, form=bool)
         case "utility" if board.is_over:
@@ -172,18 +206,20 @@ def _wrong_values(module: ModuleType, name: str, board: Board) -> list[str]:
 
 def _result_problems(module: ModuleType, board: Board) -> Iterator[str | None]:
     for cell in board.legal_moves:
-        after = _rows(board.play(cell), module)
-        yield _wrong_call(module, "result", board, after, _ACTIONS[cell], form=_as_lists)
-    if len(board.legal_moves) < 7:  # by now each side has been seen in each cell
+        yield _wrong_call(module, "result", board, _rows(board.play(cell)), _ACTIONS[cell])
+    if len(board.legal_moves) < 6:  # the course tries bad moves after three good ones
         return
     refused = {action: "taken" for cell, action in _ACTIONS.items() if board.at(cell)}
     for action, why in (refused | dict.fromkeys(_OFF_THE_BOARD, "off the board")).items():
         try:
-            module.result(_rows(board, module), action)
-        except (Exception, SystemExit):
+            module.result(_rows(board), action)
+        except SystemExit:
+            wrong = "exits, but should raise an exception"
+        except Exception:
             continue
-        call = f"result({shown(_rows(board, module))}, {action})"
-        yield f"{call} should raise an exception, as that cell is {why}"
+        else:
+            wrong = f"should raise an exception, as that cell is {why}"
+        yield f"{_call('result', board, action)} {wrong}"
 
 
 def _wrong_call(
@@ -194,21 +230,14 @@ def _wrong_call(
     *arguments: object,
     form: Callable[[Any], object] = lambda same: same,
 ) -> str | None:
-    """The call, as the student could type it, and what is wrong with it; or None if nothing is."""
-    rows, given = _rows(board, module), _rows(board, module)
+    """The call and what is wrong with it, or None if nothing is."""
+    given = _rows(board)
     wrong = wrong_answer(lambda: getattr(module, name)(given, *arguments), expected, form)
-    if not wrong and given != rows:
+    if not wrong and given != _rows(board):
         wrong = f"changed the board that it was given to {shown(given)}"
-    return wrong and f"{name}({', '.join(map(shown, (rows, *arguments)))}) {wrong}"
+    return wrong and f"{_call(name, board, *arguments)} {wrong}"
 
 
-def _rows(board: Board, module: ModuleType) -> list[list[object]]:
-    return _as_lists(_shared_rows(board, module))
-
-
-def _symbol(mark: Mark | None, module: ModuleType) -> object:
-    return mark and getattr(module, mark.name, mark.name)
-
-
-def _as_lists(rows: Any) -> list[list[object]]:
-    return list(map(list, rows))
+def _call(name: str, board: Board, *arguments: object) -> str:
+    """Returns the call as the student could type it."""
+    return f"{name}({', '.join(map(repr, (_rows(board), *arguments)))})"
