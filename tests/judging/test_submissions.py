@@ -127,6 +127,7 @@ def rows(folder):
 def test_a_right_submission_passes_but_is_not_proved(rows, name):
     row = rows[name]
     assert row.problems == ()
+    assert list(row.checks.values()) == [None] * 8
     assert row.verdict.unbeatable
     assert row.verdict.samples >= 2
     assert (row.grade.exploitability, row.grade.optimal_share) == (0, 1)
@@ -172,6 +173,18 @@ def test_a_fault_is_blamed_on_the_students_line(rows, folder, name, cause):
     assert cause in problem
     assert place(folder, name) in problem
     assert (rows[name].verdict, rows[name].grade) == (None, None)
+
+
+@pytest.mark.parametrize("name", list(CHANGES)[2:])
+def test_what_is_wrong_or_builds_on_it_does_not_pass(rows, name):
+    failed = {"minimax"}
+    if name in ("in-place", "negative"):
+        failed = {"result"}
+    elif name in ("diagonal", "ninth-move"):
+        failed = {"winner", "utility", "minimax"} | ({"terminal"} if name == "diagonal" else set())
+    elif name in ("syntax", "game-loop"):
+        failed = set(rows["right"].checks)
+    assert {check for check, text in rows[name].checks.items() if text} == failed
 
 
 def test_the_rules_are_checked_even_if_minimax_fails(tmp_path):
