@@ -116,7 +116,7 @@ def test_a_tournament_has_own_names_and_can_be_resumed(tmp_path, monkeypatch):
     failures = {one["name"]: one["reason"] for one in result["failures"]}
     assert "no Python file" in failures["李 伟"]
     assert failures["Cy"].startswith("a.py did not load")
-    assert (result["seconds"], result["games"]) == (60, 2)
+    assert (result["seconds"], result["games"]) == (None, 2)
     assert "李 伟" in Path("t.csv").read_text("utf-8-sig")
     assert "ann-lee-" not in Path("t.html").read_text("utf-8")
     assert json.loads(tttcli("tournament", *options, "--resume").stdout) == result
@@ -149,3 +149,23 @@ def test_the_temporary_folder_goes_when_the_terminal_closes(tmp_path):
         process.send_signal(signal.SIGHUP)
         process.communicate()
     assert not list(scratch.rglob("a.py"))
+
+
+@pytest.mark.slow
+def test_a_looper_in_a_tournament_is_late_three_times_and_nobody_is_told_the_limit(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tttcore._remote.deadline.SUBMISSION_SECONDS", 0.5)
+    ann = "def agent(obs, conf):\n    assert conf.actTimeout == 2\n    return obs.board.index(0)\n"
+    Path("d.zip").write_bytes(
+        zipped({"Ann/a.py": ann, "Bob/a.py": "def agent(obs, conf):\n    while True: pass\n"})
+    )
+    options = "--class", "d.zip", "--as", "kaggle", "--games", 4, "--jobs", 1, "--json"
+    options += "--gauntlet", "Ann"
+    forfeits = json.loads(tttcli("tournament", *options).stdout)["forfeits"]
+    assert {one["name"] for one in forfeits} == {"Bob"}
+    assert [(one["games"], "not asked" in one["reason"]) for one in forfeits] == [
+        (5, True),
+        (3, False),
+    ]

@@ -106,7 +106,7 @@ def test_a_row_that_was_stored_without_points_has_one_for_each_right_check():
 
 @pytest.fixture
 def short_default(monkeypatch):
-    monkeypatch.setattr("tttcore._judging.marking._DEFAULT_SECONDS", 0.5)
+    monkeypatch.setattr("tttcore._remote.deadline.SUBMISSION_SECONDS", 0.5)
     monkeypatch.setattr("tttcore._judging.marking._LEAST_CHECK_SECONDS", 0.5)
 
 

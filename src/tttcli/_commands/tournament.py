@@ -22,7 +22,6 @@ from tttcli._options import (
 from tttcli._own_names import with_own_names
 from tttcli._render.tournament import player_output, tournament_report
 from tttcore import Board, Shape, Tournament
-from tttcore._judging.marking import _DEFAULT_SECONDS
 from tttcore._remote.pool import cores
 
 
@@ -117,9 +116,7 @@ def tournament(
 
 
 def _for_a_class(options: MatchOptions) -> MatchOptions:
-    """A class is always refereed, so that one endless loop cannot stop it, and uses every core."""
-    if options.seconds is None and options.clock is None:
-        options = options._replace(seconds=_DEFAULT_SECONDS)
+    """A class uses every core."""
     has_jobs = (
         click.get_current_context().get_parameter_source("jobs") is not ParameterSource.DEFAULT
     )

@@ -30,6 +30,7 @@ from tttcore._players.adapter import NOT_CHECKED, Adapter
 from tttcore._players.connection import Connection
 from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy, checked_players
+from tttcore._remote import deadline
 from tttcore._remote.pool import ConnectionPool
 from tttcore._remote.python_player import PythonConnection
 from tttcore.rules import Mark
@@ -37,8 +38,6 @@ from tttcore.rules._marks import check_mark
 
 _WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
 _STOPPED = "the run was stopped"
-_DEFAULT_SECONDS = 60  # for a move or a check
-_MOST_LATE_ANSWERS = 3
 _SOLVING_SECONDS = 5
 _LEAST_CHECK_SECONDS = 30  # a check makes thousands of calls, so one move's time is too little
 
@@ -247,10 +246,10 @@ class Marking:
             contextlib.closing(player),
         ):
             if isinstance(player, PythonConnection):  # an engine always has a time limit
-                player.default_seconds = _DEFAULT_SECONDS
+                player.is_submission = True
             player.new_game()
             with self._noting_problems():
-                self._ask(Questions(player, self._progress, _MOST_LATE_ANSWERS))
+                self._ask(Questions(player, self._progress, deadline.MOST_LATE_ANSWERS))
             self._run_checks(player)
         return self._row()
 
@@ -264,7 +263,7 @@ class Marking:
 
     def _run_checks(self, player: Connection) -> None:
         """After a check that hangs, the rest are not run: they may call the same function."""
-        seconds = max(self._task.seconds or _DEFAULT_SECONDS, _LEAST_CHECK_SECONDS)
+        seconds = max(self._task.seconds or deadline.SUBMISSION_SECONDS, _LEAST_CHECK_SECONDS)
         names = self._entry.check_names
         for name in names:
             del self._unchecked[name]

@@ -13,6 +13,10 @@ GRACE_SECONDS = 0.25
 """The grace period: how far past its budget a move may come under a time control."""
 UNTIMED_GRACE_SECONDS = 3.0
 """An engine's grace period without a time control, where nobody has asked to be strict."""
+SUBMISSION_SECONDS = 60
+"""The limit on an answer of a student's bot, where nobody has set one. The bot is not told."""
+MOST_LATE_ANSWERS = 3
+"""After so many, a student's bot is not asked again."""
 POLL_SECONDS = 0.02
 """Whoever waits for a deadline must look at it this often."""
 

@@ -28,7 +28,7 @@ from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind, could_not_run, place
 from tttcore._players.plugin_file import own_path
 from tttcore._players.strategy import Source, Strategy
-from tttcore._remote import python_child
+from tttcore._remote import deadline, python_child
 from tttcore._remote.child import MEMORY_BYTES, Child, EchoedLog
 from tttcore._remote.connection import ChildConnection
 from tttcore._remote.deadline import GRACE_SECONDS, START_SECONDS
@@ -77,7 +77,9 @@ def load_isolated(
     load: Callable[[], Strategy], name: str, fingerprint: str = "", helpers: str = ""
 ) -> Strategy:
     """Returns a sampled strategy that calls `load()` in an isolated process when first used."""
-    connect = functools.partial(PythonConnection, loader=Loader.calling(load), is_isolated=True)
+    connect = functools.partial(
+        PythonConnection, loader=Loader.calling(load), is_isolated=True, is_submission=True
+    )
     source = RemoteSource(connect=connect, identity=fingerprint, helpers=helpers)
     return remote_strategy(source, name, asks_support=False)
 
@@ -101,9 +103,6 @@ def load_apart(load: Callable[[], Strategy], name: str) -> Strategy:
 class PythonConnection(ChildConnection):
     """Asks the strategy that `loader` gives."""
 
-    default_seconds: float | None = None
-    """The time limit of an answer that has no budget. The strategy is not told of it."""
-
     def __init__(
         self,
         name: str,
@@ -112,6 +111,7 @@ class PythonConnection(ChildConnection):
         *,
         loader: Loader,
         is_isolated: bool,
+        is_submission: bool = False,
     ) -> None:
         child = Child(
             [sys.executable, "-P", "-c", _BOOT, *own_path()],
@@ -123,6 +123,9 @@ class PythonConnection(ChildConnection):
         )
         super().__init__(child, name, shape, time_control)
         self._loader, self._is_isolated = loader, is_isolated
+        self.is_submission = is_submission
+        """Whether an answer has a time limit even if it has no budget."""
+        self._late_answers = 0
         self._is_ready = False
         self._definition = ""  # the place of the strategy's function
         self._stream: random.Random | None = None  # the one that the child is drawing from
@@ -166,6 +169,8 @@ class PythonConnection(ChildConnection):
         super().close()
 
     def _prepare(self) -> None:
+        if self._time_control is None and self._late_answers >= deadline.MOST_LATE_ANSWERS:
+            raise Fault(f"it was not asked, after {self._late_answers} late answers", Kind.TIME)
         if not self.child.is_running:
             self.close()
         self._start()
@@ -180,7 +185,9 @@ class PythonConnection(ChildConnection):
         return int(self._ask(allowed, "move", *question))
 
     def _allowed(self, budget: float | None) -> float | None:
-        return self.default_seconds if budget is None else budget + GRACE_SECONDS
+        if budget is None:
+            return deadline.SUBMISSION_SECONDS if self.is_submission else None
+        return budget + GRACE_SECONDS
 
     def _start(self) -> None:
         """Start the process if it was closed. If it has died since, the next request says so."""
@@ -203,6 +210,7 @@ class PythonConnection(ChildConnection):
         except Fault as fault:  # the child died, or was late
             self.close()
             is_late = fault.kind is Kind.TIME
+            self._late_answers += is_late and self.is_submission
             if is_late and request[0] == "load":
                 fault.what = f"it did not start within {START_SECONDS:g} s"
             elif request[0] == "load":
