@@ -14,6 +14,8 @@ from tttcli._console import Console
 from tttcli._lookup import Lookup, PluginOptions, StartFolder
 from tttcore import Mark, Shape, Strategy
 from tttcore._base import files, formats
+from tttcore._base.builds import why_not_compiled
+from tttcore._model.drawing import is_lettered
 
 
 class App:
@@ -25,6 +27,10 @@ class App:
     def warn_of_problems(self) -> None:
         for problem in self.lookup.registry.problems:
             self.console.warn(problem)
+
+    def warn_if_slow(self, shape: Shape) -> None:
+        if is_lettered(shape) and (why := why_not_compiled()):
+            self.console.warn(f"the searches are not compiled, so they are slow and weak: {why}")
 
     def load_player(
         self, player: str, shape: Shape | None, mark: Mark | None

@@ -24,6 +24,7 @@ from tttcore import (
     UnknownNameError,
 )
 from tttcore._base import formats
+from tttcore._base.builds import why_not_compiled
 from tttcore._players.strategy import with_source
 from tttcore._plugins import loading
 from tttcore._plugins.builtin import PERFECT
@@ -259,9 +260,7 @@ def _require_support(wanted: T, shape: Shape, others: Mapping[str, T]) -> T:
     if wanted.name == "unbeatable" and others.get("perfect") is PERFECT and PERFECT.supports(shape):
         message += "One side can force a win here, so play against perfect instead. "
     if wanted is PERFECT and shape == Shape.parse("connect4"):
-        from tttcore._search.kernel import why_missing
-
-        message += f"It needs the compiled kernel, but {why_missing()}. "
+        message += f"It needs the compiled searches, but {why_not_compiled()}. "
     size = shape.width, shape.height, shape.k
     variants = [Shape(*size, rule=rule) for rule in Rule if rule is not Rule.RENJU]
     if rules := ", ".join(str(one.rule) for one in variants if wanted.supports(one)):

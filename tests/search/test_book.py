@@ -11,7 +11,7 @@ from tttcore import Board, Context, Game, MoveValue, Outcome, Shape
 from tttcore._model.board import position_of
 from tttcore._search import kernel
 from tttcore._search.gravity import book
-from tttcore._search.gravity.bitboard import bitboard_of
+from tttcore._search.gravity.null_window import bitboard_of
 
 CONNECT4 = Shape.parse("connect4")
 needs_kernel = pytest.mark.skipif(not kernel.load(), reason="Python alone would take minutes")

@@ -9,7 +9,7 @@ from tttcore import Board, SearchLimitError, Shape
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search.gravity import null_window
-from tttcore._search.gravity.bitboard import Bitboard
+from tttcore._search.gravity.null_window import Bitboard
 from tttcore._search.gravity.player import WIN, AlphaBeta, opinion
 from tttcore._search.gravity.solver import GravitySolver
 from tttcore._search.solver import budget

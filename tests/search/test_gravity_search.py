@@ -12,7 +12,7 @@ import pytest
 from tttcore import Shape
 from tttcore._base.limits import Limit
 from tttcore._search import kernel
-from tttcore._search.gravity.bitboard import bitboard_of
+from tttcore._search.gravity.null_window import bitboard_of
 from tttcore._search.gravity.null_window import KernelSearch, PythonSearch
 from tttcore._search.solver.budget import Budget
 from tttcore.rules._grid import grid_of

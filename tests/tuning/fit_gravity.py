@@ -17,7 +17,7 @@ import numpy as np
 from tttcore import Shape
 from tttcore._base.limits import Limit
 from tttcore._search.gravity import weights
-from tttcore._search.gravity.bitboard import bitboard_of
+from tttcore._search.gravity.null_window import bitboard_of
 from tttcore._search.gravity.null_window import KernelSearch, PythonSearch
 from tttcore._search.gravity.player import AlphaBeta
 from tttcore._search.solver.budget import Budget

@@ -11,7 +11,7 @@ import sys
 from tttcore import Shape
 from tttcore._base.limits import Limit
 from tttcore._search.gravity import book
-from tttcore._search.gravity.bitboard import bitboard_of
+from tttcore._search.gravity.null_window import bitboard_of
 from tttcore._search.gravity.null_window import search_for
 from tttcore._search.solver.budget import Budget
 from tttcore.rules._grid import grid_of

@@ -97,6 +97,7 @@ def analyze(
     for move in read_moves(moves or "", record.game.board).moves:
         record = record.play(move)
     game, wanted = record.game, app.lookup.estimator(estimator, record.game.board.shape)
+    app.warn_if_slow(game.board.shape)
     svg = svg and app.check_output(svg, *inputs, contents="picture")
     html = html and app.check_output(html, *inputs, contents="games")
 

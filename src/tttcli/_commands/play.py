@@ -61,6 +61,7 @@ def play(app: App, **given: Any) -> int:
     except TTTError:
         app.warn_of_problems()  # one of them may be why a name is missing
         raise
+    app.warn_if_slow(setup.shape)
 
     series, status = Series(console.warn), 0
     try:

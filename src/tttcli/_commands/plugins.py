@@ -8,8 +8,8 @@ import tttcore
 from tttcli._app import App, with_app
 from tttcli._options import json_option
 from tttcli._render.text import table
+from tttcore._base.builds import why_not_compiled
 from tttcore._base.text import plain
-from tttcore._search import kernel
 
 
 @click.command()
@@ -41,9 +41,9 @@ def plugins(app: App, as_json: bool) -> None:
     adapters = [[one["name"], _summary(one)] for one in listing["adapters"]]
     sections["adapters"] = table(adapters, "ll")
     sections["kernel"] = (
-        f"  The searches use pure Python, not the kernel: {plain(why)}."
-        if (why := kernel.why_missing())
-        else "  The searches use the compiled kernel."
+        f"  The searches are not compiled: {plain(why)}."
+        if (why := why_not_compiled())
+        else "  The searches are compiled."
     )
     if registry.problems:
         sections["problems"] = table([[plain(str(one))] for one in registry.problems], "l")

@@ -84,7 +84,7 @@ def best_moves(
 def _add_likely_moves(
     found: dict[int, Candidate], board: Board, count: int, prover: Prover, limit: Limit
 ) -> None:
-    from tttcore._search.expert.decision import ranked_moves  # small boards are solved without it
+    from tttcore._search.expert.player import ranked_moves  # small boards are solved without it
 
     root = prover.solution(board, _SOLVING_SHARE * limit.seconds_left)
     if root and root.move and root.outcome.winner is not board.turn.opponent:
@@ -102,7 +102,7 @@ def _examined(
     board: Board, move: int, root: Solution | None, prover: Prover, limit: Limit
 ) -> Candidate:
     """Proves or estimates `move`. Its score is capped by `root`, the board's solution if known."""
-    from tttcore._search.expert import opinion
+    from tttcore._search.expert.player import opinion
 
     most, after = proved_score(root.outcome, board.turn) if root else 1, board.play(move)
     if root and most == 0:

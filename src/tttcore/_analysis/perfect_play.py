@@ -1,6 +1,5 @@
 """What perfect play makes of a position, of each move in it, and of a whole game."""
 
-import functools
 import itertools
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
@@ -15,13 +14,12 @@ from tttcore._model.board import Board, position_of
 from tttcore._model.game import Game
 from tttcore._search import minimax
 from tttcore.rules import Mark, Outcome
-from tttcore.rules._marks import points, win_for
+from tttcore.rules._marks import win_for
 
 if TYPE_CHECKING:
     from tttcore._search.solvers import Solver
 
 DEFAULT_SECONDS = 30.0
-_MOST_CELLS_REMEMBERED = 9
 
 
 @json_keys("outcome", "move")
@@ -90,23 +88,7 @@ def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mist
 
 def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[int, int]:
     """By legal move, ascending: +n if it wins in n plies, -n if it loses in n, 0 for a draw."""
-    limit, grid = Limit(seconds), position_of(board).grid
-    if grid.size <= _MOST_CELLS_REMEMBERED and not grid.is_freestyle:
-        return dict(_remembered_scores(board))
-    return dict(sorted(_proved_scores(board, limit)))
-
-
-@functools.lru_cache(maxsize=2**14)
-def _remembered_scores(board: Board) -> dict[int, int]:
-    """`move_scores` by a cached minimax, since `verify` asks about every position of a shape."""
-    scores = {}
-    for move in board.legal_moves:
-        if (after := board.play(move)).outcome is not None:
-            scores[move] = points(after.outcome, board.turn)
-        else:
-            reply = max(_remembered_scores(after).values(), key=minimax.merit)
-            scores[move] = -reply - (reply > 0) + (reply < 0)
-    return scores
+    return dict(sorted(_proved_scores(board, Limit(seconds))))
 
 
 def proved_values(board: Board, limit: Limit) -> Iterator[tuple[int, MoveValue]]:
@@ -117,9 +99,9 @@ def proved_values(board: Board, limit: Limit) -> Iterator[tuple[int, MoveValue]]
 
 
 def solver_for(board: Board, limit: Limit) -> "Solver | None":
-    """A solver for the board's shape, or None for 3x3, which `minimax` answers from its cache."""
+    """A solver for the board's shape, or None if that is small enough for `minimax`."""
     grid = position_of(board).grid
-    if grid.is_standard:
+    if grid.size <= minimax.MOST_CELLS:
         return None
     from tttcore._search import solvers  # not needed at start-up
 
@@ -145,8 +127,7 @@ def _proved_scores(board: Board, limit: Limit) -> Iterator[tuple[int, int]]:
     solver, position = solver_for(board, limit), position_of(board)
     if board.is_over:
         return
-    _, mine, theirs = position
-    scores = solver.proved_scores(position) if solver else minimax.move_scores(mine, theirs).items()
+    scores = solver.proved_scores(position) if solver else minimax.move_scores(*position).items()
     yield from ((index + 1, score) for index, score in scores)
 
 

@@ -1,17 +1,13 @@
 """Proofs, and lines of best play, for the positions of one shape."""
 
 from random import Random
-from typing import TYPE_CHECKING, cast
 
 from tttcore._analysis.perfect_play import Solution, solution_of, solver_for
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
-from tttcore.rules import Mark, Outcome, Rule
+from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import points
 from tttcore.tactics import winning_moves
-
-if TYPE_CHECKING:
-    from tttcore._search.gravity.solver import GravitySolver
 
 _LINE_PLIES = 5  # of a line that rests on opinion
 _DRAWN_LINE_PLIES = 8
@@ -59,10 +55,10 @@ class Prover:
             if cell in board.legal_moves:
                 return cell
         with self.allow(seconds):
-            if board.shape.rule is Rule.GRAVITY:  # its solver can afford the exact length
-                return cast("GravitySolver", self.solver).best_move(position_of(board)) + 1
+            if self.solver and hasattr(self.solver, "best_move"):  # it can afford the exact length
+                return int(self.solver.best_move(position_of(board))) + 1
             if self.solver and outcome.winner is board.turn.opponent:
-                from tttcore._search.expert import best_move
+                from tttcore._search.expert.player import best_move
 
                 # Every move loses, so the solver's choice may be no defence at all.
                 with self.limit.part(1, _DEFENCE_NODES) as part:
@@ -82,7 +78,7 @@ def expected_score(value: float) -> float:
 
 
 def _experts_line(board: Board, limit: Limit) -> tuple[int, ...]:
-    from tttcore._search.expert import opinion  # small boards are solved without it
+    from tttcore._search.expert.player import opinion  # small boards are solved without it
 
     line = list[int]()
     while len(line) < _LINE_PLIES and not board.is_over and not limit.is_reached():

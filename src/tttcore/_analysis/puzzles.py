@@ -14,7 +14,7 @@ from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_int, as_seed, positive
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import EMPTY, Board, check_board, position_of
-from tttcore._search.open_lines import cell_weights
+from tttcore._search.line_weights import cell_weights
 from tttcore.rules import Outcome, Rule
 from tttcore.tactics import winning_moves
 

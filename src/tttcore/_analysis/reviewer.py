@@ -192,7 +192,7 @@ class Reviewer:
         return expected_score(value)
 
     def _opinion(self, board: Board, nodes: int, avoid: int = 0) -> Opinion:
-        from tttcore._search.expert import opinion  # small boards are solved without it
+        from tttcore._search.expert.player import opinion  # small boards are solved without it
 
         limit = Limit(self._limit.seconds, nodes, started=self._limit.started)
         found = opinion(position_of(board), Random(0), limit, avoid)

@@ -10,6 +10,7 @@ from typing import TypeVar, final
 
 import attrs
 
+from tttcore._base.builds import why_not_compiled
 from tttcore._base.errors import BadPlayerError, UnknownNameError, brief
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, json_keys
@@ -210,8 +211,6 @@ class Registry(PrintsAsRepr):
 
 @as_json.register
 def _registry_as_json(registry: Registry) -> dict[str, object]:
-    from tttcore._search import kernel  # not needed at start-up
-
     def entry(function: Strategy | Estimator) -> dict[str, object]:
         return {
             "name": function.name,
@@ -233,7 +232,7 @@ def _registry_as_json(registry: Registry) -> dict[str, object]:
             for one in registry.adapters.values()
         ],
         "problems": as_json(registry.problems),
-        "kernel": kernel.load() is not None,
+        "kernel": not why_not_compiled(),
     }
 
 

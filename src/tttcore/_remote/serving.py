@@ -25,7 +25,7 @@ from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore._remote import PROTOCOLS
-from tttcore._search.open_lines import cell_weights
+from tttcore._search.line_weights import cell_weights
 from tttcore.tactics import winning_moves
 
 _MOVES_PLANNED = 20  # a move's share of the match's time is one in this many

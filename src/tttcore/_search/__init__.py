@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+from tttcore._base.builds import prefer_compiled
+
+prefer_compiled(__name__, __path__)
+
 
 class Opinion(NamedTuple):
     """The best move, and its value to the mover: -1 is a forced loss, and 1 a forced win."""

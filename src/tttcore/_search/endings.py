@@ -1,4 +1,4 @@
-"""The moves that end a game, and how near a side is to one, under any rule.
+"""The moves that end a game or that fork, under any rule.
 
 A line's *gap* is the cells that the side still needs for it.
 """
@@ -6,38 +6,30 @@ A line's *gap* is the cells that the side still needs for it.
 import functools
 from collections import defaultdict
 
-from tttcore.rules._freestyle import Referee, referee_of
+from tttcore.rules._freestyle import Referee
 from tttcore.rules._grid import Grid, indexes
 from tttcore.rules._marks import Mark
 
-_LINES_PER_K_SQUARED = 8  # with more lines than this, shifting is quicker than visiting each
+_FEW_LINES = 30  # with more lines than this, shifting is quicker than visiting each
 
 
-def gaps_by_size(grid: Grid, own: int, other: int) -> list[int]:
-    """Item n is the mask of the cells in gaps of n cells. Lines that `other` blocks have none."""
-    if len(grid.lines) > _LINES_PER_K_SQUARED * grid.shape.k**2:
-        return _gaps_by_shifting(grid, own, other)
-    found, missing = [0] * (max(grid.shape.k, 2) + 1), ~own
-    for line in grid.lines:
-        if not line & other:
-            gap = line & missing
-            found[gap.bit_count()] |= gap
-    return found
-
-
-def _gaps_by_shifting(grid: Grid, own: int, other: int) -> list[int]:
-    """As `gaps_by_size`, taking all parallel lines at once. A line's first cell stands for it."""
-    found, free = [0] * (max(grid.shape.k, 2) + 1), ~(own | other)
+def _last_cells(grid: Grid, own: int, other: int) -> int:
+    """The mask of the free cells that would fill a line of `own`."""
+    found, free = 0, ~(own | other)
+    if len(grid.lines) <= _FEW_LINES:
+        for line in grid.lines:
+            if (gap := line & ~own).bit_count() == 1:
+                found |= gap
+        return found & free
+    # All parallel lines are taken at once. A line's first cell stands for it.
     for offsets, starts in _directions(grid):
-        by_size = [starts]  # item n has the lines with n free cells so far, and none of `other`
+        full, one_short = starts, 0
         for offset in offsets:
-            taken, empty = own >> offset, free >> offset
-            pairs = zip([*by_size, 0], [0, *by_size], strict=True)
-            by_size = [same & taken | smaller & empty for same, smaller in pairs]
-        for size, lines in enumerate(by_size):
-            for offset in offsets:
-                found[size] |= lines << offset & free
-    return found
+            taken = own >> offset
+            full, one_short = full & taken, one_short & taken | full & ~taken
+        for offset in offsets if one_short else ():
+            found |= one_short << offset
+    return found & free
 
 
 @functools.lru_cache(maxsize=4)
@@ -50,26 +42,15 @@ def _directions(grid: Grid) -> list[tuple[list[int], int]]:
     return [(indexes(line), cells) for line, cells in starts.items()]
 
 
-def ending_cells(grid: Grid, own: int, mark: Mark, candidates: int) -> int:
-    """The mask of the cells among `candidates` where a move by `mark` would end the game."""
-    result = referee_of(grid).result
-    return sum(1 << index for index in indexes(candidates) if result(own | 1 << index, mark, index))
-
-
-def completing_cells(referee: Referee, own: int, other: int, mark: Mark) -> int:
-    """The mask of the free cells, legal or not, where `mark` would complete a line that counts."""
-    cells = gaps_by_size(referee.grid, own, other)[1]
-    if not cells or referee.grid.is_freestyle:  # where every line counts
-        return cells
-    return ending_cells(referee.grid, own, mark, cells)
-
-
 def ending_moves(referee: Referee, own: int, other: int, mark: Mark, result: int) -> int:
     """The mask of the legal moves by which `mark` wins at once (`result` 1) or loses (-1)."""
     if referee.line_result != result:
         return 0
-    found = completing_cells(referee, own, other, mark)
-    return found and found & referee.moves(own, other, mark)
+    found = _last_cells(referee.grid, own, other)
+    if not found or referee.grid.is_freestyle:  # where every line counts, and any cell is legal
+        return found
+    found &= referee.moves(own, other, mark)
+    return sum(1 << one for one in indexes(found) if referee.result(own | 1 << one, mark, one))
 
 
 def forking_moves(referee: Referee, own: int, other: int, mark: Mark) -> int:

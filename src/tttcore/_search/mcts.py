@@ -1,175 +1,181 @@
-"""Monte Carlo tree search, guided by the open lines.
+"""Monte Carlo tree search, for any rule, with any source of priors and values.
 
-A simulation walks down by the PUCT rule and adds one node. Its moves are the cells of the
-greatest weight. A random playout says little in a game of threats, so the node is proved by
-tactics if it can be, and otherwise valued by the two sides' open lines.
-
-Under renju only the move itself is checked for being forbidden, not those of the look-ahead.
+A simulation walks down by the PUCT rule to a leaf, and backs up that leaf's value. Values run from
+-1 to 1, for the side to move. A result that is certain is backed up as a proof.
 """
 
-import heapq
-import itertools
-import math
 from random import Random
 
+from tttcore._base.intrinsics import compiled, nogil, sqrt
 from tttcore._base.limits import Limit
-from tttcore._search.open_lines import State, line_weight, lines_that_count, weight_maps_of
-from tttcore._search.vcf import find_vcf
-from tttcore.rules._grid import indexes
-from tttcore.rules._position import Position
-from tttcore.rules._rule import Rule
+from tttcore._base.memory import Memory
+from tttcore._search import Opinion
+from tttcore._search.budget import TABLE_BYTES, Budget
+from tttcore._search.playout import Playouts
+from tttcore._search.state import NO_MOVE, State
 
-RULES = Rule.FREESTYLE, Rule.EXACT, Rule.RENJU
-"""The rules that this search can play: a line wins, and a mark may go nearly anywhere."""
-
-_MOVES_PER_NODE = 10
 _EXPLORATION = 1.5
-_INITIATIVE = 1.3  # the mover's lines count this many times as much as the opponent's
-_HALF_WON = 200  # the lead in line weight that is valued at 0.5
-_ROOT_VCF_POSITIONS = 500
-_NODE_VCF_POSITIONS = 12
-_SEARCH_SHARE = 0.9  # of the time budget: freeing the tree takes time too
-_TREE_BYTES = 256 * 2**20
-
-
-class _Node:
-    """A position, valued from -1 to 1 for the side to move."""
-
-    __slots__ = ("children", "moves", "priors", "proved", "state", "total", "visits", "weights")
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.weights = (0, 0)
-        self.proved: int | None = None
-        self.total = 0.0
-        self.visits = 1
-        self.moves: list[int] = []
-        self.priors: list[float] = []
-        self.children: list[_Node] = []
-        """The nodes of the `moves` that have been tried so far, in the same order."""
+_NODE_BYTES = 29
+UNPROVED, LOST, DRAWN, WON = range(4)
 
 
 class TreeSearch:
-    """One decision in an unfinished position."""
+    """A tree whose root is the unfinished position in `state`, with room for `simulations`.
 
-    def __init__(self, position: Position, rng: Random, limit: Limit) -> None:
-        self._lines = lines = lines_that_count(position.grid)
-        self._maps = weight_maps_of(lines)
-        self._legal = position.moves
-        self._rng = rng
-        self._limit = limit
-        self._root = _Node(lines.state_of(position))
-        self._band_weights = [
-            (band, line_weight(needs, lines.k)) for needs, band in enumerate(lines.bands, start=1)
-        ]
+    As it is, it treats all moves alike and values a leaf by a random game. For other priors and
+    values, override `evaluate`; or call `descend`, `add_child` and `back_up` in turn.
+    """
 
-    def best_move(self, simulations: int | None) -> int:
-        """The index to play. If `simulations` is None, it searches until time or memory ends."""
-        lines, root = self._lines, self._root
-        mine, theirs, free = root.state
-        if urgent := lines.wins(mine, free) or lines.wins(theirs, free) & self._legal:
-            return indexes(urgent)[0]
-        move = find_vcf(lines, root.state, _ROOT_VCF_POSITIONS)
-        if move is not None and self._legal >> move & 1:
-            return move
+    def __init__(self, state: State, rng: Random, limit: Limit, simulations: int | None) -> None:
+        self.state, self.budget = state, Budget(limit)
+        self.playouts = Playouts(state, self.budget, rng)
+        most = TABLE_BYTES // _NODE_BYTES // (1 if compiled else 8)  # uncompiled, few are needed
+        self._simulations = simulations or most
+        self._room = min(most, (self._simulations + 2) * (state.open_count + 1))
+        # A node is a place in these arrays. Node 0 is the root, and siblings are neighbours.
+        self._memory = Memory()
+        self._cells, self._priors = self._memory.shorts(self._room), self._memory.floats(self._room)
+        self._visits, self._totals = self._memory.ints(self._room), self._memory.floats(self._room)
+        self._first_child = self._memory.ints(self._room)
+        self._children = self._memory.shorts(self._room)
+        self._proofs = self._memory.bytes(self._room)
+        self._node_count = 1
+        self._path = self._memory.ints(state.size + 1)
+        """By ply, the nodes from the root to the present one."""
 
-        root.weights = self._maps.of(mine), self._maps.of(theirs)
-        self._list_moves(root, free.bit_count())
-        if simulations is None:
-            node_bytes = 1500 + 5 * lines.grid.size + len(lines.cells_of) // 3
-            simulations = _TREE_BYTES // node_bytes
-        for _ in range(simulations):
-            self._simulate()
-            if root.proved is not None or self._limit.is_reached(_SEARCH_SHARE):
-                break
+    def run(self) -> None:
+        """Search until the simulations, the limit or the memory run out, or the root is proved."""
+        self.start()
+        with self.budget.limit, self.budget, nogil:
+            for _ in range(self._simulations):
+                if self.is_finished():
+                    break
+                self.playouts.count_game()
+                if self.descend():
+                    self.back_up(self.evaluate())
 
-        ranks = [(-(child.proved or 0), child.visits) for child in root.children]
-        ranks += [(0, 0)] * (len(root.moves) - len(root.children))  # the moves never tried
-        return root.moves[ranks.index(max(ranks))]
+    def start(self) -> None:
+        """Give the root its children, and prove those that lose to the reply."""
+        self._add_all_children()
+        for child in range(1, self._node_count if self.state.line_result > 0 else 0):
+            self.state.play(self._cells[child])
+            if not self._proofs[child] and self._can_win():
+                self._proofs[child] = WON
+            self.state.undo()
+        self.back_up(0)
 
-    def _simulate(self) -> None:
-        path = [self._root]
-        while (node := path[-1]).proved is None:
-            child = self._select(node)
-            path.append(child or self._expand(node))
-            if child is None:
-                break
-        leaf = path.pop()
-        value = leaf.total if leaf.proved is None else leaf.proved
-        leaf.visits += leaf.proved is not None
-        for node in reversed(path):
-            if leaf.proved is not None:
-                self._back_up_proof(node)
+    def evaluate(self) -> float:
+        """The value of the leaf that `descend` reached. It may add children, or `prove` it."""
+        if self._visits[self._path[self.state.ply]]:  # most leaves are never visited again
+            self._add_all_children()
+        elif self.state.line_result > 0 and self._can_win():
+            return self.prove(WON)
+        return self.playouts.play(self.state.line_result < 0)
+
+    def is_finished(self) -> bool:
+        return self._proofs[0] != UNPROVED or self._node_count + self.state.open_count > self._room
+
+    def descend(self) -> bool:
+        """Play down to a leaf, and say whether it needs a value. If not, back it up at once."""
+        node = 0
+        while self._children[node] and not self._proofs[node]:
+            node = self._select(node)
+            self.state.play(self._cells[node])
+            self._path[self.state.ply] = node
+        if not (self._proofs[node] or self.state.has_move()):
+            self._proofs[node] = DRAWN
+        if self._proofs[node]:
+            self.back_up(0)
+        return not self._proofs[node]
+
+    def add_child(self, cell: int, prior: float) -> None:
+        """Add a legal move to the leaf."""
+        parent, child = self._path[self.state.ply], self._node_count
+        if not self._children[parent]:
+            self._first_child[parent] = child
+        self._children[parent] += 1
+        self._node_count += 1
+        # A little noise lets the seed choose among equal moves.
+        self._priors[child] = prior * (1 + 1e-9 * self.playouts.below(1000))
+        self._cells[child] = cell
+        result = self.state.result_of(cell)
+        self._proofs[child] = DRAWN - result if result else UNPROVED
+
+    def prove(self, proof: int) -> float:
+        """Mark the leaf as LOST, DRAWN or WON, and return its value."""
+        self._proofs[self._path[self.state.ply]] = proof
+        return proof - DRAWN
+
+    def back_up(self, value: float) -> None:
+        """Add the leaf's value to each node above it, and take back the moves that led there."""
+        may_be_proved = True
+        while True:
+            node = self._path[self.state.ply]
+            if may_be_proved and self._children[node] and not self._proofs[node]:
+                self._proofs[node] = self._proof_from_children(node)
+            may_be_proved = self._proofs[node] != UNPROVED
+            value = self._proofs[node] - DRAWN if may_be_proved else value
+            self._visits[node] += 1
+            self._totals[node] += value
+            if not self.state.ply:
+                return
+            self.state.undo()
             value = -value
-            node.total += value
-            node.visits += 1
-            leaf = node
 
-    def _select(self, node: _Node) -> _Node | None:
-        """The child to visit, or None to try the next new move."""
-        exploration = _EXPLORATION * math.sqrt(node.visits)
-        chosen, best = None, -math.inf
-        for child, prior in zip(node.children, node.priors, strict=False):
-            if child.proved != 1:
-                value = child.total / child.visits if child.proved is None else child.proved
-                score = exploration * prior / (1 + child.visits) - value
-                if score > best:
-                    chosen, best = child, score
-        tried = len(node.children)
-        if tried < len(node.moves):
-            untried = node.total / node.visits + exploration * node.priors[tried]
-            if untried > best:
-                return None
+    def opinion(self) -> Opinion:
+        """The best move of the root. Its value is -1 or 1 only if that is proved."""
+        best = self._best_child(0)
+        return Opinion(self._cells[best], -self._value_of(best, 1))
+
+    def _best_child(self, node: int) -> int:
+        first = best = self._first_child[node]
+        for child in range(first, first + self._children[node]):
+            if self._preference(child) > self._preference(best):
+                best = child
+        return best
+
+    def _preference(self, child: int) -> tuple[int, int, float, float]:
+        """Of moves that lose, the one that took the most visits to refute is preferred."""
+        result = DRAWN - self._proofs[child] if self._proofs[child] else 0
+        return result, self._visits[child], -self._value_of(child, 1), self._priors[child]
+
+    def _value_of(self, node: int, doubt: int) -> float:
+        """`doubt` is a number of further visits that count as draws."""
+        if self._proofs[node]:
+            return self._proofs[node] - DRAWN
+        return self._totals[node] / (self._visits[node] + doubt)
+
+    def _select(self, node: int) -> int:
+        exploration, untried = _EXPLORATION * sqrt(self._visits[node]), self._value_of(node, 0)
+        first, chosen, best = self._first_child[node], NO_MOVE, -2.0
+        for child in range(first, first + self._children[node]):
+            if self._proofs[child] != WON:
+                value = -self._value_of(child, 0) if self._visits[child] else untried
+                value += exploration * self._priors[child] / (1 + self._visits[child])
+                if value > best:
+                    chosen, best = child, value
         return chosen
 
-    def _back_up_proof(self, node: _Node) -> None:
-        """Marks `node` as proved if one move wins, or if every move's result is proved."""
-        known = [child.proved for child in node.children if child.proved is not None]
-        if -1 in known or len(known) == len(node.moves):
-            node.proved = -min(known)
+    def _proof_from_children(self, node: int) -> int:
+        """A node is proved if one move wins, or if every move's result is proved."""
+        first, worst, is_known = self._first_child[node], WON, True
+        for child in range(first, first + self._children[node]):
+            if self._proofs[child] == LOST:
+                return WON
+            is_known = is_known and self._proofs[child] != UNPROVED
+            worst = min(worst, self._proofs[child])
+        return 2 * DRAWN - worst if is_known else UNPROVED
 
-    def _expand(self, parent: _Node) -> _Node:
-        lines = self._lines
-        node = _Node(lines.play(*parent.state, parent.moves[len(parent.children)]))
-        parent.children.append(node)
-        mine, theirs, free = node.state
-        threats = lines.wins(theirs, free)
-        if mine & lines.needing_at_most[1]:
-            node.proved = 1
-        elif threats.bit_count() > 1:
-            node.proved = -1
-        elif not mine | theirs:
-            node.proved = 0
-        elif find_vcf(lines, node.state, _NODE_VCF_POSITIONS) is not None:
-            node.proved = 1
-        else:
-            node.weights = (
-                self._maps.updated(parent.weights[1], parent.state[1], mine),
-                self._maps.updated(parent.weights[0], parent.state[0], theirs),
-            )
-            node.total = self._evaluate(mine, theirs)
-            if threats:
-                node.moves, node.priors = indexes(threats), [1.0]
-            else:
-                self._list_moves(node, _MOVES_PER_NODE)
-        return node
+    def _add_all_children(self) -> None:
+        # These priors add up to more than 1, since one random game says little about a move.
+        prior = 1 / sqrt(self.state.open_count)
+        for place in range(self.state.open_count):
+            if self.state.allows(self.state.open_cells[place]):
+                self.add_child(self.state.open_cells[place], prior)
 
-    def _list_moves(self, node: _Node, most: int) -> None:
-        by_cell = self._maps.by_index(node.weights[0] + node.weights[1])
-        free = self._legal if node is self._root else node.state[2]
-        is_free = map("1".__eq__, f"{free:b}"[::-1])
-        moves = list(itertools.compress(range(len(by_cell)), is_free))
-        if node is self._root:
-            self._rng.shuffle(moves)  # so that the seed picks among equals
-        node.moves = heapq.nlargest(most, moves, key=by_cell.__getitem__)
-        weights = [(by_cell[move] + 1) ** 3 for move in node.moves]
-        total = sum(weights[:_MOVES_PER_NODE])
-        node.priors = [weight / total for weight in weights]
-
-    def _evaluate(self, mine: int, theirs: int) -> float:
-        my_worth = their_worth = 0
-        for band, weight in self._band_weights:
-            my_worth += (mine & band).bit_count() * weight
-            their_worth += (theirs & band).bit_count() * weight
-        lead = _INITIATIVE * my_worth - their_worth
-        return lead / (abs(lead) + _HALF_WON)
+    def _can_win(self) -> bool:
+        for place in range(self.state.open_count):
+            cell = self.state.open_cells[place]
+            if self.state.result_of(cell) > 0 and self.state.allows(cell):
+                return True
+        return False

@@ -1,25 +1,25 @@
-"""Perfect play on the standard board, which is small enough to search in full and remember."""
+"""Perfect play on boards of at most nine cells, which are small enough to search in full."""
 
 import functools
 
-from tttcore.rules._freestyle import completes_line
-from tttcore.rules._grid import grid_of, indexes
-from tttcore.rules._shape import STANDARD
+from tttcore.rules._freestyle import referee_of
+from tttcore.rules._grid import Grid, indexes
+from tttcore.rules._marks import Mark
 
-_GRID = grid_of(STANDARD)
+MOST_CELLS = 9
 
 
-@functools.cache
-def move_scores(mine: int, theirs: int) -> dict[int, int]:
-    """For each free index: +n if that move wins n plies from here, -n if it loses, 0 for a draw."""
-    free = _GRID.all_cells ^ mine ^ theirs
-    scores = {}
-    for index in indexes(free):
+@functools.lru_cache(maxsize=2**14)
+def move_scores(grid: Grid, mine: int, theirs: int) -> dict[int, int]:
+    """By legal index: +n if that move wins n plies from here, -n if it loses, 0 for a draw."""
+    referee, scores = referee_of(grid), {}
+    mark = Mark.O if (mine | theirs).bit_count() % 2 else Mark.X
+    for index in indexes(referee.moves(mine, theirs, mark)):
         after = mine | 1 << index
-        if completes_line(_GRID, after, index):
-            scores[index] = 1
+        if result := referee.result(after, mark, index):
+            scores[index] = result
         else:
-            reply = max(move_scores(theirs, after).values(), key=merit, default=0)
+            reply = max(move_scores(grid, theirs, after).values(), key=merit, default=0)
             scores[index] = 0 if reply == 0 else -(reply + 1) if reply > 0 else 1 - reply
     return scores
 

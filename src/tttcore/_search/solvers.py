@@ -7,8 +7,9 @@ from tttcore._base.limits import Limit
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 from tttcore.rules._rule import Rule
+from tttcore.rules._shape import Shape
 
-_MOST_FREE_CELLS, _MOST_FREE_CELLS_UNDER_GRAVITY = 30, 42
+_MOST_FREE_CELLS, _MOST_FREE_CELLS_UNDER_GRAVITY = 36, 42
 
 
 class Solver(Protocol):
@@ -37,14 +38,24 @@ def is_within_reach(position: Position) -> bool:
 
 def solver_for(grid: Grid, limit: Limit) -> Solver:
     """The fastest solver whose reasoning holds under the grid's rule. Only that one is loaded."""
+    shape = grid.shape
     if grid.is_freestyle:
-        from tttcore._search import solver
+        from tttcore._search.solver import Solver
 
-        return solver.Solver(grid, limit)
-    if grid.shape.rule is Rule.GRAVITY:
+        return Solver(grid, limit)
+    if has_bitboard(shape):
         from tttcore._search.gravity.solver import GravitySolver
 
         return GravitySolver(grid, limit)
-    from tttcore._search.general_solver import general_solver_for
+    if shape.rule in (Rule.EXACT, Rule.RENJU):
+        from tttcore._search.threat_solver import ThreatSolver
 
-    return general_solver_for(grid, limit)
+        return ThreatSolver(grid, limit)
+    from tttcore._search.general_solver import GeneralSolver
+
+    return GeneralSolver(grid, limit)
+
+
+def has_bitboard(shape: Shape) -> bool:
+    """Whether the game is four in a row under gravity, and its bitboard fits in 64 bits."""
+    return shape.rule is Rule.GRAVITY and shape.k == 4 and shape.width * (shape.height + 1) <= 64

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 
 from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError
+from tttcore._base.limits import Limit
 from tttcore._base.numbers import positive
 from tttcore._model.board import EMPTY, Board, check_board, position_of
 from tttcore._model.drawing import moves_are_columns
 from tttcore._model.game import Game
-from tttcore._search.short_wins import is_decided
 from tttcore.rules import Shape
+from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import transformed
 
 MAX_OPENINGS = 10_000
@@ -21,6 +22,7 @@ _MAX_BYTES = 2**20
 _USUAL_MOVES = 4
 _CENTRAL_CELLS = 49
 _FEWEST_CANDIDATES = 300  # more than 3x3 has with any number of marks, so that none is missed
+_MOST_FREE_CELLS_IF_LINES_LOSE = 16  # a side is forced into a line only near the end
 _BARREN_LAYERS = 3
 
 _NUMBERS = re.compile(r"[-+0-9,;\s()\[\]]+")
@@ -100,7 +102,7 @@ def _from_offsets(line: str, shape: Shape) -> Iterator[int]:
 def random_openings(count: int, start: Board = EMPTY, *, seed: int) -> tuple[Game, ...]:
     """`count` short games from `start`, played near the centre; the same for the same `seed`.
 
-    No two reach the same position, even rotated or reflected, and none `is_decided`. They have
+    No two reach the same position, even rotated or reflected, and none is decided. They have
     k - 1 moves, from two to four, and another number only when those run out.
     """
     check_board(start)
@@ -141,11 +143,35 @@ class FreshOpenings:
             is_fruitful = len(seen) > before
 
 
+def is_decided(board: Board) -> bool:
+    """Whether no line can be made any more, or a side can force one within three of its moves.
+
+    It depends on no clock, so a seed gives the same openings on every machine.
+    """
+    from tttcore._search.general_solver import GeneralSolver  # few tournaments need it
+
+    grid, mine, theirs = position = position_of(board)
+    free = position.free.bit_count()
+    if not any(
+        not line & other and (line & ~own).bit_count() <= moves
+        for own, other, moves in ((mine, theirs, (free + 1) // 2), (theirs, mine, free // 2))
+        for line in grid.lines
+    ):
+        return True
+    if referee_of(grid).line_result < 0 and free > _MOST_FREE_CELLS_IF_LINES_LOSE:
+        return False
+    reaching = GeneralSolver(grid, Limit()).reaching
+    return any(
+        reaching(position, win) is not None or reaching(position, 1 - win) is None
+        for win in (max(free + 1 - plies, 1) for plies in (2, 4, 6))
+    )
+
+
 def _undecided(layers: Iterator[list[Game]], shape: Shape) -> Iterator[Game]:
     """The undecided games of the usual length, then longer ones, then shorter ones."""
 
     def among(layer: list[Game]) -> Iterator[Game]:
-        return (game for game in layer if not is_decided(position_of(game.board)))
+        return (game for game in layer if not is_decided(game.board))
 
     usual = min(max(shape.k - 1, 2), _USUAL_MOVES)
     shorter = list(itertools.islice(layers, usual - 1))

@@ -30,10 +30,6 @@ class Referee:
         """The mask of the cells that `mark` may take."""
         return self.grid.all_cells ^ own ^ other
 
-    def allows(self, own: int, other: int, mark: Mark, index: int) -> bool:
-        """Whether the free cell `index` is among the `moves`."""
-        return bool(self.moves(own, other, mark) >> index & 1)
-
     def why_illegal(self, own: int, other: int, mark: Mark, index: int) -> str:
         """Why a free cell is not among the `moves`."""
         return f"{self.grid.shape.point(index + 1)} cannot be played"

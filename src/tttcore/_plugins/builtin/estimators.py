@@ -9,15 +9,13 @@ from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
 from tttcore._model.odds import Odds, certain, odds_from_counts
 from tttcore._players.context import Context
-from tttcore._search.random_play import count_endings, play_out
+from tttcore._search.random_play import count_endings
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._grid import grid_of, mask_of
 from tttcore.rules._position import Position
 
 _MOST_PLAYOUTS = 10_000
 _MOST_PLAYOUT_MOVES = 1_000_000
-_MOST_REFEREED_MOVES = 100_000  # under the other rules, where a move takes longer
-_MOST_FREE_CELLS_TO_SOLVE = 36
 _EXPERT_NODES = 8000
 _EXPERT_STEPS = 1000  # the expert's odds are rounded to thousandths
 
@@ -37,17 +35,18 @@ def _random_play(shape: Shape, mine: int, theirs: int, mover: Mark) -> Odds:
 
 def monte_carlo(board: Board, context: Context) -> Odds:
     """The shares of 10,000 random games; of fewer on a large board, or if time runs out."""
+    from tttcore._search.playout import play_out  # not needed at start-up
+
     position = position_of(board)
-    moves = _MOST_PLAYOUT_MOVES if position.grid.is_freestyle else _MOST_REFEREED_MOVES
-    games = min(_MOST_PLAYOUTS, moves // position.free.bit_count())
+    games = min(_MOST_PLAYOUTS, _MOST_PLAYOUT_MOVES // position.free.bit_count())
     counts = play_out(position, games, context.rng, Limit(context.seconds_left))
     return _odds(board.turn, *counts, sampled=True)
 
 
 def expert(board: Board, context: Context) -> Odds:
     """The odds between two strong players, from a search of `context.seconds` or of fixed size."""
-    from tttcore._search.expert import evaluation, opinion  # not needed at start-up
-    from tttcore._search.solvers import solver_for
+    from tttcore._search.expert import odds  # not needed at start-up
+    from tttcore._search.expert.player import opinion
 
     def limit() -> Limit:
         is_timed = context.seconds is not None and context.seconds < math.inf
@@ -57,11 +56,7 @@ def expert(board: Board, context: Context) -> Odds:
     _, value, is_draw = opinion(position, context.rng, limit())
     if is_draw:
         return certain(Outcome.DRAW)
-    if value == 0 and position.free.bit_count() <= _MOST_FREE_CELLS_TO_SOLVE:
-        with limit() as rest:  # an opinion does not tell a proved draw from an even score
-            if solver_for(position.grid, rest).solve(position)[0] == 0:
-                return certain(Outcome.DRAW)
-    draw = evaluation.draw_chance(board.shape.rule, evaluation.potential(position), value)
+    draw = odds.draw_chance(board.shape.rule, odds.potential(position), value)
     won, lost = (round(_EXPERT_STEPS * (1 - draw + lead) / 2) for lead in (value, -value))
     return _odds(board.turn, won, lost, max(0, _EXPERT_STEPS - won - lost), sampled=False)
 

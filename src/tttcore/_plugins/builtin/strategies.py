@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from typing import Annotated, Any
 
 from tttcore._analysis.perfect_play import move_scores, solve
+from tttcore._base.builds import why_not_compiled
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import fraction
 from tttcore._model.board import Board, position_of
@@ -15,7 +16,6 @@ from tttcore._players.context import Context
 from tttcore._plugins.builtin.estimators import random_play
 from tttcore._search.endings import ending_moves
 from tttcore._search.minimax import merit
-from tttcore._search.open_lines import cell_weights
 from tttcore.rules import Outcome, Rule, Shape
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._shape import STANDARD
@@ -39,6 +39,7 @@ _SMALL_OTHER_CELLS = 12  # `GeneralSolver` has few shortcuts
 _FEW_LINES = 17
 _SHORT_LINE = 3  # with lines so short, games end soon however many lines there are
 _USUAL_NODES = 10_000
+_MOST_UNCOMPILED_SECONDS = 1.8  # of a level, whose nodes could then take half a minute
 
 
 def _best(moves: Iterable[int], key: Callable[[int], Any]) -> list[int]:
@@ -108,8 +109,8 @@ def _strong_cells(board: Board) -> list[int]:
     if board.shape == STANDARD:
         return [move for move in board.legal_moves if move in _CENTRE_AND_CORNERS]
     # On other shapes corners are weak, so a strong cell is one on many open lines.
-    weights = cell_weights(position_of(board))
-    return _best(board.legal_moves, lambda move: weights[move - 1])
+    worth = _worth_of_cells(board)
+    return _best(board.legal_moves, lambda move: worth[move - 1])
 
 
 def _careful_moves(board: Board) -> list[int]:
@@ -132,6 +133,8 @@ def _careful_moves(board: Board) -> list[int]:
 
 def _worth_of_cells(board: Board) -> Sequence[int]:
     """Each cell's worth, by index. Under misère, the mover's lines through it count against."""
+    from tttcore._search.line_weights import cell_weights  # 3x3 does not need it
+
     position = position_of(board)
     if referee_of(position.grid).line_result > 0:
         return cell_weights(position)
@@ -163,9 +166,7 @@ def can_be_unbeatable(shape: Shape) -> bool:
 def can_be_perfect(shape: Shape) -> bool:
     """Whether every position can be solved in seconds."""
     if shape == Shape.parse("connect4"):
-        from tttcore._search import kernel  # not needed at start-up
-
-        return kernel.load() is not None
+        return not why_not_compiled()
     has_few_lines = len(shape.lines) <= _FEW_LINES
     return _is_small(shape) and (has_few_lines or shape.k <= _SHORT_LINE)
 
@@ -190,11 +191,15 @@ def expert(
 
     With none of the three, it searches 10,000 nodes.
     """
-    from tttcore._search.expert import best_move, levels
+    from tttcore._search.expert import levels
+    from tttcore._search.expert.player import best_move
 
     is_limited = level or (context.seconds is not None and context.seconds < math.inf)
     most_nodes = nodes or (None if is_limited else _USUAL_NODES)
-    question = position_of(board), context.rng, Limit(context.seconds_left, most_nodes)
+    limit = Limit(context.seconds_left, most_nodes)
+    if level and why_not_compiled():
+        limit.seconds = min(limit.seconds, _MOST_UNCOMPILED_SECONDS)
+    question = position_of(board), context.rng, limit
     return (levels.move_at(levels.LEVELS[level], *question) if level else best_move(*question)) + 1
 
 
@@ -257,16 +262,13 @@ def mcts(
 
     With neither, the board sets the number of simulations.
     """
-    from tttcore._search import uct
-    from tttcore._search.mcts import RULES, TreeSearch
+    from tttcore._search.guided_mcts import tree_search
+    from tttcore._search.pattern_state import PATTERN_RULES
 
     position = position_of(board)
-    limit = Limit(context.seconds_left)
-    if board.shape.rule not in RULES:
-        if simulations is None and context.seconds is None:
-            simulations = min(3000, 150_000 // position.grid.size)
-        return uct.opinion(position, context.rng, limit, simulations).index + 1
     if simulations is None and context.seconds is None:
         # Few cells need few simulations, and many cells make each one slower.
-        simulations = min(3 * len(board.legal_moves) ** 2, 700_000 // position.grid.size)
-    return TreeSearch(position, context.rng, limit).best_move(simulations) + 1
+        enough = 3 * position.free.bit_count() ** 2 if board.shape.rule in PATTERN_RULES else 3000
+        simulations = min(enough, 700_000 // position.grid.size)
+    search = tree_search(position, context.rng, Limit(context.seconds_left), simulations)
+    return search.opinion().index + 1

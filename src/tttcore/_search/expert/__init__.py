@@ -1,5 +1,5 @@
 """The search behind `expert`. docs/internals/expert.md says how its modules fit together."""
 
-from tttcore._search.expert.decision import best_move, opinion
+from tttcore._base.builds import prefer_compiled
 
-__all__ = ["best_move", "opinion"]
+prefer_compiled(__name__, __path__)

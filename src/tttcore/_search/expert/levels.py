@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from tttcore._base.limits import Limit
 from tttcore._search.endings import ending_moves
-from tttcore._search.expert import native
-from tttcore._search.expert.decision import MOST_SOLVER_CELLS, best_move
-from tttcore._search.expert.move_order import by_open_lines
-from tttcore._search.open_lines import cell_weights
+from tttcore._search.expert.player import best_move, by_open_lines
+from tttcore._search.line_weights import cell_weights
+from tttcore._search.pattern_state import PATTERN_RULES
+from tttcore._search.solvers import has_bitboard, is_within_reach
 from tttcore.rules import Rule
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._position import Position
@@ -18,7 +18,7 @@ _NEAR_MOVES = 8
 
 
 class Level(NamedTuple):
-    """`nodes` are for a search that the kernel could run, and `slow_nodes` for any other.
+    """`nodes` are for the fastest searches, and `slow_nodes` for any other.
 
     `oversight` is the chance of moving without a search, and so of overlooking a threat.
     """
@@ -42,7 +42,7 @@ LEVELS = {
 
 
 def move_at(level: Level, position: Position, rng: Random, limit: Limit) -> int:
-    """The index that this level plays. It does not depend on whether the kernel is installed."""
+    """The index that this level plays."""
     grid, mine, theirs = position
     rule = grid.shape.rule
     # A threat to win at once is easier to see, so it is overlooked less often.
@@ -51,12 +51,9 @@ def move_at(level: Level, position: Position, rng: Random, limit: Limit) -> int:
     # Under misère, a tree search with too few nodes for the board would move at random.
     if is_careless or (rule is Rule.MISERE and level.slow_nodes < position.free.bit_count() ** 2):
         return _by_own_lines(position, rng)
-    if rule is Rule.GRAVITY:
-        from tttcore._search.gravity import bitboard, player
-
-        nodes = level.nodes if bitboard.bitboard_of(grid).fits_kernel else level.slow_nodes
-        return player.opinion(position, rng, limit.part(1, nodes), level.slow_nodes).index
-    is_fast = rule is not Rule.MISERE and grid.size > MOST_SOLVER_CELLS and native.fits_kernel(grid)
+    if has_bitboard(grid.shape):  # its solver is fast, and the search that follows has fewer nodes
+        return best_move(position, rng, limit.part(1, level.nodes), level.slow_nodes)
+    is_fast = rule in PATTERN_RULES and grid.shape.k <= 5 and not is_within_reach(position)
     return best_move(position, rng, limit.part(1, level.nodes if is_fast else level.slow_nodes))
 
 

@@ -1,92 +1,86 @@
-"""Which moves to try, and in what order."""
+"""Which moves the expert tries, and in what order."""
 
-from collections.abc import Iterator
-from random import Random
-
-from tttcore._base.limits import Limit
-from tttcore._search.expert.patterns import IS_FOUR, IS_SOMETHING, PRIOR, PRIOR_IN_DEFENCE
-from tttcore._search.expert.position import Encoder
-from tttcore.rules._grid import indexes
-from tttcore.rules._position import Position
-
-PASS = -1
+from tttcore._base.intrinsics import as_bytes, bit, bit_count
+from tttcore._base.memory import Memory
+from tttcore._search.expert.weights import CELLS
+from tttcore._search.move_lists import MoveLists
+from tttcore._search.pattern_state import PatternState
+from tttcore._search.patterns import NAMES
+from tttcore._search.state import MOST_PASSES, PASS
+from tttcore.rules._lanes import DIRECTIONS
 
 _FOLLOW_UP_BONUS = 12
 _COUNTERMOVE_BONUS = 27
 _HISTORY_STEP, _MOST_HISTORY = 2, 10
 
-
-def priors_of(mine: bytes, theirs: bytes, must_defend: bool, bonuses: int = 0) -> bytes:
-    """Each cell's prior, from both sides' codes; 0 for a cell that is not worth trying.
-
-    A mover who `must_defend` faces an open three or another cell that makes two fours, and can
-    only make a four or block one. `bonuses` has a byte for each cell.
-    """
-    makes, takes = PRIOR_IN_DEFENCE if must_defend else PRIOR
-    matters = IS_FOUR if must_defend else IS_SOMETHING
-    # No cell's total passes 255, so one addition of integers serves every cell.
-    total = _read(mine, makes) + _read(theirs, takes) + bonuses
-    total &= _read(mine, matters) | _read(theirs, matters)
-    return total.to_bytes(len(mine), "little")
-
-
-def _read(codes: bytes, table: bytes) -> int:
-    return int.from_bytes(codes.translate(table), "little")
+# By code: what a move makes for the mover, and what it takes from the other side. The second half
+# of each table is for a mover who must defend, and so can only make a four or block one.
+_MAKES = bytes(CELLS[name][column] for column in (2, 4) for name in NAMES)
+_TAKES = bytes(CELLS[name][column] for column in (3, 5) for name in NAMES)
+_MATTERS = bytes([bool(name) for name in NAMES] + ["F" in name for name in NAMES])
 
 
 class MoveOrder:
-    """Orders moves by their priors, with the countermove and history heuristics."""
+    """Ranks moves by their *priors*, with the follow-up, history and countermove heuristics."""
 
-    def __init__(self, encoder: Encoder, limit: Limit) -> None:
-        self._encoder = encoder
-        self._limit = limit
-        self.path: dict[int, int] = {}
-        """By ply, the moves that lead to the current position."""
-        self._history = [bytearray(encoder.size), bytearray(encoder.size)]
-        self._countermoves: list[dict[int, int]] = [{}, {}]
+    def __init__(self, state: PatternState) -> None:
+        self._state, self._memory = state, Memory()
+        self.lists = MoveLists(MOST_PASSES, state.size)
+        self.best_priors = self._memory.ints(MOST_PASSES)
+        """By ply, the highest prior in its list."""
+        self._makes, self._takes = as_bytes(_MAKES), as_bytes(_TAKES)
+        self._matters = as_bytes(_MATTERS)
+        self._bonuses = self._memory.bytes(state.size)
+        self._history = self._memory.bytes(2 * state.size)
+        self._countermoves = self._memory.shorts(2 * (state.size + 1))
+        """By the side and 1 more than the last move, 1 more than the reply that last refuted it."""
 
-    def moves(
-        self, mine: bytes, theirs: bytes, must_defend: bool, side: int, ply: int, first: int | None
-    ) -> Iterator[tuple[int, int]]:
-        """The cells worth trying, best first, each with how far its prior trails the best."""
-        if first is not None:
-            yield first, 0  # this often causes a cutoff, so that the rest need no sorting
-        self._limit.spend()
-        bonuses = int.from_bytes(self._history[side], "little")
-        if (earlier := self.path.get(ply - 2, PASS)) != PASS:
-            bonuses += _FOLLOW_UP_BONUS * self._encoder.in_line_with(earlier)
-        priors = bytearray(priors_of(mine, theirs, must_defend, bonuses))
-        ranked = sorted(priors.translate(None, b"\0"), reverse=True)
-        top = ranked[0] if ranked else 0
-        # The countermove moves up, without widening the other moves' gaps to the best.
-        counter = self._countermoves[side].get(self.path[ply - 1])
-        if counter is not None and priors[counter]:
-            ranked[ranked.index(priors[counter])] += _COUNTERMOVE_BONUS
-            priors[counter] += _COUNTERMOVE_BONUS
-            ranked.sort(reverse=True)
-        previous = index = 0
-        for value in ranked:
-            index = priors.find(value, index + 1 if value == previous else 0)
-            previous = value
-            if index != first:
-                yield index, max(0, top - value)
+    def prior(self, cell: int, must_defend: bool) -> int:
+        """How likely the move is to be best, by its patterns; 0 if it is not worth trying."""
+        side, half = self._state.side, 256 * must_defend
+        mine = half + self._state.codes[2 * cell + side]
+        theirs = half + self._state.codes[2 * cell + 1 - side]
+        if not self._matters[mine] | self._matters[theirs]:
+            return 0
+        return self._makes[mine] + self._takes[theirs]
 
-    def note_cutoff(self, side: int, ply: int, index: int, is_late: bool) -> None:
-        """Record a move that caused a beta cutoff, as a countermove and in the history."""
-        self._countermoves[side][self.path[ply - 1]] = index
-        if is_late and self._history[side][index] < _MOST_HISTORY:
-            self._history[side][index] += _HISTORY_STEP
+    def list_moves(self, tried: int, must_defend: bool) -> None:
+        """Fill this ply's list, but for the move that was `tried` already."""
+        ply, side, size = self._state.ply, self._state.side, self._state.size
+        for cell in range(size):
+            self._bonuses[cell] = self._history[side * size + cell]
+        if ply >= 2 and self._state.moves[ply - 2] != PASS:
+            self._follow_up(self._state.moves[ply - 2])
+        countermove = self._countermoves[self._last_move_at()] - 1
+        self.lists.counts[ply] = best = 0
+        for cell in range(size):
+            rank = self.prior(cell, must_defend)
+            if rank:
+                rank += self._bonuses[cell]
+                best = max(best, rank)
+                # The countermove moves up, without widening the other moves' gaps to the best.
+                if cell != tried:
+                    self.lists.add(ply, cell, rank + _COUNTERMOVE_BONUS * (cell == countermove))
+        self.best_priors[ply] = best
 
+    def note_cutoff(self, cell: int, is_late: bool) -> None:
+        """Record a move that caused a beta cutoff."""
+        self._countermoves[self._last_move_at()] = cell + 1
+        at = self._state.side * self._state.size + cell
+        if is_late and self._history[at] < _MOST_HISTORY:
+            self._history[at] += _HISTORY_STEP
 
-def by_open_lines(position: Position, rng: Random) -> list[int]:
-    """The legal moves, those on the most and fullest open lines first. The seed orders equals."""
-    grid, mine, theirs = position
-    weights = [0] * (grid.size + 1)
-    for line, cells in zip(grid.lines, grid.shape.lines, strict=True):
-        if not (line & mine and line & theirs):
-            weight = 4 ** (line & (mine | theirs)).bit_count()
-            for cell in cells:
-                weights[cell] += weight
-    moves = indexes(position.moves)
-    rng.shuffle(moves)
-    return sorted(moves, key=lambda index: -weights[index + 1])
+    def _last_move_at(self) -> int:
+        return 2 * (self._state.moves[self._state.ply - 1] + 1) + self._state.side
+
+    def _follow_up(self, cell: int) -> None:
+        """Favour the cells that share a line with the mover's last move."""
+        k = self._state.k
+        for direction in range(DIRECTIONS):
+            at = DIRECTIONS * cell + direction
+            inside, place = self._state.inside[self._state.lane_of[at]], self._state.place_of[at]
+            if bit_count(inside) >= k:
+                for distance in range(1 - k, k):
+                    if inside >> place - k + 1 & bit(distance + k - 1):
+                        other = cell + distance * self._state.steps[direction]
+                        self._bonuses[other] += _FOLLOW_UP_BONUS

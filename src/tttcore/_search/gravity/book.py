@@ -9,7 +9,7 @@ import functools
 import struct
 from pathlib import Path
 
-from tttcore._search.gravity.bitboard import Bitboard
+from tttcore._search.gravity.null_window import Bitboard
 
 MOST_MOVES = 8
 VALUE_BITS, VALUE_BIAS = 6, 32
@@ -19,8 +19,7 @@ _ENTRY = struct.Struct("<I")
 
 def value_of(board: Bitboard, mine: int, taken: int) -> int | None:
     """The mover's value, as in `null_window`, or None if the position is not in the book."""
-    shape = board.shape
-    if (shape.width, shape.height, shape.k) != (7, 6, 4) or taken.bit_count() > MOST_MOVES:
+    if (board.width, board.height) != (7, 6) or taken.bit_count() > MOST_MOVES:
         return None
     data = _contents()
 

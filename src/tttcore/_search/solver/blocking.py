@@ -3,8 +3,8 @@
 import functools
 from itertools import combinations
 
-from tttcore._search.open_lines import OpenLines
-from tttcore._search.solver.budget import Budget
+from tttcore._search.budget import Budget
+from tttcore._search.solver.open_lines import OpenLines
 from tttcore.rules._grid import indexes
 
 _SPARE_STEPS = 15

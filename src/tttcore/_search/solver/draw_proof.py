@@ -6,10 +6,10 @@ the attacker is given all the others. docs/internals/solver.md says why each sho
 
 from typing import NamedTuple
 
-from tttcore._search.open_lines import OpenLines, State
+from tttcore._search.budget import Budget
 from tttcore._search.solver.blocking import Pairing, potential
-from tttcore._search.solver.budget import Budget
 from tttcore._search.solver.move_order import MoveOrder
+from tttcore._search.solver.open_lines import OpenLines, State
 from tttcore._search.solver.threat_space import ThreatSearch
 from tttcore.rules._grid import indexes, transformed
 
@@ -38,8 +38,8 @@ class DrawProofSearch:
         self._threats = threats
         self._pairing = Pairing(lines, budget)
         self._ordered = MoveOrder(lines, budget).ranked
-        self._proofs: dict[State, Proof] = budget.new_table()
-        self._zones: dict[int, list[int]] = budget.new_table()
+        self._proofs: dict[State, Proof] = budget.new_dict()
+        self._zones: dict[int, list[int]] = budget.new_dict()
         """Maps a set of the attacker's open lines to zones in which the defender blocks them."""
 
     def attack(self, state: State) -> Proof:

@@ -1,7 +1,7 @@
 """The order in which a full search tries its moves. It affects only the speed."""
 
-from tttcore._search.open_lines import OpenLines, State
-from tttcore._search.solver.budget import Budget
+from tttcore._search.budget import Budget
+from tttcore._search.solver.open_lines import OpenLines, State
 from tttcore.rules._grid import indexes
 
 # For lines that need 1, 2, 3 and 4 marks. The defender's fours count for little, since each hands
@@ -18,8 +18,8 @@ class MoveOrder:
     def __init__(self, lines: OpenLines, budget: Budget) -> None:
         self._lines = lines
         self._spend = budget.spend
-        self._of_attack: dict[int, float] = budget.new_table()
-        self._of_defence: dict[int, float] = budget.new_table()
+        self._of_attack: dict[int, float] = budget.new_dict()
+        self._of_defence: dict[int, float] = budget.new_dict()
 
     def ranked(self, state: State, moves: int) -> list[int]:
         """The `moves` that lie on an open line, heaviest first. `state` is the attacker's."""

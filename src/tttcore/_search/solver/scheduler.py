@@ -9,18 +9,18 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from tttcore._base.limits import Limit
-from tttcore._search.open_lines import State, open_lines_of
+from tttcore._search.budget import Budget
+from tttcore._search.pattern_state import PatternState
 from tttcore._search.solver.blocking import potential
-from tttcore._search.solver.budget import Budget
 from tttcore._search.solver.draw_proof import DrawProofSearch
+from tttcore._search.solver.open_lines import State, open_lines_of
 from tttcore._search.solver.threat_space import ThreatSearch, Win
 from tttcore._search.solver.win_length import WinLengthSearch
-from tttcore._search.vcf import find_vcf
+from tttcore._search.threats import Fours
 from tttcore.rules._grid import Grid, indexes
 from tttcore.rules._position import Position, Symmetries, fixing
 
 _ENTRY_OVERHEAD_BYTES = 250
-_VCF_POSITIONS = 5000
 _FIRST_TURN = 200  # nodes
 _EVEN_POTENTIAL = 3.5
 """At about this potential, a win and a draw are equally likely to be proved."""
@@ -36,10 +36,11 @@ class Solver:
         self._threats = ThreatSearch(lines, self._budget)
         self._draw_proof = DrawProofSearch(lines, self._budget, self._threats)
         self._win_length = WinLengthSearch(lines, self._budget)
+        self._fours: Fours | None = None
 
     def solve(self, position: Position) -> tuple[int, int]:
         """The sign, and the index of a move that keeps it."""
-        return self._solve(self._lines.state_of(position))
+        return self._solve(position, self._lines.state_of(position))
 
     def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
         """As `solve`, or None if that takes more than `nodes`. A later attempt builds on it."""
@@ -47,32 +48,30 @@ class Solver:
 
     def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
         """Each free index with its score. The moves take turns, so the easy ones come first."""
-        state = mine, _, free = self._lines.state_of(position)
+        mine, _, free = self._lines.state_of(position)
         symmetries = position.symmetries
         wins = self._lines.wins(mine, free)
         yield from ((move, 1) for move in indexes(wins))
 
         def score_of(move: int) -> int:
-            return self._score(self._lines.play(*state, move), fixing(symmetries, move))
+            return self._score(position.play(move), fixing(symmetries, move))
 
         rest = indexes(free ^ wins)
         yield from self._budget.score_in_turns(rest, score_of, _FIRST_TURN, symmetries)
 
-    def _solve(self, state: State) -> tuple[int, int]:
+    def _solve(self, position: Position, state: State) -> tuple[int, int]:
         attempt, threats, draw_proof = self._budget.attempt, self._threats, self._draw_proof
         mine, theirs, free = state
         if wins := self._lines.wins(mine, free):
             return 1, indexes(wins)[0]
-        # The threat search follows only fours that build on each other. This tries any four.
-        fours = partial(find_vcf, self._lines, state, _VCF_POSITIONS, self._budget.spend)
         my_share, their_share = self._threat_share(mine), self._threat_share(theirs)
         may_win, nodes = True, _FIRST_TURN
         while True:
             if may_win:
                 if win := attempt(nodes * my_share, partial(_deepen, threats.attack, state)):
                     return 1, win.move
-                if (move := attempt(nodes * my_share / 4, fours)) is not None:
-                    return 1, move
+                if run := attempt(nodes * my_share / 4, partial(self._any_run, position)):
+                    return 1, run[0]
                 if proof := attempt(nodes * (1 - my_share), partial(draw_proof.attack, state)):
                     if proof.zone is None:
                         return 1, proof.move
@@ -84,17 +83,22 @@ class Solver:
                 return -1, loss.move
             nodes += nodes // 2
 
+    def _any_run(self, position: Position) -> tuple[int, int] | None:
+        """A run of any fours. The threat search follows only those that build on each other."""
+        self._fours = self._fours or Fours(PatternState(position.grid.shape), self._budget)
+        return self._fours.find(position)
+
     def _threat_share(self, attack: int) -> float:
         """The share of a turn for the threat-space search. The draw proof gets the rest."""
         odds = (potential(self._lines, attack) / _EVEN_POTENTIAL) ** 6
         return min(odds / (1 + odds), 0.98)
 
-    def _score(self, after: State, symmetries: Symmetries) -> int:
-        """The score of the move that led to `after`."""
-        theirs, mine, _ = after
+    def _score(self, position: Position, symmetries: Symmetries) -> int:
+        """The score of the move that led to `position`."""
+        after = theirs, mine, _ = self._lines.state_of(position)
         self._budget.spend()
         is_blocked = potential(self._lines, theirs) < 1 / 2 and potential(self._lines, mine) < 1
-        if is_blocked or not (their_sign := self._solve(after)[0]):
+        if is_blocked or not (their_sign := self._solve(position, after)[0]):
             return 0
         if their_sign > 0:
             wins = partial(self._win_length.attack_wins, *after)

@@ -7,8 +7,8 @@ every move that could help, so a win found is a proof. docs/internals/solver.md 
 
 from typing import NamedTuple
 
-from tttcore._search.open_lines import OpenLines, State
-from tttcore._search.solver.budget import Budget
+from tttcore._search.budget import Budget
+from tttcore._search.solver.open_lines import OpenLines, State
 from tttcore.rules._grid import indexes
 
 _EVERY_LINE = -1
@@ -40,9 +40,9 @@ class ThreatSearch:
         self._lines = lines
         self._spend = budget.spend
         self._need_1, self._need_2, self._need_3, self._need_4, *_ = *lines.bands, 0, 0, 0
-        self._wins: dict[State, Win] = budget.new_table()
-        self._losses: dict[State, Win] = budget.new_table()
-        self._failed_effort: dict[State, float] = budget.new_table()
+        self._wins: dict[State, Win] = budget.new_dict()
+        self._losses: dict[State, Win] = budget.new_dict()
+        self._failed_effort: dict[State, float] = budget.new_dict()
 
     def attack(self, state: State, effort: float, focus: int = _EVERY_LINE) -> Win | None:
         """A win for the side to move."""

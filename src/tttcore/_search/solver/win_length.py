@@ -5,10 +5,10 @@ docs/internals/solver.md says why each shortcut is sound.
 
 from collections.abc import Iterator
 
-from tttcore._search.open_lines import OpenLines
+from tttcore._search.budget import Budget
 from tttcore._search.solver.blocking import Pairing, potential
-from tttcore._search.solver.budget import Budget
 from tttcore._search.solver.move_order import MoveOrder
+from tttcore._search.solver.open_lines import OpenLines
 from tttcore.rules._position import Symmetries, fixing
 
 
@@ -20,7 +20,7 @@ class WinLengthSearch:
         self._spend = budget.spend
         self._pairing = Pairing(lines, budget)
         self._ordered = MoveOrder(lines, budget).ranked
-        self._table: dict[tuple[int, int, int, int], bool] = budget.new_table()
+        self._table: dict[tuple[int, int, int, int], bool] = budget.new_dict()
 
     def attack_wins(
         self, attack: int, defence: int, free: int, moves: int, symmetries: Symmetries

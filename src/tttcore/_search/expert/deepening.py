@@ -1,0 +1,78 @@
+"""The root of the expert's search: a look for a run of fours, and then iterative deepening."""
+
+import math
+
+from tttcore._base.limits import Limit
+from tttcore._search.budget import Budget
+from tttcore._search.expert.search import DECIDED, PLY, WIN, Search
+from tttcore._search.pattern_state import PatternState
+from tttcore._search.threats import Fours
+from tttcore.rules._position import Position
+
+_ROOT_MOVES = 24
+"""How many root moves are searched. As each is seen to lose, the next takes its place."""
+_ROOT_REDUCTION = 4
+_MOST_PLIES = 40
+_VCF_SHARE = 0.25
+_VCF_NODES = 20_000
+
+
+class IterativeDeepening:
+    """Chooses among `moves`. The mover must have no win in one, and no move may allow one.
+
+    `best` and `score` hold the answer so far, whenever the search is stopped. `moves` holds those
+    not seen to lose, the best first.
+    """
+
+    def __init__(self, position: Position, moves: list[int]) -> None:
+        self._position = position
+        self.moves = moves.copy()
+        self.best = moves[0]
+        self.score = 0
+        self.is_vcf = False
+        """Whether `best` begins a victory by continuous fours, in which every reply is forced."""
+
+    @property
+    def is_decided(self) -> bool:
+        return abs(self.score) > DECIDED
+
+    def run(self, limit: Limit) -> None:
+        position = self._position
+        limit.spend(0)
+        search = Search(position, limit)
+        priors = search.priors()
+        self.moves.sort(key=lambda index: -priors[index])
+        if search.must_defend:
+            self.moves = [index for index in self.moves if priors[index]] or self.moves
+        self.best = self.moves[0]
+
+        with limit.part(_VCF_SHARE, _VCF_NODES) as part:
+            if run := Fours(PatternState(position.grid.shape), Budget(part)).find(position):
+                self.best, self.score, self.is_vcf = run[0], WIN - run[1], True
+                return
+
+        for plies in range(min(_MOST_PLIES, position.free.bit_count())):
+            self._search_root(search, plies * PLY)
+            if self.is_decided or (len(self.moves) == 1 and plies >= 3):
+                return
+
+    def _search_root(self, search: Search, depth: int) -> None:
+        """One iteration: a better move goes to the front, and one that loses is dropped."""
+        moves, alpha, rank = self.moves, -WIN, 0
+        slowest_loss = -WIN, self.best
+        while rank < min(len(moves), _ROOT_MOVES) and alpha < DECIDED:
+            index, score = moves[rank], WIN
+            if rank:
+                reduction = 0 if search.must_defend else int(_ROOT_REDUCTION * math.log2(1 + rank))
+                score = search.try_move(index, depth - reduction, alpha, alpha + 1)
+            if score > alpha:
+                score = search.try_move(index, depth, alpha, WIN)
+            if score < -DECIDED:
+                del moves[rank]
+                slowest_loss = max(slowest_loss, (score, index), key=lambda loss: loss[0])
+                self.score, self.best = (self.score, moves[0]) if moves else slowest_loss
+                continue
+            if score > alpha:
+                moves.insert(0, moves.pop(rank))
+                self.score, self.best, alpha = score, index, score
+            rank += 1
