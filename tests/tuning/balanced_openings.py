@@ -8,22 +8,20 @@ Most random openings are won by X whoever plays them, so they tell two players a
 import sys
 from random import Random
 
-from self_play import SIDE, opening
+from self_play import SIDE, opening, turn
 
-from tttcore import Board, Game, Shape
-from tttcore._base.limits import Limit
-from tttcore._model.board import position_of
-from tttcore._search.expert import opinion
+from tttcore import Board, Game, Mark, Shape, tactics
+from tttcore._search.expert.odds import value_of
 
 SHAPE = Shape(SIDE, SIDE, 5)
-MOST_VALUES = {2000: 0.25, 30_000: 0.15}
+MOST_LEADS = {2000: 0.25, 30_000: 0.15}
 """By the nodes searched. The short search rejects most openings cheaply."""
 
 
 def is_even(board):
-    return not board.is_over and all(
-        abs(opinion(position_of(board), Random(0), Limit(nodes=nodes)).value) < most
-        for nodes, most in MOST_VALUES.items()
+    is_forced = board.is_over or any(tactics.winning_moves(board, mark) for mark in Mark)
+    return not is_forced and all(
+        abs(value_of(turn(board, nodes, Random(0))[2])) < most for nodes, most in MOST_LEADS.items()
     )
 
 

@@ -1,4 +1,4 @@
-"""Fits the numbers in evaluation.py to games, and scores the estimators on other games.
+"""Fits the numbers in expert/odds.py to games, and scores the estimators on other games.
 
 python tests/tuning/calibrate.py [--fit GAMES]... [--share 0.03] [OTHER_GAMES]...
 
@@ -13,10 +13,8 @@ from random import Random
 from statistics import fmean
 
 from tttcore import Context, Registry, records
-from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._plugins.builtin.estimators import _EXPERT_NODES
-from tttcore._search.expert import evaluation, opinion
+from tttcore._search.expert import odds
 
 FIT_SHARE = 0.1
 STEPS = {"ODDS_SCALE": 5, "DRAW_POTENTIAL": 0.5, "ZUGZWANG_DRAW_POTENTIAL": 0.25}
@@ -52,7 +50,7 @@ def score_of(value):
     low, high = -(2**20), 2**20
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if evaluation.value_of(middle) < value else (low, middle)
+        low, high = (middle + 1, high) if odds.value_of(middle) < value else (low, middle)
     return low
 
 
@@ -60,19 +58,17 @@ def fit(drawn):
     """Moves each number a step at a time while that makes the results likelier."""
     searched = []
     for board, result in drawn:
-        position = position_of(board)
-        value = opinion(position, Random(0), Limit(nodes=_EXPERT_NODES)).value
-        if 0 < abs(value) < 1:  # the others may be proved
-            searched.append(
-                (board.shape.rule, value, score_of(value), evaluation.potential(position), result)
-            )
+        win, _, loss = forecast("expert", board)
+        if 0 < abs(value := win - loss) < 1:  # the others may be proved
+            potential = odds.potential(position_of(board))
+            searched.append((board.shape.rule, value, score_of(value), potential, result))
 
     def log_loss():
         total = 0
         for rule, found, score, potential, result in searched:
             # Those rules have searches of their own, which do not use `value_of`.
-            value = found if rule in evaluation.ZUGZWANG_RULES else evaluation.value_of(score)
-            draw = evaluation.draw_chance(rule, potential, value)
+            value = found if rule in odds.ZUGZWANG_RULES else odds.value_of(score)
+            draw = odds.draw_chance(rule, potential, value)
             total -= math.log(max(1e-6, (1 - draw + result * value) / 2 if result else draw))
         return total
 
@@ -80,24 +76,25 @@ def fit(drawn):
     while least < before:
         before = least
         for name, step in [(name, sign * step) for name, step in STEPS.items() for sign in (1, -1)]:
-            old = getattr(evaluation, name)
-            setattr(evaluation, name, old + step)
+            old = getattr(odds, name)
+            setattr(odds, name, old + step)
             if old + step > 0 and (loss := log_loss()) < least:
                 least = loss
             else:
-                setattr(evaluation, name, old)
+                setattr(odds, name, old)
 
-    source = Path(evaluation.__file__)
+    source = Path(odds.__file__)
     text = source.read_text(encoding="utf-8")
     for name in STEPS:
-        print(line := f"{name} = {getattr(evaluation, name)}")
+        print(line := f"{name} = {getattr(odds, name)}")
         text = re.sub(rf"(?m)^{name} = .*", line, text)
     source.write_text(text, encoding="utf-8", newline="\n")
 
 
 def forecast(name, board):
-    odds = Registry.builtin().estimators[name].estimate(board, Context(seed=0))
-    return [float(one) for one in (odds.win(board.turn), odds.draw, odds.win(board.turn.opponent))]
+    found = Registry.builtin().estimators[name].estimate(board, Context(seed=0))
+    chances = found.win(board.turn), found.draw, found.win(board.turn.opponent)
+    return [float(chance) for chance in chances]
 
 
 def report(drawn):

@@ -1,6 +1,6 @@
 """Fits the weights under gravity to Connect Four positions that our solver labels, and writes them.
 
-python fit_gravity.py [WALKS]      needs NumPy and the kernel; 5,000 walks take a minute or two
+python fit_gravity.py [WALKS]      needs NumPy and the compiled searches; the default is 5,000 walks
 
 Each walk follows a proof from a random position: the prover makes its cheapest proving move, and
 the other side any safe one. `ORDER` is fitted to put cheap proving moves first. `EVALUATION` is a
@@ -16,27 +16,39 @@ import numpy as np
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
+from tttcore._search.budget import Budget
 from tttcore._search.gravity import weights
-from tttcore._search.gravity.null_window import bitboard_of
-from tttcore._search.gravity.null_window import KernelSearch, PythonSearch
-from tttcore._search.gravity.player import AlphaBeta
-from tttcore._search.solver.budget import Budget
+from tttcore._search.gravity.null_window import NullWindowSearch, bitboard_of
+from tttcore._search.gravity.search import GravitySearch
 from tttcore.rules._grid import grid_of
+from tttcore.rules._position import Position
 
-BOARD = bitboard_of(grid_of(Shape.parse("connect4")))
-DESCRIBER, JUDGE = PythonSearch(BOARD, Budget(Limit(), 1)), AlphaBeta(BOARD, Limit())
+GRID = grid_of(Shape.parse("connect4"))
+BOARD = bitboard_of(GRID)
+DESCRIBER = NullWindowSearch(BOARD, Budget(Limit()))
 ORDER_SCALE, EVALUATION_SCALE = 30, 40  # points for one unit of log-odds
 MOST_NODES = 60_000
 
 
 def children(state):
-    mine, taken, their_threats = state
-    return BOARD.children(mine, taken, BOARD.safe_moves(taken, their_threats))
+    """Each safe move with the state after it, those that leave the most threats first.
+
+    A *state* is the mover's marks, and every taken cell.
+    """
+    mine, taken = state
+    safe = BOARD.safe_moves(taken, BOARD.threats(mine ^ taken, taken))
+    moves = [safe & column for column in BOARD.columns if safe & column]
+    moves.sort(key=lambda move: -BOARD.threats(mine | move, taken | move).bit_count())
+    return [(move, (mine ^ taken, taken | move)) for move in moves]
+
+
+def parity_of(state):
+    return (BOARD.size - state[1].bit_count()) % 2
 
 
 def random_state(rng, plies):
     """A position after so many moves, half of which make the most threats, or None."""
-    state = 0, 0, 0
+    state = 0, 0
     for _ in range(plies):
         if not (options := children(state)):
             return None
@@ -45,10 +57,10 @@ def random_state(rng, plies):
 
 
 def value_of(state):
-    search, target = KernelSearch(BOARD, Budget(Limit(), 1)), 0
-    while (bound := search.bound(*state[:2], target)) < target:
+    search, target = NullWindowSearch(BOARD, Budget(Limit())), 0
+    while (bound := search.bound(*state, target)) < target:
         target = bound
-    while (bound := search.bound(*state[:2], target + 1)) > target:
+    while (bound := search.bound(*state, target + 1)) > target:
         target = bound
     return target
 
@@ -56,7 +68,7 @@ def value_of(state):
 def proof_cost(child, target):
     """Whether the move to `child` reaches the target, and the nodes that it takes to tell."""
     with Limit(nodes=MOST_NODES) as limit:
-        bound = -KernelSearch(BOARD, Budget(limit, 1)).bound(*child[:2], 1 - target)
+        bound = -NullWindowSearch(BOARD, Budget(limit)).bound(*child, 1 - target)
         return bound >= target, limit.nodes_spent + 10
     return False, MOST_NODES
 
@@ -69,10 +81,10 @@ def walk(rng, state, target):
         )
         if not proves.any():
             return
-        least, node = nodes[proves].min(), DESCRIBER.node_of(*state[:2])
+        least = nodes[proves].min()
         costs = np.where(proves, nodes, nodes + np.exp(np.log(nodes[proves]).mean()) + least)
-        features = [DESCRIBER.features(node, move, child[2]) for move, child in options]
-        yield node.free % 2, features, np.log(costs / least)
+        features = [DESCRIBER.features(*state, move) for move, _ in options]
+        yield parity_of(state), features, np.log(costs / least)
         replies = children(options[np.where(proves, nodes, np.inf).argmin()][1])
         if not replies:
             return
@@ -111,12 +123,22 @@ def fit_order(samples):
     return tuple(round(ORDER_SCALE * one) for one in descend(gradient, size))
 
 
+def lead_in_features(state):
+    """What `EVALUATION` weighs: the mover's counts, less the other side's."""
+    mine, taken = state
+    marks = (
+        sum(1 << index for move, index in BOARD.index_of.items() if move & own)
+        for own in (mine, mine ^ taken)
+    )
+    search = GravitySearch(Position(GRID, *marks), random.Random(0), Limit())
+    search.points()
+    return np.subtract(*np.reshape(search.features, (2, -1)))
+
+
 def fit_evaluation(labelled):
     rows, results = [], []
-    for (mine, taken, _), value in labelled:
-        parity = (BOARD.size - taken.bit_count()) % 2
-        sides = JUDGE.features(mine, taken, parity), JUDGE.features(mine ^ taken, taken, 1 - parity)
-        rows.append([*np.subtract(*np.array(sides, float)), parity, 1 - parity])
+    for state, value in labelled:
+        rows.append([*lead_in_features(state), parity_of(state), 1 - parity_of(state)])
         results.append((1 + np.sign(value)) / 2)
     rows, results = np.array(rows), np.array(results)
 

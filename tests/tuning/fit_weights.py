@@ -3,41 +3,43 @@
 python tests/tuning/fit_weights.py GAMES.jsonl... > fitted.py
 """
 
-import functools
 import json
+import os
 import sys
 from itertools import combinations_with_replacement
 from pathlib import Path
 
 import numpy as np
 
-from tttcore import Shape
-from tttcore._base.limits import Limit
-from tttcore._search.expert import move_order
-from tttcore._search.expert.alpha_beta import VcfSearch
-from tttcore._search.expert.patterns import (
-    NAMES,
-    THREATS,
-    WORTH_BIAS,
-    Pattern,
-    Threat,
-    patterns_along,
-)
-from tttcore._search.expert.position import WINS, Encoder
+os.environ["TTTCORE_PURE"] = "1"  # only the uncompiled state shows its arrays
 
-ENCODER = Encoder(Shape(15, 15, 5))
+from tttcore import Board, Shape
+from tttcore._base.limits import Limit
+from tttcore._model.board import position_of
+from tttcore._search.budget import Budget
+from tttcore._search.expert.search import DECIDED
+from tttcore._search.pattern_state import PATTERN_COUNTS, PatternState
+from tttcore._search.patterns import FOUR_AND_MORE, NAMES, NOTHING
+from tttcore._search.state import NO_MOVE
+from tttcore._search.threats import MOST_FOURS, Fours
+
+SHAPE = Shape(15, 15, 5)
+PATTERNS = (
+    *("NOTHING", "ONE", "OPEN_ONE", "WIDE_ONE", "TWO", "OPEN_TWO", "WIDE_TWO"),
+    *("THREE", "OPEN_THREE", "WIDE_THREE", "FOUR", "OPEN_FOUR"),
+)
+"""The patterns that have weights, in the order of their numbers."""
 SCORE_PER_LOGIT = 200
 """The weights are fitted so that this much score multiplies the odds of winning by e."""
 PRIOR_PER_LOGIT = 12
-MOST_BONUS = move_order._FOLLOW_UP_BONUS + move_order._COUNTERMOVE_BONUS + move_order._MOST_HISTORY
-MOST_PRIOR = (255 - MOST_BONUS) // 2
-DECIDED = 20_000  # no evaluation comes near this, so a score past it is a forced end
+MOST_PRIOR = 103  # the search's margins were tuned with this cap
+WORTH_BIAS = 40  # pattern_state.py adds this to a worth, and keeps the sum in a byte
 LATER_SHARE = 0.8  # of a position's label comes from the next one; the rest is its own score
 
 SIGNS = 1, 1, -1, 1, -1  # of the five sums
 STEPS = 40
-ROWS = sorted(set(NAMES.values()), key=lambda name: (len(name), name))
-ROW_OF_CODE = bytes(ROWS.index(NAMES.get(code, "")) for code in range(256))
+ROWS = sorted(set(NAMES), key=lambda name: (len(name), name))
+ROW_OF_CODE = bytes(map(ROWS.index, NAMES))
 TWO_FOURS = ROWS.index("FF")
 IS_FOUR = np.array(["F" in name for name in ROWS])
 
@@ -69,31 +71,6 @@ def sigmoid(x):
     return (1 + np.tanh(x / 2)) / 2
 
 
-@functools.cache
-def segment_counts(step, length, own):
-    """How often each pattern occurs, in 16 bits each."""
-    marks = [bool(own >> place * step & 1) for place in range(length)]
-    return sum(1 << 16 * pattern for pattern in patterns_along(5, marks))
-
-
-@functools.lru_cache(maxsize=1 << 18)
-def lane_counts(number, marks):
-    lane = ENCODER.lanes[number]
-    return sum(
-        segment_counts(lane.cells.step, length, own) << 16 * len(Pattern) * side
-        for side, _, length, own in lane.segments(marks)
-    )
-
-
-def pattern_counts(marks, side):
-    """The counts of this side's patterns, then the other's, in two bytes each."""
-    counts = sum(
-        lane_counts(number, marks & lane.mask) for number, lane in enumerate(ENCODER.lanes)
-    )
-    halves = divmod(counts, 1 << 16 * len(Pattern))[:: 1 if side else -1]
-    return b"".join(half.to_bytes(2 * len(Pattern), "little") for half in halves)
-
-
 def labels_of(game):
     """The mover's chance at each searched move, from the later scores and the result."""
     first, labels = len(game["opening"]), []
@@ -109,21 +86,22 @@ def labels_of(game):
 
 def positions(game):
     """Of each unforced position: the rows, the counts, the best move, the score and the label."""
-    marks, features = 0, ENCODER.features_of(0, Limit())
-    for ply, index in enumerate(game["opening"]):
-        marks, features = ENCODER.play(marks, features, ply % 2, index)
+    state = PatternState(SHAPE)
+    state.load(position_of(Board(SHAPE)))
+    for index in game["opening"]:
+        state.play(index)
     for (played, best, score), label in zip(game["moves"], labels_of(game), strict=True):
-        side = marks.bit_count() % 2
-        codes = features.to_bytes(ENCODER.n_bytes, "little")
-        mine, theirs = codes[ENCODER.codes_of[side]], codes[ENCODER.codes_of[1 - side]]
         # The search asks no weight about a position that a run of fours wins.
-        vcf = VcfSearch(ENCODER, Limit(), Threat.FOUR_AND_MORE)
-        if not features & WINS and not (
-            score > DECIDED and vcf.win(marks, features, side, mine.translate(THREATS))
+        if state.block() == NO_MOVE and not (
+            score > DECIDED and Fours(state, Budget(Limit()), FOUR_AND_MORE).plies(MOST_FOURS)
         ):
-            rows = (mine + theirs).translate(ROW_OF_CODE)
-            yield rows, pattern_counts(marks, side), best, score, label
-        marks, features = ENCODER.play(marks, features, side, played)
+            sides = state.side, 1 - state.side
+            codes = b"".join(bytes(state.codes[side : 2 * state.size : 2]) for side in sides)
+            counts = b"".join(
+                state.counts[PATTERN_COUNTS + 16 * side :][: len(PATTERNS)] for side in sides
+            )
+            yield codes.translate(ROW_OF_CODE), counts, best, score, label
+        state.play(played)
 
 
 def penalty():
@@ -138,8 +116,8 @@ def fit_worth(rows, counts, labels, care):
     cells = np.array([np.bincount(side, minlength=len(ROWS)) for side in rows.reshape(-1, 225)])
     cells[:, [len(name) < 2 for name in ROWS]] = 0  # a pattern alone is counted already
     cells = (cells.reshape(len(rows), 2, -1) * [[1], [-1]]).reshape(len(rows), -1)
-    counts = counts.astype(int) - np.frombuffer(pattern_counts(0, 0), "<u2").reshape(2, -1)
-    counts[:, :, Pattern.NOTHING] = 0
+    counts = counts.astype(int)
+    counts[:, :, NOTHING] = 0
     patterns = np.hstack([np.ones((len(rows), 1)), counts[:, 0], -counts[:, 1]])
     cells, patterns = cells.astype(np.float32), patterns.astype(np.float32)
 
@@ -165,7 +143,7 @@ def fit_worth(rows, counts, labels, care):
     w *= SCORE_PER_LOGIT
     w[size:] *= np.tile([len(name) > 1 for name in ROWS], 2)
     by_sum = 8 * w[:size].reshape(len(SIGNS), -1).T
-    return by_sum[0], by_sum[1:].reshape(2, len(Pattern), -1), w[size:].reshape(2, -1).T
+    return by_sum[0], by_sum[1:].reshape(2, len(PATTERNS), -1), w[size:].reshape(2, -1).T
 
 
 def fit_prior(rows, is_candidate, chosen):
@@ -198,7 +176,7 @@ def as_module(starts, patterns, cells):
 
     def by_pattern(table):
         return "\n".join(
-            f"    {numbers(table[p])},  # {p.name}" for p in list(Pattern)[: Pattern.WIN]
+            f"    {numbers(row)},  # {name}" for row, name in zip(table, PATTERNS, strict=True)
         )
 
     return MODULE.format(
@@ -214,7 +192,7 @@ def main(paths):
     rows, counts, *fates = zip(*(found for game in games for found in positions(game)), strict=True)
     chosen, scores, labels = map(np.array, fates)
     rows = np.frombuffer(b"".join(rows), np.uint8).reshape(len(labels), 2, -1)
-    counts = np.frombuffer(b"".join(counts), "<u2").reshape(len(labels), 2, -1)
+    counts = np.frombuffer(b"".join(counts), np.short).reshape(len(labels), 2, -1)
     must_defend = (rows[:, 1] == TWO_FOURS).any(axis=1)
     # The search seldom stops at a mover who faces an open three, so those positions matter less.
     starts, patterns, worth = fit_worth(rows, counts, labels, np.where(must_defend, 0.15, 1))

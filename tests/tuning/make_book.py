@@ -10,13 +10,16 @@ import sys
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
+from tttcore._search.budget import Budget
 from tttcore._search.gravity import book
-from tttcore._search.gravity.null_window import bitboard_of
-from tttcore._search.gravity.null_window import search_for
-from tttcore._search.solver.budget import Budget
+from tttcore._search.gravity.null_window import NullWindowSearch, bitboard_of
 from tttcore.rules._grid import grid_of
 
 BOARD = bitboard_of(grid_of(Shape.parse("connect4")))
+
+
+def winning_moves(mine, taken):
+    return BOARD.legal_moves(taken) & BOARD.threats(mine, taken)
 
 
 def layers():
@@ -26,7 +29,7 @@ def layers():
         yield layer
         earlier, layer = layer, {}
         for columns, mine, taken in earlier.values():
-            moves = BOARD.legal_moves(taken) ^ BOARD.winning_moves(mine, taken)
+            moves = BOARD.legal_moves(taken) ^ winning_moves(mine, taken)
             for move in filter(None, (moves & column for column in BOARD.columns)):
                 after = mine ^ taken, taken | move
                 layer[book.key_of(*after)] = (*columns, (move.bit_length() - 1) // 7), *after
@@ -39,7 +42,7 @@ def write():
     engine, entries = bitbully.BitBully(opening_book="12-ply-dist"), []
     for layer in layers():
         for key, (columns, mine, taken) in layer.items():
-            if BOARD.winning_moves(mine, taken):
+            if winning_moves(mine, taken):
                 value = (BOARD.size + 1 - len(columns)) // 2
             else:
                 value = engine.mtdf(bitbully.Board(list(columns)))
@@ -50,8 +53,8 @@ def write():
 def check(count):
     """The values of fewer moves follow from these, as tests/search/test_book.py checks."""
     *_, last = layers()
-    quiet = [one for one in last.values() if not BOARD.winning_moves(*one[1:])]
-    search = search_for(BOARD, Budget(Limit(), 300))
+    quiet = [one for one in last.values() if not winning_moves(*one[1:])]
+    search = NullWindowSearch(BOARD, Budget(Limit()))
     wrong = 0
     for _, mine, taken in random.Random(1).sample(quiet, count):
         value = book.value_of(BOARD, mine, taken)

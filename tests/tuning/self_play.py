@@ -10,8 +10,8 @@ from random import Random
 from tttcore import Board, Mark, Shape, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.expert.decision import IterativeDeepening
-from tttcore._search.expert.move_order import by_open_lines
+from tttcore._search.expert.deepening import IterativeDeepening
+from tttcore._search.line_weights import cell_weights
 
 SIDE = 15
 MOST_PLIES = 130
@@ -32,7 +32,8 @@ def turn(board, nodes, rng):
         if forced := tactics.winning_moves(board, mark):
             return min(forced) - 1, min(forced) - 1, 0
     position = position_of(board)
-    search = IterativeDeepening(position, by_open_lines(position, rng))
+    weights, moves = cell_weights(position), [move - 1 for move in board.legal_moves]
+    search = IterativeDeepening(position, sorted(moves, key=lambda i: rng.random() - weights[i]))
     with Limit(nodes=nodes) as limit:
         search.run(limit)
     slips = not search.is_decided and rng.random() < SLIPS
