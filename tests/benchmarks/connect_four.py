@@ -1,10 +1,9 @@
-"""Connect Four: `solve` and `analyze` beside their peers, and `expert` against OpenSpiel.
+"""Connect Four: `solve` beside its peers, and `expert` against OpenSpiel.
 
 connect4.txt was made for this project. It holds 7x6 positions, one a line: the stage, the columns
 played, the mover's result, and the columns that keep it. They are engine-labelled by BitBully.
 """
 
-import random
 import statistics
 import time
 from functools import partial
@@ -19,7 +18,7 @@ from reporting import agree, report
 from timing import fresh_process, in_turns
 
 import tttcore
-from tttcore import Board, Game, Registry, SearchLimitError, Shape
+from tttcore import Board, Registry, SearchLimitError, Shape
 
 POSITIONS = Path(__file__).with_name("connect4.txt")
 CONNECT4 = Shape.parse("connect4")
@@ -99,56 +98,6 @@ def solving():
                 report(work, measured, f"{least:.0%}", solved >= least * len(times))
             else:
                 print(f"{work:34} {measured}", flush=True)
-
-
-def random_columns(rng, count):
-    """A game of `count` random moves, none of which wins or lets the other side win at once."""
-    while True:
-        board, columns = bitbully.Board(), []
-        while len(columns) < count and (moves := board.legal_moves(non_losing=True)):
-            columns.append(rng.choice(moves))
-            board.play(columns[-1])
-            if board.can_win_next():
-                break
-        if len(columns) == count and not board.can_win_next():
-            return "".join(str(column + 1) for column in columns)
-
-
-def our_scores(columns):
-    """Each column's score as BitBully counts it: the winner's spare marks, plus 1."""
-    board, scores = Game.parse(columns, shape=CONNECT4).board, {}
-    for move, value in tttcore.analyze(board, seconds=None).items():
-        sign = {board.turn: 1, None: 0}.get(value.outcome.winner, -1)
-        spare = (42 - len(columns) - value.plies) // 2 if sign else 0
-        scores[(move - 1) % CONNECT4.width] = sign * (spare + 1)
-    return scores
-
-
-def their_scores(engine, columns):
-    engine.reset_transposition_table()
-    started = time.process_time()
-    scores = engine.score_all_moves(bitbully.Board([int(column) - 1 for column in columns]))
-    return scores, time.process_time() - started
-
-
-def analysing():
-    """The book ends at 8 moves, so these positions get no help from it."""
-    rng, engine = random.Random(1), bitbully.BitBully(opening_book=None)
-    for first, last, count, least in ((9, 13, 60, 1.5), (14, 21, 100, None), (22, 30, 200, None)):
-        ours, theirs = 0, 0
-        for _ in range(count):
-            columns = random_columns(rng, rng.randint(first, last))
-            expected, seconds = their_scores(engine, columns)
-            started = time.process_time()
-            scores = our_scores(columns)
-            ours, theirs = ours + time.process_time() - started, theirs + seconds
-            agree(columns, scores, expected)
-        work = f"analyze, {first} to {last} moves"
-        measured = f"{ours:.2f} s against BitBully's {theirs:.2f} s: {theirs / ours:.2f} times"
-        if least:
-            report(work, measured, f"{least} times", theirs >= least * ours)
-        else:
-            print(f"{work:34} {measured}", flush=True)
 
 
 def openspiel_mcts(board, moves, rng, seconds):

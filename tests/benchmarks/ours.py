@@ -54,10 +54,3 @@ def long_run(games):
         opening = Board.from_moves(game.moves[:8], shape=start.shape)
         ESTIMATORS["monte-carlo"].estimate(opening, Context(seconds=0))
     return games
-
-
-def playouts(games):
-    board, context, played = Board(Shape(15, 15, 5)), Context(seed=0), 0
-    while played < games:
-        played += ESTIMATORS["monte-carlo"].estimate(board, context).samples
-    return played

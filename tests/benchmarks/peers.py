@@ -1,11 +1,13 @@
-"""The same jobs in OpenSpiel and easyAI, each in the fastest way that we found."""
+"""The same jobs in OpenSpiel, easyAI and BitBully, each in the fastest way that we found."""
 
+import functools
 import random
 
 import easyAI
 import pyspiel
+from jobs import SIMULATIONS, Work, game_numbers, quiet_columns, random_game
 
-from tttcore import Shape
+from tttcore import Rule, Shape
 
 TIC_TAC_TOE = pyspiel.load_game("tic_tac_toe")
 
@@ -89,10 +91,10 @@ def solve(shape):
     return "draw" if search.alpha == 0 else "X wins" if search.alpha > 0 else "O wins"
 
 
-def mcts_bot(game, simulations, seed, seconds=-1):
+def mcts_bot(game, simulations, seed, seconds=-1, rollouts=1):
     return pyspiel.MCTSBot(
         game,
-        pyspiel.RandomRolloutEvaluator(1, seed),
+        pyspiel.RandomRolloutEvaluator(rollouts, seed),
         2.0,
         simulations,
         10_000,
@@ -104,6 +106,64 @@ def mcts_bot(game, simulations, seed, seconds=-1):
     )
 
 
-def playouts(games):
-    game = pyspiel.load_game("gomoku")
-    return mcts_bot(game, games, 0).mcts_search(game.new_initial_state()).explore_count
+@functools.cache
+def game_of(shape):
+    name = {(3, 3): "tic_tac_toe()", (7, 6): "connect_four()", (15, 15): "gomoku()"}.get(
+        (shape.width, shape.height), f"mnk(m={shape.width},n={shape.height},k={shape.k})"
+    )
+    return pyspiel.load_game(f"misere(game={name})" if shape.rule is Rule.MISERE else name)
+
+
+def after_two_moves(shape, rng):
+    state = game_of(shape).new_initial_state()
+    for move in random_game(shape, rng, 2).moves:
+        state.apply_action((move - 1) % shape.width if shape.rule is Rule.GRAVITY else move - 1)
+    return state
+
+
+def random_loop(shape, rng):
+    game, choice = game_of(shape), rng.choice
+
+    def play(_):
+        state = game.new_initial_state()
+        while actions := state.legal_actions():
+            state.apply_action(choice(actions))
+
+    return Work(play, game_numbers(shape))
+
+
+def mcts(shape, rng):
+    search = mcts_bot(game_of(shape), SIMULATIONS, 0).mcts_search
+    return Work(search, [after_two_moves(shape, rng)], lambda root: root.explore_count)
+
+
+def rollouts(shape, rng):
+    """Python reaches the C++ rollouts only through a search, so this is one of one simulation."""
+    search = mcts_bot(game_of(shape), 1, 0, rollouts=SIMULATIONS).mcts_search
+    return Work(search, [after_two_moves(shape, rng)], lambda _: SIMULATIONS)
+
+
+@functools.cache
+def bookless_engine():
+    import bitbully
+
+    return bitbully.BitBully(opening_book=None)
+
+
+def analyze_after(first, last, shape, rng):
+    import bitbully
+
+    engine, board = bookless_engine(), bitbully.Board(quiet_columns(shape, rng, first, last)[1])
+    engine.reset_transposition_table()
+    return Work(engine.score_all_moves, [board], answer=lambda scores: sorted(scores.items()))
+
+
+JOBS = {
+    "random game": random_loop,
+    "mcts simulation": mcts,
+    "monte-carlo playout": rollouts,
+    "solve, empty": lambda shape, _: Work(solve, [str(shape)], answer=str),
+    "analyze after 9 to 13": functools.partial(analyze_after, 9, 13),
+    "analyze after 14 to 21": functools.partial(analyze_after, 14, 21),
+    "analyze after 22 to 30": functools.partial(analyze_after, 22, 30),
+}

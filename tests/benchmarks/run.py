@@ -1,17 +1,21 @@
-"""The benchmark: tttcore and its peers side by side. `python run.py [SECTION...]`."""
+"""The benchmark: tttcore and its peers side by side."""
 
+import argparse
 import importlib
 import platform
+import re
 import sys
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 import matches
+import wide
 from reporting import agree, report
 from timing import fresh_process, in_turns, whole_process
 
 from tttcore import Shape
+from tttcore._base.builds import why_not_compiled
 
 ROUNDS = 11
 TTTCLI = str(Path(sys.executable).with_name("tttcli"))
@@ -33,7 +37,6 @@ def speed():
     race("  ply by ply, cold", 4, "walk")
     race("100,000 random games, warm", 2, "random_games", 100_000, warm=True)
     race("Exact random-play odds", 8, "random_play_mean")
-    race("22,220 playouts on 15x15:5", 2, "playouts", 22_220)
     unit = race("Solve 4x4:4 (the peer's time is U)", 100, "solve", "4x4:4")
     for shape, outcome, most in (
         ("5x4:4", "draw", 0.25),
@@ -105,20 +108,37 @@ SECTIONS = {
     "strength": strength,
     "expert": in_module("expert_matches", "expert_strength"),
     "levels": in_module("levels", "levels"),
-    "kernel": in_module("kernel", "kernel"),
     "connect4-solver": in_module("connect_four", "solving"),
-    "connect4-analyze": in_module("connect_four", "analysing"),
     "connect4-expert": in_module("connect_four", "strength"),
     "records": in_module("game_files", "game_files"),
     "referee": in_module("referee", "referee"),
     "sprt": in_module("sequential_test", "error_rates"),
     "learning": in_module("learning", "learning"),
 }
+TABLES = {"wide": wide.WIDE, "release": wide.RELEASE}
 
-if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(SECTIONS):
-        raise SystemExit(f"no section {', '.join(unknown)}; there are {', '.join(SECTIONS)}")
+
+def main():
+    names = [*TABLES, *SECTIONS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(names))
+    tables = parser.add_argument_group("for wide and release")
+    tables.add_argument("--other", metavar="PYTHON", help="a Python with another tttcore[learn]")
+    tables.add_argument("--only", metavar="REGEX", type=re.compile, default="", help="row names")
+    tables.add_argument("--scale", type=int, default=1, help="times as many rounds")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(names):
+        parser.error(f"no section {', '.join(unknown)}; there are {', '.join(names)}")
     peers = ", ".join(f"{name} {version(name)}" for name in ("open-spiel", "easyAI"))
     print(f"Python {platform.python_version()} on {platform.machine()}; {peers}")
-    for name in sys.argv[1:] or SECTIONS:
-        SECTIONS[name]()
+    why = why_not_compiled()
+    print(f"The searches are NOT compiled: {why}" if why else "The searches are compiled")
+    for name in options.sections or names:
+        if name in TABLES:
+            wide.print_table(TABLES[name], options)
+        else:
+            SECTIONS[name]()
+
+
+if __name__ == "__main__":
+    main()
