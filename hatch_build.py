@@ -62,6 +62,7 @@ class CompileHook(BuildHookInterface):
         built.mkdir(parents=True)
         if os.environ.get("TTTCORE_PURE", "") in ("", "0"):
             try:
+                check_compiler(Path(self.folder.name, "check"))
                 compile_modules(Path(self.folder.name), built)
             # A slip in our own source is Cython's error, which must fail the build.
             except (CCompilerError, ExecError, PlatformError, OSError) as error:
@@ -71,7 +72,8 @@ class CompileHook(BuildHookInterface):
                 # pip hides the warning, so the reason is kept for `tttcli plugins`.
                 (built / "error.txt").write_text(str(error), "utf-8")
             else:
-                platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+                # Hatchling's tag follows ARCHFLAGS and the deployment target on macOS.
+                platform = self.build_config.builder.get_best_matching_tag().split("-")[-1]
                 build_data.update(pure_python=False, tag=f"cp311-abi3-{platform}")
         if version == "editable":
             shutil.rmtree(SOURCE / COMPILED, ignore_errors=True)
@@ -92,8 +94,25 @@ class BuildExt(build_ext):
 
 def gcc_flags(platform):
     # A fused multiply-add rounds differently, so a seed would give other games on some machines.
-    flags = ["-O3", "-g0", "-fwrapv", "-ffp-contract=off"]
+    flags = ["-O3", "-g0", "-ffp-contract=off"]
     return flags + ["-mpopcnt"] * platform.endswith(("x86_64", "amd64"))
+
+
+def check_compiler(scratch):
+    """Fail at once without a compiler or Python's headers, and not after all of Cython's work."""
+    scratch.mkdir()
+    (scratch / "check.c").write_text(
+        "#include <Python.h>\nPyMODINIT_FUNC PyInit_check(void) { return 0; }\n"
+    )
+    build([Extension("check", [str(scratch / "check.c")])], scratch, scratch, BuildExt)
+
+
+def build(extensions, scratch, built, command_class):
+    command = command_class(Distribution({"ext_modules": extensions}))
+    command.build_lib, command.build_temp = str(built), str(scratch / "objects")
+    command.parallel = os.cpu_count()
+    command.ensure_finalized()
+    command.run()
 
 
 def compile_modules(scratch, built, command_class=BuildExt):
@@ -117,11 +136,7 @@ def compile_modules(scratch, built, command_class=BuildExt):
     modules = cythonize(
         extensions, include_path=[str(scratch)], compiler_directives=DIRECTIVES, quiet=True
     )
-    command = command_class(Distribution({"ext_modules": modules}))
-    command.build_lib, command.build_temp = str(built), str(scratch / "objects")
-    command.parallel = os.cpu_count()
-    command.ensure_finalized()
-    command.run()
+    build(modules, scratch, built, command_class)
     sums = (
         f"{zlib.crc32(one.read_bytes())} {one.relative_to(SOURCE).as_posix()}\n"
         for one in sorted(sources)
