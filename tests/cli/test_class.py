@@ -67,10 +67,11 @@ def test_marks_name_each_student_function_and_fault(tmp_path, monkeypatch):
     assert (jose["source"], jose["player"], priya["player"]) == (
         "c.zip/José_1_2_tictactoe-1.py",
         "ok",
-        "not checked: the file is missing or did not load",
+        "not checked: only a notebook was handed in",
     )
     assert len(jose["winner"].split(" | ")) == 2
     assert "minimax loses as X in the game (" in jose["minimax"]
+    assert set(jose["minimax"].split(" | ")) < set(jose["problems"].split(" | "))
     assert wei["minimax"].startswith("minimax([[None, None, None], [None, None, None], [None")
     assert "(tictactoe.py, line" in wei["problems"]
     for words in "3x3, 3 in a row, rule: freestyle, playing only X", "beaten as X", "failed here":
@@ -107,10 +108,24 @@ def test_a_tournament_has_own_names_and_can_be_resumed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     contents = {"Ann Lee/a.py": FIRST_FREE, "ann-lee/a.py": FIRST_FREE, "李 伟/essay.pdf": ""}
     Path("c.zip").write_bytes(zipped(contents | {"Cy/a.py": "def ("}))
-    options = "--class", "c.zip", "--as", "kaggle", "--games", 1, "--jobs", 1, "--save", "g.jsonl"
+    options = (
+        "--class",
+        "c.zip",
+        "--as",
+        "kaggle",
+        "--shape",
+        "3x3",
+        "--games",
+        1,
+        "--jobs",
+        1,
+        "--save",
+        "g.jsonl",
+    )
     options += "--gauntlet", "Ann Lee", "--json", "--html", "t.html", "--csv", "t.csv"
     first = tttcli("tournament", *options)
     assert "A folder for each student, 4 students" in first.stderr
+    assert first.exit_code == 0
     result, saved = json.loads(first.stdout), Path("g.jsonl").read_bytes()
     assert [one["name"] for one in result["ranking"]] == ["Ann Lee", "ann-lee"]
     failures = {one["name"]: one["reason"] for one in result["failures"]}
@@ -118,9 +133,15 @@ def test_a_tournament_has_own_names_and_can_be_resumed(tmp_path, monkeypatch):
     assert failures["Cy"].startswith("a.py did not load")
     assert (result["seconds"], result["games"]) == (None, 2)
     assert "李 伟" in Path("t.csv").read_text("utf-8-sig")
-    assert "ann-lee-" not in Path("t.html").read_text("utf-8")
+    assert b"Ann Lee" in saved
     assert json.loads(tttcli("tournament", *options, "--resume").stdout) == result
     assert Path("g.jsonl").read_bytes() == saved
+
+
+@pytest.mark.parametrize("command", ["grade", "tournament"])
+def test_a_class_of_kaggle_agents_needs_a_shape(command):
+    result = tttcli(command, "--class", "c.zip", "--as", "kaggle")
+    assert (result.exit_code, "--shape connect4" in result.stderr) == (2, True)
 
 
 def test_an_archive_is_a_player(tmp_path, monkeypatch):
@@ -137,6 +158,7 @@ def test_the_temporary_folder_goes_when_the_terminal_closes(tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     (tmp_path / "c.zip").write_bytes(zipped(dict.fromkeys(["a.py", "b.py"], "while True: pass")))
     command = [sys.executable, "-m", "tttcli", "tournament", "--class", "c.zip", "--as", "kaggle"]
+    command += ["--shape", "3x3"]
     before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under `nohup`
     try:
         environment = os.environ | {"TMPDIR": str(scratch)}
@@ -161,7 +183,19 @@ def test_a_looper_in_a_tournament_is_late_three_times_and_nobody_is_told_the_lim
     Path("d.zip").write_bytes(
         zipped({"Ann/a.py": ann, "Bob/a.py": "def agent(obs, conf):\n    while True: pass\n"})
     )
-    options = "--class", "d.zip", "--as", "kaggle", "--games", 4, "--jobs", 1, "--json"
+    options = (
+        "--class",
+        "d.zip",
+        "--as",
+        "kaggle",
+        "--shape",
+        "3x3",
+        "--games",
+        4,
+        "--jobs",
+        1,
+        "--json",
+    )
     options += "--gauntlet", "Ann"
     forfeits = json.loads(tttcli("tournament", *options).stdout)["forfeits"]
     assert {one["name"] for one in forfeits} == {"Bob"}

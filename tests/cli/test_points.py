@@ -12,6 +12,7 @@ from helpers import tttcli
 from tttcore import Board, Gradebook, GradebookRow, Puzzle, Strategy, grade_all, tournament
 from tttcore._judging.causes import by_cause
 from tttcore._judging.feedback import page_names
+from tttcore._judging.marking import Marking
 
 COURSE = """from tttcore import Adapter, Strategy, hookimpl
 def adapt(module):
@@ -56,12 +57,56 @@ def test_only_right_checks_earn_points_and_each_page_is_private():
     assert [row["problem_count"] for row in rows] == ["0", "0", "1", "1"]
     assert rows[1]["first"] == "not checked: it needs second"
     assert rows[3]["first"] == rows[3]["second"] != rows[0]["first"] == "ok"
-    assert "first, second: not checked: the file is missing" in result.stdout
+    assert (
+        "first, second: not checked: no Python file was handed in, only notes.txt" in result.stdout
+    )
     assert "4 students" in Path("m.html").read_text("utf-8")
     for name in work:
         page = Path("out/pages", f"{name}.html").read_text("utf-8")
         assert [other for other in [*work, "4 students"] if other in page] == [name]
         assert ("first: not checked" in page) == (name in ("Bobby", "Deepa"))
+    page = Path("out/pages/Cyril.html").read_text("utf-8")
+    assert page.index("Cyril") < page.index("Points: 2.5 of 3.5") < page.index("2 in a row")
+    assert "1. second is off" in page
+    assert "Right moves" not in page
+    assert "2.5 of 3.5" in result.stdout
+
+
+@pytest.mark.slow
+def test_a_stopped_run_gives_no_points_and_keeps_the_earlier_pages(monkeypatch):
+    work, run = {"Ann": RIGHT, "Bob": RIGHT}, Marking.run
+    grade_class(work, "--feedback", "pages")
+    earlier = Path("pages/Bob.html").read_bytes()
+
+    def stop_at_bob(self, pool):
+        if self._entry.name == "Bob":
+            raise KeyboardInterrupt
+        return run(self, pool)
+
+    monkeypatch.setattr(Marking, "run", stop_at_bob)
+    grade_class(work, "--feedback", "pages", "--csv", "m.csv", "--jobs", 1)
+    rows = csv.DictReader(Path("m.csv").read_text("utf-8-sig").splitlines())
+    assert [row["points"] for row in rows] == ["2", ""]
+    assert Path("pages/Bob.html").read_bytes() == earlier
+
+
+def test_a_folder_of_feedback_pages_is_no_student():
+    for _ in range(2):
+        result = grade_class({"Ann": "", "Bob": ""}, "--feedback", "class/pages")
+        assert "2 students" in result.stderr
+    assert "class/pages: it holds only feedback pages" in result.stderr
+
+
+def test_two_candidate_files_are_the_reason_given():
+    Path("class/Ann").mkdir(parents=True)
+    Path("class/Ann/bot (1).py").write_text("")
+    ann, _ = json.loads(grade_class({"Ann": RIGHT, "Bob": ""}, "--json").stdout)["rows"]
+    assert ann["checks"]["first"] == "not checked: 2 files could be the submission"
+    assert "remove all but one of class/Ann/bot" in ann["problems"][0]
+
+
+def test_points_without_a_name_say_what_is_expected():
+    assert "expected NAME=N" in tttcli("grade", "hard", "--points", 2).stderr
 
 
 @pytest.mark.parametrize(
@@ -136,7 +181,7 @@ def test_the_default_is_no_budget_and_three_late_answers_end_a_quiz():
     (row,) = grade_all([bot], puzzles=PUZZLES, points={"puzzles": 18}).rows
     assert row.points == 2
     assert [one.split(";")[0] for one in row.problems] == ["3 invalid answers", "5 invalid answers"]
-    assert row.quiz.reasons[-1] == "it was not asked, after 3 late answers"
+    assert row.quiz.reasons[-1].startswith("it was not asked, after 3 late answers")
 
 
 def two_faults(board, context):
@@ -153,7 +198,7 @@ def test_each_cause_is_listed_with_its_count_and_a_board():
     first = Strategy.sampled(lambda board, _: board.legal_moves[0], name="first")
     forfeits = tournament([bot, first], games=2, seed=1).forfeits
     assert [(one.games, str(one.board), "KeyError" in one.reason) for one in forfeits] == [
-        (4, ".../.../...", False),
+        (2, ".../.../...", False),
         (2, "X../.../...", True),
     ]
 

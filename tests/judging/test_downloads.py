@@ -92,7 +92,7 @@ def test_every_student_is_found_once_with_their_own_last_file(tmp_path, layout, 
             paths = {entry(name, number, attempt, own): f"{name} {attempt} {own}" for own in owns}
             contents |= paths
             earlier += [path.split("/")[0] for path in paths if attempt != attempts[-1]]
-        id_ = {"anonymous": name, "blackboard": name, "folders": None, "files": None}
+        id_ = {"anonymous": name, "blackboard": None, "folders": None, "files": None}
         wanted[unicodedata.normalize("NFC", name)] = (
             f"{name} {attempts[-1]} {owns[0]}" if has_work else None,
             id_.get(layout, str(number)),
@@ -170,12 +170,22 @@ def test_odd_downloads(tmp_path, contents, wanted):
         (["class/A/t.py", "class/B/t.py", "pages/a.html"], "could be the whole class"),
         (["1-5 - A - 5 mai 2026/t.py", "1-5 - A - 6 mai 2026/t.py"], "cannot be read"),
         (["c/tictactoe.py", "c/ann.py", "c/bob.py"], "could be the whole class"),
+        (["class/ann.py", "class/bob.pdf"], "class, with ann.py, bob.pdf, could be"),
+        (["class/Ann/tictactoe.py", "class/Bob/n.pdf", "pages/Ann.html"], "class, with Ann, Bob"),
+        (["Ann/project/tictactoe.py", "Ann/docs/r.pdf", "grades.csv"], "Ann, with docs, project"),
         (["essay.pdf"], "no submission, only essay.pdf"),
     ],
 )
 def test_a_download_that_needs_a_guess_is_refused(tmp_path, names, words):
     with pytest.raises(OSError, match=words):
         read(tmp_path, dict.fromkeys(names, ""))
+
+
+def test_a_blackboard_id_comes_only_from_a_receipt(tmp_path):
+    entry = "Lab_1_s_{}_attempt_2026-10-05-21-14-03{}".format
+    contents = {entry(user, "_t.py"): "" for user in (1001, 1002)}
+    contents[entry(1001, ".txt")] = "Name: Ann (Annie) Lee (s_1001)\r\nAssignment: Lab (1)\r\n"
+    assert [one.id for one in read(tmp_path, contents).submissions] == [None, "s_1001"]
 
 
 def with_stored_names(names, extras=()):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tttcore import Board, Context, PluginError, Registry, Shape, grade_all, play_game
+from tttcore import Board, Context, PluginError, Puzzle, Registry, Shape, grade_all, play_game
 
 REGISTRY = Registry.builtin()
 COUNTER = """\
@@ -145,7 +145,10 @@ def test_what_fails_on_kaggle_is_played_and_reported(top, in_a_move, failed):
 
 def test_no_check_passes_before_a_move_is_seen():
     failed = failed_checks(agent(COUNTER))
-    assert list(failed.values()) == ["not checked: it was not seen to play a move"] * 3
+    assert (
+        list(failed.values())
+        == ["not checked: it played no move, or none since it hung or died"] * 3
+    )
 
 
 def test_the_answer_type_does_not_pass_after_an_answer_that_is_no_integer():
@@ -191,3 +194,11 @@ def test_a_helper_that_is_defined_last_is_named_as_the_cause(body, end):
 def test_an_agents_own_error_has_only_its_line():
     with pytest.raises(PluginError, match=r"by zero \(bot.py, line 2\)"):
         agent("def score(grid): pass\ndef agent(obs): return 1 / 0").choose(Board())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("crashes_at", [1, 9])
+def test_points_do_not_depend_on_when_it_crashed(crashes_at):
+    bot = agent(f"def agent(obs):\n    assert not obs.board[{crashes_at - 1}]\n    return 4\n")
+    (row,) = grade_all([bot], puzzles=[Puzzle.of(Board().play(cell)) for cell in (1, 9)]).rows
+    assert (row.quiz.invalid, row.points) == (1, 3.5)

@@ -162,3 +162,8 @@ def test_a_changed_symbol_is_one_problem_and_nothing_passes(symbol, own, usual):
     first, *rest = marks(("def initial_state", f"{symbol} = {own!r}\ndef initial_state")).values()
     assert first == f"{symbol} is {own!r}, but should be {usual!r}"
     assert rest == [f"not checked: it builds on {symbol}, which is wrong"] * 7
+
+
+def test_a_winner_that_always_raises_has_one_problem():
+    change = "def winner(board):\n", "def winner(board):\n    raise NotImplementedError\n"
+    assert str(marks(change, names=["winner"], plays=False)).count("NotImplementedError") == 1

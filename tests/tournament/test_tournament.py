@@ -96,6 +96,15 @@ def test_a_failing_strategy_drops_out_alone(bad):
     assert steps[-1] == (9, 9)
 
 
+def test_a_fault_that_only_self_play_meets_is_a_note():
+    bot = Strategy.sampled(
+        lambda b, _: 0 if str(b) == "X../.../..." else b.legal_moves[0], name="a"
+    )
+    result = tournament([bot, LAST], games=2, seed=1)
+    assert result.forfeits == ()
+    assert result.notes[-1].startswith("a forfeited only against itself")
+
+
 def test_a_fault_in_a_played_game_forfeits_only_that_game(tmp_path):
     slips = Strategy.sampled(lambda b, _: 0 if b == Board() else b.legal_moves[0], name="slips")
     options = {"games": 3, "seed": 1, "save": tmp_path / "g.jsonl", "resume": True}
@@ -103,7 +112,7 @@ def test_a_fault_in_a_played_game_forfeits_only_that_game(tmp_path):
     assert result.failures == {}
     assert result.results["slips", "last"].o == result.results["slips", "slips"].o == 1
     assert result.results["last", "slips"] == matchup(LAST, slips, games=3)
-    assert [(one.name, one.ending, one.games) for one in result.forfeits] == [("slips", "error", 6)]
+    assert [(one.name, one.ending, one.games) for one in result.forfeits] == [("slips", "error", 3)]
     assert [one.forfeits for one in result.ranking] == [0, 3]  # self-play does not count
     assert tournament([slips, LAST], **options) == result
 

@@ -1,20 +1,18 @@
 """`tttcli grade`."""
 
-import contextlib
-import functools
 import itertools
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
-from click import ParameterSource
 
 import tttcore
 from tttcli._app import App, with_app
 from tttcli._console import few_prints
-from tttcli._download import ClassWork, class_option, class_work
+from tttcli._download import class_jobs, class_option, read_class
 from tttcli._entrants import entrants
 from tttcli._options import (
     adapter_option,
@@ -29,9 +27,9 @@ from tttcli._render.grade import grade_report, gradebook_report, row_line, row_r
 from tttcli._render.text import shape_name
 from tttcore import Board, Gradebook, GradebookRow, Mark, PluginError, Puzzle, Shape
 from tttcore._base.text import plain
+from tttcore._judging.download import Download
 from tttcore._judging.feedback import folded, page_names, save_feedback
 from tttcore._judging.marking import Entry, Task, checked_points, mark_all
-from tttcore._remote.pool import cores
 
 _LEAST_PUZZLE_SECONDS = 120
 
@@ -39,13 +37,12 @@ _LEAST_PUZZLE_SECONDS = 120
 def _read_points(text: str) -> dict[str, float]:
     points = {}
     for item in text.split(","):
-        name, _, number = (part.strip() for part in item.rpartition("="))
-        if name in points:
-            raise ValueError(f"{name!r} is given twice")
-        try:
-            points[name] = float(number)
-        except ValueError:
-            raise ValueError(f"expected NAME=N, such as winner=2, not {item!r}") from None
+        found = re.fullmatch(r"\s*(.+?)\s*=\s*([0-9]*\.?[0-9]+)\s*", item)
+        if not found:
+            raise ValueError(f"expected NAME=N, such as winner=2, not {item!r}")
+        if found[1] in points:
+            raise ValueError(f"{found[1]!r} is given twice")
+        points[found[1]] = float(found[2])
     return points
 
 
@@ -107,8 +104,6 @@ def grade(
     """
     if not (players or download):
         raise click.UsageError("name a PLAYER, or give --class")
-    if download and not adapter:
-        raise click.UsageError("--class needs --as, such as --as cs50")
     if puzzles and (mark or options["samples"]):
         raise click.UsageError(
             "--puzzles asks each puzzle once, so it takes no --mark or --samples"
@@ -125,39 +120,29 @@ def grade(
     start = Board(app.lookup.shape(shape, players))
     strategies = entrants(app, players, start.shape) if players else []
     entries = [Entry(one.name, one, one._source.path) for one in strategies]
-    with contextlib.ExitStack() as stack:
-        work = None
-        if download and adapter:
-            work = stack.enter_context(class_work(app, download, adapter))
-            expected = app.lookup.registry.adapters[adapter]
-            entries += [one._replace(expected=expected) for one in work.entries]
-            if click.get_current_context().get_parameter_source("jobs") is ParameterSource.DEFAULT:
-                jobs = cores()
-        [(name, count)] = Counter(one.name for one in entries).most_common(1)
-        if count > 1:
-            raise click.UsageError(f"two rows would be named {plain(name)}; rename one")
-        try:
-            weights = checked_points(points or {}, entries, bool(puzzles))
-        except ValueError as error:
-            raise click.BadParameter(str(error), param_hint="'--points'") from None
-        for path in outputs:  # only now are the players' own files known
-            app.check_output(path, contents="marks")
-        if feedback:
-            _prepare_feedback(app, feedback, entries, outputs)
-        asked = _puzzles(app, start, puzzles, options["seed"])
-        task = Task(start, mark, **options, puzzles=asked, points=weights)
-        save = functools.partial(_save, app, outputs, feedback, work)
-        logs_rows = bool(download) and app.console.is_redirected
-        book = _mark_and_report(app, entries, task, jobs, as_json, save, logs_rows)
-    if is_one:
-        _check_graded(book.rows[0])
-    return None
-
-
-def _check_graded(row: GradebookRow) -> None:
+    work = None
+    if download:
+        students, work = read_class(app, download, adapter, shape)
+        entries, jobs = entries + students, class_jobs(jobs)
+    [(name, count)] = Counter(one.name for one in entries).most_common(1)
+    if count > 1:
+        raise click.UsageError(f"two rows would be named {plain(name)}; rename one")
+    try:
+        weights = checked_points(points or {}, entries, bool(puzzles))
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="'--points'") from None
+    for path in outputs:  # only now are the players' own files known
+        app.check_output(path, contents="marks")
+    if feedback:
+        _prepare_feedback(app, feedback, entries, outputs)
+    asked = _puzzles(app, start, puzzles, options["seed"])
+    task = Task(start, mark, **options, puzzles=asked, points=weights)
+    book = _mark_and_report(app, entries, task, jobs, as_json, outputs, feedback, work)
+    row = book.rows[0]
     has_answered = row.quiz and row.quiz.invalid < len(row.quiz.answers)
-    if row.problems and not (row.grade or has_answered):
+    if is_one and row.problems and not (row.grade or has_answered):
         raise PluginError(f"{row.name} could not be graded: {row.problems[0]}")
+    return None
 
 
 def _prepare_feedback(app: App, folder: Path, entries: list[Entry], outputs: list[Path]) -> None:
@@ -168,18 +153,6 @@ def _prepare_feedback(app: App, folder: Path, entries: list[Entry], outputs: lis
         page = app.check_output(folder / name, contents="feedback")
         if folded(str(page.resolve())) in others:
             raise click.UsageError(f"{folder / name} is a student's page; give --html another name")
-
-
-def _save(
-    app: App, outputs: list[Path], feedback: Path | None, work: ClassWork | None, book: Gradebook
-) -> None:
-    if work:
-        object.__setattr__(book, "_summary", work.summary)
-        object.__setattr__(book, "_passed_over", tuple(work.passed_over))
-    for path in outputs:
-        book.save(app.folder.locate(path))
-    if feedback:
-        save_feedback(book, app.folder.locate(feedback))
 
 
 def _puzzles(
@@ -217,10 +190,12 @@ def _mark_and_report(
     task: Task,
     jobs: int,
     as_json: bool,
-    save: Callable[[Gradebook], None],
-    logs_rows: bool,
+    outputs: list[Path],
+    feedback: Path | None,
+    work: Download | None,
 ) -> Gradebook:
     console, shape, done = app.console, task.start.shape, itertools.count(1)
+    logs_rows = work and console.is_redirected
 
     def log(row: GradebookRow) -> None:
         if logs_rows:
@@ -235,7 +210,13 @@ def _mark_and_report(
             else:
                 console.say(gradebook_report(book, shape, task.mark))
         finally:  # also when `| head` has stopped reading
-            save(book)
+            if work:
+                object.__setattr__(book, "_summary", work.summary)
+                object.__setattr__(book, "_passed_over", tuple(work.passed_over))
+            for path in outputs:
+                book.save(app.folder.locate(path))
+            if feedback:
+                save_feedback(book, app.folder.locate(feedback))
 
     try:
         with console.progress("Grading") as progress:

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+import attrs
 import click
-from click import ParameterSource
 
 import tttcore
 from tttcli._app import App, with_app
-from tttcli._download import class_option, class_work
+from tttcli._download import class_jobs, class_option, read_class
 from tttcli._entrants import entrants
 from tttcli._match_options import MatchOptions, match_options
 from tttcli._options import (
@@ -19,10 +19,9 @@ from tttcli._options import (
     player_argument,
     shape_option,
 )
-from tttcli._own_names import with_own_names
 from tttcli._render.tournament import player_output, tournament_report
 from tttcore import Board, Shape, Tournament
-from tttcore._remote.pool import cores
+from tttcore._judging.marking import Entry
 
 
 @click.command()
@@ -61,37 +60,33 @@ def tournament(
 
     With no PLAYER and no --class, all the strategies that support the shape take part. With
     --class, a move may take 60 seconds unless --seconds or --clock is given. A fault in a played
-    game forfeits that game. The exit status is 1 if a player drops out. --seconds guards against a
-    bot's accidents, and is no sandbox. `tttcli --help` says how to write a PLAYER.
+    game forfeits that game. The exit status is 1 if a PLAYER drops out, or every student does.
+    --seconds guards against a bot's accidents, and is no sandbox. `tttcli --help` says how to write
+    a PLAYER.
     """
-    if download and not adapter:
-        raise click.UsageError("--class needs --as, such as --as cs50")
-    options = _for_a_class(MatchOptions(**given)) if download else MatchOptions(**given)
+    options = MatchOptions(**given)
+    if download and not options.scheduler:
+        options = options._replace(jobs=class_jobs(options.jobs))
     options.prepare(app)
     app.lookup.adapt(descriptions, adapter)
+    students = read_class(app, download, adapter, shape)[0] if download else []
     shape = app.lookup.shape(shape, descriptions)
     players = entrants(app, descriptions, shape) if descriptions or not download else []
-    students = []
-    if download and adapter:
-        context = click.get_current_context()
-        students = context.with_resource(class_work(app, download, adapter)).entries
-        for name in {one.name for one in players} & {one.strategy.name for one in students}:
-            raise click.UsageError(f"a student is named {name} too; use NAME=PLAYER")
-        players += [one.strategy for one in students]
-        typed = {one.name: one.strategy.name for one in students}
-        gauntlet = gauntlet and typed.get(gauntlet, gauntlet)
-        factors = tuple((typed.get(name, name), factor) for name, factor in options.time_factors)
-        options = options._replace(time_factors=factors)
+    by_name = {one.strategy.name: one for one in students}
+    if clashes := by_name.keys() & {one.name for one in players}:
+        raise click.UsageError(f"a student is named {min(clashes)} too; use NAME=PLAYER")
+    players += [one.strategy for one in students]
 
     def publish(result: Tournament) -> int:
-        result = with_own_names(result, students)
+        result = _without_folders(result, by_name)
         try:
             _show(app, result, as_json)
         finally:  # also when `| head` has stopped reading
             if result.is_complete or result.results:  # an empty result must not replace a report
                 for path in filter(None, (html, csv)):
                     result.save(app.folder.locate(path))
-        return 1 if result.failures else 0
+        # A student's dropping out is a result, as a mark of 0 is, unless nobody is left.
+        return 1 if result.failures.keys() - (by_name if result.ranking else ()) else 0
 
     try:
         with (
@@ -115,12 +110,22 @@ def tournament(
     return publish(result)
 
 
-def _for_a_class(options: MatchOptions) -> MatchOptions:
-    """A class uses every core."""
-    has_jobs = (
-        click.get_current_context().get_parameter_source("jobs") is not ParameterSource.DEFAULT
+def _without_folders(result: Tournament, students: dict[str, Entry]) -> Tournament:
+    """The result without the paths of the students' temporary folders."""
+
+    def tidy(name: str, text: str) -> str:
+        return students[name].without_folder(text) if name in students else text
+
+    tidied = attrs.evolve(
+        result,
+        failures={name: tidy(name, why) for name, why in result.failures.items()},
+        output={name: tidy(name, text) for name, text in result.output.items()},
+        forfeits=tuple(
+            attrs.evolve(one, reason=tidy(one.name, one.reason)) for one in result.forfeits
+        ),
     )
-    return options if has_jobs or options.scheduler else options._replace(jobs=cores())
+    object.__setattr__(tidied, "_unscored", result._unscored)
+    return tidied
 
 
 def _show(app: App, result: Tournament, as_json: bool) -> None:

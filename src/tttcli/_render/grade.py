@@ -12,7 +12,7 @@ from tttcli._render.text import mark_name, shape_name, table
 from tttcore import Game, Grade, Gradebook, GradebookRow, Mark, Outcome, Shape, SideGrade, Verdict
 from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.text import counted, percent, plain
-from tttcore._judging.gradebook import bad_moves, has_points, points_text, ranked, unchecked
+from tttcore._judging.gradebook import has_points, points_text, ranked, unchecked
 from tttcore._model.drawing import cell_name, result_for
 
 _LONGEST_DENOMINATOR_SHOWN = 10**6
@@ -131,9 +131,9 @@ def gradebook_report(book: Gradebook, shape: Shape, mark: Mark | None) -> str:
     lines = [["", "Verdict", *measures, "Problems", *["Points"] * shows_points]]
     details = []
     for row in rows:
-        counts = [str(len(row.problems)), *[points_text(row.points)] * shows_points]
+        counts = [str(len(row.problems)), *[points_text(row)] * shows_points]
         lines.append([plain(row.name), row.summary, *_row_figures(row), *counts])
-        if notes := [*_shortest_loss(row.verdict), *row.problems, *bad_moves(row), *unchecked(row)]:
+        if notes := [*_shortest_loss(row.verdict), *row.problems, *unchecked(row)]:
             details.append(_titled_list(plain(row.name), notes))
     side = f", as {mark}" if mark else ""
     parts = [
@@ -158,8 +158,8 @@ def row_report(row: GradebookRow, shape: Shape, mark: Mark | None) -> str:
     if row.grade:
         parts.append(grade_report(row.grade))
     if row.checks:
-        parts.append(f"Points: {points_text(row.points)}")
-    lists = {"Problems": row.problems, "Bad moves": bad_moves(row), "Not checked": unchecked(row)}
+        parts.append(f"Points: {points_text(row)}")
+    lists = {"Problems": row.problems, "Not checked": unchecked(row)}
     parts += [_titled_list(title, lines) for title, lines in lists.items() if lines]
     return "\n\n".join(parts)
 

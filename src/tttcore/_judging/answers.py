@@ -16,7 +16,7 @@ from tttcore._model.board import Board, check_board, position_of
 from tttcore._play import kept_apart
 from tttcore._players.connection import Connection, TimeControl, Weights
 from tttcore._players.context import Context
-from tttcore._players.faults import Fault, Kind, describe_fault
+from tttcore._players.faults import Fault, describe_fault
 from tttcore._players.strategy import Strategy, check_is_strategy, connect, not_exact
 from tttcore.rules import Mark, Shape
 
@@ -30,25 +30,15 @@ _MOST_POSITIONS_LISTED = 6000
 
 
 class Questions:
-    """Counts how often `player` has been `asked` in each position, and reports progress.
+    """Counts how often `player` has been `asked` in each position, and reports progress."""
 
-    After `most_late` late answers it is not asked again, and the last of those faults is raised.
-    """
-
-    def __init__(
-        self, player: Connection, progress: Progress | None, most_late: int | None = None
-    ) -> None:
-        self.player, self.most_late = player, most_late
-        self._late: list[Fault] = []
+    def __init__(self, player: Connection, progress: Progress | None) -> None:
+        self.player = player
         self.asked = Counter[Board]()
         self._planned = Counter[Board]()
         self._progress = progress
         self._done = 0
         self._total = 1  # `finish` is a step too, so that the work never seems over too soon
-
-    @property
-    def has_given_up(self) -> bool:
-        return len(self._late) == self.most_late
 
     def plan(self, board: Board, times: int) -> None:
         """Expect to have asked about `board` this many times in all."""
@@ -58,14 +48,10 @@ class Questions:
 
     def ask(self, board: Board, question: Callable[[], T]) -> T:
         """The answer to `question`. On Ctrl-C, a note says where the strategy was."""
-        if self.has_given_up:
-            raise self._late[-1].with_traceback(None)
         try:
             answer = question()
         except Fault as fault:
             fault.board = board
-            if fault.kind is Kind.TIME:
-                self._late.append(fault)
             raise
         except KeyboardInterrupt as error:
             place = self.player.interrupted_at or describe_fault(error).place

@@ -30,7 +30,7 @@ def by_cause(faults: Iterable[T], reason: Callable[[T], str] = str) -> list[tupl
     return [(group[0], len(group)) for group in groups.values()]
 
 
-def tells_of(problem: str, reason: str) -> bool:
+def reports_same_error(problem: str, reason: str) -> bool:
     """Whether the text of a `problem` reports the same error, at the same line, as `reason`."""
     error, line = cause_of(reason)
     return bool(line) and line in problem and error in problem + _PARTICULARS.sub("", problem)

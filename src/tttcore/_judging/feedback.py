@@ -1,12 +1,11 @@
 """A folder with a private page for each student: the files' names, and writing them."""
 
-import itertools
 import re
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from tttcore._base import formats
+from tttcore._judging.download.work import free_name
 from tttcore._judging.gradebook import Gradebook, write_page
 
 _MOST_NAME_BYTES = 100
@@ -18,9 +17,7 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
     """Returns a file name for each student. They are valid and distinct on every system."""
     names, taken = {}, set()
     for student in students:
-        stem = _safe_stem(student)
-        numbered = (f"{stem} ({number})" for number in itertools.count(2))
-        free = next(one for one in itertools.chain([stem], numbered) if folded(one) not in taken)
+        free = free_name(_safe_stem(student), lambda name: folded(name) in taken)
         taken.add(folded(free))
         names[student] = f"{free}.html"
     return names
@@ -38,8 +35,8 @@ def _safe_stem(student: str) -> str:
 
 
 def save_feedback(book: Gradebook, folder: Path) -> None:
-    """Write each row's page into `folder`, which must exist."""
+    """Write a page into `folder` for each row that was marked. The caller checks the paths."""
     names = page_names(row.name for row in book.rows)
     for row in book.rows:
-        formats.check_replaceable(folder / names[row.name], "feedback")
-        write_page(folder / names[row.name], book, only=row)
+        if row.points is not None:
+            write_page(folder / names[row.name], book, only=row)

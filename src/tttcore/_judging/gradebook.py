@@ -41,10 +41,12 @@ _QUIZ_HEADER = "right", "wrong", "invalid", "share", "share_low", "share_high", 
 _LAST_COLUMNS: dict[str, Callable[["GradebookRow"], object]] = {
     "id": lambda row: row.id and text_cell(row.id),
     "is_late": lambda row: None if row.is_late is None else str(row.is_late).lower(),
-    "points": lambda row: points_text(row.points, digits=6),
+    "points": lambda row: None if row.points is None else _decimal(row.points, 6),
 }
 PUZZLES = "puzzles"
 """The name under which a quiz is given its points."""
+STOPPED = "not graded: the run was stopped"
+"""The problem of a row that Ctrl-C left unfinished."""
 
 
 def _frozen(checks: Mapping[str, str | None]) -> Mapping[str, str | None]:
@@ -67,15 +69,15 @@ def _rows(rows: Iterable["GradebookRow"]) -> tuple["GradebookRow", ...]:
 @json_keys(
     "name", "grade", "verdict", "problems", "source", "checks", "quiz", "id", "is_late", "points"
 )
-@pickled_in("tttcore", state=("_failed_on",))
+@pickled_in("tttcore", state=("_failed_on", "_most_points"))
 @attrs.frozen
 class GradebookRow:
     """What was found about the submission called `name`, from the file at the path `source`.
 
     `grade` and `verdict` are None if a fault, or the size of the board, kept them from being
     found. If it was given puzzles, it has a `quiz` in their place. `problems` has a line of text
-    for each crash, hang or broken rule. `checks` has each of its adapter's checks by name: None if
-    it is right, its problems one to a line if it is wrong, or else "not checked: " and the reason.
+    for each crash, hang or finding of a check. `checks` has its adapter's checks by name: None if
+    one is right, its problems one to a line if it is wrong, or else "not checked: " and the reason.
     `id` and `is_late` are from the class's download, or None if that does not give them.
     """
 
@@ -89,12 +91,15 @@ class GradebookRow:
     id: str | None = attrs.field(default=None, kw_only=True)
     is_late: bool | None = attrs.field(default=None, kw_only=True)
     _points: float | None = attrs.field(default=None, kw_only=True, repr=False)
+    _most_points: float | None = attrs.field(default=None, init=False, repr=False, eq=False)
     _failed_on: Board | None = attrs.field(default=None, init=False, repr=False)
     """The position of its first crash, hang or illegal move."""
 
     @property
-    def points(self) -> float:
-        """What its right checks and its puzzles earn. Each is worth 1 unless it was weighed."""
+    def points(self) -> float | None:
+        """What its right checks and its puzzles earn, or None if the run was stopped before it."""
+        if STOPPED in self.problems:
+            return None
         return earned(self.checks, self.quiz, {}) if self._points is None else self._points
 
     @property
@@ -117,7 +122,14 @@ def earned(
     return math.fsum([*points, weights.get(PUZZLES, 1) * quiz.share if quiz else 0])
 
 
-def points_text(points: float, digits: int = 2) -> str:
+def points_text(row: GradebookRow) -> str:
+    """Such as "3.5 of 14". A row that was stored without its maximum gives only its points."""
+    return " of ".join(
+        _decimal(one, 2) for one in (row.points, row._most_points) if one is not None
+    )
+
+
+def _decimal(points: float, digits: int) -> str:
     return f"{points:.{digits}f}".rstrip("0").removesuffix(".")
 
 
@@ -135,12 +147,6 @@ def unchecked(row: GradebookRow) -> list[str]:
         if text and text.startswith(NOT_CHECKED):
             names.setdefault(text, []).append(name)
     return [f"{', '.join(group)}: {text}" for text, group in names.items()]
-
-
-def bad_moves(row: GradebookRow) -> list[str]:
-    """Returns what its wrong checks say besides its problems: bad moves, in its course's terms."""
-    wrong = (text for text in row.checks.values() if text and state_of(text) == "wrong")
-    return [line for text in wrong for line in text.splitlines() if line not in row.problems]
 
 
 def has_points(rows: Iterable[GradebookRow]) -> bool:
@@ -229,7 +235,6 @@ def write_page(path: FilePath, book: Gradebook, only: GradebookRow | None = None
         anchor=_anchor,
         cell_name=cell_name,
         drawn=_drawn,
-        bad_moves=bad_moves,
         invalid_by_cause=invalid_by_cause,
         points_text=points_text,
         state_of=state_of,

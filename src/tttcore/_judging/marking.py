@@ -2,9 +2,10 @@
 
 import contextlib
 import functools
+import itertools
 import math
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from numbers import Real
 from pathlib import Path
@@ -18,10 +19,10 @@ from tttcore._base.errors import SearchLimitError, TTTError, check_has_processes
 from tttcore._base.numbers import as_seconds, as_seed, positive
 from tttcore._base.text import counted
 from tttcore._judging.answers import Answers, Progress, Questions, answers_to, timed_connection
-from tttcore._judging.causes import by_cause, tells_of
+from tttcore._judging.causes import by_cause, reports_same_error
 from tttcore._judging.grade import grade_of
 from tttcore._judging.grade_result import Grade
-from tttcore._judging.gradebook import PUZZLES, Gradebook, GradebookRow, earned
+from tttcore._judging.gradebook import PUZZLES, STOPPED, Gradebook, GradebookRow, earned
 from tttcore._judging.quiz import Quiz, ask_each, checked_puzzles, missed
 from tttcore._judging.verify import Verdict, combined, verdicts_of
 from tttcore._model.board import EMPTY, Board, check_board
@@ -31,13 +32,13 @@ from tttcore._players.connection import Connection
 from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy, checked_players
 from tttcore._remote import deadline
+from tttcore._remote.connection import ChildConnection
 from tttcore._remote.pool import ConnectionPool
 from tttcore._remote.python_player import PythonConnection
 from tttcore.rules import Mark
 from tttcore.rules._marks import check_mark
 
 _WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
-_STOPPED = "the run was stopped"
 _SOLVING_SECONDS = 5
 _LEAST_CHECK_SECONDS = 30  # a check makes thousands of calls, so one move's time is too little
 
@@ -75,7 +76,7 @@ def grade_all(
     `progress(done, total)` counts the strategies, or the questions put to a single one.
 
     After Ctrl-C, the `KeyboardInterrupt` has the `result` so far. It is empty if no strategy was
-    finished, and otherwise the rows of the unfinished ones say so.
+    finished, and otherwise the rows of the unfinished ones say so, and have None for `points`.
 
     >>> first = Strategy.exact(lambda board: board.legal_moves[:1], name="first")
     >>> (row,) = grade_all([first], start=Board().play(5)).rows
@@ -91,8 +92,8 @@ def grade_all(
 class Entry(NamedTuple):
     """A strategy to mark, with the `name` and `source` for its row.
 
-    If its file is a temporary copy, the path of that `folder` is left out of its problems.
-    `expected` is the adapter that the class is marked with, for a student who has no file.
+    A student's file is a temporary copy in `folder`, and is `expected` to suit the class's adapter.
+    If they have no file to mark, `why_no_file` says so.
     """
 
     name: str
@@ -102,6 +103,7 @@ class Entry(NamedTuple):
     id: str | None = None
     is_late: bool | None = None
     expected: Adapter | None = None
+    why_no_file: str = ""
 
     @property
     def adapter(self) -> Adapter | None:
@@ -110,6 +112,9 @@ class Entry(NamedTuple):
     @property
     def check_names(self) -> list[str]:
         return list(self.adapter._checks) if self.adapter else []
+
+    def without_folder(self, text: str) -> str:
+        return text.replace(f"{self.folder}{os.sep}", "") if self.folder else text
 
 
 def checked_points(
@@ -197,16 +202,12 @@ def mark_all(
 def _stopped_row(entry: Entry) -> GradebookRow:
     return GradebookRow(
         entry.name,
-        problems=[f"not graded: {_STOPPED}"],
+        problems=[STOPPED],
         source=entry.source,
-        checks=dict.fromkeys(entry.check_names, _not_checked(_STOPPED)),
+        checks=dict.fromkeys(entry.check_names, f"{NOT_CHECKED}the run was stopped"),
         id=entry.id,
         is_late=entry.is_late,
     )
-
-
-def _not_checked(reason: str) -> str:
-    return f"{NOT_CHECKED}{reason}"
 
 
 def _as_they_finish(waiting: set[Future[GradebookRow]]) -> Iterator[GradebookRow]:
@@ -229,10 +230,10 @@ class Marking:
         self._quiz: Quiz | None = None
         self._errors: list[str] = []
         self._faults: list[Fault] = []
-        self._wrong: dict[str, list[str]] = {}
-        self._unchecked = dict.fromkeys(
-            entry.check_names, _not_checked("the file is missing or did not load")
-        )
+        self._findings: dict[str, list[str]] = {}
+        """The problems of each check that was made. A right one has none."""
+        why = entry.why_no_file or "the file did not load"
+        self._unchecked = dict.fromkeys(entry.check_names, NOT_CHECKED + why)
 
     def run(self, pool: ConnectionPool) -> GradebookRow:
         """The connection is borrowed from `pool`, which can end it at any time."""
@@ -245,11 +246,15 @@ class Marking:
             pool.lend((entry.name, connect)) as [player],
             contextlib.closing(player),
         ):
-            if isinstance(player, PythonConnection):  # an engine always has a time limit
-                player.is_submission = True
+            assert isinstance(player, ChildConnection)
+            player.limits_late_answers = True
+            if isinstance(player, PythonConnection):
+                player.is_submission = True  # an engine always has a time limit
+                # The checks read notes of its play, which a new process would not have.
+                player.no_restart_after = {Kind.ERROR, Kind.ILLEGAL_MOVE}
             player.new_game()
             with self._noting_problems():
-                self._ask(Questions(player, self._progress, deadline.MOST_LATE_ANSWERS))
+                self._ask(Questions(player, self._progress))
             self._run_checks(player)
         return self._row()
 
@@ -270,45 +275,39 @@ class Marking:
             try:
                 lines = player.check(seconds, name)
             except Fault as fault:
-                self._wrong[name] = [_in_one_line(fault)]
+                self._findings[name] = [_in_one_line(fault)]
                 if fault.kind is Kind.TIME:
-                    hung = _not_checked(f"the check of {name} hung before it")
+                    hung = f"{NOT_CHECKED}the check of {name} hung before it"
                     self._unchecked |= dict.fromkeys(names[names.index(name) + 1 :], hung)
                     return
             else:
                 if lines and lines[0].startswith(NOT_CHECKED):
                     self._unchecked[name] = " ".join(lines)
                 else:
-                    self._wrong[name] = lines
+                    self._findings[name] = lines
 
     def _row(self) -> GradebookRow:
-        entry = self._entry
-
-        def tidy(text: str) -> str:
-            return text.replace(f"{entry.folder}{os.sep}", "") if entry.folder else text
-
-        problems = [*self._report_faults(), *self._errors]
-        problems += [line for lines in self._wrong.values() for line in lines]
-        self._report_play()
+        entry, task, tidy = self._entry, self._task, self._entry.without_folder
+        problems = self._problems()  # this completes the findings
         checks: dict[str, str | None] = dict.fromkeys(entry.check_names)
-        checks |= {name: tidy(text) for name, text in self._unchecked.items()}
-        for name, lines in self._wrong.items():
-            if lines:
-                checks[name] = tidy("\n".join(dict.fromkeys(lines)))
+        wrong = {name: "\n".join(dict.fromkeys(one)) for name, one in self._findings.items() if one}
+        checks |= {name: tidy(text) for name, text in (self._unchecked | wrong).items()}
         if quiz := self._quiz:
             quiz = attrs.evolve(quiz, reasons=[one and tidy(one) for one in quiz.reasons])
         row = GradebookRow(
             entry.name,
             self._grade,
             self._verdict,
-            tuple(dict.fromkeys(map(tidy, problems))),
+            tuple(map(tidy, problems)),
             source=entry.source,
             checks=checks,
             quiz=quiz,
             id=entry.id,
             is_late=entry.is_late,
-            points=earned(checks, quiz, self._task.points),
+            points=earned(checks, quiz, task.points),
         )
+        worth = (task.points.get(name, 1) for name in [*checks, *[PUZZLES] * bool(task.puzzles)])
+        object.__setattr__(row, "_most_points", math.fsum(worth))
         object.__setattr__(row, "_failed_on", self._faults[0].board if self._faults else None)
         return row
 
@@ -319,35 +318,39 @@ class Marking:
         explain = self._entry.adapter and self._entry.adapter._explain_play
         return explain(mistakes, lost, faults) if explain else {}
 
-    def _report_faults(self) -> list[str]:
-        """Returns a line for each cause of a fault, and adds it to the checks that judge play."""
-        problems = []
+    def _problems(self) -> list[str]:
+        """Returns each cause of a fault, and then whatever else is wrong."""
+        problems: dict[str, str] = {}  # by the wording that the checks have, so that none repeats
         for fault, count in by_cause(self._faults):
-            explained = {key: one for key, one in self._explain([], None, [fault]).items() if one}
-            # A crash that a check found too keeps that check's words, and so is listed once.
-            wordings = [one for lines in self._wrong.values() for one in lines]
-            wordings = [
-                one for one in wordings if tells_of(one, str(fault)) and one not in problems
-            ]
-            wordings += [lines[0] for lines in explained.values()]
-            line = wording = wordings[0] if wordings else _in_one_line(fault)
-            if self._quiz:
-                line = f"{counted(count, 'invalid answer')}; the first: {wording}"
-                for lines in self._wrong.values():
-                    lines[:] = [line if one == wording else one for one in lines]
-            for name in explained:
-                self._wrong.setdefault(name, []).append(line)
-            problems.append(line)
-        return problems
+            wording = self._report_fault(fault, problems)
+            lead = f"{counted(count, 'invalid answer')}; the first: " if self._quiz else ""
+            problems[wording] = lead + wording
+        self._report_play()
+        for line in itertools.chain(self._errors, *self._findings.values()):
+            problems.setdefault(line, line)
+        return list(problems.values())
+
+    def _report_fault(self, fault: Fault, used: Container[str]) -> str:
+        """Add a fault to the checks that judge play, and return its wording.
+
+        That is the wording of a check that met the same error, or else the course's, or else ours.
+        """
+        explained = {name: one[0] for name, one in self._explain([], None, [fault]).items() if one}
+        found = itertools.chain(*self._findings.values())
+        same = [one for one in found if one not in used and reports_same_error(one, str(fault))]
+        wording, *_ = *same, *explained.values(), _in_one_line(fault)
+        for name in explained:
+            self._findings.setdefault(name, []).append(wording)
+        return wording
 
     def _report_play(self) -> None:
         """A check that judges play is right only if all of the play was judged, and was right."""
         lost = None if self._verdict is None else self._verdict.counterexample
         for name, lines in self._explain(self._mistakes(), lost, []).items():
-            self._wrong.setdefault(name, []).extend(lines)
+            self._findings.setdefault(name, []).extend(lines)
             if name in self._entry.check_names and self._grade is None:
                 why = "only puzzles were asked" if self._quiz else "its play could not be graded"
-                self._unchecked.setdefault(name, _not_checked(why))
+                self._unchecked.setdefault(name, NOT_CHECKED + why)
 
     def _mistakes(self) -> list[tuple[Board, int, int]]:
         """Its worst or first few mistakes: the board, the move and a better move."""

@@ -159,7 +159,8 @@ def ask_each(
 ) -> tuple[Quiz, list[Fault]]:
     """The result, and the fault behind each invalid answer."""
     player, seeds = questions.player, Random(seed)
-    player.no_restart_after = {Kind.ILLEGAL_MOVE}  # it might load a large model again
+    # After a restart, it might load a large model again.
+    player.no_restart_after = {*player.no_restart_after, Kind.ILLEGAL_MOVE}
     answers, reasons, faults = list[int | None](), list[str | None](), []
 
     def move(board: Board) -> int:
@@ -170,8 +171,6 @@ def ask_each(
         questions.plan(puzzle.board, 1)
     for puzzle in puzzles:
         try:
-            if questions.has_given_up:
-                raise Fault(f"it was not asked, after {questions.most_late} late answers")
             answers.append(questions.ask(puzzle.board, functools.partial(move, puzzle.board)))
             reasons.append(None)
         except Fault as fault:

@@ -12,7 +12,7 @@ from tttcore._players.plugin_function import BadDefinitionError, accepts, check_
 from tttcore._players.strategy import Strategy
 
 NOT_CHECKED = "not checked: "
-"""How the one line starts that a check raises if it could not be made."""
+"""A check that cannot be made raises `AssertionError` with this, followed by the reason."""
 
 
 @final

@@ -1,7 +1,9 @@
 """A connection to a player in a child process, in whatever language, and that player's clock."""
 
 import abc
+import contextlib
 import math
+from collections.abc import Iterator
 
 from tttcore._base.errors import InvalidBoardError
 from tttcore._model.board import Board, position_of
@@ -9,7 +11,7 @@ from tttcore._players.connection import Connection, TimeControl, clock_text
 from tttcore._players.context import Context, with_budget
 from tttcore._players.faults import Fault, Kind, could_not_run
 from tttcore._remote.child import Child
-from tttcore._remote.deadline import GRACE_SECONDS
+from tttcore._remote.deadline import GRACE_SECONDS, MOST_LATE_ANSWERS
 from tttcore.rules import Shape
 
 _MOST_FAILED_STARTS = 3  # in a row; after that, a timed player loses its games without a wait
@@ -23,6 +25,9 @@ class ChildConnection(Connection):
     Without a `time_control`, a move's budget is that of its context.
     """
 
+    limits_late_answers = False
+    """Whether it is not asked again after `MOST_LATE_ANSWERS`."""
+
     def __init__(
         self, child: Child, name: str, shape: Shape, time_control: TimeControl | None
     ) -> None:
@@ -30,11 +35,15 @@ class ChildConnection(Connection):
         self.child, self._time_control = child, time_control
         self._clock_left = math.inf
         self._failed_starts: list[Fault] = []
+        self._late_answers: list[Fault] = []
 
     def new_game(self) -> None:
         """Start the process if it is not running. No move is charged for that time."""
+        self._check_late_answers()
         control = self._time_control
-        if control and len(self._failed_starts) >= _MOST_FAILED_STARTS:
+        if (control or self.limits_late_answers) and len(
+            self._failed_starts
+        ) >= _MOST_FAILED_STARTS:
             raise self._failed_starts[-1].with_traceback(None)
         try:
             self._prepare()
@@ -48,13 +57,13 @@ class ChildConnection(Connection):
 
     def move(self, board: Board, context: Context) -> int:
         try:
-            if self._time_control is None:
-                return self._move(board, context, None)
-            return self._timed_move(board, context, self._time_control)
+            with self._answering(board):
+                if self._time_control is None:
+                    return self._move(board, context, None)
+                return self._timed_move(board, context, self._time_control)
         except Fault as fault:
             if fault.kind not in self.no_restart_after:
                 self.close()  # whatever state led to this must not reach the next game
-            fault.blame(self.name, f"{self} on {board}")
             raise
 
     def choose(self, board: Board, context: Context) -> int:
@@ -66,6 +75,22 @@ class ChildConnection(Connection):
 
     def close(self) -> None:
         self.child.stop()
+
+    @contextlib.contextmanager
+    def _answering(self, board: Board) -> Iterator[None]:
+        self._check_late_answers()
+        try:
+            yield
+        except Fault as fault:
+            if fault.kind is Kind.TIME and self.limits_late_answers:
+                self._late_answers.append(fault)
+            fault.blame(self.name, f"{self} on {board}")
+            raise
+
+    def _check_late_answers(self) -> None:
+        if len(self._late_answers) >= MOST_LATE_ANSWERS:
+            why = f"it was not asked, after {MOST_LATE_ANSWERS} late answers"
+            raise Fault(why, Kind.TIME, self._late_answers[-1].place).blame(self.name, "")
 
     @abc.abstractmethod
     def _prepare(self) -> None:

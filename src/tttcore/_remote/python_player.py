@@ -125,7 +125,7 @@ class PythonConnection(ChildConnection):
         self._loader, self._is_isolated = loader, is_isolated
         self.is_submission = is_submission
         """Whether an answer has a time limit even if it has no budget."""
-        self._late_answers = 0
+        self.limits_late_answers = is_submission and time_control is None
         self._is_ready = False
         self._definition = ""  # the place of the strategy's function
         self._stream: random.Random | None = None  # the one that the child is drawing from
@@ -149,12 +149,9 @@ class PythonConnection(ChildConnection):
 
     def weights(self, board: Board) -> Weights:
         seconds = self._time_control and self._time_control.seconds
-        try:
+        with self._answering(board):
             self._start()
             return dict(self._ask(self._allowed(seconds), "weights", board._x, board._o))
-        except Fault as fault:
-            fault.blame(self.name, f"{self} on {board}")
-            raise
 
     def check(self, seconds: float | None, name: str) -> list[str]:
         try:
@@ -169,8 +166,6 @@ class PythonConnection(ChildConnection):
         super().close()
 
     def _prepare(self) -> None:
-        if self._time_control is None and self._late_answers >= deadline.MOST_LATE_ANSWERS:
-            raise Fault(f"it was not asked, after {self._late_answers} late answers", Kind.TIME)
         if not self.child.is_running:
             self.close()
         self._start()
@@ -210,7 +205,6 @@ class PythonConnection(ChildConnection):
         except Fault as fault:  # the child died, or was late
             self.close()
             is_late = fault.kind is Kind.TIME
-            self._late_answers += is_late and self.is_submission
             if is_late and request[0] == "load":
                 fault.what = f"it did not start within {START_SECONDS:g} s"
             elif request[0] == "load":
@@ -224,7 +218,7 @@ class PythonConnection(ChildConnection):
         if reply == "fault":
             what, kind, where, is_out_of_memory = answer
             # A table that lacks one position is still asked about others.
-            if Kind[kind] not in (Kind.NO_ENTRY, *self.no_restart_after):
+            if is_out_of_memory or Kind[kind] not in (Kind.NO_ENTRY, *self.no_restart_after):
                 self.close()
             if is_out_of_memory and self._is_isolated:
                 what = f"it passed the cap of {MEMORY_BYTES / 2**30:g} GiB: {what}"

@@ -90,7 +90,7 @@ class Tournament:
 
     `results` maps (X's name, O's name) to that pair's odds, and `ranking` lists the players, best
     first. `failures` maps the name of each player that dropped out to the reason. `forfeits`
-    lists the games that were lost on time or by an error. `==` leaves out `notes`.
+    lists the games that were lost to others on time or by an error. `==` leaves out `notes`.
     """
 
     results: Mapping[tuple[str, str], Odds]

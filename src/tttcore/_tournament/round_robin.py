@@ -132,10 +132,16 @@ class RoundRobin:
         notes = list(self._notes(has_games=bool(outcomes) or not is_complete))
         unscored = tuple(name for name in self._names() if is_complete and name not in scored)
         notes += [f"{name} has no opponent, so it gets no score" for name in unscored]
-        forfeits = self._store.forfeits(results)
+        every_forfeit = self._store.forfeits(results)
         distinct = {pair: self._store.distinct(pair) for pair in results}
-        notes += self._repetition(distinct, {one.name for one in forfeits})
+        notes += self._repetition(distinct, {one.name for one in every_forfeit})
         against_others = self._store.forfeits((x, o) for x, o in results if x != o)
+        forfeits = against_others if len(names) > 1 else every_forfeit
+        notes += [
+            f"{one.name} forfeited only against itself, which does not count: {one.reason}"
+            for one in every_forfeit
+            if all(listed.name != one.name for listed in forfeits)
+        ]
         result = Tournament(
             results,
             _ranking(names, results, against_others),

@@ -4,8 +4,10 @@ import functools
 import hashlib
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 import attrs
 
@@ -181,13 +183,15 @@ class Settings:
 
 
 def versions_text(versions: dict[str, str]) -> str:
-    return " ".join(f"{name}={versions[name]}" for name in sorted(versions))
+    """A student's name may hold a space or `=`, which are escaped as in a URL."""
+    words = {name: re.sub("[ =%]", lambda found: quote(found[0]), name) for name in versions}
+    return " ".join(f"{words[name]}={versions[name]}" for name in sorted(versions))
 
 
 def versions_in(record: Record, tag: str = "versions") -> dict[str, str]:
     """The players' versions, or those of their "helpers", in a record. Older files have none."""
     entries = (entry.partition("=") for entry in record.tags.get(tag, "").split())
-    return {name: version for name, _, version in entries}
+    return {unquote(name): version for name, _, version in entries}
 
 
 def _checked_clock(clock: Clock | None) -> Clock | None:
@@ -201,9 +205,10 @@ def _checked_clock(clock: Clock | None) -> Clock | None:
 
 def _named(name: str, players: Sequence[Strategy]) -> str:
     names = [player.name for player in players]
-    if str(name).lower() not in names:
+    found = name if name in names else str(name).lower()  # only a student's name has capitals
+    if found not in names:
         raise BadPlayerError(f"no player is named {brief(name)}; they are {', '.join(names)}")
-    return name.lower()
+    return found
 
 
 def _openings(given: Openings, start: Board, seed: int) -> tuple[tuple[int, ...], ...]:

@@ -60,7 +60,11 @@ class Entrant:
             raise could_not_run(self.name, error) from None
         if apart or self.time_control:
             strategy = in_own_process(strategy, isolated=self.time_control is not None)
-        return connect(strategy, self.shape, self.time_control)
+        try:
+            return connect(strategy, self.shape, self.time_control)
+        except Fault as fault:
+            fault.culprit = self.name  # a student's strategy was made under another name
+            raise
 
     def __reduce__(self) -> tuple[object, ...]:
         if self._sent is None and isinstance(strategy := self.strategy, Strategy):

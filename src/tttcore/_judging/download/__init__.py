@@ -4,7 +4,6 @@
 to mark.
 """
 
-import itertools
 import unicodedata
 from collections import Counter
 from pathlib import Path
@@ -13,7 +12,7 @@ from typing import NamedTuple
 from tttcore._base.archives import members_of
 from tttcore._base.text import counted
 from tttcore._judging.download.layouts import Sorter, Student
-from tttcore._judging.download.work import NoWorkError, Work, names_to_mark
+from tttcore._judging.download.work import NoWorkError, Work, free_name, names_to_mark
 from tttcore._players.adapter import Adapter
 
 
@@ -67,6 +66,5 @@ def _by_name(students: list[Student]) -> dict[str, Student]:
     counts, named = Counter(one.name for one in students), dict[str, Student]()
     for one in sorted(students, key=lambda one: (one.name.casefold(), one.name, one.id or "")):
         name = f"{one.name} {one.id}" if one.id and counts[one.name] > 1 else one.name
-        numbered = (f"{name} ({number})" for number in itertools.count(2))
-        named[next(free for free in itertools.chain([name], numbered) if free not in named)] = one
+        named[free_name(name, named.__contains__)] = one
     return named

@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn
 
-from tttcore._base.archives import ARCHIVE_ENDINGS, Member
+from tttcore._base import formats
+from tttcore._base.archives import ARCHIVE_ENDINGS, Member, contents
 from tttcore._judging.download.work import (
     RUNNER,
     is_clutter,
@@ -20,6 +21,7 @@ from tttcore._judging.download.work import (
 )
 
 _CODE_ENDINGS = ".py", ".ipynb", *ARCHIVE_ENDINGS
+_MOST_BYTES_READ = 2**22  # of a feedback page or a receipt
 
 
 class Item(NamedTuple):
@@ -51,9 +53,9 @@ class Layout(NamedTuple):
 
     def read(self, item: Item) -> dict[str, str] | None:
         is_taken = self.takes_folders if item.is_folder else self.takes_files
-        is_fork = item.name.startswith("._")  # macOS adds one of these for each file
+        is_metadata = item.name.startswith("._")  # macOS adds one of these for each file
         found = re.fullmatch(self.pattern, item.name, re.DOTALL)
-        return found.groupdict("") if found and is_taken and not is_fork else None
+        return found.groupdict("") if found and is_taken and not is_metadata else None
 
 
 _UPLOAD = r"(?:(?P<upload>[0-9]+)_|(?=(?:text|link)\.html\Z))(?P<own>.+)"
@@ -65,7 +67,7 @@ _CANVAS = Layout(
     "Canvas download", rf"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>[0-9]+)_{_UPLOAD}"
 )
 # Canvas comes last, because the names of the others can look like its own.
-_SYSTEMS = (
+_SITE_LAYOUTS = (
     Layout(
         "Moodle download",
         r"(?P<name>.+?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z]+_?(?P<own>.*)",
@@ -114,14 +116,10 @@ class Sorter:
         self._shown, self._names = shown, names
         self.passed_over: list[str] = []
         items = self._without_clutter(members)
-        around = self._folder_around(items)
-        while around:
+        while around := self._folder_around(items):
             self._pass_over([one for one in items if one is not around], "it is beside the class")
             items = self._without_clutter(around.inside())
-            # Further down, a folder around a single project is that of the only student.
-            inner = self._folder_around(items)
-            around = inner if inner and self._holds_a_class(inner) else None
-        self.layout = self._system_of(items) or self._plain_layout_of(items)
+        self.layout = self._site_layout_of(items) or self._plain_layout_of(items)
         self.students = self._students_in(items)
 
     def _pass_over(self, items: list[Item], why: str) -> None:
@@ -142,7 +140,7 @@ class Sorter:
     def _why_no_student(self, item: Item) -> str | None:
         if item.members[0].kind == "link" and not item.is_folder:
             return "it is a link"
-        if _is_from_a_system(item):
+        if _is_named_by_a_site(item):
             return None
         if is_clutter(item.name):
             return "it is hidden, or was made by a program"
@@ -151,6 +149,8 @@ class Sorter:
             return "it is a virtual environment"
         if not item.is_folder and self._is_course_file(item.name):
             return "its name does not say whose it is"
+        if item.is_folder and (own := own_files(item.members)) and all(map(_is_feedback, own)):
+            return "it holds only feedback pages"
         return None
 
     def _is_course_file(self, name: str) -> bool:
@@ -160,22 +160,29 @@ class Sorter:
         """The folder around the whole class, if the students are not among `items` themselves."""
         folders = [one for one in items if one.is_folder]
         with_code = [one for one in items if one.has_code()] or folders
-        if any(map(_is_from_a_system, items)) or len(with_code) != 1 or not with_code[0].is_folder:
+        if (
+            any(map(_is_named_by_a_site, items))
+            or len(with_code) != 1
+            or not with_code[0].is_folder
+        ):
             return None
-        folder, inside = with_code[0], _items(with_code[0].inside())
-        if any(map(_is_from_a_system, inside)):
-            return folder
+        folder, inside = with_code[0], self._entries_of(with_code[0])
         is_alone, is_project = len(folders) == 1, self._is_a_project(folder)
-        if self._holds_a_class(folder):
-            if is_alone and not is_project:
-                return folder
-            if is_alone or not is_project:
-                self._refuse(
-                    f"{folder.name}, with {listed(one.name for one in inside)}, could be the whole "
-                    "class or one student; give a folder that holds only students"
-                )
-        has_folders = any(one.is_folder and not is_clutter(one.name) for one in inside)
-        return folder if is_alone and has_folders and not is_project else None
+        is_class = self._holds_a_class(folder)
+        if any(map(_is_named_by_a_site, inside)) or (is_class and is_alone and not is_project):
+            return folder
+        if is_project and not (is_class and is_alone):
+            return None
+        if is_class or is_alone or len(inside) > 1:
+            self._refuse(
+                f"{folder.name}, with {listed(one.name for one in _items(folder.inside()))}, could "
+                "be the whole class or one student. If it is the class, give that folder itself; "
+                "if not, name the student's file as a PLAYER"
+            )
+        return None
+
+    def _entries_of(self, folder: Item) -> list[Item]:
+        return [one for one in _items(own_files(folder.inside())) if not self._why_no_student(one)]
 
     def _is_a_project(self, folder: Item) -> bool:
         """Whether a file to mark is directly in it, and in no two folders within it."""
@@ -186,18 +193,22 @@ class Sorter:
         return () in places and len(places) <= 2
 
     def _holds_a_class(self, folder: Item) -> bool:
-        """Whether a system named its entries, or several of them could be a student's work."""
-        inside = _items(own_files(folder.inside()))
-        work = [one for one in inside if one.has_code() and not self._is_course_file(one.name)]
-        return len(work) > 1 or any(map(_is_from_a_system, inside))
+        """Whether it, or a folder that it wraps, has a site's entries or several with code."""
+        work = [folder]
+        while len(work) == 1:
+            inside = self._entries_of(work[0])
+            if any(map(_is_named_by_a_site, inside)):
+                return True
+            work = list(filter(Item.has_code, inside))
+        return bool(work)
 
-    def _system_of(self, items: list[Item]) -> Layout | None:
-        """The system that named the entries, if any did."""
-        if not (named := list(filter(_is_from_a_system, items))):
+    def _site_layout_of(self, items: list[Item]) -> Layout | None:
+        """The layout of the course site that named the entries, if any did."""
+        if not (named := list(filter(_is_named_by_a_site, items))):
             return None
-        fitting = next((one for one in _SYSTEMS if all(map(one.read, named))), None)
+        fitting = next((one for one in _SITE_LAYOUTS if all(map(one.read, named))), None)
         if fitting is None:
-            seen = {next(one for one in _SYSTEMS if one.read(item)): [item] for item in named}
+            seen = {next(one for one in _SITE_LAYOUTS if one.read(item)): [item] for item in named}
             self._refuse_mixture(seen)
         others = [one for one in items if one.has_code() and not fitting.read(one)]
         if len(others) >= len(named):
@@ -238,14 +249,15 @@ class Sorter:
         if self.layout is not _BLACKBOARD:
             return students
         # The assignment's title comes before the user name, and both may hold underscores.
-        shared = os.path.commonprefix([one.name for one in students])  # noqa: RUF071
-        start = shared.rfind("_") + 1
-        return [one._replace(name=one.name[start:], id=one.name[start:]) for one in students]
+        # Only a receipt tells where one ends, so the rest of the name is a label and no id.
+        start = os.path.commonprefix([one.name for one in students]).rfind("_") + 1  # noqa: RUF071
+        users = zip(students, map(_user_in_receipt, students), strict=True)
+        return [one._replace(name=user or one.name[start:], id=user) for one, user in users]
 
     def _last_attempt(self, claims: _Claims) -> _Claims:
         """The entries with the latest time. Canvas has none, but numbers each upload of a file."""
         times = {claim.get("time", "") for _, claim in claims}
-        last_time = max(times, key=self._moment) if len(times) > 1 else times.pop()
+        last_time = max(times, key=self._parsed_time) if len(times) > 1 else times.pop()
         last_uploads = defaultdict[str, int](int)
         for _, claim in claims:
             name = _own_name(claim).lower()
@@ -259,7 +271,7 @@ class Sorter:
                 self._pass_over([item], "a later attempt counts")
         return kept
 
-    def _moment(self, text: str) -> time.struct_time:
+    def _parsed_time(self, text: str) -> time.struct_time:
         padded = re.sub(r"\b(?=[0-9]{3}\s[AP]M)", "0", text)  # or 114 PM would be read as 11:04
         for form in "%Y-%m-%d-%H-%M-%S", "%b %d, %Y %I%M %p":
             with contextlib.suppress(ValueError):
@@ -290,8 +302,31 @@ def _items(members: list[Member]) -> list[Item]:
     return sorted([*found, *folders.values()], key=lambda one: one.name)
 
 
-def _is_from_a_system(item: Item) -> bool:
-    return any(one.read(item) for one in _SYSTEMS)
+def _is_named_by_a_site(item: Item) -> bool:
+    return any(one.read(item) for one in _SITE_LAYOUTS)
+
+
+def _text_of(member: Member, ending: str) -> bytes:
+    """The contents of a small file with this ending, and nothing for any other."""
+    if member.parts[-1].endswith(ending) and member.size < _MOST_BYTES_READ:
+        with contextlib.suppress(OSError):
+            return contents(member)
+    return b""
+
+
+def _is_feedback(member: Member) -> bool:
+    [page] = formats.formats_for("feedback")
+    return bool(re.match(page.signature, _text_of(member, ".html").lstrip(), re.DOTALL))
+
+
+def _user_in_receipt(student: Student) -> str | None:
+    """Blackboard's receipt has no name of its own, and begins `Name: Ann Lee (alee)`."""
+    for member in student.members:
+        if member.parts[0].startswith(f"{student.name}_attempt_"):
+            found = re.match(r".*\((.+)\)", _text_of(member, ".txt").decode(errors="replace"))
+            if found and student.name.endswith(f"_{found[1]}"):
+                return found[1]
+    return None
 
 
 def _plain_layout(item: Item) -> Layout:

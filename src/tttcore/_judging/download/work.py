@@ -6,7 +6,7 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 
 from tttcore._base import files
@@ -28,6 +28,12 @@ _NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\\\0-\x1f]')
 def original_name(name: str) -> str:
     """`tictactoe.py` for `tictactoe-1.py` or `tictactoe (2).py`."""
     return _COPY_SUFFIX.sub("", name)
+
+
+def free_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    """The first of `name`, `name (2)`, `name (3)` and so on that is not taken."""
+    numbered = (f"{name} ({number})" for number in itertools.count(2))
+    return next(itertools.filterfalse(is_taken, itertools.chain([name], numbered)))
 
 
 def is_named(name: str, wanted: str | None) -> bool:
@@ -57,7 +63,7 @@ def own_files(members: Sequence[Member]) -> list[Member]:
 
 
 class NoWorkError(Exception):
-    """There is no one file to mark. The message tells the student why."""
+    """There is no one file to mark. The message says why and, after a semicolon, what to do."""
 
 
 class Work:
@@ -106,14 +112,12 @@ class Work:
             return self._copies[found[0]], found[0].shown
         wanted = names[0] if names else "one Python file"
         if found:
-            paths = listed(one.shown for one in found)
-            raise NoWorkError(
-                f"{len(found)} files could be the submission ({paths}); hand in only {wanted}"
-            )
+            remedy = f"remove all but one of {listed(one.shown for one in found)}, and run again"
+            raise NoWorkError(f"{len(found)} files could be the submission; {remedy}")
         if any(_suffix(one) == ".ipynb" for one in self._copies):
             raise NoWorkError(f"only a notebook was handed in; save its code as {wanted}")
-        others = f" beside {next(iter(self._copies)).parts[-1]}" if self._copies else ""
-        raise NoWorkError(f"no Python file was found{others}; hand in {wanted}")
+        others = f", only {listed(one.parts[-1] for one in self._copies)}" if self._copies else ""
+        raise NoWorkError(f"no Python file was handed in{others}; hand in {wanted}")
 
     def _candidates(self, names: Sequence[str]) -> list[Member]:
         """The files that could be the one to mark, even if they could not be read."""

@@ -36,7 +36,7 @@ _BUILT_ON = {
     "minimax": ("winner", "terminal", "utility"),
 }
 _ACTIONS = {cell: divmod(cell - 1, 3) for cell in range(1, 10)}
-_OFF_THE_BOARD = [one for one in itertools.product(range(-1, 4), repeat=2) if {-1, 3} & {*one}]
+_OFF_THE_BOARD = sorted(set(itertools.product(range(-1, 4), repeat=2)) - set(_ACTIONS.values()))
 _SYMBOLS = {"X": "X", "O": "O", "EMPTY": None}
 _UTILITIES = {Mark.X: 1, Mark.O: -1, None: 0}
 _MOST_PROBLEMS = 5  # of one function
@@ -134,7 +134,8 @@ def _try_positions(name: str, module: ModuleType) -> tuple[list[str], str | None
             wrong_base, found = wrong_base or base, []
         for problem in found:
             # Problems are the same if they differ only in their boards, moves and marks.
-            text, direction = _PARTICULARS.sub("", problem), _missed_direction(name, board)
+            text = _PARTICULARS.sub("", problem)
+            direction = _missed_direction(name, board) if " returned " in text else 0
             if direction or all(text != known for known, _ in distinct):
                 distinct.setdefault((text, direction), problem)
         if len(distinct) >= _MOST_PROBLEMS or ((distinct or wrong_base) and limit.is_reached()):

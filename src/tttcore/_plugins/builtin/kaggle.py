@@ -99,7 +99,7 @@ def check_imports(module: ModuleType) -> None:
 def _notes_of_play(module: ModuleType) -> _Notes:
     notes: _Notes = vars(module)[_NOTES]
     if not notes.played:
-        raise AssertionError(f"{NOT_CHECKED}it was not seen to play a move")
+        raise AssertionError(f"{NOT_CHECKED}it played no move, or none since it hung or died")
     return notes
 
 
