@@ -4,8 +4,10 @@ A simulation walks down by the PUCT rule to a leaf, and backs up that leaf's val
 -1 to 1, for the side to move. A result that is certain is backed up as a proof.
 """
 
+from contextlib import suppress
 from random import Random
 
+from tttcore._base.errors import SearchLimitError
 from tttcore._base.intrinsics import compiled, nogil, sqrt
 from tttcore._base.limits import Limit
 from tttcore._base.memory import Memory
@@ -46,7 +48,7 @@ class TreeSearch:
     def run(self) -> None:
         """Search until the simulations, the limit or the memory run out, or the root is proved."""
         self.start()
-        with self.budget.limit, self.budget, nogil:
+        with suppress(SearchLimitError), self.budget, nogil:
             for _ in range(self._simulations):
                 if self.is_finished():
                     break

@@ -46,6 +46,8 @@ def opinion(
     moves = [index for index in moves if not avoid >> index & 1] or moves
     if _is_lost_at_once(position):
         return Opinion(moves[0], -1.0)
+    if not any(cell_weights(position)):  # neither side can complete a line
+        return Opinion(moves[0], 0.0, is_draw=True)
     if is_within_reach(position) and (solved := _solved(position, moves, rng, limit)):
         return solved
     return _searched(position, moves, rng, limit, search_nodes)
