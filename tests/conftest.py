@@ -4,6 +4,10 @@ import signal
 import hypothesis
 import pytest
 
+from tttcore._base import limits
+from tttcore._base.builds import why_not_compiled
+from tttcore._base.limits import Limit
+
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
@@ -14,6 +18,11 @@ collect_ignore = ["benchmarks"]
 
 # These start a browser, a Dask cluster and Sphinx.
 SLOW_FIXTURES = {"tab", "client", "built"}
+
+
+def pytest_report_header():
+    why = why_not_compiled()
+    return f"searches: not compiled ({why})" if why else "searches: compiled"
 
 
 @pytest.hookimpl(tryfirst=True)  # before `-m` selects
@@ -29,3 +38,16 @@ def ticking_clock(monkeypatch):
     ticks = itertools.count()
     monkeypatch.setattr("tttcore._base.limits.now", lambda: next(ticks) / 1000)
     return ticks
+
+
+@pytest.fixture
+def nodes_take_time(monkeypatch):
+    """Each 200 nodes cost a look at the clock, which a compiled search seldom takes itself."""
+    spend = Limit.spend
+
+    def spend_and_look(limit, nodes=1):
+        for _ in range(int(min(nodes, 4096)) // 200):
+            limits.now()
+        spend(limit, nodes)
+
+    monkeypatch.setattr(Limit, "spend", spend_and_look)

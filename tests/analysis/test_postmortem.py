@@ -6,6 +6,7 @@ import pickle
 import random
 
 import pytest
+from builds import needs_compiled
 
 import tttcore
 from tttcli._render.review import move_by_move, where_it_was_lost
@@ -14,7 +15,7 @@ from tttcore._analysis.postmortem import _remark, known_scores
 from tttcore._analysis.prover import Prover
 from tttcore._analysis.reviewer import Alternative, Reviewer, for_mark
 from tttcore._base import limits
-from tttcore._search import Opinion, expert, kernel
+from tttcore._search import Opinion
 from tttcore.rules._grid import indexes
 
 GOMOKU = Shape(15, 15, 5)
@@ -26,7 +27,7 @@ RENJU_BLUNDER = 11
 
 
 @pytest.fixture(autouse=True)
-def ticking_clock(monkeypatch):
+def ticking_clock(monkeypatch, nodes_take_time):
     """A second is 5,000 readings of the clock."""
     ticks = itertools.count()
     monkeypatch.setattr(limits, "now", lambda: next(ticks) / 5000)
@@ -58,8 +59,9 @@ def test_given_time_it_finds_what_review_finds(shape):
         assert found.lost_at == (found.remarks[-1] if is_lost_by_a_move else None)
 
 
+@needs_compiled
 def test_a_large_game_gets_its_losing_move_and_its_missed_win():
-    found = postmortem(MISSED, seconds=8)
+    found = postmortem(MISSED, seconds=2)
     assert found.unreviewed > 0
     assert found.lost_at in found.remarks
     lost_at = found.lost_at
@@ -77,7 +79,7 @@ def test_a_move_that_is_proved_to_lose_is_not_offered_as_better(monkeypatch):
         liked = [GOMOKU.cell(point) - 1 for point in ("o15", "d2", "a15", "b15")]
         return Opinion(next(one for one in liked if (position.moves & ~avoid) >> one & 1), 0.0)
 
-    monkeypatch.setattr(expert, "opinion", opinion)
+    monkeypatch.setattr("tttcore._search.expert.player.opinion", opinion)
     monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
     game = Game.parse("h8 h9 d3 g9 d4 l14 d5 o1 d6 d7 d2", shape=GOMOKU)
     lost_at = postmortem(game, seconds=4).lost_at
@@ -93,7 +95,7 @@ def with_values(monkeypatch, value_of):
         index = indexes(position.moves & ~avoid)[0]
         return Opinion(index, value_of(position.mine | position.theirs))
 
-    monkeypatch.setattr(expert, "opinion", opinion)
+    monkeypatch.setattr("tttcore._search.expert.player.opinion", opinion)
     monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
 
 
@@ -122,7 +124,7 @@ def test_a_mirror_image_of_the_move_played_is_not_offered(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not kernel.load(), reason="Python alone would need more time")
+@needs_compiled
 def test_a_renju_game_turns_before_its_loss_can_be_proved():
     game = Game.parse(RENJU_GAME, shape=Shape.parse("renju"))
     found = postmortem(game, seconds=3)

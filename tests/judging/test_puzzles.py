@@ -8,6 +8,7 @@ import time
 from fractions import Fraction
 
 import pytest
+from builds import needs_compiled, printed_by
 from helpers import STRATEGIES, tttcli
 
 from tttcore import (
@@ -30,7 +31,6 @@ from tttcore import (
     solve,
     tactics,
 )
-from tttcore._search import kernel
 
 CONNECT4 = Board(Shape.parse("connect4"))
 
@@ -60,12 +60,15 @@ def test_a_shape_with_fewer_gives_them_all():
     assert puzzles(Board(Shape(1, 1, 1))) == ()
 
 
+@needs_compiled
 @pytest.mark.slow
-def test_a_seed_gives_the_same_set_without_the_kernel(monkeypatch):
+def test_a_seed_gives_the_same_set_uncompiled():
     first = puzzles(CONNECT4, count=8, seed=3)
     assert first != puzzles(CONNECT4, count=8, seed=4)
-    monkeypatch.setattr(kernel, "load", lambda: None)
-    assert puzzles(CONNECT4, count=8, seed=3) == first
+    script = (
+        "from tttcore import *; print(puzzles(Board(Shape.parse('connect4')), count=8, seed=3))"
+    )
+    assert printed_by(script, TTTCORE_PURE="1") == f"{first}\n"
 
 
 def test_what_cannot_be_solved_is_refused(monkeypatch):

@@ -12,6 +12,7 @@ from typing import Annotated, Literal
 import numpy
 import pytest
 from annotated_types import Ge, Gt, Interval, Le, Lt
+from builds import uncompiled
 from helpers import ROOT, STRATEGIES, tttcli, write_plugin
 
 import tttcore
@@ -199,10 +200,10 @@ def test_skill_on_a_large_board_stops_an_open_three():
 
 @pytest.mark.parametrize("seconds", [None, 1000])
 def test_simulations_bound_mcts(monkeypatch, seconds):
-    from tttcore._search.mcts import TreeSearch
-
-    calls, simulate = [], TreeSearch._simulate
-    monkeypatch.setattr(TreeSearch, "_simulate", lambda self: calls.append(simulate(self)))
+    source, calls = uncompiled("tttcore._search.guided_mcts"), []
+    descend = source.TreeSearch.descend
+    monkeypatch.setattr("tttcore._search.guided_mcts.tree_search", source.tree_search)
+    monkeypatch.setattr(source.TreeSearch, "descend", lambda self: calls.append(1) or descend(self))
     quick = STRATEGIES["mcts"].with_options(simulations=7)
     quick.choose(Board(Shape(9, 9, 5)), Context(seconds=seconds))
     assert len(calls) == 7

@@ -28,7 +28,7 @@ from tttcore import (
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._model.odds import certain
-from tttcore._search.expert import opinion
+from tttcore._search.expert.player import opinion
 from tttcore.testing import check_estimator
 
 

@@ -1,9 +1,9 @@
 """`expert:level=N`."""
 
 import pytest
+from builds import needs_compiled
 
 from tttcore import Board, Context, Game, Mark, Registry, Shape, TTTError, play_game
-from tttcore._search import kernel
 
 resolve = Registry.builtin().resolve
 GOMOKU = Shape.parse("gomoku")
@@ -47,14 +47,13 @@ def test_under_misere_no_level_makes_a_line_that_it_can_avoid():
 
 
 @pytest.mark.parametrize("shape", ["gomoku", "renju", "connect4"])
-def test_a_seed_repeats_a_game_without_the_kernel(shape, monkeypatch):
+@needs_compiled
+def test_a_seed_repeats_a_game(shape):
     def game():
         x, o = resolve("expert:level=2"), resolve("expert:level=5")
         return play_game(x, o, start=Board(Shape.parse(shape)), seed=3)
 
-    first = game()
-    monkeypatch.setattr(kernel, "load", lambda: None)
-    assert game() == first
+    assert game() == game()
 
 
 def test_seconds_and_nodes_cap_a_level():

@@ -24,7 +24,7 @@ def test_nodes_that_were_asked_for_hold(player, seconds, nodes, monkeypatch):
         given.append(limit.nodes)
         return 0
 
-    monkeypatch.setattr("tttcore._search.expert.best_move", search)
+    monkeypatch.setattr("tttcore._search.expert.player.best_move", search)
     Registry.builtin().resolve(player).choose(Board(), Context(seconds=seconds))
     assert given == [nodes]
     assert STRATEGIES["expert"].options == {"nodes": None, "level": None}

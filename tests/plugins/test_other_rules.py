@@ -5,6 +5,7 @@ from fractions import Fraction
 from random import Random
 
 import pytest
+from builds import uncompiled
 
 from tttcore import (
     Board,
@@ -22,8 +23,9 @@ from tttcore import (
 )
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search import uct
-from tttcore._search.open_lines import NoOverlines
+from tttcore._search.guided_mcts import tree_search
+from tttcore._search.mcts import TreeSearch
+from tttcore._search.state import State
 from tttcore.tactics import fork_moves, winning_moves
 
 STRATEGIES, ESTIMATORS = Registry.builtin().strategies, Registry.builtin().estimators
@@ -40,6 +42,10 @@ def boards(shape, free, count=12):
             board = board.play(rng.choice(board.legal_moves))
         found += [] if board.is_over else [board]
     return found
+
+
+def tree_opinion(position, rng, limit):
+    return tree_search(position, rng, limit, None).opinion()
 
 
 def late_boards(shape):
@@ -115,8 +121,14 @@ def test_exact_odds_give_way_to_sampled_ones(shape, why):
 @pytest.mark.parametrize("shape", SMALL)
 def test_the_tree_search_proves_late_positions(shape):
     for board in late_boards(shape):
-        index, found, _ = uct.opinion(position_of(board), Random(1), Limit(nodes=20_000))
+        state = State(board.shape)
+        state.load(position_of(board))
+        search = TreeSearch(state, Random(1), Limit(nodes=20_000), None)
+        search.run()
+        index, found, _ = search.opinion()
         assert found == value(board) == -value(board.play(index + 1))
+        guided = tree_opinion(position_of(board), Random(1), Limit(nodes=20_000))
+        assert -value(board.play(guided.index + 1)) == value(board)
 
 
 @pytest.mark.parametrize("shape", SMALL)
@@ -126,25 +138,26 @@ def test_hard_and_a_search_with_no_time_see_one_move_ahead(shape):
         good = set(wins(board) or safe or board.legal_moves)
         assert set(STRATEGIES["hard"].distribution(board)) <= good
         for limit in Limit(nodes=0), Limit(0):
-            assert uct.opinion(position_of(board), Random(1), limit).index + 1 in good
+            assert tree_opinion(position_of(board), Random(1), limit).index + 1 in good
 
 
 def test_the_tree_search_is_repeatable():
     position = position_of(Board(Shape.parse("connect4")))
-    first, second = (uct.opinion(position, Random(3), Limit(nodes=500)) for _ in range(2))
+    first, second = (tree_opinion(position, Random(3), Limit(nodes=500)) for _ in range(2))
     assert first == second
     assert -1 < first.value < 1
 
 
 @pytest.mark.parametrize("shape", ["5x4:3:exact", "7x7:5:renju"])
 def test_open_lines_are_those_that_would_win(shape):
+    source = uncompiled("tttcore._search.line_weights")
     for board in boards(shape, 12, 30):
-        position = position_of(board)
-        lines = NoOverlines(position.grid)
-        state = lines.state_of(position)
-        assert lines.wins(state[0], state[2]) == sum(1 << move - 1 for move in wins(board))
-        for index in {move - 1 for move in board.legal_moves if move not in wins(board)}:
-            assert lines.play(*state, index) == lines.state_of(position.play(index))
+        state = source.State(board.shape)
+        state.load(position_of(board))
+        lines = source.LineWeights(state)
+        lines.weigh()
+        gaps = lines.cell_gaps[state.side :: 2]
+        assert tuple(move for move, gap in enumerate(gaps, start=1) if gap == 1) == wins(board)
 
 
 @pytest.mark.parametrize("player", ["easy", "hard", "mcts"])

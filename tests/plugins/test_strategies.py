@@ -149,4 +149,4 @@ def test_a_seed_gives_the_same_game_on_every_machine():
     medium, mcts = STRATEGIES["medium"], STRATEGIES["mcts"]
     assert tttcore.play_game(medium, medium, seed=7).moves == (5, 2, 9, 6, 8, 4, 3, 7, 1)
     game = tttcore.play_game(mcts, medium, start=Board(Shape(6, 6, 4)), seed=7)
-    assert game.moves == (22, 6, 21, 25, 20, 28, 19)
+    assert game.moves == (15, 6, 16, 25, 14, 28, 13)

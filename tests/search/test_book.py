@@ -4,21 +4,25 @@ import sys
 from collections import Counter
 
 import pytest
+from builds import needs_compiled
 from helpers import ROOT, STRATEGIES, tttcli
 
 import tttcore
 from tttcore import Board, Context, Game, MoveValue, Outcome, Shape
+from tttcore._base.builds import why_not_compiled
 from tttcore._model.board import position_of
-from tttcore._search import kernel
 from tttcore._search.gravity import book
 from tttcore._search.gravity.null_window import bitboard_of
 
 CONNECT4 = Shape.parse("connect4")
-needs_kernel = pytest.mark.skipif(not kernel.load(), reason="Python alone would take minutes")
 
 
 def after(columns):
     return Game.parse(columns, shape=CONNECT4).board
+
+
+def winning_moves(board, mine, taken):
+    return board.legal_moves(taken) & board.threats(mine, taken)
 
 
 @pytest.fixture(scope="module")
@@ -39,17 +43,17 @@ def test_the_known_counts_and_that_each_value_follows_from_the_next(make_book):
     for _, mine, taken in layers.pop().values():
         value = book.value_of(board, mine, taken)
         results[sign := (value > 0) - (value < 0)] += 1
-        quiet[sign] += not any(board.winning_moves(one, taken) for one in (mine, mine ^ taken))
+        quiet[sign] += not any(winning_moves(board, one, taken) for one in (mine, mine ^ taken))
     assert (results, quiet) == ({1: 62373, 0: 7344, -1: 21578}, {1: 44473, 0: 6449, -1: 16635})
     for _, mine, taken in (one for layer in layers for one in layer.values()):
         best = (43 - taken.bit_count()) // 2
-        if not board.winning_moves(mine, taken):
-            children = board.children(mine, taken, board.legal_moves(taken))
-            best = max(-book.value_of(board, *child[:2]) for _, child in children)
+        if not winning_moves(board, mine, taken):
+            moves = filter(None, (board.legal_moves(taken) & one for one in board.columns))
+            best = max(-book.value_of(board, mine ^ taken, taken | move) for move in moves)
         assert book.value_of(board, mine, taken) == best
 
 
-@needs_kernel
+@needs_compiled
 @pytest.mark.slow
 @pytest.mark.parametrize("columns", ["44453366", "12345671", "44444122"])
 def test_our_solver_agrees_with_the_book(columns):
@@ -78,7 +82,7 @@ def test_all_advice_on_the_opening_is_proved():
     assert (review.scores, review.unreviewed) == ((1, 1, 1, 0, 0), 0)
 
 
-@needs_kernel
+@needs_compiled
 @pytest.mark.slow
 def test_a_whole_game_is_proved_throughout():
     game = tttcore.play_game(STRATEGIES["hard"], STRATEGIES["perfect"], start=after("2"), seed=1)
@@ -95,14 +99,14 @@ def test_perfect_gets_the_result_of_perfect_play(shape):
 
 
 def test_perfect_is_offered_only_where_unbeatable_is_not():
-    assert STRATEGIES["perfect"].supports(CONNECT4) == bool(kernel.load())
+    assert STRATEGIES["perfect"].supports(CONNECT4) == (not why_not_compiled())
     assert not STRATEGIES["perfect"].supports(Shape.parse("15x15"))
     small, won = (tttcli("play", "--shape", one, typed="2\n").stdout for one in ("3x3", "4x3:3"))
     assert ("  perfect" in small, "4  perfect" in won) == (False, True)
     assert "play against perfect" in tttcli("play", "--shape", "4x3:3", "--o", "unbeatable").stderr
 
 
-@needs_kernel
+@needs_compiled
 @pytest.mark.parametrize("columns", ["4453623322461", "445362332246117"])
 def test_a_proved_line_is_as_long_as_perfect_play(columns):
     board = after(columns)
@@ -115,10 +119,10 @@ def test_a_position_that_no_game_reaches_is_not_in_the_book():
     rows = "......./......./...O.../...X.../...X.../...O..."
     position = position_of(Board.parse(rows, shape=CONNECT4))
     board = bitboard_of(position.grid)
-    assert book.value_of(board, *board.state_of(position)[:2]) is None
+    assert book.value_of(board, *board.masks_of(position)) is None
 
 
-@needs_kernel
+@needs_compiled
 def test_a_draw_at_the_books_last_move_is_solved_with_a_move_that_holds():
     board = after("54445343")
     solution = tttcore.solve(board)

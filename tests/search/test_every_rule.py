@@ -5,16 +5,11 @@ import random
 import naive_rules
 import pytest
 from naive import put, text_of
+from runs_of_fours import winning_run
 
 from tttcore import Board, Outcome, Rule, Shape, analyze, positions, solve
-from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.general_solver import FoursSolver
-from tttcore._search.short_wins import is_decided
-
-
-def winning_run(position, limit):
-    return FoursSolver(position.grid, limit).winning_run(position)
+from tttcore._tournament.openings import is_decided
 
 
 def check(board):
@@ -31,11 +26,11 @@ def check(board):
         return
     assert values[solution.move][0] == outcome, board
     if outcome != "draw":
-        assert is_decided(position_of(board)) == (plies <= 6), board
-    if shape.rule in (Rule.EXACT, Rule.RENJU) and (run := winning_run(position_of(board), Limit())):
-        assert values[run[0] + 1][0] == f"{board.turn} wins", board
-        for index in run:
-            cells = put(cells, index + 1)
+        assert is_decided(board) == (plies <= 6), board
+    if shape.rule in (Rule.EXACT, Rule.RENJU) and (run := winning_run(board)):
+        assert values[run.moves[0]][0] == f"{board.turn} wins", board
+        for move in run.moves:
+            cells = put(cells, move)
         assert naive_rules.result(cells, shape) == f"{board.turn} wins", board
 
 

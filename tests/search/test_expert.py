@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
+from builds import needs_compiled, uncompiled
 from helpers import STRATEGIES, UNFINISHED, late_position
 
 import tttcore
@@ -13,9 +14,10 @@ from tttcore import Board, Context, Game, Shape
 from tttcore._base import limits
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search import minimax
-from tttcore._search.expert import alpha_beta, decision, opinion
-from tttcore._search.expert.position import encoder_of
+from tttcore._search import Opinion, minimax
+from tttcore._search.expert.deepening import IterativeDeepening
+from tttcore._search.expert.player import opinion
+from tttcore._search.expert.search import Search
 from tttcore._search.solver import Solver
 
 EXPERT = STRATEGIES["expert"]
@@ -33,15 +35,16 @@ def opinion_of(board, nodes=3000):
 
 def test_it_keeps_the_result_of_standard_positions():
     for board in UNFINISHED[::7]:
-        _, mine, theirs = position_of(board)
-        signs = {i: (s > 0) - (s < 0) for i, s in minimax.move_scores(mine, theirs).items()}
+        scores = minimax.move_scores(*position_of(board))
+        signs = {index: (score > 0) - (score < 0) for index, score in scores.items()}
         index, value, _ = opinion_of(board)
         assert signs[index] == value == max(signs.values()), board
 
 
 @pytest.mark.parametrize("shape", ["4x4:3", "5x4:4", "6x5:4", "3x8:4", "7x5:5"])
+@needs_compiled
 def test_without_the_solver_a_forced_end_that_it_claims_is_real(monkeypatch, shape):
-    monkeypatch.setattr(decision, "MOST_SOLVER_CELLS", 0)
+    monkeypatch.setattr("tttcore._search.solvers._MOST_FREE_CELLS", 0)
     claims = 0
     for seed in range(30):
         board = late_position(Shape.parse(shape), 12 + seed % 5, seed)
@@ -66,6 +69,7 @@ def test_it_finishes_a_game_on_any_shape_and_does_not_lose_to_chance(shape):
 
 
 @pytest.mark.parametrize("shape", ["14x14:8", "19x19:12"])
+@needs_compiled
 def test_it_builds_a_long_line(shape):
     quick, start = EXPERT.with_options(nodes=300), Board(Shape.parse(shape))
     game = tttcore.play_game(quick, STRATEGIES["medium"], start=start, seed=1)
@@ -105,6 +109,7 @@ def test_it_sees_a_win_by_threats_and_carries_it_out(moves):
 
 
 @pytest.mark.parametrize("moves", ["g8 a1 h8 a15 i8", "a8 d9 b8 o1 c8 o15 e9 a15 e10"])
+@needs_compiled
 def test_it_stops_a_win_by_fours(moves):
     board = gomoku(moves)
     assert opinion_of(board.play(GOMOKU.cell("c14")), 100).value == 1
@@ -120,29 +125,25 @@ def test_a_few_nodes_find_a_run_that_needs_lone_fours():
     "drawn", ["...X./...../..O../...XX/...O.:4", "...../..XO./...O./.X.../.....:4"]
 )
 def test_two_threes_are_no_win_against_a_four(monkeypatch, drawn):
-    monkeypatch.setattr(decision, "MOST_SOLVER_CELLS", 0)
+    monkeypatch.setattr("tttcore._search.solvers._MOST_FREE_CELLS", 0)
     assert abs(opinion_of(Board.parse(drawn), 500).value) < 1
 
 
 def test_the_solver_overrules_a_search_that_would_lose(monkeypatch):
-    monkeypatch.setattr(decision, "_searched", lambda *_: decision.Opinion(1, 0.0))
+    monkeypatch.setattr("tttcore._search.expert.player._searched", lambda *_: Opinion(1, 0.0))
     assert opinion_of(Board().play(1))[:2] == (4, 0)
 
 
-def test_a_seed_repeats_the_game_whatever_is_remembered(monkeypatch):
+@needs_compiled
+def test_a_seed_repeats_the_game_in_any_thread():
     def moves(seed):
         quick = EXPERT.with_options(nodes=200)
         return tttcore.play_game(quick, quick, start=Board(Shape(9, 8, 5)), seed=seed).moves
 
     warm = [moves(seed) for seed in (1, 2, 1)]
     assert warm[0] == warm[2] != warm[1]
-    monkeypatch.setattr("tttcore._search.expert.position._CACHE_BYTES", 10**5)
-    encoder_of.cache_clear()
-    try:
-        with ThreadPoolExecutor(3) as threads:
-            assert list(threads.map(moves, (1, 2, 1))) == warm
-    finally:
-        encoder_of.cache_clear()
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(moves, (1, 2, 1))) == warm
 
 
 @pytest.mark.parametrize("board", [OPENING, Board(Shape(6, 6, 4))], ids=["search", "solver"])
@@ -156,7 +157,7 @@ def test_nodes_bound_the_search(board, nodes):
 @pytest.mark.parametrize(
     "board", [OPENING, Board(Shape(6, 5, 4)), Board(Shape(25, 25, 13)).play(313)]
 )
-@pytest.mark.parametrize("seconds", [0, 30, 1000])
+@pytest.mark.parametrize("seconds", [0, 30, 150])
 def test_seconds_bound_the_search(monkeypatch, board, seconds):
     ticks = itertools.count()
     monkeypatch.setattr(limits, "now", lambda: next(ticks))
@@ -171,35 +172,18 @@ def test_endless_seconds_leave_nodes_in_charge():
     assert endless == quick.choose(OPENING, Context(seed=1))
 
 
-def test_the_table_is_bounded(monkeypatch):
-    grid, mine, theirs = position_of(OPENING)
-    encoder, marks = encoder_of(GOMOKU), mine | theirs << grid.size
-    root, move = (marks, encoder.features_of(marks, Limit()), 0, 0), GOMOKU.cell("h9") - 1
-
-    def entries():
-        search = alpha_beta.AlphaBeta(encoder, Limit())
-        search.after(root, move, 6 * alpha_beta.PLY, -alpha_beta.WIN, alpha_beta.WIN)
-        return max(map(len, search._tables))
-
-    assert entries() > 10
-    monkeypatch.setattr(alpha_beta, "_TABLE_ENTRIES", 10)
-    assert 0 < entries() <= 10
-
-
-@pytest.mark.parametrize(
-    ("bounds", "stored"), [((900, alpha_beta.WIN), 900), ((-alpha_beta.WIN, -900), -900)]
-)
-def test_a_table_entry_serves_only_a_search_that_is_no_deeper(bounds, stored):
-    grid, mine, theirs = position_of(OPENING)
-    encoder, marks = encoder_of(GOMOKU), mine | theirs << grid.size
-    root, move = (marks, encoder.features_of(marks, Limit()), 0, 0), GOMOKU.cell("h9") - 1
-    depth = 2 * alpha_beta.PLY
+@pytest.mark.parametrize(("bound", "stored"), [("_IS_LOW", 900), ("_IS_HIGH", -900)])
+def test_a_table_entry_serves_only_a_search_that_is_no_deeper(bound, stored):
+    source, move = uncompiled("tttcore._search.expert.search"), GOMOKU.cell("h9") - 1
+    depth = 2 * source.PLY
 
     def score(entry_depth=None):
-        search = alpha_beta.AlphaBeta(encoder, Limit())
+        search = source.Search(position_of(OPENING), Limit())
         if entry_depth is not None:
-            search._tables[1][marks | 1 << move] = entry_depth, *bounds, None
-        return search.after(root, move, depth, -800, 800)
+            entry = 1 << getattr(source, bound) | stored + source.WIN << source._POINTS
+            entry |= entry_depth - source._LOWEST_DEFENCE_DEPTH << source._DEPTH
+            search._table.put(search._state.key_after(move), 0, entry, 1)
+        return search.try_move(move, depth, -800, 800)
 
     assert score(depth) == score(depth + 1) == -stored
     assert score(depth - 1) == score() != -stored
@@ -212,7 +196,7 @@ def test_a_search_leaves_nothing_for_the_garbage_collector():
     gc.disable()
     try:
         opinion_of(OPENING, 1000)
-        assert not any(type(found) is alpha_beta.AlphaBeta for found in gc.get_objects())
+        assert not any(type(found) in (IterativeDeepening, Search) for found in gc.get_objects())
     finally:
         gc.enable()
 

@@ -3,15 +3,19 @@
 import random
 
 import pytest
+from builds import needs_compiled, uncompiled
 
 from tttcore import Board, Game, Mark, Shape
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.expert import best_move, opinion
-from tttcore._search.expert.patterns import NAMES
-from tttcore._search.expert.position import ONE_WIN, WINS, encoder_of, renju_encoder_of
+from tttcore._search.expert.player import best_move, opinion
+from tttcore._search.pattern_state import TWO_WINS
+from tttcore._search.patterns import NAMES
+from tttcore._search.state import NO_MOVE
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import indexes
+
+PatternState = uncompiled("tttcore._search.pattern_state").PatternState
 
 
 def verdict(shape, moves, nodes=2000):
@@ -47,35 +51,36 @@ def test_two_threes_are_not_called_a_proof():
 
 
 @pytest.mark.parametrize("text", ["8x8:renju", "7x7:exact", "7x6:3:exact"])
-def test_the_features_agree_with_the_referee(text):
+def test_the_patterns_agree_with_the_referee(text):
     rng = random.Random(0)
     for _ in range(2):
         board = Board(Shape.parse(text))
         grid = position_of(board).grid
         result = referee_of(grid).result
-        encoder = renju_encoder_of(grid, 0) if "renju" in text else encoder_of(grid.shape)
-        marks, features = 0, encoder.features_of(0, Limit())
+        state = PatternState(grid.shape)
+        state.load(position_of(board))
         while not board.is_over:
             position = position_of(board)
             side, mark = int(board.turn is Mark.O), board.turn
-            wins = features & WINS
-            if not wins:  # the search reads codes only then, or to block
-                codes = features.to_bytes(encoder.n_bytes, "little")[encoder.codes_of[side]]
+            block = state.block()
+            if block == NO_MOVE:  # the search reads codes only then, or to block
+                codes = state.codes[side::2]
                 for index in indexes(position.free):
                     own, rest = position.mine | 1 << index, indexes(position.free ^ 1 << index)
                     is_four = any(result(own | 1 << one, mark, one) for one in rest)
                     is_legal = index + 1 in board.legal_moves
                     assert ("F" in NAMES[codes[index]]) == (is_four and is_legal)
-            elif wins >= 2 * ONE_WIN:
+            elif block == TWO_WINS:
                 break
-            index = wins - ONE_WIN if wins else rng.choice(board.legal_moves) - 1
-            marks, features = encoder.play(marks, features, side, index)
+            index = block if block != NO_MOVE else rng.choice(board.legal_moves) - 1
+            state.play(index)
             board = board.play(index + 1)
 
 
 @pytest.mark.parametrize(
     "text", ["8x8:renju", "6x6:renju", "7x7:4:exact", "4x4:3:exact", "5x5:3:misere", "5x4:gravity"]
 )
+@needs_compiled
 def test_it_plays_legal_games_and_a_claimed_end_comes_true(text):
     for seed in range(3):
         rng, board, winners = random.Random(seed), Board(Shape.parse(text)), set()

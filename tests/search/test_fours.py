@@ -1,12 +1,13 @@
 """Runs of fours, short wins and limits on large boards, under the rules other than freestyle."""
 
 import pytest
+from runs_of_fours import winning_run
 
 from tttcore import Board, Game, Outcome, Rule, SearchLimitError, Shape, analyze, review, solve
 from tttcore._analysis.perfect_play import MoveValue, proved_values
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.general_solver import FoursSolver, GeneralSolver
+from tttcore._search.general_solver import GeneralSolver
 
 SHAPE = Shape(15, 15, 5)
 
@@ -17,9 +18,8 @@ def board_with(x, o, rule=Rule.RENJU):
 
 
 def winner_by_fours(board):
-    position = position_of(board)
-    run = FoursSolver(position.grid, Limit()).winning_run(position)
-    return run and Game(board, [index + 1 for index in run]).board.outcome
+    game = winning_run(board)
+    return game and game.board.outcome
 
 
 @pytest.mark.parametrize(

@@ -4,16 +4,18 @@ import functools
 from random import Random
 
 import pytest
+from builds import needs_compiled, uncompiled
 
-from tttcore import Board, SearchLimitError, Shape
+from tttcore import Board, Game, SearchLimitError, Shape, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.gravity import null_window
-from tttcore._search.gravity.null_window import Bitboard
-from tttcore._search.gravity.player import WIN, AlphaBeta, opinion
+from tttcore._search.alpha_beta import WIN
+from tttcore._search.expert.player import opinion
+from tttcore._search.gravity import solver as gravity_solver
+from tttcore._search.gravity.search import GravitySearch
 from tttcore._search.gravity.solver import GravitySolver
-from tttcore._search.solver import budget
 from tttcore._search.solvers import solver_for
+from tttcore.rules._position import Position
 
 SHAPES = ["3x3:3", "4x3:3", "3x4:3", "4x4:4", "5x2:3", "6x1:3", "1x5:3", "3x3:2", "7x6:4", "6x5:5"]
 
@@ -62,7 +64,7 @@ def late_boards(shape):
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_solver_agrees_with_a_naive_search(shape):
-    solver = GravitySolver(position_of(empty(shape)).grid, Limit())
+    solver = solver_for(position_of(empty(shape)).grid, Limit())
     for board in late_boards(shape):
         position, scores = position_of(board), naive_scores(board)
         result, index = solver.solve(position)
@@ -84,14 +86,17 @@ def test_the_player_is_perfect_near_the_end(shape):
 )
 def test_known_results_of_empty_boards(shape, result):
     position = position_of(empty(shape))
-    assert GravitySolver(position.grid, Limit()).solve(position)[0] == result
+    assert solver_for(position.grid, Limit()).solve(position)[0] == result
 
 
 def test_a_small_table_changes_no_result(monkeypatch):
-    monkeypatch.setattr(budget, "TABLE_BYTES", 50_000)
-    monkeypatch.setattr(null_window, "_KERNEL_SLOTS", 0)
+    source = uncompiled("tttcore._search.gravity.null_window")
+    monkeypatch.setattr(source, "_MOST_SLOTS", 0)
+    monkeypatch.setattr(gravity_solver, "NullWindowSearch", source.NullWindowSearch)
+    monkeypatch.setattr(gravity_solver, "bitboard_of", source.bitboard_of)
+    monkeypatch.setattr(gravity_solver, "Budget", source.Budget)
     position, limit = position_of(empty("5x4:4")), Limit()
-    assert dict(GravitySolver(position.grid, limit).proved_scores(position)) == {
+    assert dict(solver_for(position.grid, limit).proved_scores(position)) == {
         15: -20, 16: 0, 17: 0, 18: 0, 19: -20
     }  # fmt: skip
     assert limit.nodes_spent > 2000
@@ -99,7 +104,7 @@ def test_a_small_table_changes_no_result(monkeypatch):
 
 def test_attempts_build_on_each_other():
     position = position_of(empty("5x4:4"))
-    solver = GravitySolver(position.grid, Limit())
+    solver = solver_for(position.grid, Limit())
     assert solver.attempt(position, 300) is None
     assert any(solver.attempt(position, 300) for _ in range(100))
 
@@ -112,7 +117,7 @@ def test_gravity_has_its_own_solver():
 def test_the_solver_stops_at_its_limit(shape):
     position = position_of(empty(shape))
     with pytest.raises(SearchLimitError):
-        GravitySolver(position.grid, Limit(nodes=700)).solve(position)
+        solver_for(position.grid, Limit(nodes=700)).solve(position)
 
 
 @pytest.mark.parametrize("nodes", [0, 1, 10, 500])
@@ -133,33 +138,34 @@ def test_the_player_opens_in_the_centre():
     assert opinion(connect4(""), Random(0), Limit()).index % 7 + 1 == 4
 
 
-def naive_negamax(search, board, state, depth):
-    mine, taken, their_threats = state
-    moves = board.safe_moves(taken, their_threats)
-    depth -= moves.bit_count() > 1
-    if not moves or depth < 0:
-        return search.score(state, 0, -2 * WIN, 2 * WIN)
-    children = board.children(mine, taken, moves)
-    return max(-naive_negamax(search, board, child, depth) for _, child in children)
+def naive_negamax(board, depth):
+    """A win or a block uses up no depth."""
+    position = position_of(board)
+    if board.is_over:
+        return -WIN * (position.free.bit_count() + 1) if board.outcome.winner else 0
+    wins, blocks = (tactics.winning_moves(board, one) for one in (board.turn, board.turn.opponent))
+    if forced := wins or blocks:
+        return -naive_negamax(board.play(forced[0]), depth)
+    if not depth:
+        return GravitySearch(position, Random(0), Limit()).points()
+    return max(-naive_negamax(board.play(move), depth - 1) for move in board.legal_moves)
 
 
 @pytest.mark.parametrize("columns", ["", "4453", "223", "44443352", "1234567"])
-def test_pruning_and_the_table_change_no_score(columns):
-    position = connect4(columns)
-    board = Bitboard(position.grid)
-    search, state = AlphaBeta(board, Limit()), board.state_of(position)
-    for depth in range(5):
-        expected = naive_negamax(search, board, state, depth)
-        assert search.score(state, depth, expected + 5, expected + 6) >= expected
-        assert search.score(state, depth, expected - 6, expected - 5) <= expected
-        assert search.score(state, depth, -2 * WIN, 2 * WIN) == expected
+@pytest.mark.parametrize("depth", [1, 2, pytest.param(4, marks=needs_compiled)])
+def test_pruning_and_the_table_change_no_score(columns, depth):
+    board = Game.parse(columns, shape=Shape.parse("connect4")).board
+    search = GravitySearch(position_of(board), Random(0), Limit())
+    for _ in range(depth):
+        search.deepen()
+    values = {move: -naive_negamax(board.play(move), depth - 1) for move in board.legal_moves}
+    assert search.value == values[search.move + 1] == max(values.values())
 
 
 @pytest.mark.parametrize(("o_row", "counts"), [(1, False), (3, True)])
 def test_a_threat_on_an_own_row_counts_only_below_the_opponents(o_row, counts):
-    grid = connect4("").grid
-    board = Bitboard(grid)
-    x = sum(1 << 7 * column + 2 for column in (0, 1, 2))  # both threaten in the centre column
-    o = sum(1 << 7 * column + o_row for column in (4, 5, 6))
-    search = AlphaBeta(board, Limit())
-    assert search.features(x, x | o, 0)[-2:] == (counts, False)
+    x = sum(1 << 7 * 3 + column for column in (0, 1, 2))  # both threaten in the centre column
+    o = sum(1 << 7 * (5 - o_row) + column for column in (4, 5, 6))
+    search = GravitySearch(Position(connect4("").grid, x, o), Random(0), Limit())
+    search.points()
+    assert search.features[4:6] == [counts, False]

@@ -12,11 +12,11 @@ import pytest
 
 from tttcore import Shape
 from tttcore._base.limits import Limit
-from tttcore._search.open_lines import open_lines_of
+from tttcore._search.budget import Budget
 from tttcore._search.solver import Solver
 from tttcore._search.solver.blocking import Pairing, potential
-from tttcore._search.solver.budget import Budget
 from tttcore._search.solver.draw_proof import EVERYWHERE, DrawProofSearch
+from tttcore._search.solver.open_lines import open_lines_of
 from tttcore._search.solver.threat_space import ThreatSearch
 from tttcore.rules._grid import grid_of, indexes, transformed
 from tttcore.rules._position import Position

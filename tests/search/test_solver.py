@@ -1,5 +1,6 @@
 import naive
 import pytest
+from builds import uncompiled
 from helpers import ROOT, UNFINISHED, late_positions
 from hypothesis import given, settings
 
@@ -32,7 +33,7 @@ def test_the_pruning_solver_on_every_standard_position():
     for board in UNFINISHED:
         position = position_of(board)
         scores = dict(Solver(position.grid, Limit()).proved_scores(position))
-        assert scores == tttcore._search.minimax.move_scores(position.mine, position.theirs)
+        assert scores == tttcore._search.minimax.move_scores(*position)
 
 
 @pytest.mark.slow
@@ -50,15 +51,16 @@ def test_every_position_of_small_shapes(text):
 
 
 def test_tiny_tables_are_cleared_and_change_no_answer(monkeypatch):
-    position = position_of(Board(Shape(5, 4, 4)))
+    position, budget = position_of(Board(Shape(5, 4, 4))), uncompiled("tttcore._search.budget")
+    monkeypatch.setattr("tttcore._search.solver.scheduler.Budget", budget.Budget)
 
     def solved():
         solver = Solver(position.grid, Limit())
-        return solver.solve(position)[0], sum(map(len, solver._budget._tables))
+        return solver.solve(position)[0], sum(map(len, solver._budget._dicts))
 
     sign, entries = solved()
-    monkeypatch.setattr("tttcore._search.solver.budget.TABLE_BYTES", 20_000)
-    monkeypatch.setattr("tttcore._search.solver.budget._NODES_BETWEEN_SIZE_CHECKS", 1)
+    monkeypatch.setattr(budget, "TABLE_BYTES", 20_000)
+    monkeypatch.setattr(budget, "_NODES_BETWEEN_SIZE_CHECKS", 1)
     same_sign, fewer = solved()
     assert same_sign == sign
     assert fewer < 100 < entries

@@ -1,6 +1,7 @@
 """Seeded matches that a searching player loses if its judgement of positions is wrong."""
 
 import pytest
+from builds import needs_compiled
 from helpers import STRATEGIES
 
 from tttcore import Board, Mark, Shape, play_game
@@ -21,6 +22,7 @@ def lead(player, opponent, shape, pairs):
 
 
 @pytest.mark.slow
+@needs_compiled
 def test_mcts_gains_from_its_search():
     mcts = STRATEGIES["mcts"]
     deep, shallow = mcts.with_options(simulations=60), mcts.with_options(simulations=1)
@@ -28,6 +30,7 @@ def test_mcts_gains_from_its_search():
 
 
 @pytest.mark.slow
+@needs_compiled
 def test_expert_beats_mcts():
     expert = STRATEGIES["expert"].with_options(nodes=400)
     assert lead(expert, STRATEGIES["mcts"].with_options(simulations=30), Shape(11, 11, 5), 6) >= 6
