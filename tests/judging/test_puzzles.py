@@ -201,7 +201,7 @@ def test_the_command_ranks_players_and_shows_what_they_missed(tmp_path):
     text = tttcli("grade", "easy", "unbeatable", "--puzzles", 20, *outputs).stdout
     assert text.index("unbeatable  20 of 20 right") < text.index("easy        0 of 20 right")
     header, easy, _ = (tmp_path / "m.csv").read_text().splitlines()
-    assert header.endswith("problems,source,right,wrong,invalid,share,share_low,share_high,chance")
+    assert "problems,source,right,wrong,invalid,share,share_low,share_high,chance,id," in header
     assert ",0,20,0,0.000000,0.000000," in easy
     assert (tmp_path / "m.html").read_text("utf-8").count("<svg") == 3
     [row] = json.loads(tttcli("grade", "hard", "--puzzles", 5, "--json").stdout)["rows"]

@@ -196,7 +196,7 @@ def test_a_bot_that_no_longer_starts_is_not_waited_for_in_every_game(tmp_path):
     result = tournament(
         [RIVAL, entrant(write_bot(tmp_path, "once", "1 / 0", top=top))], seconds=AMPLE, games=10
     )
-    assert result.forfeits[0].games == 20
+    assert [one.games for one in result.forfeits] == [19, 1]  # failed starts, and the crash
     assert starts.read_text() == "...."
 
 
