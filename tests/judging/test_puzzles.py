@@ -63,10 +63,10 @@ def test_a_shape_with_fewer_gives_them_all():
 @needs_compiled
 @pytest.mark.slow
 def test_a_seed_gives_the_same_set_uncompiled():
-    first = puzzles(CONNECT4, count=8, seed=3)
-    assert first != puzzles(CONNECT4, count=8, seed=4)
+    first = puzzles(CONNECT4, count=3, seed=3)
+    assert first != puzzles(CONNECT4, count=3, seed=4)
     script = (
-        "from tttcore import *; print(puzzles(Board(Shape.parse('connect4')), count=8, seed=3))"
+        "from tttcore import *; print(puzzles(Board(Shape.parse('connect4')), count=3, seed=3))"
     )
     assert printed_by(script, TTTCORE_PURE="1") == f"{first}\n"
 

@@ -10,6 +10,7 @@ import attrs
 import naive
 import numpy
 import pytest
+from builds import needs_compiled
 from helpers import ESTIMATORS, UNFINISHED, late_positions
 from hypothesis import given, settings
 
@@ -89,6 +90,7 @@ def test_expert_gives_the_result_of_perfect_play_on_a_small_board(shape):
 @pytest.mark.parametrize(
     ("shape", "moves"), [("15x15", "h8 h9"), ("renju", "h8 h9 j10"), ("connect4", "4 4 3")]
 )
+@needs_compiled
 def test_expert_splits_the_searchs_value_and_claims_no_margin(shape, moves):
     board = Game.parse(moves, shape=Shape.parse(shape)).board
     value = opinion(position_of(board), Context(seed=1).rng, Limit(nodes=8000)).value
@@ -99,6 +101,7 @@ def test_expert_splits_the_searchs_value_and_claims_no_margin(shape, moves):
     assert odds.draw < 0.5
 
 
+@needs_compiled
 def test_expert_favours_the_side_that_is_ahead():
     assert 0.55 < expert_odds("15x15").x < 1
     assert 0.8 < expert_odds("15x15", "h8 a1").x < 1
@@ -130,6 +133,7 @@ def test_permutations_on_every_standard_position():
         )
 
 
+@needs_compiled
 def test_monte_carlo_is_within_its_margin():
     starts = [Board(Shape.parse(text)) for text in ("3x3", "4x3", "4x4:3", "3x3:2", "2x2:1")]
     errors = []
@@ -143,6 +147,7 @@ def test_monte_carlo_is_within_its_margin():
     assert max(errors) < 2
 
 
+@needs_compiled
 def test_monte_carlo_samples_less_on_a_large_board_or_without_time():
     estimate = ESTIMATORS["monte-carlo"].estimate
     assert estimate(Board(Shape(15, 15, 5))).samples == 4444

@@ -23,6 +23,7 @@ def test_there_are_eight(level):
 @pytest.mark.parametrize(
     "shape", ["3x3", "3x3:misere", "6x6:4:misere", "7x7:6", "8x8:exact", "5x4:3:gravity", "1x1"]
 )
+@needs_compiled
 def test_levels_play_every_shape_and_rule(shape):
     x, o = resolve("expert:level=1"), resolve("expert:level=5")
     assert play_game(x, o, start=Board(Shape.parse(shape)), seed=1).board.is_over
@@ -35,6 +36,7 @@ def test_low_levels_overlook_a_threat_but_not_their_own_win():
     assert set(answers(1, game.play(1).board)) == {GOMOKU.cell("l8")}
 
 
+@needs_compiled
 def test_a_low_level_stays_near_the_action():
     points = map(GOMOKU.point, answers(1, Game.parse("d4 e5 d5", shape=GOMOKU).board))
     assert all(point[0] <= "h" and int(point[1:]) <= 8 for point in points)

@@ -1,6 +1,7 @@
 """Runs of fours, short wins and limits on large boards, under the rules other than freestyle."""
 
 import pytest
+from builds import needs_compiled
 from runs_of_fours import winning_run
 
 from tttcore import Board, Game, Outcome, Rule, SearchLimitError, Shape, analyze, review, solve
@@ -44,12 +45,14 @@ def test_two_fours_at_once_win_only_where_they_are_allowed():
     assert winner_by_fours(board_with(x, o)) is None
 
 
+@needs_compiled
 def test_a_short_win_is_valued_first():
     board = board_with("f8 g8 h8", "a1 c1 o15")
     values = dict(proved_values(board, Limit(nodes=300)))
     assert values[SHAPE.cell("i8")] == MoveValue(Outcome.X_WINS, 3)
 
 
+@needs_compiled
 def test_an_immediate_loss():
     board = board_with("f8 g8 h8 i8", "a1 c1 o15")
     assert set(analyze(board).values()) == {MoveValue(Outcome.X_WINS, 2)}

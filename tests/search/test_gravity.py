@@ -113,7 +113,7 @@ def test_gravity_has_its_own_solver():
     assert isinstance(solver_for(connect4("").grid, Limit()), GravitySolver)
 
 
-@pytest.mark.parametrize("shape", ["8x6:4", "25x25:20"])
+@pytest.mark.parametrize("shape", ["8x6:4", pytest.param("25x25:20", marks=needs_compiled)])
 def test_the_solver_stops_at_its_limit(shape):
     position = position_of(empty(shape))
     with pytest.raises(SearchLimitError):

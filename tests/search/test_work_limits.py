@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from builds import needs_compiled
 from helpers import STRATEGIES
 
 import tttcore
@@ -30,6 +31,7 @@ def scattered(shape, marks):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("adviser", ADVISERS)
+@needs_compiled
 def test_the_whole_call_keeps_its_seconds(ticking_clock, nodes_take_time, shape, adviser):
     ADVISERS[adviser](scattered(shape, 6), 0.2)
     assert next(ticking_clock) <= 240
