@@ -1,6 +1,7 @@
 """Builds the Windows wheel on Linux, with Zig's C compiler. `nox -s windows_wheel` runs this.
 
 The arguments are the folder of a Windows Python, for its headers, and a folder for the wheel.
+The first run takes some minutes, because Zig then builds its C library for Windows.
 """
 
 import os
