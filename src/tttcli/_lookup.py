@@ -27,7 +27,7 @@ from tttcore._base import formats
 from tttcore._base.builds import why_not_compiled
 from tttcore._players.strategy import with_source
 from tttcore._plugins import loading
-from tttcore._plugins.builtin import PERFECT
+from tttcore._plugins.builtin import PERFECT, default_estimator
 from tttcore._plugins.descriptions import Description, Process, resolve
 
 T = TypeVar("T", Strategy, Estimator)
@@ -206,7 +206,9 @@ class Lookup:
         has_process = self.process == "isolated" or player._source.is_remote
         return player if has_process and not self.table(text) else self.strategy(text, shape, Mark)
 
-    def estimator(self, name: str, shape: Shape) -> Estimator:
+    def estimator(self, name: str | None, shape: Shape) -> Estimator:
+        if name is None:
+            return default_estimator(shape)
         estimators = self.registry.estimators
         return _require_support(self._look_up(lambda: estimators[name], name), shape, estimators)
 

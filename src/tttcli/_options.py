@@ -19,7 +19,6 @@ from tttcore._model.drawing import is_lettered, moves_are_columns
 from tttcore._model.notation import labelling
 from tttcore.rules._shape import MAX_SIDE
 
-DEFAULT_ESTIMATOR = "random-play"
 _MOST_INPUT_BYTES = 2**18  # more than `Board.parse` accepts
 
 
@@ -105,10 +104,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 estimator_option = click.option(
     "--estimator",
     metavar="NAME",
-    default=DEFAULT_ESTIMATOR,
     shell_complete=_complete("estimators"),
     help="The estimator that gives the odds. `tttcli plugins` lists them. The default is "
-    f"{DEFAULT_ESTIMATOR}, or for `play` on more than 16 cells, expert.",
+    "random-play, or expert on more than 16 cells.",
 )
 
 

@@ -7,8 +7,7 @@ from . import records as records
 from . import rules as rules
 from . import tactics as tactics
 from . import testing as testing
-from ._analysis.best_moves import Candidate as Candidate
-from ._analysis.best_moves import candidates as candidates
+from ._analysis.assessment import Candidate as Candidate
 from ._analysis.perfect_play import Mistake as Mistake
 from ._analysis.perfect_play import MoveValue as MoveValue
 from ._analysis.perfect_play import Solution as Solution
@@ -53,6 +52,7 @@ from ._players.estimator import Estimator as Estimator
 from ._players.strategy import Strategy as Strategy
 from ._plugins.advice import Explanation as Explanation
 from ._plugins.advice import Hint as Hint
+from ._plugins.advice import candidates as candidates
 from ._plugins.advice import estimate as estimate
 from ._plugins.advice import explain as explain
 from ._plugins.advice import hint as hint

@@ -35,7 +35,7 @@ def opinion_of(board, nodes=3000):
 
 def test_it_keeps_the_result_of_standard_positions():
     for board in UNFINISHED[::7]:
-        scores = minimax.move_scores(*position_of(board))
+        scores = minimax.move_plies(*position_of(board))
         signs = {index: (score > 0) - (score < 0) for index, score in scores.items()}
         index, value, _ = opinion_of(board)
         assert signs[index] == value == max(signs.values()), board

@@ -69,7 +69,7 @@ def test_the_solver_agrees_with_a_naive_search(shape):
         position, scores = position_of(board), naive_scores(board)
         result, index = solver.solve(position)
         assert result == sign(scores[index]) == max(map(sign, scores.values()))
-        assert dict(solver.proved_scores(position)) == scores
+        assert dict(solver.proved_plies(position)) == scores
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -96,7 +96,7 @@ def test_a_small_table_changes_no_result(monkeypatch):
     monkeypatch.setattr(gravity_solver, "bitboard_of", source.bitboard_of)
     monkeypatch.setattr(gravity_solver, "Budget", source.Budget)
     position, limit = position_of(empty("5x4:4")), Limit()
-    assert dict(solver_for(position.grid, limit).proved_scores(position)) == {
+    assert dict(solver_for(position.grid, limit).proved_plies(position)) == {
         15: -20, 16: 0, 17: 0, 18: 0, 19: -20
     }  # fmt: skip
     assert limit.nodes_spent > 2000

@@ -32,8 +32,8 @@ def test_every_move_of_every_standard_position():
 def test_the_pruning_solver_on_every_standard_position():
     for board in UNFINISHED:
         position = position_of(board)
-        scores = dict(Solver(position.grid, Limit()).proved_scores(position))
-        assert scores == tttcore._search.minimax.move_scores(*position)
+        scores = dict(Solver(position.grid, Limit()).proved_plies(position))
+        assert scores == tttcore._search.minimax.move_plies(*position)
 
 
 @pytest.mark.slow

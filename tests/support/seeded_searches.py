@@ -43,7 +43,7 @@ def solved(position, limit):
     with limit:
         solver = solver_for(position.grid, limit)
         scores.append(solver.solve(position))
-        for score in solver.proved_scores(position):
+        for score in solver.proved_plies(position):
             scores.append(score)
     return scores
 

@@ -37,7 +37,7 @@ def turn(board, nodes, rng):
     with Limit(nodes=nodes) as limit:
         search.run(limit)
     slips = not search.is_decided and rng.random() < SLIPS
-    return rng.choice(search.moves[:10]) if slips else search.best, search.best, search.score
+    return rng.choice(search.moves[:10]) if slips else search.best, search.best, search.points
 
 
 def game(nodes, rng):

@@ -23,15 +23,16 @@ from tttcli._render.analysis import candidates_text, headline, moves_report
 from tttcli._render.board import draw_board
 from tttcli._render.points import read_moves, renumbered, rows_up, set_rows_up
 from tttcli._render.review import move_by_move
-from tttcore import Explanation, Game, Postmortem, SearchLimitError, Shape
+from tttcore import Explanation, Game, Shape
 from tttcore._base import files, formats
+from tttcore._base.limits import Limit
 from tttcore._base.text import counted, plain
 from tttcore._model.drawing import is_lettered
+from tttcore._plugins.advice import assessed
 from tttcore.records import Record, RecordError, scan
 from tttcore.records._page import review_page
 
-_START_UP_SECONDS = 0.5
-_SECONDS, _TOP_SECONDS = 30, 5
+_START_UP_SECONDS = 0.4
 
 
 # A position may start with dashes for its empty cells.
@@ -54,9 +55,7 @@ _SECONDS, _TOP_SECONDS = 30, 5
 @seed_option
 @shape_option
 @rows_option
-@seconds_option(
-    help=f"The time limit for each stage.  [default: {_SECONDS}; {_TOP_SECONDS} with --top]"
-)
+@seconds_option(help="The time limit for the whole command.  [default: 4.5]")
 @json_option
 @with_app
 def analyze(
@@ -67,7 +66,7 @@ def analyze(
     top: int | None,
     svg: Path | None,
     html: Path | None,
-    estimator: str,
+    estimator: str | None,
     seed: int | None,
     shape: Shape | None,
     rows: str | None,
@@ -78,10 +77,11 @@ def analyze(
 
     POSITION is written like XO./..X/... and is the empty board by default; - reads it from
     standard input. FILE holds saved games: .jsonl, .sgf or .psq. The moves of a game are reviewed,
-    and then its last position is analysed. If time runs out, what was proved so far is shown, and
-    the exit status is 1. With --top there is no review, and the status is 0.
+    and then its last position is analysed. What is not proved in the time is shown as
+    opinion. With --top there is no review.
     """
-    seconds = seconds or (_TOP_SECONDS if top else _SECONDS)
+    seconds = seconds or 4.5
+    limit = Limit(seconds - min(_START_UP_SECONDS, seconds / 2))
     app.warn_of_problems()
     set_rows_up(rows == "up")
     say = (lambda _: None) if as_json else app.console.say
@@ -103,56 +103,39 @@ def analyze(
 
     if top and html:
         raise click.UsageError("--html saves a review, which --top leaves out")
-    if top:
-        _show_top(app, record, top, seconds, svg, as_json)
-        return
+    if is_lettered(game.board.shape):
+        app.console.explain_wait(f"Thinking, for at most {seconds:g} s; --seconds changes that.")
+    review = None
+    if not top and (inputs or moves is not None or html):
+        # It is shown first, so that the wait for the rest does not hold it back.
+        review = tttcore.postmortem(game, seconds=limit.seconds_left / (1 if record.outcome else 3))
+        if game.moves:
+            say(move_by_move(review) + "\n")
+        if html:
+            page = review_page(record, review, rows_up=rows_up())
+            files.write(app.folder.locate(html), page.encode(errors="replace"))
 
-    # The review is shown first, so that the wait for the rest does not hold it back.
-    review = _review(app, record, seconds)
-    if game.moves:
-        say(move_by_move(review) + "\n")
-    if html:
-        page = review_page(record, review, rows_up=rows_up())
-        files.write(app.folder.locate(html), page.encode(errors="replace"))
-    if is_lettered(game.board.shape) and not record.outcome:
-        app.console.explain_wait("Proving every move; --top 3 gives the best ones sooner.")
-    with app.console.progress("Odds") as report:
-        # Nobody is to move in a game that ended by a forfeit.
-        allowed = 0 if record.outcome else seconds
-        found = tttcore.explain(
-            game.board, estimator=wanted, seed=seed, seconds=allowed, progress=report
-        )
+    board = game.board
+    if record.outcome and not board.is_over:  # nobody is to move after a forfeit
+        found = Explanation(board, None, {}, {}, wanted.name)
+    elif top:
+        best, solution, values = assessed(board, top, limit.part(1), every_move=False)
+        found = Explanation(board, solution, values, {}, wanted.name, candidates=tuple(best))
+    else:
+        with app.console.progress("Odds") as report:
+            found = tttcore.explain(
+                board, estimator=wanted, seed=seed, seconds=limit.seconds_left, progress=report
+            )
 
     say(headline(found, record) + "\n")
-    picture = draw_board(game.board, *game.moves[-1:])
-    say(picture if record.outcome else moves_report(found, wanted.name))
-    if svg:
-        _save_picture(found, app.folder.locate(svg))
-    if as_json:
-        played = review if inputs or moves is not None else None
-        app.console.json({**tttcore.as_json(found), "game": tttcore.as_json(played)})
-    if not record.outcome and (review.unreviewed or not found.is_complete):
-        raise SearchLimitError(
-            f"the search reached its limit of {seconds:g} s; "
-            f"allow more with --seconds {seconds * 10:g}"
-        )
-
-
-def _show_top(
-    app: App, record: Record, top: int, seconds: float, svg: Path | None, as_json: bool
-) -> None:
-    board = record.game.board
-    best = () if record.outcome else tttcore.candidates(board, count=top, seconds=seconds)
-    found = Explanation(board, None, {}, {}, "expert", candidates=best)
-    if svg:
-        _save_picture(found, app.folder.locate(svg))
-    if as_json:
-        document = tttcore.as_json(found)
-        keys = "position", "shape", "turn", "candidates"
-        app.console.json({key: document[key] for key in keys})
+    if record.outcome:
+        say(draw_board(board, *game.moves[-1:]))
     else:
-        moves = candidates_text(found) if best else draw_board(board, *record.game.moves[-1:])
-        app.console.say(f"{headline(found, record, with_result=False)}\n\n{moves}")
+        say(candidates_text(found) if top else moves_report(found, wanted.name))
+    if svg:
+        _save_picture(found, app.folder.locate(svg))
+    if as_json:
+        app.console.json({**tttcore.as_json(found), "game": tttcore.as_json(review)})
 
 
 def _save_picture(found: Explanation, path: Path) -> None:
@@ -160,16 +143,6 @@ def _save_picture(found: Explanation, path: Path) -> None:
     shape, picture = found.board.shape, found._repr_svg_()
     picture = re.sub(r">\w+<", lambda label: renumbered(shape, label[0]), picture)
     files.write(path, picture.encode())
-
-
-def _review(app: App, record: Record, seconds: float) -> Postmortem:
-    if not record.game.moves:
-        return Postmortem(record.game, (), 0, (), None)
-    if is_lettered(record.game.board.shape):
-        app.console.explain_wait(f"Reviewing, for at most {seconds:g} s; --seconds changes that.")
-    if record.outcome:  # the review is all the work, so the whole command can keep to the time
-        seconds -= min(_START_UP_SECONDS, seconds / 4)
-    return tttcore.postmortem(record.game, seconds=seconds)
 
 
 def _read_game(

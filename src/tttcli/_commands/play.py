@@ -50,9 +50,6 @@ def play(app: App, **given: Any) -> int:
     or h8 (under gravity, a column), or ? for help. If you leave a game unfinished, the command
     that continues it is printed. `tttcli --help` says how to write a PLAYER.
     """
-    source = click.get_current_context().get_parameter_source("estimator")
-    if source is click.ParameterSource.DEFAULT:
-        given["estimator"] = None  # the default depends on the board
     options, console = PlayOptions(**given), app.console
     started = limits.now()
     set_rows_up(options.rows == "up")

@@ -19,8 +19,8 @@ def plugins(app: App, as_json: bool) -> None:
     """List the strategies, estimators, adapters and plugins that failed.
 
     Each entry is marked as exact or sampled, and shows its options. An exact strategy states the
-    chance of each of its moves, and a sampled one picks a move. It also says whether the compiled
-    kernel is in use, and if not, why.
+    chance of each of its moves, and a sampled one picks a move. It also says whether the
+    searches are compiled, and if not, why.
     """
     registry = app.lookup.registry
     listing = tttcore.as_json(registry)
@@ -40,7 +40,7 @@ def plugins(app: App, as_json: bool) -> None:
         sections[kind] = table(rows, "lll")
     adapters = [[one["name"], _summary(one)] for one in listing["adapters"]]
     sections["adapters"] = table(adapters, "ll")
-    sections["kernel"] = (
+    sections["searches"] = (
         f"  The searches are not compiled: {plain(why)}."
         if (why := why_not_compiled())
         else "  The searches are compiled."

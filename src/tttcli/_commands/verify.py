@@ -10,7 +10,7 @@ import tttcore
 from tttcli._app import App, with_app
 from tttcli._console import few_prints
 from tttcli._options import json_option, player_argument, walk_options
-from tttcli._render.grade import row_report, verdict_report
+from tttcli._render.grade import review_of_loss, row_report, verdict_report
 from tttcli._render.text import shape_name
 from tttcore import Board, GradebookRow, Mark, Shape, Strategy, Verdict
 from tttcore._judging.marking import Entry, Marking, Task
@@ -78,13 +78,16 @@ def _verify_side(
         return tttcore.verify(strategy, mark=mark, start=Board(shape), progress=progress, **options)
 
 
+def _side_as_json(side: Mark, verdict: Verdict) -> dict[str, Any]:
+    review = tttcore.as_json(review_of_loss(game) if (game := verdict.counterexample) else None)
+    return {"mark": str(side), **tttcore.as_json(verdict), "counterexample": review}
+
+
 def _as_json(row: GradebookRow, shape: Shape, verdicts: Mapping[Mark, Verdict]) -> dict[str, Any]:
     return {
         "strategy": row.name,
         "shape": str(shape),
         "unbeatable": bool(row.verdict),
-        "sides": [
-            {"mark": str(side), **tttcore.as_json(verdict)} for side, verdict in verdicts.items()
-        ],
+        "sides": [_side_as_json(*one) for one in verdicts.items()],
         **tttcore.as_json(row),
     }

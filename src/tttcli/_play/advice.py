@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 import tttcore
 from tttcli._console import Console
-from tttcli._options import DEFAULT_ESTIMATOR
 from tttcli._render.points import cell_name
-from tttcli._render.review import basis_of, move_list, where_it_was_lost, who_won
+from tttcli._render.review import move_list, where_it_was_lost, who_won, worth_of
 from tttcli._render.text import duration, fallback_notice, margin, mark_name
-from tttcore import Board, Context, Estimator, Game, Outcome, PluginError, Shape
+from tttcore import Board, Context, Estimator, Game, Odds, Outcome, PluginError, Shape
 from tttcore._base import limits
 from tttcore._base.text import percent
 from tttcore._model.drawing import result_for
+from tttcore._model.odds import certain
+from tttcore._plugins.builtin import EXPERT_ODDS, default_estimator
 
 _SEARCH_SECONDS = 1.0
 MOST_LINE_MOVES = 10
-ASSUMING_RANDOM_PLAY = (DEFAULT_ESTIMATOR, "monte-carlo", "permutations")
+ASSUMING_RANDOM_PLAY = ("random-play", "monte-carlo", "permutations")
+_PROOFS = {"win": "you win", "draw": "it is a draw", "loss": "you lose"}
 _HINTS = {
     "win": "It wins with perfect play.",
     "draw": "It holds the draw.",
@@ -26,7 +28,7 @@ _HINTS = {
 class OddsPrinter:
     def __init__(self, console: Console, estimator: Estimator, context: Context) -> None:
         self._console = console
-        self._estimator: Estimator | None = estimator
+        self._estimator = estimator
         self._context = context
         self._has_fallen_back = False
 
@@ -35,14 +37,16 @@ class OddsPrinter:
         try:
             odds, used = tttcore.estimate(board, self._estimator, self._context)
         except PluginError as error:
-            self._console.warn(f"{error}; going on with {DEFAULT_ESTIMATOR}")
-            self._estimator = None
+            self._estimator = default_estimator(board.shape)
+            self._console.warn(f"{error}; going on with {self._estimator.name}")
             odds, used = tttcore.estimate(board, None, self._context)
         took = duration(limits.now() - started)
-        wanted = self._estimator.name if self._estimator else DEFAULT_ESTIMATOR
-        if used.name != wanted and not self._has_fallen_back:
+        if used is not self._estimator and not self._has_fallen_back:
             self._has_fallen_back = True
-            self._console.say(fallback_notice(wanted, used.name))
+            self._console.say(fallback_notice(self._estimator.name, used.name))
+        if outcome := proved_by(used, odds):
+            self._console.say(f"With perfect play, {_PROOFS[result_for(board.turn, outcome)]}.")
+            return
 
         win, loss = percent(odds.win(board.turn)), percent(odds.win(board.turn.opponent))
         chances = f"win {win}, draw {percent(odds.draw)}, lose {loss}"
@@ -50,6 +54,11 @@ class OddsPrinter:
         lead = "If both sides play at random:" if is_random else "Chance to"
         source = [used.name, margin(odds)] if odds.samples else [used.name]
         self._console.say(f"{lead} {chances}\n({', '.join(source)}, took {took})")
+
+
+def proved_by(estimator: Estimator, odds: Odds) -> Outcome | None:
+    """The outcome with perfect play, if these odds prove it. Only a proof makes expert certain."""
+    return next((one for one in Outcome if estimator is EXPERT_ODDS and odds == certain(one)), None)
 
 
 def review_of(game: Game) -> "tttcore.Postmortem":
@@ -78,7 +87,7 @@ def best_lines(board: Board) -> tuple[int, list[str]]:
     """The best move, and a line of text for each of the best three."""
     best = tttcore.candidates(board, seconds=_SEARCH_SECONDS)
     return best[0].move, [
-        f"{rank}. {one.score:.0%} for {board.turn}, {basis_of(board, one)}: "
+        f"{rank}. For {board.turn}, {worth_of(board, one)}: "
         + move_list(board.shape, one.line[:MOST_LINE_MOVES], " ")
         for rank, one in enumerate(best, start=1)
     ]

@@ -5,14 +5,13 @@ import re
 from collections.abc import Mapping, Sequence
 
 from tttcli._console import BadAnswerError, Console
-from tttcli._play.setup import is_small
 from tttcli._render.points import cell_name, renumbered
 from tttcli._render.text import table
 from tttcore import Board, IllegalMoveError, Mark, Shape, Strategy
 from tttcore._base.text import plain
 from tttcore._model.drawing import is_lettered, moves_are_columns
 from tttcore._players.plugin_function import HUMAN
-from tttcore._plugins.builtin import EXPERT
+from tttcore._plugins.builtin import EXPERT, is_small
 
 LEVEL_NAMES = {
     f"expert:level={level}": word
@@ -38,7 +37,7 @@ def opponents(strategies: Sequence[Strategy], shape: Shape) -> tuple[dict[str, s
     The ladder is those that come first, from the easiest. Beyond small boards it has the levels.
     """
     summaries = {one.name: plain(one.summary) for one in strategies}
-    has_levels = not is_small(shape) and EXPERT in strategies  # a plugin may have replaced it
+    has_levels = not is_small(shape) and EXPERT in strategies
     summaries |= LEVEL_NAMES if has_levels else {}
     easier = LEVEL_NAMES if has_levels else ("easy", "medium", "hard")
     ladder = [name for name in (*easier, "unbeatable", "perfect") if name in summaries]

@@ -14,20 +14,13 @@ import click
 import tttcore
 from tttcli._app import App
 from tttcli._lookup import StartFolder
-from tttcli._options import DEFAULT_ESTIMATOR, read_position
+from tttcli._options import read_position
 from tttcli._render.points import read_moves, rows_up
 from tttcli._render.review import move_list
 from tttcore import Board, Game, Mark, Match, Outcome, Shape, Strategy, TTTError
 from tttcore._base import files
 from tttcore._base.text import plain
 from tttcore._players.plugin_function import HUMAN
-
-_MOST_SMALL_CELLS = 16
-
-
-def is_small(shape: Shape) -> bool:
-    """Whether the board has the exact odds of random play, and the levels that suit 3x3."""
-    return shape.width * shape.height <= _MOST_SMALL_CELLS
 
 
 @attrs.define
@@ -139,7 +132,7 @@ class GameSetup:
         self._game = self._autosave.record.game if self._autosave else self._new_game()
         self.shape = self._game.start.shape
         self.names()  # a bad player is refused now
-        self.estimator = app.lookup.estimator(self._estimator_name(), self.shape)
+        self.estimator = app.lookup.estimator(options.estimator, self.shape)
 
     def names(self) -> dict[Mark, str]:
         """What to call each side on the screen."""
@@ -183,13 +176,6 @@ class GameSetup:
         names, path = players | self._people, options.resume or options.save
         saver = GameSaver(self._app.folder, match, names, self._command(players), path, autosave)
         return match, saver
-
-    def _estimator_name(self) -> str:
-        if self._options.estimator is not None:
-            return self._options.estimator
-        estimators = self._app.lookup.registry.estimators
-        expert = None if is_small(self.shape) else estimators.get("expert")
-        return expert.name if expert and expert.supports(self.shape) else DEFAULT_ESTIMATOR
 
     def _new_game(self) -> Game:
         options, shape = self._options, self._options.shape

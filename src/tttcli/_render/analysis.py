@@ -4,7 +4,7 @@ from collections import Counter
 
 from tttcli._render.board import draw_analysis, draw_ranks, value_text
 from tttcli._render.points import cell_name
-from tttcli._render.review import basis_of, line_text
+from tttcli._render.review import line_text, worth_of
 from tttcli._render.text import fallback_notice, margin, mark_name, shape_name, table
 from tttcore import Explanation
 from tttcore._base.text import counted, percent, plain
@@ -14,15 +14,13 @@ from tttcore.records import Record
 _MOST_MOVES_LISTED = 25
 
 
-def headline(found: Explanation, record: Record, *, with_result: bool = True) -> str:
+def headline(found: Explanation, record: Record) -> str:
     board, solution = found.board, found.solution
     where = f"{board} ({shape_name(board.shape)})"
     if record.outcome:
         how = "" if board.is_over else "; ".join(filter(None, [record.ending, record.reason]))
         return f"{where}\nThe game is over: {record.outcome}{f' ({plain(how)})' if how else ''}."
     lead = f"{where}\n{mark_name(board.turn)} to move."
-    if not with_result:
-        return lead
     if solution is None or solution.move is None:
         return f"{lead} There was no time to prove the result."
     move = cell_name(board.shape, solution.move)
@@ -52,10 +50,10 @@ def candidates_text(found: Explanation) -> str:
 def _candidate_list(found: Explanation) -> str:
     board, mover, parts = found.board, found.board.turn, []
     for rank, one in enumerate(found.candidates, start=1):
-        worth = basis_of(board, one)
-        parts.append(f"{rank:3}. {cell_name(board.shape, one.move):4}{one.score:4.0%}, {worth}")
-        parts.append(line_text("Line", board.shape, one.line, indent=9))
-    return "\n".join([*parts, "", f"Scores are for {mover}, with a win as 100% and a draw as 50%."])
+        parts.append(f"{rank:3}. {cell_name(board.shape, one.move):4}{worth_of(board, one)}")
+        if one.score is not None:
+            parts.append(line_text("Line", board.shape, one.line, indent=9))
+    return "\n".join([*parts, "", f"These are for {mover}. An opinion counts a draw as 50%."])
 
 
 def _other_moves(found: Explanation) -> str:
@@ -72,13 +70,14 @@ def _other_moves(found: Explanation) -> str:
 
 def _move_values(found: Explanation) -> str:
     board, mover = found.board, found.board.turn
+    all_odds = {} if found.estimator == "expert" else found.odds  # those only repeat the proofs
     rows = [["Move", "Perfect play", f"{mover} wins", "Draw", f"{mover.opponent} wins"]]
     values = list(found.values.items())
     if moves_are_columns(board.shape):
         values.sort(key=lambda one: (one[0] - 1) % board.shape.width)
     for move, value in values:
         chances = ["", "", ""]
-        if odds := found.odds.get(move):
+        if odds := all_odds.get(move):
             chances = [*map(percent, (odds.win(mover), odds.draw, odds.win(mover.opponent)))]
         rows.append([cell_name(board.shape, move), value_text(board, value), *chances])
     unproved = len(board.legal_moves) - len(found.values)
@@ -88,13 +87,14 @@ def _move_values(found: Explanation) -> str:
         rows.insert(1, [cell_name(board.shape, best.move), result, "", "", ""])
         unproved -= 1
     notes = [f"Results are for {mover}, in moves of both sides, counting this one."]
-    if found.odds:
-        widest = max(found.odds.values(), key=lambda one: one.margin)
+    if all_odds:
+        widest = max(all_odds.values(), key=lambda one: one.margin)
         sampling = f", {margin(widest)}" if widest.samples else ""
         notes.append(f"Percentages are from {found.estimator}{sampling}.")
     if unproved:
         notes.append(
             f"There was no time to prove the value of the other {counted(unproved, 'move')}."
         )
-    drawing = draw_analysis(board, found.values, found.odds)
-    return "\n\n".join([drawing, table(rows, "rlrrr"), "\n".join(notes)])
+    moves = table(rows, "rlrrr") if all_odds else table([row[:2] for row in rows], "rl")
+    drawing = draw_analysis(board, found.values, all_odds)
+    return "\n\n".join([drawing, moves, "\n".join(notes)])

@@ -10,7 +10,6 @@ from tttcli._render.board import draw_board
 from tttcli._render.review import move_list, where_it_was_lost
 from tttcli._render.text import mark_name, shape_name, table
 from tttcore import Game, Grade, Gradebook, GradebookRow, Mark, Outcome, Shape, SideGrade, Verdict
-from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.text import counted, percent, plain
 from tttcore._judging.gradebook import has_points, points_text, ranked, unchecked
 from tttcore._model.drawing import cell_name, result_for
@@ -37,6 +36,10 @@ def _loser(game: Game) -> Mark:
     return Mark.X if game.board.outcome is Outcome.O_WINS else Mark.O
 
 
+def review_of_loss(game: Game) -> "tttcore.Postmortem":
+    return tttcore.postmortem(game, seconds=5)
+
+
 def _loss_report(game: Game) -> str:
     parts = [
         f"As {mark_name(_loser(game))} it "
@@ -44,7 +47,7 @@ def _loss_report(game: Game) -> str:
         f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
         draw_board(game.board, *game.moves[-1:]),
     ]
-    review = tttcore.postmortem(game, seconds=LOSS_REVIEW_SECONDS)
+    review = review_of_loss(game)
     parts.append(where_it_was_lost(review))
     if review.mistakes:
         parts += ["Just before it:", draw_board(review.mistakes[-1].board)]

@@ -43,20 +43,19 @@ def line_text(label: str, shape: Shape, moves: Iterable[int], *, indent: int) ->
     return _wrapped(f"{label}: {move_list(shape, moves, ' ')}", indent)
 
 
-def basis_of(board: Board, candidate: "tttcore.Candidate") -> str:
-    outcome = candidate.outcome
-    return f"proved {result_for(board.turn, outcome)}" if outcome else "opinion"
+def worth_of(board: Board, candidate: "tttcore.Candidate") -> str:
+    if candidate.outcome:
+        return f"proved {result_for(board.turn, candidate.outcome)}"
+    return "not searched" if candidate.score is None else f"{candidate.score:.0%}, opinion"
 
 
 def signs_of(review: "tttcore.Postmortem") -> dict[int, str]:
-    """A sign for each remark, by move number: `?` for a proved mistake, `?!` for an opinion."""
-    return {one.number: "?!" if one.kind == "doubtful" else "?" for one in review.remarks}
+    """By move number, `?` for a proved mistake, and `?!` for an opinion or a slower win."""
+    return {one.number: "?!" if one.before is one.after else "?" for one in review.remarks}
 
 
 def move_by_move(review: "tttcore.Postmortem") -> str:
     """A row for each move of a short game. A long one has rows only for its remarks."""
-    from tttcore._analysis.postmortem import known_scores  # not needed at start-up
-
     game, shape = review.game, review.game.start.shape
     remarks = {one.number: one for one in review.remarks}
     signs = signs_of(review)
@@ -72,7 +71,7 @@ def move_by_move(review: "tttcore.Postmortem") -> str:
         lines.append(f"{row}  {signs[n]} {remark_text(remarks[n])}" if n in remarks else row)
         if n in remarks and remarks[n].line:
             lines.append(line_text("Then", shape, remarks[n].line, indent=8))
-    lines += ["", _score_graph(known_scores(review))]
+    lines += ["", _score_graph(review.scores)]
     if review.unreviewed:
         lines.append(
             f"\nTime ran out: up to move {review.unreviewed}, there may be other mistakes."
@@ -110,7 +109,9 @@ def where_it_was_lost(review: "tttcore.Postmortem") -> str:
         move = cell_name(review.game.start.shape, remark.move)
         text = f"{lead} at move {remark.number}: {remark.mark} at {move} {remark_text(remark)}."
         if lost_at and lost_at != remark:
-            text += f"\nThe loss is proved from move {lost_at.number}."
+            is_again = remark.number < lost_at.number and remark.after is lost_at.after
+            lead = "It was lost again at" if is_again else "The loss is proved from"
+            text += f"\n{lead} move {lost_at.number}."
         return text
     if review.unreviewed:
         return (

@@ -1,8 +1,7 @@
 """What perfect play makes of a position, of each move in it, and of a whole game."""
 
 import itertools
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 import attrs
 
@@ -12,12 +11,9 @@ from tttcore._base.limits import Limit
 from tttcore._base.pickling import pickled_in
 from tttcore._model.board import Board, position_of
 from tttcore._model.game import Game
-from tttcore._search import minimax
+from tttcore._search import solvers
 from tttcore.rules import Mark, Outcome
 from tttcore.rules._marks import win_for
-
-if TYPE_CHECKING:
-    from tttcore._search.solvers import Solver
 
 DEFAULT_SECONDS = 30.0
 
@@ -68,7 +64,7 @@ def solve(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Solution:
 
 def analyze(board: Board, *, seconds: float | None = DEFAULT_SECONDS) -> Mapping[int, MoveValue]:
     """The value of every legal move. Raises `SearchLimitError` after `seconds`."""
-    return {move: _value(score, board) for move, score in move_scores(board, seconds).items()}
+    return {move: move_value(plies, board) for move, plies in move_plies(board, seconds).items()}
 
 
 def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mistake, ...]:
@@ -78,65 +74,37 @@ def review(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> tuple[Mist
     solver = solver_for(game.start, Limit(seconds))
     solved = itertools.pairwise(solution_of(board, solver) for board in boards)
     return tuple(
-        Mistake(
-            done + 1, boards[done], game.moves[done], before.move, before.outcome, after.outcome
-        )
-        for done, (before, after) in enumerate(solved)
+        Mistake(n + 1, boards[n], game.moves[n], before.move, before.outcome, after.outcome)
+        for n, (before, after) in enumerate(solved)
         if before.move is not None and after.outcome is not before.outcome
     )
 
 
-def move_scores(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[int, int]:
+def move_plies(board: Board, seconds: float | None = DEFAULT_SECONDS) -> dict[int, int]:
     """By legal move, ascending: +n if it wins in n plies, -n if it loses in n, 0 for a draw."""
-    return dict(sorted(_proved_scores(board, Limit(seconds))))
+    solver = solver_for(board, Limit(seconds))
+    proved = () if board.is_over else solver.proved_plies(position_of(board))
+    return {index + 1: plies for index, plies in sorted(proved)}
 
 
-def proved_values(board: Board, limit: Limit) -> Iterator[tuple[int, MoveValue]]:
-    """Each legal move with its value, as it is proved, easy ones first. It stops at `limit`."""
-    with limit:
-        for move, score in _proved_scores(board, limit):
-            yield move, _value(score, board)
+def solver_for(board: Board, limit: Limit) -> solvers.Solver:
+    return solvers.solver_for(position_of(board).grid, limit)
 
 
-def solver_for(board: Board, limit: Limit) -> "Solver | None":
-    """A solver for the board's shape, or None if that is small enough for `minimax`."""
-    grid = position_of(board).grid
-    if grid.size <= minimax.MOST_CELLS:
-        return None
-    from tttcore._search import solvers  # not needed at start-up
-
-    return solvers.solver_for(grid, limit)
-
-
-def solution_of(board: Board, solver: "Solver | None") -> Solution:
+def solution_of(board: Board, solver: solvers.Solver) -> Solution:
     if board.outcome is not None:
         return Solution(board.outcome, None)
-    if solver is None:
-        scores = move_scores(board)
-        move = max(scores, key=lambda move: minimax.merit(scores[move]))
-        return Solution(_outcome(scores[move], board.turn), move)
-    return as_solution(board, *solver.solve(position_of(board)))
-
-
-def as_solution(board: Board, sign: int, index: int) -> Solution:
-    """Converts the solver's sign and index to a `Solution`."""
+    sign, index = solver.solve(position_of(board))
     return Solution(_outcome(sign, board.turn), index + 1)
 
 
-def _proved_scores(board: Board, limit: Limit) -> Iterator[tuple[int, int]]:
-    solver, position = solver_for(board, limit), position_of(board)
-    if board.is_over:
-        return
-    scores = solver.proved_scores(position) if solver else minimax.move_scores(*position).items()
-    yield from ((index + 1, score) for index, score in scores)
+def move_value(plies: int, board: Board) -> MoveValue:
+    """The value of a move on `board`, from its signed plies."""
+    return MoveValue(_outcome(plies, board.turn), abs(plies) or position_of(board).free.bit_count())
 
 
-def _value(score: int, board: Board) -> MoveValue:
-    return MoveValue(_outcome(score, board.turn), abs(score) or position_of(board).free.bit_count())
-
-
-def _outcome(score: int, mover: Mark) -> Outcome:
-    return win_for(mover if score > 0 else mover.opponent) if score else Outcome.DRAW
+def _outcome(sign: int, mover: Mark) -> Outcome:
+    return win_for(mover if sign > 0 else mover.opponent) if sign else Outcome.DRAW
 
 
 @as_json.register

@@ -8,9 +8,6 @@ import time
 from tttcore._base.errors import SearchLimitError
 from tttcore._base.numbers import as_seconds
 
-LOSS_REVIEW_SECONDS = 5
-"""The time allowed for finding the losing move of a game that `verify` shows."""
-
 
 def now() -> float:
     """Seconds on a monotonic clock. Call it as `limits.now()`, so that a test can replace it."""

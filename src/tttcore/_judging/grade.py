@@ -144,7 +144,7 @@ class Outcomes:
         return solution
 
     @functools.cached_property
-    def _solver(self) -> Solver | None:
+    def _solver(self) -> Solver:
         """Made on first use, so that its time does not run during the walks."""
         return solver_for(self.start, Limit(MAX_SECONDS))
 

@@ -7,7 +7,6 @@ import attrs
 
 from tttcore._analysis.postmortem import postmortem
 from tttcore._base.json_form import as_json, fields_as_json
-from tttcore._base.limits import LOSS_REVIEW_SECONDS
 from tttcore._base.pickling import pickled_in
 from tttcore._judging.answers import Answers, asking
 from tttcore._judging.walk import every_move, walk
@@ -139,6 +138,6 @@ def _verify_side(answers: Answers, mark: Mark) -> Verdict:
 @as_json.register
 def _verdict_as_json(verdict: Verdict) -> dict[str, object]:
     game = verdict.counterexample
-    review = None if game is None else postmortem(game, seconds=LOSS_REVIEW_SECONDS)
+    review = None if game is None else postmortem(game, seconds=0)  # 3x3 needs no search
     counts = fields_as_json(verdict, "unbeatable", "games", "positions")
     return {**counts, "counterexample": as_json(review), "samples": verdict.samples}

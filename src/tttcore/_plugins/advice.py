@@ -1,39 +1,29 @@
-"""`estimate`, `hint` and `explain`, which give the best answer that the time allows."""
+"""`estimate`, `hint`, `candidates` and `explain`: the best answers that the time allows."""
 
-import contextlib
 from collections.abc import Callable, Mapping
+from random import Random
 
 import attrs
 
-from tttcore._analysis.best_moves import Candidate, best_moves
-from tttcore._analysis.perfect_play import (
-    DEFAULT_SECONDS,
-    MoveValue,
-    Solution,
-    proved_values,
-    solve,
-)
-from tttcore._analysis.prover import Prover
+from tttcore._analysis.assessment import Assessment, Assessor, Candidate
+from tttcore._analysis.perfect_play import MoveValue, Solution
 from tttcore._base import files, formats
 from tttcore._base.errors import IllegalMoveError, SearchLimitError, check_type
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, json_keys
 from tttcore._base.limits import Limit
+from tttcore._base.numbers import as_seed, positive
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import percent
 from tttcore._model.board import Board, check_board
 from tttcore._model.drawing import result_for
-from tttcore._model.odds import Odds
+from tttcore._model.odds import Odds, certain
 from tttcore._players.context import Context, with_budget
 from tttcore._players.estimator import Estimator
 from tttcore._plugins import builtin
 from tttcore.rules import Outcome
-from tttcore.rules._shape import STANDARD
 
-_PROOF_SHARE = 0.7  # of the time for a hint
-_HINT_NODES = 10_000  # a node limit makes a seeded hint repeatable, unless the time runs out first
-_CANDIDATES = 3
-_MOST_CANDIDATE_SECONDS = 5
+_ASSESSING_SHARE = 0.8  # the rest is for the lines
 _FILLS = {"win": "#c8e6c9", "draw": "#fff9c4", "loss": "#ffcdd2"}
 
 
@@ -42,19 +32,26 @@ def estimate(
 ) -> tuple[Odds, Estimator]:
     """Return the odds of `board`, and the estimator that gave them.
 
-    That is `estimator`, or `random-play` by default. If it raises `SearchLimitError`, then
-    `monte-carlo` samples the odds instead, with the seed and time of `context`.
+    That is `estimator`. The default is `random-play` on a board of up to 16 cells, and `expert` on
+    a larger one. If the estimator raises `SearchLimitError`, then `monte-carlo` samples the odds
+    instead, with the seed and time of `context`.
 
     >>> odds, source = estimate(Board())
     >>> odds.x, source.name
     (Fraction(737, 1260), 'random-play')
     """
-    wanted = builtin.RANDOM_PLAY if estimator is None else estimator
-    check_type(wanted, Estimator, "an Estimator, from registry.estimators")
+    wanted = _estimator_for(board, estimator)
     try:
         return wanted.estimate(board, context), wanted
     except SearchLimitError:
         return builtin.MONTE_CARLO.estimate(board, context), builtin.MONTE_CARLO
+
+
+def _estimator_for(board: Board, given: Estimator | None) -> Estimator:
+    check_board(board)
+    wanted = builtin.default_estimator(board.shape) if given is None else given
+    check_type(wanted, Estimator, "an Estimator, from registry.estimators")
+    return wanted
 
 
 @json_keys("move", "outcome")
@@ -70,24 +67,45 @@ class Hint:
 def hint(board: Board, *, seconds: float = 1.0, seed: int | None = None) -> Hint:
     """Suggest a move on `board`: a perfect one, if `seconds` are enough to prove it.
 
-    Otherwise `expert` uses `seed` and the time left. A finished game raises `IllegalMoveError`.
+    Otherwise it is `expert`'s, and `seed` chooses among equal ones. A finished game raises
+    `IllegalMoveError`.
 
     >>> hint(Board.parse("XX./OO./..."))
     Hint(move=3, outcome=Outcome.X_WINS)
     """
     limit = Limit(seconds)
-    try:
-        solution = solve(board, seconds=_PROOF_SHARE * limit.seconds)
-    except SearchLimitError:
-        context = Context(seed=seed, seconds=limit.seconds_left)
-        return Hint(builtin.strategies.expert(board, context, nodes=_HINT_NODES), None)
-    if solution.move is None:
+    best = Assessor(board, Random(as_seed(seed))).assess(board, limit).best
+    if not best:
         raise IllegalMoveError(f"there is no move to hint at on {board}: the game is over")
-    defence = None
-    if solution.outcome.winner is board.turn.opponent and board.shape != STANDARD:
-        # Every move loses, so the solver's may be no defence at all.
-        defence = Prover(board).next_move(board, solution.outcome, limit.seconds_left)
-    return Hint(defence or solution.move, solution.outcome)
+    return Hint(best[0].move, best[0].outcome)
+
+
+def candidates(
+    board: Board, *, count: int = 3, seconds: float | None = 1.0
+) -> tuple[Candidate, ...]:
+    """The `count` best moves and their lines, as far as `seconds` allow, the best first.
+
+    With `seconds=None` every move is proved, however long that takes. A finished game has none.
+
+    >>> candidates(Board.parse("XXO/OX./O.."), count=1)
+    (Candidate(move=8, line=(8,), score=1.0, outcome=Outcome.X_WINS),)
+    """
+    return tuple(assessed(board, positive(count, "count"), Limit(seconds), seconds is None).best)
+
+
+def assessed(board: Board, count: int, limit: Limit, every_move: bool) -> Assessment:
+    """The assessment, with a line for each of its best moves."""
+    assessor, part = Assessor(board), limit.part(_ASSESSING_SHARE)
+    # Only a ranking of several moves finds the quickest win.
+    found = assessor.assess(board, part, count=max(count, 2), every_move=every_move)
+    del found.best[count:]
+    for rank, one in enumerate(found.best):
+        if one.score is not None and (assessor.is_instant or not limit.is_reached()):
+            # A proved win is no use without its line, so it may take all the time.
+            part = limit.part(1 if one.score == 1 else 1 / (len(found.best) - rank))
+            rest = assessor.line(board.play(one.move), one.outcome, part)
+            found.best[rank] = attrs.evolve(one, line=(one.move, *rest))
+    return found
 
 
 @pickled_in("tttcore")
@@ -102,14 +120,10 @@ class Explanation:
 
     board: Board
     solution: Solution | None
-    values: Mapping[int, MoveValue]
-    odds: Mapping[int, Odds]
+    values: Mapping[int, MoveValue] = attrs.field(converter=FrozenMap[int, MoveValue])
+    odds: Mapping[int, Odds] = attrs.field(converter=FrozenMap[int, Odds])
     estimator: str
     candidates: tuple[Candidate, ...] = attrs.field(default=(), kw_only=True)
-
-    def __attrs_post_init__(self) -> None:
-        object.__setattr__(self, "values", FrozenMap(self.values))
-        object.__setattr__(self, "odds", FrozenMap(self.odds))
 
     @property
     def is_complete(self) -> bool:
@@ -124,11 +138,12 @@ class Explanation:
     def _repr_svg_(self) -> str:
         mover, notes, fills = self.board.turn, {}, {}
         for rank, one in enumerate(self.candidates, start=1):
-            notes[one.move] = f"choice {rank}\n{percent(one.score)}"
+            score = "not searched" if one.score is None else percent(one.score)
+            notes[one.move] = f"choice {rank}\n{score}"
         for move, value in self.values.items():
             result = result_for(mover, value.outcome)
             notes[move], fills[move] = f"{result} in {value.plies}", _FILLS[result]
-            if move in self.odds:
+            if move in self.odds and self.estimator != "expert":  # its odds only repeat the proof
                 notes[move] += f"\n{mover} wins {percent(self.odds[move].win(mover))}"
         return self.board.to_svg(notes=notes, fills=fills)
 
@@ -138,40 +153,34 @@ def explain(
     *,
     estimator: Estimator | None = None,
     seed: int | None = None,
-    seconds: float | None = DEFAULT_SECONDS,
+    seconds: float | None = 5.0,
     progress: Callable[[int, int], object] | None = None,
 ) -> Explanation:
     """Find the result of `board`, the value of each move, the best three, and each move's odds.
 
-    Each of those stages has `seconds`, the third at most 5, and leaves out what it has no time for.
-    The odds come from `estimator`, as in `estimate`, and `seed` makes sampled ones repeatable.
+    It leaves out what `seconds` are too few for. The odds come from `estimator`, as in `estimate`,
+    and `seed` makes sampled ones repeatable.
     `progress(done, total)` is called after each move's odds.
 
     >>> found = explain(Board.parse("XXO/OX./O.."))
     >>> found.is_complete, found.values[6].plies, found.odds[8].x
     (True, 3, Fraction(1, 1))
     """
-    check_board(board)
-    wanted = used = builtin.RANDOM_PLAY if estimator is None else estimator
-    check_type(wanted, Estimator, "an Estimator, from registry.estimators")
-    solution = None
-    with contextlib.suppress(SearchLimitError):
-        solution = solve(board, seconds=seconds)
-    values = dict(sorted(proved_values(board, Limit(seconds))))
-    allowed = min(Limit(seconds).seconds, _MOST_CANDIDATE_SECONDS)
-    best = best_moves(board, values, _CANDIDATES, Limit(allowed)) if allowed else ()
-
+    wanted = used = _estimator_for(board, estimator)
+    limit, is_expert = Limit(seconds), wanted == builtin.EXPERT_ODDS
+    best, solution, values = assessed(board, 3, limit.part(1 if is_expert else 2 / 3), True)
     odds: dict[int, Odds] = {}
-    context, limit = Context(seed=seed), Limit(seconds)
-    for move in values:
-        if limit.is_reached():
-            break
-        share = None if seconds is None else limit.seconds_left / (len(values) - len(odds))
-        odds[move], source = estimate(board.play(move), wanted, with_budget(context, share))
-        used = used if source is wanted else source
-        if progress:
+    context = Context(seed=seed)
+    for move, value in values.items():
+        if is_expert:
+            odds[move] = certain(value.outcome)
+        elif not limit.is_reached():
+            share = None if seconds is None else limit.seconds_left / (len(values) - len(odds))
+            odds[move], source = estimate(board.play(move), wanted, with_budget(context, share))
+            used = used if source is wanted else source
+        if progress and move in odds:
             progress(len(odds), len(values))
-    return Explanation(board, solution, values, odds, used.name, candidates=best)
+    return Explanation(board, solution, values, odds, used.name, candidates=tuple(best))
 
 
 @as_json.register

@@ -8,9 +8,10 @@ prefer_compiled(__name__, __path__)
 
 
 class Opinion(NamedTuple):
-    """The best move, and its value to the mover: -1 is a forced loss, and 1 a forced win."""
+    """The best move, and its value to the mover, or None if there was no time to search.
+
+    A value is from -1 to 1, and reaches either end only if the loss or the win is proved.
+    """
 
     index: int  # type: ignore[assignment]
-    value: float
-    is_draw: bool = False
-    """Whether a value of 0 is a proved draw, and not just an even position."""
+    value: float | None

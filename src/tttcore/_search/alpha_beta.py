@@ -13,6 +13,7 @@ from tttcore._search.line_weights import LineWeights
 from tttcore._search.move_lists import MoveLists
 from tttcore._search.state import NO_MOVE, State
 from tttcore._search.table import Table
+from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
 
 WIN = 1e300
@@ -25,13 +26,16 @@ _IS_LOW, _IS_HIGH, _MOVE, _DEPTH, _VALUE, _DATA_BITS = 0, 1, 2, 12, 22, 43
 
 
 class AlphaBeta:
-    """One decision in an unfinished position. A subclass must define `evaluate`.
+    """One choice among `moves`, or all the legal ones. A subclass must define `evaluate`.
 
     `move`, `value` and `depth` hold the answer of the deepest search that has finished.
     """
 
-    def __init__(self, position: Position, rng: Random, limit: Limit) -> None:
-        self.state, self.budget = State(position.grid.shape), Budget(limit)
+    def __init__(
+        self, position: Position, rng: Random, limit: Limit, moves: list[int] | None = None
+    ) -> None:
+        self.state = State(position.grid.shape)
+        self.budget = Budget(limit, cells=position.grid.size)
         self.state.load(position)
         size, self.lines = self.state.size, LineWeights(self.state)
         self._lists, self._memory = MoveLists(size + 1, size), Memory()
@@ -40,11 +44,11 @@ class AlphaBeta:
         self._value_count = 0
         self._history = self._memory.ints(2 * size)
         """By `2 * cell + side`, a move's rank. It starts with the weight of the cell's lines."""
-        weights, legal = self.lines.by_cell(1, 1), position.moves
+        weights, moves = self.lines.by_cell(1, 1), moves or indexes(position.moves)
         for at in range(2 * size):
             self._history[at] = self.state.line_result * weights[at // 2]
-        ranks = [(-self._history[2 * cell], rng.random(), cell) for cell in range(size)]
-        self._root_moves = [cell for _, _, cell in sorted(ranks) if legal >> cell & 1]
+        ranks = [(-self._history[2 * cell], rng.random(), cell) for cell in moves]
+        self._root_moves = [cell for _, _, cell in sorted(ranks)]
         self.move, self.value, self.depth = self._root_moves[0], 0.0, 0
 
     def evaluate(self) -> float:

@@ -4,7 +4,7 @@ cimport cython
 cdef class Budget:
     cdef public object limit
     cdef double _turn_ends
-    cdef long long _unreported, _next_report, _capacity, _next_size_check
+    cdef long long _unreported, _next_report, _stride, _capacity, _next_size_check
     cdef list _dicts
 
     cdef int count(self, int nodes) except -1 nogil

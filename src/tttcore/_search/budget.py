@@ -11,8 +11,7 @@ from tttcore._base.limits import Limit
 TABLE_BYTES = 256 * 2**20
 """The most memory for the tables or the tree of one search."""
 _NODES_BETWEEN_SIZE_CHECKS = 256
-_NODES_BETWEEN_REPORTS = 4096  # a few milliseconds of compiled work
-_NODES_BETWEEN_UNCOMPILED_REPORTS = 8
+_STRIDE, _UNCOMPILED_STRIDE = 4096, 8  # nodes between reports, which take a few milliseconds
 
 T = TypeVar("T")
 
@@ -25,13 +24,15 @@ class Budget:
     """Shares a `Limit` among searches in turns, counted in nodes so that results repeat.
 
     A search that holds the GIL calls `spend`. One that does not calls `count`, within a `with`
-    block. Its dicts, if it has any, take about `entry_bytes` for each entry.
+    block. Its dicts, if it has any, take about `entry_bytes` for each entry. A search that looks at
+    the whole board in each node gives its `cells`, so that the clock is read more often.
     """
 
-    def __init__(self, limit: Limit, entry_bytes: int = 1) -> None:
+    def __init__(self, limit: Limit, entry_bytes: int = 1, cells: int = 0) -> None:
         self.limit = limit
         self._turn_ends = math.inf
         self._unreported = self._next_report = 0
+        self._stride = _STRIDE // (1 + cells // 16) if compiled else _UNCOMPILED_STRIDE
         self._dicts: list[dict[Any, Any]] = []
         self._capacity = TABLE_BYTES // entry_bytes
         self._next_size_check = 0
@@ -54,18 +55,17 @@ class Budget:
         nodes, self._unreported = self._unreported, 0
         self.spend(nodes)
         left = min(self.limit.nodes, self._turn_ends) - self.limit.nodes_spent
-        most = _NODES_BETWEEN_REPORTS if compiled else _NODES_BETWEEN_UNCOMPILED_REPORTS
-        self._next_report = most if left >= most else int(left) + 1
+        self._next_report = self._stride if left >= self._stride else int(left) + 1
 
     def spend(self, nodes: int = 1) -> None:
         """Count some work. Raises `SearchLimitError` past the limit."""
         self.limit.spend(nodes)
-        spent = self.limit.nodes_spent
-        if spent >= self._next_size_check:
-            self._next_size_check = spent + _NODES_BETWEEN_SIZE_CHECKS
+        self._next_size_check -= nodes
+        if self._next_size_check <= 0:
+            self._next_size_check = _NODES_BETWEEN_SIZE_CHECKS
             while sum(map(len, self._dicts)) > self._capacity:
                 max(self._dicts, key=len).clear()
-        if spent > self._turn_ends:
+        if self.limit.nodes_spent > self._turn_ends:
             raise _TurnOverError
 
     def new_dict(self) -> dict[Any, Any]:
@@ -88,14 +88,14 @@ class Budget:
         finally:
             self._turn_ends = outer
 
-    def score_in_turns(
+    def solve_in_turns(
         self,
         moves: Iterable[int],
-        score_of: Callable[[int], int],
+        plies_of: Callable[[int], int],
         nodes: int,
         symmetries: Sequence[tuple[int, ...]] = (),
     ) -> Iterator[tuple[int, int]]:
-        """Yields each of `moves` with its score, the easy ones first.
+        """Yields each of `moves` with its signed plies, the easy ones first.
 
         Each move gets a turn of `nodes`, and those left unproved get ever longer turns. Of moves
         that are mirror images under `symmetries`, only one is searched.
@@ -104,7 +104,7 @@ class Budget:
         waiting = [move for move in images if move == images[move][0]]
         while waiting:
             for move in waiting.copy():
-                if (score := self.attempt(nodes, partial(score_of, move))) is not None:
+                if (plies := self.attempt(nodes, partial(plies_of, move))) is not None:
                     waiting.remove(move)
-                    yield from ((image, score) for image in images[move])
+                    yield from ((image, plies) for image in images[move])
             nodes *= 4

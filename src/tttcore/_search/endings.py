@@ -6,10 +6,13 @@ A line's *gap* is the cells that the side still needs for it.
 import functools
 from collections import defaultdict
 
-from tttcore.rules._freestyle import Referee
+from tttcore.rules._freestyle import Referee, referee_of
 from tttcore.rules._grid import Grid, indexes
 from tttcore.rules._marks import Mark
+from tttcore.rules._position import Position
+from tttcore.rules._rule import Rule
 
+_RULES_OF_BLOCKS = Rule.FREESTYLE, Rule.EXACT, Rule.RENJU, Rule.GRAVITY  # nothing else stops a win
 _FEW_LINES = 30  # with more lines than this, shifting is quicker than visiting each
 
 
@@ -51,6 +54,25 @@ def ending_moves(referee: Referee, own: int, other: int, mark: Mark, result: int
         return found
     found &= referee.moves(own, other, mark)
     return sum(1 << one for one in indexes(found) if referee.result(own | 1 << one, mark, one))
+
+
+def wins_in_one(position: Position, mark: Mark) -> int:
+    """The mask of the moves with which `mark` would win at once, whoever is to move."""
+    grid, mine, theirs = position
+    own, other = (mine, theirs) if mark is position.mark else (theirs, mine)
+    return ending_moves(referee_of(grid), own, other, mark, 1)
+
+
+def obvious_plies(position: Position) -> dict[int, int]:
+    """As `Solver.proved_plies`, for the moves whose results need no search."""
+    grid, mine, theirs = position
+    if all(line & mine and line & theirs for line in grid.lines):
+        return dict.fromkeys(indexes(position.moves), 0)
+    referee, mark, found = referee_of(grid), position.mark, {}
+    if grid.shape.rule in _RULES_OF_BLOCKS and (threats := wins_in_one(position, mark.opponent)):
+        found = dict.fromkeys(indexes(position.moves & ~(threats.bit_count() == 1 and threats)), -2)
+    endings = ending_moves(referee, mine, theirs, mark, referee.line_result)
+    return found | dict.fromkeys(indexes(endings), referee.line_result)
 
 
 def forking_moves(referee: Referee, own: int, other: int, mark: Mark) -> int:

@@ -29,7 +29,7 @@ class GeneralSolver:
     """A `solvers.Solver` that is right under every rule."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
-        self.budget, self._state = Budget(limit), State(grid.shape)
+        self.budget, self._state = Budget(limit, cells=grid.size), State(grid.shape)
         self._lines, self._lists = LineWeights(self._state), MoveLists(grid.size + 1, grid.size)
         self._table = Table(3 * _FIELD_BITS, _MOST_SLOTS)
         self._nodes = 0
@@ -46,16 +46,13 @@ class GeneralSolver:
                 return 0, move
             plies += 1 if plies < 6 else plies
 
-    def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
-        return self.budget.attempt(nodes, partial(self.solve, position))
-
-    def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
+    def proved_plies(self, position: Position) -> Iterator[tuple[int, int]]:
         results = {move: position.result_of(move) for move in self.best_first(position)}
         return itertools.chain(
             [(move, result) for move, result in results.items() if result],
-            self.budget.score_in_turns(
+            self.budget.solve_in_turns(
                 [move for move, result in results.items() if not result],
-                partial(self._score, position),
+                partial(self._plies, position),
                 FIRST_TURN,
                 position.symmetries,
             ),
@@ -81,8 +78,8 @@ class GeneralSolver:
             most -= 1
         return move
 
-    def _score(self, position: Position, move: int) -> int:
-        """The score of a move that makes no line."""
+    def _plies(self, position: Position, move: int) -> int:
+        """The signed plies of a move that makes no line."""
         after = position.play(move)
         if not after.moves or not (their_sign := self.solve(after)[0]):
             return 0

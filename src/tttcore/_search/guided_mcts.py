@@ -25,9 +25,9 @@ _LEAF_FOURS = 4
 
 
 def tree_search(
-    position: Position, rng: Random, limit: Limit, simulations: int | None
+    position: Position, rng: Random, limit: Limit, simulations: int | None, moves: list[int]
 ) -> TreeSearch:
-    """A search of the kind that suits the rule, after it has run."""
+    """A search of the kind that suits the rule, after it has run. A guided one tries all moves."""
     shape = position.grid.shape
     if shape.rule in PATTERN_RULES:
         search: TreeSearch = GuidedSearch(position, rng, limit, simulations)
@@ -35,7 +35,7 @@ def tree_search(
         state = State(shape)
         state.load(position)
         search = TreeSearch(state, rng, limit, simulations)
-    search.run()
+    search.run(moves)
     return search
 
 
@@ -52,7 +52,7 @@ class GuidedSearch(TreeSearch):
         self._fours, self._lines = Fours(self._patterns, self.budget), LineWeights(self.state)
         self._list = MoveLists(1, self.state.size)
 
-    def start(self) -> None:
+    def start(self, moves: list[int]) -> None:
         """A win, a run of fours or a block is played with no search."""
         urgent = self._run[0] if self._run else self.state.winning_cell(1 - self.state.side)
         self._lines.weigh()

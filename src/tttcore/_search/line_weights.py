@@ -29,7 +29,8 @@ class LineWeights:
                 self.count += 1
         self._weight_of = self._memory.ints(k + 1)
         for gap in range(1, k + 1):  # it grows fourfold with each of the last marks
-            self._weight_of[gap] = (1 << 2 * max(0, min(k, 5) - gap)) + max(0, k - max(gap, 5))
+            early = max(0, k - max(gap, 5))  # the marks of a long line before its last five
+            self._weight_of[gap] = (1 << 2 * max(0, min(k, 5) - gap)) + early * early
         self.weights = self._memory.ints(2 * size)
         """The total weight of the side's lines through a free cell."""
         self.cell_gaps = self._memory.shorts(2 * size)

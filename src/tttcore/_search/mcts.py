@@ -45,9 +45,9 @@ class TreeSearch:
         self._path = self._memory.ints(state.size + 1)
         """By ply, the nodes from the root to the present one."""
 
-    def run(self) -> None:
+    def run(self, moves: list[int]) -> None:
         """Search until the simulations, the limit or the memory run out, or the root is proved."""
-        self.start()
+        self.start(moves)
         with suppress(SearchLimitError), self.budget, nogil:
             for _ in range(self._simulations):
                 if self.is_finished():
@@ -56,9 +56,10 @@ class TreeSearch:
                 if self.descend():
                     self.back_up(self.evaluate())
 
-    def start(self) -> None:
-        """Give the root its children, and prove those that lose to the reply."""
-        self._add_all_children()
+    def start(self, moves: list[int]) -> None:
+        """Give the root these children, and prove those that lose to the reply."""
+        for cell in moves:
+            self.add_child(cell, 1 / sqrt(self.state.open_count))
         for child in range(1, self._node_count if self.state.line_result > 0 else 0):
             self.state.play(self._cells[child])
             if not self._proofs[child] and self._can_win():
@@ -127,7 +128,8 @@ class TreeSearch:
     def opinion(self) -> Opinion:
         """The best move of the root. Its value is -1 or 1 only if that is proved."""
         best = self._best_child(0)
-        return Opinion(self._cells[best], -self._value_of(best, 1))
+        is_known = self._visits[best] or self._proofs[best]
+        return Opinion(self._cells[best], -self._value_of(best, 1) if is_known else None)
 
     def _best_child(self, node: int) -> int:
         first = best = self._first_child[node]

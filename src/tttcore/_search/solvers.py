@@ -1,13 +1,17 @@
 """What every solver offers, and which one a rule gets. See docs/internals/solver.md."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from tttcore._base.limits import Limit
+from tttcore._search import minimax
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 from tttcore.rules._rule import Rule
 from tttcore.rules._shape import Shape
+
+if TYPE_CHECKING:
+    from tttcore._search.budget import Budget
 
 _MOST_FREE_CELLS, _MOST_FREE_CELLS_UNDER_GRAVITY = 36, 42
 
@@ -15,18 +19,18 @@ _MOST_FREE_CELLS, _MOST_FREE_CELLS_UNDER_GRAVITY = 36, 42
 class Solver(Protocol):
     """Solves unfinished positions of one shape, sharing tables and a limit between them.
 
-    A *sign* is 1, 0 or -1 as the mover wins, draws or loses. A *score* is +n for a win n plies
-    away, -n for a loss, and 0 for a draw.
+    A *sign* is 1, 0 or -1 as the mover wins, draws or loses. A move's *signed plies* are +n for a
+    win n plies away, -n for a loss, and 0 for a draw.
     """
+
+    budget: "Budget"
+    """Its `limit` may be replaced between questions."""
 
     def solve(self, position: Position) -> tuple[int, int]:
         """The sign, and the index of a move that keeps it."""
 
-    def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
-        """As `solve`, or None if that takes more than `nodes`. Later attempts reuse its work."""
-
-    def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
-        """Each legal index with its score, the easy ones first."""
+    def proved_plies(self, position: Position) -> Iterator[tuple[int, int]]:
+        """Each legal index with its signed plies, the easy ones first."""
 
 
 def is_within_reach(position: Position) -> bool:
@@ -39,6 +43,8 @@ def is_within_reach(position: Position) -> bool:
 def solver_for(grid: Grid, limit: Limit) -> Solver:
     """The fastest solver whose reasoning holds under the grid's rule. Only that one is loaded."""
     shape = grid.shape
+    if grid.size <= minimax.MOST_CELLS:
+        return minimax.Minimax()
     if grid.is_freestyle:
         from tttcore._search.solver import Solver
 

@@ -49,5 +49,5 @@ class Position(NamedTuple):
 
 
 def fixing(symmetries: Symmetries, move: int) -> Symmetries:
-    """Those that still hold after `move`."""
+    """Returns the symmetries that also leave `move` in its place."""
     return symmetries and [symmetry for symmetry in symmetries if symmetry[move] == move]

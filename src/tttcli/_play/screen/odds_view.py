@@ -4,13 +4,13 @@ from textual.content import Content
 from textual.widget import Widget
 
 import tttcore
-from tttcli._options import DEFAULT_ESTIMATOR
-from tttcli._play.advice import ASSUMING_RANDOM_PLAY
+from tttcli._play.advice import ASSUMING_RANDOM_PLAY, proved_by
 from tttcli._play.screen.board_view import COLOURS
 from tttcli._play.screen.worker import Worker, timed
 from tttcli._render.text import duration
 from tttcore import Board, Context, Estimator, Mark, Odds, PluginError
 from tttcore._base.text import percent, plain
+from tttcore._plugins.builtin import default_estimator
 
 
 class OddsView(Widget):
@@ -42,6 +42,8 @@ class OddsView(Widget):
         if self._found is None:
             return Content("Working them out...")
         ((odds, source), seconds), width = self._found, self.size.width
+        if outcome := proved_by(source, odds):
+            return Content(f"With perfect play:\n{outcome}")
         x, not_o = round(odds.x * width), round((1 - odds.o) * width)
         o_share = f"{percent(odds.o)} O"
         return Content.assemble(
@@ -64,7 +66,7 @@ class OddsView(Widget):
     def _failed(self, error: BaseException) -> None:
         if not isinstance(error, PluginError):
             raise error
-        message = plain(f"{error}; going on with {DEFAULT_ESTIMATOR}")
+        message = plain(f"{error}; going on with {default_estimator(self._board.shape).name}")
         self.notify(message, severity="warning", markup=False)
         self.estimator = None
         self.show(self._board)

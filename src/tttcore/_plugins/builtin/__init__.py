@@ -28,7 +28,7 @@ class _ExpertSource(Source):
         return super().fingerprint(strategy.with_options(nodes=strategy.options["nodes"] or 10_000))
 
 
-# Other code needs these four without a registry.
+# Other code needs these five without a registry.
 EXPERT = Strategy.sampled(
     strategies.expert,
     name="expert",
@@ -39,7 +39,7 @@ EXPERT = with_source(EXPERT, _ExpertSource())
 PERFECT = Strategy.exact(
     strategies.perfect,
     name="perfect",
-    summary="Perfect play; small boards, and Connect Four with the kernel",
+    summary="Perfect play; small boards, and Connect Four if compiled",
     supports=strategies.can_be_perfect,
     rules=Rule,
 )
@@ -55,6 +55,21 @@ MONTE_CARLO = Estimator.sampled(
     summary="Samples random games, on any board",
     rules=Rule,
 )
+EXPERT_ODDS = Estimator.sampled(
+    estimators.expert,
+    name="expert",
+    summary="The odds between two strong players, on any board",
+    rules=Rule,
+)
+
+
+def is_small(shape: Shape) -> bool:
+    """Whether the board has the exact odds of random play, and the levels that suit 3x3."""
+    return shape.width * shape.height <= 16
+
+
+def default_estimator(shape: Shape) -> Estimator:
+    return RANDOM_PLAY if is_small(shape) else EXPERT_ODDS
 
 
 def is_standard(shape: Shape) -> bool:
@@ -111,12 +126,7 @@ def ttt_estimators() -> Iterator[Estimator]:
         supports=is_standard,
     )
     yield MONTE_CARLO
-    yield Estimator.sampled(
-        estimators.expert,
-        name="expert",
-        summary="The odds between two strong players, on any board",
-        rules=Rule,
-    )
+    yield EXPERT_ODDS
 
 
 @attrs.frozen

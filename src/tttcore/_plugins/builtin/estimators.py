@@ -5,18 +5,19 @@ import itertools
 import math
 from fractions import Fraction
 
+from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
 from tttcore._model.odds import Odds, certain, odds_from_counts
 from tttcore._players.context import Context
 from tttcore._search.random_play import count_endings
-from tttcore.rules import Mark, Outcome, Shape
+from tttcore.rules import Mark, Shape
 from tttcore.rules._grid import grid_of, mask_of
 from tttcore.rules._position import Position
 
 _MOST_PLAYOUTS = 10_000
 _MOST_PLAYOUT_MOVES = 1_000_000
-_EXPERT_NODES = 8000
+_EXPERT_NODES = 50_000
 _EXPERT_STEPS = 1000  # the expert's odds are rounded to thousandths
 
 
@@ -44,19 +45,24 @@ def monte_carlo(board: Board, context: Context) -> Odds:
 
 
 def expert(board: Board, context: Context) -> Odds:
-    """The odds between two strong players, from a search of `context.seconds` or of fixed size."""
-    from tttcore._search.expert import odds  # not needed at start-up
-    from tttcore._search.expert.player import opinion
+    """The odds between two strong players. They are certain only if the outcome is proved.
 
-    def limit() -> Limit:
-        is_timed = context.seconds is not None and context.seconds < math.inf
-        return Limit(context.seconds_left, None if is_timed else _EXPERT_NODES)
+    Without `context.seconds`, it searches a fixed number of nodes, and allows a second for a proof.
+    """
+    from tttcore._analysis.assessment import Assessor, as_opinion  # not needed at start-up
 
-    position = position_of(board)
-    _, value, is_draw = opinion(position, context.rng, limit())
-    if is_draw:
-        return certain(Outcome.DRAW)
-    draw = odds.draw_chance(board.shape.rule, odds.potential(position), value)
+    is_timed = context.seconds is not None and context.seconds < math.inf
+    assessor = Assessor(board, context.rng, math.inf if is_timed else _EXPERT_NODES)
+    [best], solution, _ = assessor.assess(board, Limit(context.seconds_left if is_timed else 1))
+    if solution:
+        return certain(solution.outcome)
+    if best.score is None:
+        raise SearchLimitError("expert had no time to search")
+    from tttcore._search.expert import odds
+
+    value = 2 * as_opinion(best.score) - 1
+    draw = odds.draw_chance(board.shape.rule, odds.potential(position_of(board)), value)
+    draw = min(draw, as_opinion(1))
     won, lost = (round(_EXPERT_STEPS * (1 - draw + lead) / 2) for lead in (value, -value))
     return _odds(board.turn, won, lost, max(0, _EXPERT_STEPS - won - lost), sampled=False)
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from types import SimpleNamespace
 from typing import Annotated, Any
 
-from tttcore._analysis.perfect_play import move_scores, solve
+from tttcore._analysis.perfect_play import move_plies, solve
 from tttcore._base.builds import why_not_compiled
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import fraction
@@ -18,6 +18,7 @@ from tttcore._search.endings import ending_moves
 from tttcore._search.minimax import merit
 from tttcore.rules import Outcome, Rule, Shape
 from tttcore.rules._freestyle import referee_of
+from tttcore.rules._grid import indexes
 from tttcore.rules._shape import STANDARD
 from tttcore.tactics import fork_moves, winning_moves
 
@@ -67,8 +68,8 @@ def easy(board: Board) -> Sequence[int]:
             return Fraction(after.outcome.winner is after.turn)
         return random_play(after).win(after.turn)
 
-    scores = move_scores(board)
-    worst = _best(scores, lambda move: -merit(scores[move]))
+    plies = move_plies(board)
+    worst = _best(plies, lambda move: -merit(plies[move]))
     return _best(worst, opponents_chance) if len(worst) > 1 else worst
 
 
@@ -143,14 +144,14 @@ def _worth_of_cells(board: Board) -> Sequence[int]:
 
 def unbeatable(board: Board) -> Sequence[int]:
     """The soonest win, else a draw, else the slowest loss."""
-    scores = move_scores(board)
-    return _best(scores, lambda move: merit(scores[move]))
+    plies = move_plies(board)
+    return _best(plies, lambda move: merit(plies[move]))
 
 
 def perfect(board: Board) -> Sequence[int]:
     """As `unbeatable`, but with no time limit: `can_be_perfect` sees that it is quick."""
-    scores = move_scores(board, seconds=None)
-    return _best(scores, lambda move: merit(scores[move]))
+    plies = move_plies(board, seconds=None)
+    return _best(plies, lambda move: merit(plies[move]))
 
 
 @functools.lru_cache(maxsize=64)
@@ -191,16 +192,16 @@ def expert(
 
     With none of the three, it searches 10,000 nodes.
     """
-    from tttcore._search.expert import levels
-    from tttcore._search.expert.player import best_move
+    from tttcore._plugins.builtin import levels  # not needed at start-up
 
     is_limited = level or (context.seconds is not None and context.seconds < math.inf)
     most_nodes = nodes or (None if is_limited else _USUAL_NODES)
     limit = Limit(context.seconds_left, most_nodes)
     if level and why_not_compiled():
         limit.seconds = min(limit.seconds, _MOST_UNCOMPILED_SECONDS)
-    question = position_of(board), context.rng, limit
-    return (levels.move_at(levels.LEVELS[level], *question) if level else best_move(*question)) + 1
+    if level:
+        return levels.move_at(levels.LEVELS[level], board, context.rng, limit)
+    return levels.best_move(board, context.rng, limit)
 
 
 def rulebook(board: Board) -> Sequence[int]:
@@ -270,5 +271,6 @@ def mcts(
         # Few cells need few simulations, and many cells make each one slower.
         enough = 3 * position.free.bit_count() ** 2 if board.shape.rule in PATTERN_RULES else 3000
         simulations = min(enough, 700_000 // position.grid.size)
-    search = tree_search(position, context.rng, Limit(context.seconds_left), simulations)
-    return search.opinion().index + 1
+    # Freeing the tree takes time too.
+    limit, moves = Limit(context.seconds_left).part(0.85), indexes(position.moves)
+    return tree_search(position, context.rng, limit, simulations, moves).opinion().index + 1

@@ -20,21 +20,19 @@ _VCF_NODES = 20_000
 class IterativeDeepening:
     """Chooses among `moves`. The mover must have no win in one, and no move may allow one.
 
-    `best` and `score` hold the answer so far, whenever the search is stopped. `moves` holds those
+    `best` and `points` hold the answer so far, whenever the search is stopped. `moves` holds those
     not seen to lose, the best first.
     """
 
-    def __init__(self, position: Position, moves: list[int]) -> None:
-        self._position = position
+    def __init__(
+        self, position: Position, moves: list[int], *, stops_at_only_move: bool = True
+    ) -> None:
+        self._position, self._stops_at_only_move = position, stops_at_only_move
         self.moves = moves.copy()
         self.best = moves[0]
-        self.score = 0
+        self.points: int | None = None
         self.is_vcf = False
         """Whether `best` begins a victory by continuous fours, in which every reply is forced."""
-
-    @property
-    def is_decided(self) -> bool:
-        return abs(self.score) > DECIDED
 
     def run(self, limit: Limit) -> None:
         position = self._position
@@ -47,13 +45,15 @@ class IterativeDeepening:
         self.best = self.moves[0]
 
         with limit.part(_VCF_SHARE, _VCF_NODES) as part:
-            if run := Fours(PatternState(position.grid.shape), Budget(part)).find(position):
-                self.best, self.score, self.is_vcf = run[0], WIN - run[1], True
+            run = Fours(PatternState(position.grid.shape), Budget(part)).find(position)
+            if run and run[0] in self.moves:
+                self.best, self.points, self.is_vcf = run[0], WIN - run[1], True
                 return
 
         for plies in range(min(_MOST_PLIES, position.free.bit_count())):
             self._search_root(search, plies * PLY)
-            if self.is_decided or (len(self.moves) == 1 and plies >= 3):
+            is_only_move = len(self.moves) == 1 and plies >= 3
+            if abs(self.points or 0) > DECIDED or (is_only_move and self._stops_at_only_move):
                 return
 
     def _search_root(self, search: Search, depth: int) -> None:
@@ -61,18 +61,18 @@ class IterativeDeepening:
         moves, alpha, rank = self.moves, -WIN, 0
         slowest_loss = -WIN, self.best
         while rank < min(len(moves), _ROOT_MOVES) and alpha < DECIDED:
-            index, score = moves[rank], WIN
+            index, points = moves[rank], WIN
             if rank:
                 reduction = 0 if search.must_defend else int(_ROOT_REDUCTION * math.log2(1 + rank))
-                score = search.try_move(index, depth - reduction, alpha, alpha + 1)
-            if score > alpha:
-                score = search.try_move(index, depth, alpha, WIN)
-            if score < -DECIDED:
+                points = search.try_move(index, depth - reduction, alpha, alpha + 1)
+            if points > alpha:
+                points = search.try_move(index, depth, alpha, WIN)
+            if points < -DECIDED:
                 del moves[rank]
-                slowest_loss = max(slowest_loss, (score, index), key=lambda loss: loss[0])
-                self.score, self.best = (self.score, moves[0]) if moves else slowest_loss
+                slowest_loss = max(slowest_loss, (points, index), key=lambda loss: loss[0])
+                self.points, self.best = (self.points, moves[0]) if moves else slowest_loss
                 continue
-            if score > alpha:
+            if points > alpha:
                 moves.insert(0, moves.pop(rank))
-                self.score, self.best, alpha = score, index, score
+                self.points, self.best, alpha = points, index, points
             rank += 1

@@ -7,7 +7,7 @@ from tttcore.rules._position import Position
 
 # tests/tuning/calibrate.py fits the next three numbers. Run it again whenever the weights change.
 ODDS_SCALE = 390
-"""In games between strong players, this much score multiplies the odds of winning by e."""
+"""In games between strong players, this many points multiply the odds of winning by e."""
 DRAW_POTENTIAL = 26.5
 """At this potential, an even position is drawn with a chance of 1/e."""
 ZUGZWANG_DRAW_POTENTIAL = 6.75
@@ -18,9 +18,9 @@ _GRAVITY_SCALE = 80
 ZUGZWANG_RULES = Rule.GRAVITY, Rule.MISERE
 
 
-def value_of(score: int) -> float:
-    """The mover's chance of a win less that of a loss, for a score that is not a forced end."""
-    return _MOST_UNFORCED_VALUE * math.tanh(score / ODDS_SCALE / 2)
+def value_of(points: int) -> float:
+    """The mover's chance of a win less that of a loss."""
+    return _MOST_UNFORCED_VALUE * math.tanh(points / ODDS_SCALE / 2)
 
 
 def gravity_value_of(points: float) -> float:

@@ -44,7 +44,8 @@ class Search:
     """The search below the root, with its tables for one decision. After an error, drop it."""
 
     def __init__(self, position: Position, limit: Limit) -> None:
-        self._state, self._budget = PatternState(position.grid.shape), Budget(limit)
+        self._state = PatternState(position.grid.shape)
+        self._budget = Budget(limit, cells=self._state.size if self._state.k > 5 else 0)
         self._state.load(position)
         self._evaluation, self._order = Evaluation(self._state), MoveOrder(self._state)
         self._fours = Fours(self._state, self._budget, FOUR_AND_MORE)

@@ -19,8 +19,10 @@ _EVEN_HEIGHTS = 0x1555555
 
 
 class GravitySearch(AlphaBeta):
-    def __init__(self, position: Position, rng: Random, limit: Limit) -> None:
-        AlphaBeta.__init__(self, position, rng, limit)
+    def __init__(
+        self, position: Position, rng: Random, limit: Limit, moves: list[int] | None = None
+    ) -> None:
+        AlphaBeta.__init__(self, position, rng, limit, moves)
         self._weights = list(EVALUATION)
         self.features = [0] * (2 * _FEATURES)
         """What `EVALUATION` weighed last: first for the mover, and then for the other side."""

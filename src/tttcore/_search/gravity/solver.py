@@ -1,10 +1,9 @@
 """Perfect play for four in a row under gravity, from the opening book or by search.
 
-Signs and scores are as in `solvers.Solver`, and values are as in `null_window`.
+Signs and signed plies are as in `solvers.Solver`, and values are as in `null_window`.
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 from tttcore._base.limits import Limit
 from tttcore._search.budget import Budget
@@ -24,17 +23,11 @@ class GravitySolver:
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
         self._board = bitboard_of(grid)
-        self._budget = Budget(limit)
-        self._search = NullWindowSearch(self._board, self._budget)
+        self.budget = Budget(limit)
+        self._search = NullWindowSearch(self._board, self.budget)
 
-    def solve(self, position: Position) -> tuple[int, int]:
-        return self._solve(position, is_exact=False)
-
-    def best_move(self, position: Position) -> int:
-        """The soonest win, else a draw, else the slowest loss."""
-        return self._solve(position, is_exact=True)[1]
-
-    def _solve(self, position: Position, *, is_exact: bool) -> tuple[int, int]:
+    def solve(self, position: Position, *, is_exact: bool = False) -> tuple[int, int]:
+        """With `is_exact`, the move is the soonest win, else a draw, else the slowest loss."""
         board = self._board
         mine, taken = board.masks_of(position)
         legal, their_threats = board.legal_moves(taken), board.threats(mine ^ taken, taken)
@@ -62,20 +55,17 @@ class GravitySolver:
             key=lambda move: -threats(mine | move, taken | move).bit_count(),
         )
 
-    def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
-        return self._budget.attempt(nodes, partial(self.solve, position))
-
-    def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
+    def proved_plies(self, position: Position) -> Iterator[tuple[int, int]]:
         board = self._board
         mine, taken = board.masks_of(position)
         wins = board.legal_moves(taken) & board.threats(mine, taken)
         yield from ((board.index_of[move], 1) for move in self._best_first(mine, taken, wins))
         rest = self._best_first(mine, taken, board.legal_moves(taken) ^ wins)
         after = {board.index_of[move]: (mine ^ taken, taken | move) for move in rest}
-        yield from self._budget.score_in_turns(after, lambda i: self._score(after[i]), _FIRST_TURN)
+        yield from self.budget.solve_in_turns(after, lambda i: self._plies(after[i]), _FIRST_TURN)
 
-    def _score(self, after: Masks) -> int:
-        """The score of the move that led to `after`."""
+    def _plies(self, after: Masks) -> int:
+        """The signed plies of the move that led to `after`."""
         theirs, taken = after
         if self._board.legal_moves(taken) & self._board.threats(theirs, taken):
             return -2

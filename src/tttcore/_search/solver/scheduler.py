@@ -1,8 +1,4 @@
-"""Perfect play on any shape, from three searches that take turns. See docs/internals/solver.md.
-
-A *sign* is 1, 0 or -1 as the mover wins, draws or loses. A *score* is +n for a win n plies away,
--n for a loss, and 0 for a draw.
-"""
+"""Perfect play on any shape, from three searches that take turns. See docs/internals/solver.md."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -32,35 +28,31 @@ class Solver:
     def __init__(self, grid: Grid, limit: Limit) -> None:
         self._lines = lines = open_lines_of(grid)
         entry_bytes = _ENTRY_OVERHEAD_BYTES + 3 * len(lines.cells_of) // 8
-        self._budget = Budget(limit, entry_bytes)
-        self._threats = ThreatSearch(lines, self._budget)
-        self._draw_proof = DrawProofSearch(lines, self._budget, self._threats)
-        self._win_length = WinLengthSearch(lines, self._budget)
+        self.budget = Budget(limit, entry_bytes)
+        self._threats = ThreatSearch(lines, self.budget)
+        self._draw_proof = DrawProofSearch(lines, self.budget, self._threats)
+        self._win_length = WinLengthSearch(lines, self.budget)
         self._fours: Fours | None = None
 
     def solve(self, position: Position) -> tuple[int, int]:
         """The sign, and the index of a move that keeps it."""
         return self._solve(position, self._lines.state_of(position))
 
-    def attempt(self, position: Position, nodes: float) -> tuple[int, int] | None:
-        """As `solve`, or None if that takes more than `nodes`. A later attempt builds on it."""
-        return self._budget.attempt(nodes, partial(self.solve, position))
-
-    def proved_scores(self, position: Position) -> Iterator[tuple[int, int]]:
-        """Each free index with its score. The moves take turns, so the easy ones come first."""
+    def proved_plies(self, position: Position) -> Iterator[tuple[int, int]]:
+        """Each free index with its signed plies. They take turns, so easy ones come first."""
         mine, _, free = self._lines.state_of(position)
         symmetries = position.symmetries
         wins = self._lines.wins(mine, free)
         yield from ((move, 1) for move in indexes(wins))
 
-        def score_of(move: int) -> int:
-            return self._score(position.play(move), fixing(symmetries, move))
+        def plies_of(move: int) -> int:
+            return self._plies(position.play(move), fixing(symmetries, move))
 
         rest = indexes(free ^ wins)
-        yield from self._budget.score_in_turns(rest, score_of, _FIRST_TURN, symmetries)
+        yield from self.budget.solve_in_turns(rest, plies_of, _FIRST_TURN, symmetries)
 
     def _solve(self, position: Position, state: State) -> tuple[int, int]:
-        attempt, threats, draw_proof = self._budget.attempt, self._threats, self._draw_proof
+        attempt, threats, draw_proof = self.budget.attempt, self._threats, self._draw_proof
         mine, theirs, free = state
         if wins := self._lines.wins(mine, free):
             return 1, indexes(wins)[0]
@@ -85,7 +77,7 @@ class Solver:
 
     def _any_run(self, position: Position) -> tuple[int, int] | None:
         """A run of any fours. The threat search follows only those that build on each other."""
-        self._fours = self._fours or Fours(PatternState(position.grid.shape), self._budget)
+        self._fours = self._fours or Fours(PatternState(position.grid.shape), self.budget)
         return self._fours.find(position)
 
     def _threat_share(self, attack: int) -> float:
@@ -93,10 +85,10 @@ class Solver:
         odds = (potential(self._lines, attack) / _EVEN_POTENTIAL) ** 6
         return min(odds / (1 + odds), 0.98)
 
-    def _score(self, position: Position, symmetries: Symmetries) -> int:
-        """The score of the move that led to `position`."""
+    def _plies(self, position: Position, symmetries: Symmetries) -> int:
+        """The signed plies of the move that led to `position`."""
         after = theirs, mine, _ = self._lines.state_of(position)
-        self._budget.spend()
+        self.budget.spend()
         is_blocked = potential(self._lines, theirs) < 1 / 2 and potential(self._lines, mine) < 1
         if is_blocked or not (their_sign := self._solve(position, after)[0]):
             return 0

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from tttcore._analysis.postmortem import Postmortem, Remark, known_scores, postmortem, remark_text
+from tttcore._analysis.postmortem import Postmortem, Remark, postmortem, remark_text
 from tttcore._base.errors import RecordError, check_type
 from tttcore._base.text import counted, percent
 from tttcore._model.board import position_of
@@ -144,9 +144,11 @@ def _review_data(review: Postmortem, outcome: Outcome | None, rows_up: bool) -> 
             for remark in review.remarks
         },
         "unreviewed": review.unreviewed,
+        "wasAlwaysLost": bool(review.game.board.winning_lines)
+        and not (review.unreviewed or review.turning_point or review.lost_at),
         "turnedAt": number_of(review.turning_point),
         "lostAt": number_of(review.lost_at),
-        "scores": [score and round(100 * score) for score in known_scores(review)],
+        "scores": [score and round(100 * score) for score in review.scores],
     }
 
 
