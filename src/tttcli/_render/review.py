@@ -109,7 +109,8 @@ def where_it_was_lost(review: "tttcore.Postmortem") -> str:
         move = cell_name(review.game.start.shape, remark.move)
         text = f"{lead} at move {remark.number}: {remark.mark} at {move} {remark_text(remark)}."
         if lost_at and lost_at != remark:
-            is_again = remark.number < lost_at.number and remark.after is lost_at.after
+            earlier = (one for one in review.remarks if one.number < lost_at.number)
+            is_again = any(one.after is lost_at.after for one in earlier)
             lead = "It was lost again at" if is_again else "The loss is proved from"
             text += f"\n{lead} move {lost_at.number}."
         return text

@@ -101,9 +101,7 @@ class Assessor:
         # The quickest win comes first, and the slowest loss. Of equal losses, a block comes first.
         blocks = winning_moves(board, mover.opponent)
         known = sorted(values, key=lambda move: (plies[move - 1], move not in blocks))
-        found = [
-            _candidate(board, move, values[move].outcome) for move in known if move not in avoid
-        ]
+        found = [_candidate(board, m, values[m].outcome, None) for m in known if m not in avoid]
         if moves := [one for one in board.legal_moves if not (one in values or one in avoid)]:
             wins = [one for one in found if one.score == 1]
             more = self._best_of(board, moves, count - len(wins), limit, is_playing)
@@ -147,11 +145,11 @@ class Assessor:
             solver: Any = self._solver_within(limit)
             with contextlib.suppress(SearchLimitError):  # this solver can afford the exact length
                 return int(solver.solve(position_of(board), is_exact=True)[1]) + 1
-        elif outcome and (self.is_instant or outcome.winner is not board.turn.opponent):
+        elif outcome and outcome.winner is not board.turn.opponent:
             solution = self.solve(board, limit.part(1))
             return solution.move if solution else None
         # Where every move loses, the solver's choice may be no defence at all.
-        elif not limit.is_reached():
+        elif self.is_instant or not limit.is_reached():
             return self.choose(board, limit.part(1 / 3, _LINE_NODES))
         return None
 
@@ -170,7 +168,7 @@ class Assessor:
                 if score == 0:  # then they all lose
                     lost = win_for(board.turn.opponent)
                     left.sort(key=lambda one: one != move)
-                    return found + [_candidate(board, one, lost) for one in left]
+                    return found + [_candidate(board, one, lost, None) for one in left]
                 is_sure = not is_playing and score in (SURE_SCORE, 1 - SURE_SCORE)
                 if is_sure and not found and (solution := self.solve(board, part.part(1))):
                     is_win = solution.outcome.winner is board.turn
@@ -181,12 +179,12 @@ class Assessor:
                     outcome = after.outcome if after else None
             if solution := self._solutions.get(board):
                 ceiling = min(ceiling, proved_score(solution.outcome, board.turn))
-            if outcome or score is None:
-                found.append(_candidate(board, move, outcome))
-            else:
-                found.append(Candidate(move, (move,), ceiling := min(score, ceiling), None))
+            if score is not None and (not outcome or score == 1 - SURE_SCORE):
+                score = ceiling = min(score, ceiling)
+            found.append(_candidate(board, move, outcome, score))
             left.remove(move)
-        return found + [_candidate(board, move, self._outcome_of(board, move)) for move in left]
+        rest = ceiling if ceiling == 1 - SURE_SCORE else None  # a search saw that they all lose
+        return found + [_candidate(board, one, self._outcome_of(board, one), rest) for one in left]
 
     def _search(
         self, board: Board, moves: list[int], limit: Limit, is_playing: bool
@@ -233,6 +231,6 @@ def as_opinion(score: float) -> float:
     return max(1 - SURE_SCORE, min(score, SURE_SCORE))
 
 
-def _candidate(board: Board, move: int, outcome: Outcome | None) -> Candidate:
-    """A move of which nothing is known but its `outcome`, if that."""
-    return Candidate(move, (move,), outcome and proved_score(outcome, board.turn), outcome)
+def _candidate(board: Board, move: int, proof: Outcome | None, score: float | None) -> Candidate:
+    """A move with its proved outcome, or else with the `score` of an opinion, if there is one."""
+    return Candidate(move, (move,), proved_score(proof, board.turn) if proof else score, proof)

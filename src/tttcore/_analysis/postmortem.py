@@ -212,9 +212,8 @@ def _remark(
     else:
         other = reviewer.alternatives[n] if (fall or 0) >= _LEAST_FALL else None
         better = other.move if other else None
-        is_notable = (fall or 0) >= (least_fall or _BLUNDER) or after is win_for(
-            board.turn.opponent
-        )
+        is_lost = after is win_for(board.turn.opponent)
+        is_notable = is_lost or (fall or 0) >= (least_fall or _BLUNDER)
     fall = None if before and after else fall
     remark = Remark(n + 1, board.turn, move, better, before, after, board.shape, fall=fall)
     return remark if is_notable else None

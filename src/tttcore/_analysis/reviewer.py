@@ -28,6 +28,7 @@ class Reviewer:
         self.alternatives: dict[int, Candidate | None] = {}
         """By position, the best move apart from the one played, or None if there is no other."""
         self._seconds_spent: dict[int, float] = {}
+        self._to_avoid = [set(self._moves[n : n + 1]) for n in range(len(self._boards))]
 
     def study(self, limit: Limit) -> None:
         """Assess the positions until all are solved, or the time runs out."""
@@ -86,7 +87,7 @@ class Reviewer:
         return sorted(found, key=lambda n: -falls[n])
 
     def _assess(self, n: int, limit: Limit, has_full_time: bool) -> None:
-        board, avoid = self._boards[n], set(self._moves[n : n + 1])
+        board, avoid = self._boards[n], self._to_avoid[n]
         if not self.assessor.is_instant:
             avoid |= {one[m - 1] + 1 for m in avoid for one in position_of(board).symmetries}
         if n + 1 in self.solutions:  # a proof is likely next to another
@@ -108,6 +109,8 @@ class Reviewer:
         replies = self.assessor.assess(board.play(other.move), limit).best
         if not replies or replies[0].score is None:
             return other
+        if replies[0].score == 1:  # it is proved to lose, so the next round looks elsewhere
+            self._to_avoid[n].add(other.move)
         return Candidate(other.move, other.line, min(score, 1 - replies[0].score), None)
 
     def _record(self, n: int, solution: Solution) -> None:

@@ -5,6 +5,7 @@ import itertools
 import math
 from fractions import Fraction
 
+from tttcore._base.builds import why_not_compiled
 from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
 from tttcore._model.board import Board, position_of
@@ -17,7 +18,7 @@ from tttcore.rules._position import Position
 
 _MOST_PLAYOUTS = 10_000
 _MOST_PLAYOUT_MOVES = 1_000_000
-_EXPERT_NODES = 50_000
+_EXPERT_NODES, _BITBOARD_NODES = 50_000, 5_000_000  # the bitboard's solver is that much faster
 _EXPERT_STEPS = 1000  # the expert's odds are rounded to thousandths
 
 
@@ -47,13 +48,18 @@ def monte_carlo(board: Board, context: Context) -> Odds:
 def expert(board: Board, context: Context) -> Odds:
     """The odds between two strong players. They are certain only if the outcome is proved.
 
-    Without `context.seconds`, it searches a fixed number of nodes, and allows a second for a proof.
+    Without `context.seconds`, it searches a fixed number of nodes, so that a seed repeats it.
     """
     from tttcore._analysis.assessment import Assessor, as_opinion  # not needed at start-up
+    from tttcore._search.solvers import has_bitboard
 
-    is_timed = context.seconds is not None and context.seconds < math.inf
-    assessor = Assessor(board, context.rng, math.inf if is_timed else _EXPERT_NODES)
-    [best], solution, _ = assessor.assess(board, Limit(context.seconds_left if is_timed else 1))
+    if context.seconds is not None and context.seconds < math.inf:
+        assessor, limit = Assessor(board, context.rng), Limit(context.seconds_left)
+    else:
+        nodes = _BITBOARD_NODES if has_bitboard(board.shape) else _EXPERT_NODES
+        assessor = Assessor(board, context.rng, _EXPERT_NODES)
+        limit = Limit(1 if why_not_compiled() else None, nodes)
+    [best], solution, _ = assessor.assess(board, limit)
     if solution:
         return certain(solution.outcome)
     if best.score is None:
