@@ -67,20 +67,20 @@ def test_any_board_gets_distinct_legal_lines(shape, seconds):
         assert len({one.move for one in found}) == 3
         for one in found:
             assert Game(board, one.line).moves[0] == one.move
-            assert one.outcome or 0 < one.score < 1
+            assert one.outcome or one.score is None or 0 < one.score < 1
         assert pickle.loads(pickle.dumps(found)) == found
         board = board.play(found[0].move)
 
 
-def test_an_open_three_must_be_stopped():
+def test_an_open_three_must_be_stopped(ticking_clock, nodes_take_time):
     board = Game.parse("h8 h9 i8 i9 j8", shape=LARGE).board
-    *blocks, other = candidates(board, seconds=2)
+    *blocks, other = candidates(board, seconds=1)
     assert {LARGE.point(one.move) for one in blocks} == {"g8", "k8"}
     assert other.score < 0.02
 
 
 def test_an_opinion_is_the_movers(monkeypatch):
-    monkeypatch.setattr("tttcore._analysis.best_moves._SOLVING_SHARE", 0)
+    monkeypatch.setattr("tttcore._analysis.assessment.Assessor.solve", lambda *_: None)
     (best,) = candidates(Game.parse("h8 a1", shape=LARGE).board, count=1)
     assert (best.outcome, best.score > 0.6) == (None, True)
 
@@ -100,16 +100,16 @@ def test_a_review_has_xs_scores_and_the_punishing_line():
     remark = review.lost_at
     assert remark.mark is Mark.O
     assert Game(game.boards[remark.number], remark.line).board.outcome is Outcome.X_WINS
-    assert postmortem(game, seconds=0).scores == (0.5,) * 8 + (1, 1)
+    assert postmortem(game, seconds=0).scores == (None,) * 8 + (1, 1)
 
 
 @pytest.mark.slow
-def test_top_shows_only_the_candidates():
-    options = "analyze", "--shape", "15x15", "--moves", "h8 i9", "--seconds", 0.2
+def test_top_shows_only_the_candidates(ticking_clock, nodes_take_time):
+    options = "analyze", "--shape", "15x15", "--moves", "h8 i9", "--seconds", 1
     top, full = tttcli(*options, "--top", 2), tttcli(*options)
-    assert (top.exit_code, top.stdout.count("Line:"), top.stdout.count("opinion")) == (0, 2, 2)
+    assert (top.exit_code, top.stdout.count("Line:"), top.stdout.count("%, opinion")) == (0, 2, 2)
     assert "X at h8" not in top.stdout
-    assert (full.exit_code, full.stdout.count("Line:")) == (1, 3)
+    assert (full.exit_code, full.stdout.count("Line:")) == (0, 3)
     assert "The other 220 moves: " in full.stdout
     assert Board.parse(top.stdout) == Board.parse(top.stdout.split()[0])
     document = json.loads(tttcli("analyze", "XXO/OX./O..", "--top", 1, "--json").stdout)

@@ -4,19 +4,21 @@ import itertools
 import json
 import pickle
 import random
+import re
 
+import click
 import pytest
 from builds import needs_compiled
 
 import tttcore
 from tttcli._render.review import move_by_move, where_it_was_lost
 from tttcore import Board, Game, Mark, Outcome, Remark, Shape, as_json, postmortem
-from tttcore._analysis.postmortem import _remark, known_scores
-from tttcore._analysis.prover import Prover
-from tttcore._analysis.reviewer import Alternative, Reviewer, for_mark
+from tttcore._analysis.assessment import Assessor, Candidate
+from tttcore._analysis.postmortem import _remark
+from tttcore._analysis.reviewer import Reviewer, for_mark
 from tttcore._base import limits
+from tttcore._base.limits import Limit
 from tttcore._search import Opinion
-from tttcore.rules._grid import indexes
 
 GOMOKU = Shape(15, 15, 5)
 # O ignores an open three with move 8, X lets the win go with 9, and X ignores one with 13.
@@ -51,12 +53,13 @@ def test_given_time_it_finds_what_review_finds(shape):
         found = postmortem(game, seconds=None)
         assert changes(found.mistakes) == changes(tttcore.review(game, seconds=None))
         assert found.unreviewed == 0
-        assert [one.number for one in found.remarks] == [one.number for one in found.mistakes]
+        harmful = [one for one in found.remarks if one.before is not one.after]
+        assert [one.number for one in harmful] == [one.number for one in found.mistakes]
         assert all(one.proved for one in found.remarks)
         for one in found.mistakes:
             assert tttcore.solve(one.board.play(one.better), seconds=None).outcome is one.before
-        is_lost_by_a_move = game.board.outcome.winner and found.remarks
-        assert found.lost_at == (found.remarks[-1] if is_lost_by_a_move else None)
+        is_lost_by_a_move = game.board.outcome.winner and harmful
+        assert found.lost_at == (harmful[-1] if is_lost_by_a_move else None)
 
 
 @needs_compiled
@@ -75,12 +78,12 @@ def test_a_large_game_gets_its_losing_move_and_its_missed_win():
 
 
 def test_a_move_that_is_proved_to_lose_is_not_offered_as_better(monkeypatch):
-    def opinion(position, rng, limit, avoid):
+    def opinion(position, moves, rng, limit, is_playing):
         liked = [GOMOKU.cell(point) - 1 for point in ("o15", "d2", "a15", "b15")]
-        return Opinion(next(one for one in liked if (position.moves & ~avoid) >> one & 1), 0.0)
+        return Opinion(next((one for one in liked if one in moves), moves[0]), 0.0)
 
-    monkeypatch.setattr("tttcore._search.expert.player.opinion", opinion)
-    monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
+    monkeypatch.setattr("tttcore._search.opinion.opinion", opinion)
+    monkeypatch.setattr("tttcore._analysis.assessment._LINE_PLIES", 0)
     game = Game.parse("h8 h9 d3 g9 d4 l14 d5 o1 d6 d7 d2", shape=GOMOKU)
     lost_at = postmortem(game, seconds=4).lost_at
     assert lost_at.number == 8
@@ -90,13 +93,11 @@ def test_a_move_that_is_proved_to_lose_is_not_offered_as_better(monkeypatch):
 def with_values(monkeypatch, value_of):
     """The expert's move is the first that it may play, and its value is that of the position."""
 
-    def opinion(position, rng, limit, avoid):
-        limit.spend(limit.nodes)
-        index = indexes(position.moves & ~avoid)[0]
-        return Opinion(index, value_of(position.mine | position.theirs))
+    def opinion(position, moves, rng, limit, is_playing):
+        return Opinion(min(moves), value_of(position.mine | position.theirs))
 
-    monkeypatch.setattr("tttcore._search.expert.player.opinion", opinion)
-    monkeypatch.setattr("tttcore._analysis.prover._LINE_PLIES", 0)
+    monkeypatch.setattr("tttcore._search.opinion.opinion", opinion)
+    monkeypatch.setattr("tttcore._analysis.assessment._LINE_PLIES", 0)
 
 
 def test_a_fall_in_the_experts_opinion_is_marked_as_opinion(monkeypatch):
@@ -105,7 +106,7 @@ def test_a_fall_in_the_experts_opinion_is_marked_as_opinion(monkeypatch):
     found = postmortem(Game.parse("h8 i9 h10", shape=GOMOKU), seconds=1)
     [remark] = found.remarks
     assert (remark.number, remark.kind, remark.proved) == (2, "doubtful", False)
-    assert str(remark) == "looks weak; a1 looks better (opinion)"
+    assert str(remark) == "looks like a blunder; a1 looks better (opinion)"
     assert (found.lost_at, found.mistakes, found.unreviewed) == (None, (), 3)
     assert found.turning_point == remark
     assert found.scores == pytest.approx((0.5, 0.5, 0.95, 0.95))
@@ -150,16 +151,39 @@ def test_a_renju_game_turns_before_its_loss_can_be_proved():
 def test_the_game_turns_at_the_largest_lasting_fall(monkeypatch, xs_scores, remarks):
     game = Game.parse("h8 a1 i9 a3 j10 a5", shape=GOMOKU)
 
-    def study(reviewer):
+    def study(reviewer, limit):
         for n, xs_score in enumerate(xs_scores):
-            reviewer.alternatives[n] = Alternative(
-                100 + n, for_mark(xs_score, game.boards[n].turn), 1
-            )
+            score = for_mark(xs_score, game.boards[n].turn)
+            reviewer.alternatives[n] = Candidate(100 + n, (100 + n,), score, None)
 
     monkeypatch.setattr(Reviewer, "study", study)
     found = postmortem(game, seconds=0)
     assert [one.number for one in found.remarks] == remarks
     assert (found.turning_point.number, found.turning_point.better) == (4, 103)
+
+
+def test_a_loss_is_never_proved_from_a_move_after_one_that_loses_by_force(monkeypatch):
+    """The time may run out anywhere, so any of the positions may be the ones that are proved."""
+    game, rng, seen = (
+        Game.parse("h8 a1 i8 a3 j8 a5 k8 a7 l8", shape=GOMOKU),
+        random.Random(0),
+        set(),
+    )
+
+    def study(reviewer, limit):
+        for n in reversed(range(len(game.boards))):
+            if n == len(game.moves) or rng.random() < 0.4:
+                reviewer._record(n, tttcore.Solution(Outcome.X_WINS, 100 + n))
+            reviewer.alternatives[n] = Candidate(100 + n, (100 + n,), rng.random(), None)
+
+    monkeypatch.setattr(Reviewer, "study", study)
+    for _ in range(500):
+        text = click.unstyle(move_by_move(postmortem(game, seconds=0)))
+        seen.update(re.findall("lost again|is proved from", text))
+        if proved := re.search(r"The loss is proved from move (\d+)", text):
+            losing = re.findall(r"(\d+)[.:] +O at \w+[ ?]+loses by force \(proved\)", text)
+            assert all(int(number) >= int(proved[1]) for number in losing), text
+    assert len(seen) == 2
 
 
 def test_a_review_of_3x3_is_whole_even_with_no_time():
@@ -168,15 +192,15 @@ def test_a_review_of_3x3_is_whole_even_with_no_time():
 
 def test_the_loser_defends_in_a_punishing_line():
     board = Game.parse("h8 a15 i8 o15 h9 o1 i9 a14", shape=GOMOKU).board
-    line = Prover(board).line(board, Outcome.X_WINS, 20)
+    line = Assessor(board).line(board, Outcome.X_WINS, Limit(20))
     assert Game(board, line).board.outcome is Outcome.X_WINS
     assert all(GOMOKU.point(move)[0] in "defghijklm" for move in line)
 
 
 def test_positions_that_there_was_no_time_for_are_gaps():
     found = postmortem(MISSED, seconds=0)
-    assert found.scores == (0.5,) * 15 + (0, 0)
-    assert known_scores(pickle.loads(pickle.dumps(found))) == [None] * 15 + [0, 0]
+    assert found.scores == (None,) * 15 + (0, 0)
+    assert pickle.loads(pickle.dumps(found)) == found
     assert "*" not in next(line for line in move_by_move(found).split("\n") if "even |" in line)
 
 
@@ -219,6 +243,7 @@ def test_json_and_pickle():
         "before": "draw",
         "after": "x_wins",
         "line": [7, 4, 8],
+        "fall": None,
         "text": "turned a draw into a loss; 2 was better",
     }
 
@@ -247,7 +272,7 @@ def test_bad_arguments():
 
 def test_the_proved_winning_move_is_not_called_a_missed_win():
     game = tttcore.Game.parse("a1 e5 b1 f5 c1 e1 d1 d5", shape=tttcore.Shape(9, 9, 5))
-    reviewer = Reviewer(game, Prover(game.start))
+    reviewer = Reviewer(game)
     # As when time runs out between proving one position and inferring the next.
     reviewer.solutions[7] = tttcore.Solution(tttcore.Outcome.O_WINS, game.moves[7])
-    assert _remark(game, reviewer, 7, None) is None
+    assert _remark(game, reviewer, 7, None, None) is None

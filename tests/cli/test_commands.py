@@ -59,7 +59,7 @@ def test_analyze_shows_what_it_proved_when_time_runs_out(ticking_clock):
 def test_analyze_shows_a_proved_win_whose_length_it_could_not_find(ticking_clock):
     moves = "h8 a1 i8 a15 j9 o1 j10 o15"
     result = tttcli("analyze", "--shape", "15x15", "--moves", moves, "--seconds", 1)
-    assert (result.exit_code, "100%, proved win" in result.stdout) == (1, True)
+    assert (result.exit_code, "1. j8  proved win" in result.stdout) == (0, True)
     assert "The other 214 moves" in result.stdout
 
 
@@ -125,10 +125,10 @@ def test_a_position_on_standard_input(encoding):
     assert "XO./..X/..." in tttcli("analyze", "-", typed=typed).stdout
 
 
-def test_a_search_limit_says_how_to_allow_more():
+def test_analyze_says_what_it_had_no_time_for():
     result = tttcli("analyze", "--shape", "9x9", "--seconds", 0.01)
-    assert result.exit_code == 1
-    assert "--seconds 0.1" in result.stderr
+    assert result.exit_code == 0
+    assert "The other 78 moves: 78 unproved." in result.stdout
 
 
 @pytest.mark.parametrize(
@@ -186,6 +186,9 @@ def test_verify_proves():
         "source": None,
         "checks": {},
         "quiz": None,
+        "id": None,
+        "is_late": None,
+        "points": 0,
     }
 
 

@@ -51,8 +51,9 @@ def test_a_wrong_rule_function_fails_an_unbeaten_file():
 
 @pytest.mark.slow
 def test_grade_checks_one_adapted_file_for_longer_than_a_move_may_take():
-    slow = RIGHT.replace("if action not in actions(board)", "if action == (-1, 0) and sleep(3)")
-    write("ann.py", f"from time import sleep\n{slow}")
+    slow = RIGHT.replace("if action not in actions(board)", "if action == (-1, 0) and nap()")
+    once = "import functools, time\nnap = functools.cache(lambda: time.sleep(3))"
+    write("ann.py", f"{once}\n{slow}")
     result = tttcli("grade", "cs50:ann.py", "--samples", 1, "--mark", "x", "--seconds", 2.5)
     assert "Problems:\n  result(" in result.stdout
 

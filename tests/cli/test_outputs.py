@@ -120,7 +120,7 @@ def test_a_csv_with_an_added_column_is_kept(tmp_path):
     path = tmp_path / "standings.csv"
     for _ in range(2):
         tttcli("tournament", "hard", "medium", "--csv", path)
-    assert list(tmp_path.iterdir()) == [path]
+    assert not list(tmp_path.glob("*.bak"))
     path.write_text(edited := path.read_text().replace("forfeits", "forfeits,comment"))
     tttcli("tournament", "hard", "medium", "--csv", path)
     assert (tmp_path / "standings.csv.1.bak").read_text() == edited

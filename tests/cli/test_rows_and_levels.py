@@ -36,7 +36,7 @@ def top(text, *options):
 )
 def test_a_diagrams_labels_decide_how_rows_count(rows, options, point):
     result = top(diagram(rows), *options)
-    assert re.findall(r"\b[a-o][0-9]+", result.stdout) == [point, point]
+    assert re.findall(r"\b[a-o][0-9]+", result.stdout) == [point] * 3
     assert re.search(rf"^ *{point[1:]} .*#1", result.stdout, re.MULTILINE)
     assert not result.stderr
 
@@ -80,9 +80,10 @@ def test_beyond_small_boards_the_levels_come_first_with_a_default():
     assert "Connect Four on 7x6" in played
     assert re.findall(r"^ +(\d) +expert:level=(\d)", played, re.M) == [(n, n) for n in "12345678"]
     assert "against O (expert-level-2)" in played
-    assert "(expert, took" in played
+    assert "With perfect play, you win." in played
     by_word = tttcli("play", "--shape", "gomoku", typed="2\nmaster\nx\n").stdout
     assert "against O (expert-level-8)" in by_word
+    assert "(expert, took" in by_word
     assert "level=" not in tttcli("play", typed="2\n\n").stdout
 
 

@@ -159,7 +159,7 @@ async def test_exploring_a_finished_game_leaves_it_as_it_was_saved(tmp_path):
         await see(pilot, "Lost at move 4")
         await see(pilot, "from there.")  # the end of a remark that needs two lines
         await pilot.press("2", *["left"] * 4, "ctrl+t")
-        await see(pilot, "1. 50% for O, proved draw: 2 8 7")
+        await see(pilot, "1. For O, proved draw: 2 8 7")
         await pilot.press("2")
         await see(pilot, "Game 2")
         await pilot.press("3", "8", "ctrl+u")
@@ -246,6 +246,14 @@ bot = Strategy.exact(slow, name="slow")"""
         release.set()
         await see(pilot, "O played")
         assert moves(pilot) == (9, 1)
+
+
+@in_a_loop
+async def test_the_odds_show_a_proof_in_words():
+    async with screen(x="human", o="human", estimator="expert", odds=True) as pilot:
+        x, y = await see(pilot, "With perfect play:")
+        assert lines(pilot)[y + 1][x:].startswith("draw")
+        assert "%" not in "".join(lines(pilot))
 
 
 @in_a_loop

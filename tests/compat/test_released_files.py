@@ -58,8 +58,16 @@ def assert_keeps(today, released):
 def test_a_pickled_result_loads_whole(path):
     value = pickle.loads(path.read_bytes())
     released = json.loads(path.with_suffix(".json").read_bytes())
+    if path.stem == "postmortem-with-gaps":  # as the changelog says, an unknown score is None
+        released["scores"][:8] = ["None"] * 8
     assert_keeps(fields(value), released)
     assert_keeps(fields(pickle.loads(pickle.dumps(value))), released)
+
+
+def test_the_gaps_of_a_pickled_review_become_none():
+    stored = (HERE / "results/postmortem-with-gaps.pickle").read_bytes()
+    assert b"_gaps" in stored
+    assert pickle.loads(stored).scores == (None,) * 8 + (1, 1)
 
 
 @stored("records/*.json")

@@ -137,7 +137,7 @@ def test_a_right_submission_passes_but_is_not_proved(rows, name):
 def test_wrong_play_is_beaten(rows, name):
     assert rows[name].verdict.counterexample.board.outcome.winner
     assert rows[name].grade.exploitability > 0
-    assert bool(rows[name].problems) == (name in ("diagonal", "ninth-move"))
+    assert rows[name].problems
 
 
 @pytest.mark.parametrize(

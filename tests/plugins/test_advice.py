@@ -79,9 +79,9 @@ def test_other_programs_attrs_classes_have_no_json_form():
 
 def test_the_standard_game_does_not_load_the_solver():
     script = "import sys, tttcore; tttcore.solve(tttcore.Board()); print(*sys.modules)"
-    assert "_search.solver" not in subprocess.check_output(
-        [sys.executable, "-c", script], text=True
-    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "tttcore._search.minimax" in loaded
+    assert "tttcore._search.solver" not in loaded
 
 
 @pytest.mark.parametrize("shape", ["gomoku", "renju"])

@@ -10,6 +10,7 @@ import attrs
 import naive
 import numpy
 import pytest
+from assessing import assessed
 from builds import needs_compiled
 from helpers import ESTIMATORS, UNFINISHED, late_positions
 from hypothesis import given, settings
@@ -26,10 +27,9 @@ from tttcore import (
     Shape,
     solve,
 )
+from tttcore._base.builds import why_not_compiled
 from tttcore._base.limits import Limit
-from tttcore._model.board import position_of
 from tttcore._model.odds import certain
-from tttcore._search.expert.player import opinion
 from tttcore.testing import check_estimator
 
 
@@ -40,6 +40,10 @@ def chances(odds):
 @pytest.mark.parametrize("name", ESTIMATORS)
 @pytest.mark.slow
 def test_the_contract(name, monkeypatch):
+    if name == "expert" and why_not_compiled():
+        pytest.skip("uncompiled, it stops after a second, and so may not repeat")
+    monkeypatch.setattr("tttcore._plugins.builtin.estimators._EXPERT_NODES", 2000)
+    monkeypatch.setattr("tttcore._plugins.builtin.estimators._BITBOARD_NODES", 20_000)
     monkeypatch.setattr("tttcore._plugins.builtin.estimators._MOST_PLAYOUTS", 200)
     check_estimator(ESTIMATORS[name])
 
@@ -88,12 +92,12 @@ def test_expert_gives_the_result_of_perfect_play_on_a_small_board(shape):
 
 
 @pytest.mark.parametrize(
-    ("shape", "moves"), [("15x15", "h8 h9"), ("renju", "h8 h9 j10"), ("connect4", "4 4 3")]
+    ("shape", "moves"), [("15x15", "h8 h9"), ("renju", "h8 h9 j10"), ("9x7:gravity", "4 4 3")]
 )
 @needs_compiled
 def test_expert_splits_the_searchs_value_and_claims_no_margin(shape, moves):
     board = Game.parse(moves, shape=Shape.parse(shape)).board
-    value = opinion(position_of(board), Context(seed=1).rng, Limit(nodes=8000)).value
+    value = assessed(board, Limit(nodes=50_000), Context(seed=1).rng).value
     odds = expert_odds(shape, moves)
     lead = odds.win(board.turn) - odds.win(board.turn.opponent)
     assert lead == pytest.approx(value, abs=0.002)
@@ -116,7 +120,8 @@ def test_expert_expects_a_draw_where_few_lines_are_open():
 
 def test_expert_keeps_to_the_contexts_seconds():
     three_against_none = "15x15", "h8 a1 i8 a15 j8 o1"
-    assert expert_odds(*three_against_none, seconds=0).x < 1
+    with pytest.raises(SearchLimitError, match="no time"):
+        expert_odds(*three_against_none, seconds=0)
     assert expert_odds(*three_against_none, seconds=60).x == 1
 
 

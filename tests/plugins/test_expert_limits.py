@@ -20,11 +20,11 @@ from tttcore import Board, Context, Registry
 def test_nodes_that_were_asked_for_hold(player, seconds, nodes, monkeypatch):
     given = []
 
-    def search(position, rng, limit):
+    def search(board, rng, limit):
         given.append(limit.nodes)
-        return 0
+        return 1
 
-    monkeypatch.setattr("tttcore._search.expert.player.best_move", search)
+    monkeypatch.setattr("tttcore._plugins.builtin.levels.best_move", search)
     Registry.builtin().resolve(player).choose(Board(), Context(seconds=seconds))
     assert given == [nodes]
     assert STRATEGIES["expert"].options == {"nodes": None, "level": None}

@@ -26,6 +26,7 @@ from tttcore._model.board import position_of
 from tttcore._search.guided_mcts import tree_search
 from tttcore._search.mcts import TreeSearch
 from tttcore._search.state import State
+from tttcore.rules._grid import indexes
 from tttcore.tactics import fork_moves, winning_moves
 
 STRATEGIES, ESTIMATORS = Registry.builtin().strategies, Registry.builtin().estimators
@@ -45,7 +46,7 @@ def boards(shape, free, count=12):
 
 
 def tree_opinion(position, rng, limit):
-    return tree_search(position, rng, limit, None).opinion()
+    return tree_search(position, rng, limit, None, indexes(position.moves)).opinion()
 
 
 def late_boards(shape):
@@ -115,7 +116,7 @@ def test_exact_odds_give_way_to_sampled_ones(shape, why):
     board = Board(Shape.parse(shape))
     with pytest.raises(SearchLimitError, match=why):
         ESTIMATORS["random-play"].estimate(board)
-    assert estimate(board)[1].name == "monte-carlo"
+    assert estimate(board, ESTIMATORS["random-play"])[1].name == "monte-carlo"
 
 
 @pytest.mark.parametrize("shape", SMALL)
@@ -124,8 +125,8 @@ def test_the_tree_search_proves_late_positions(shape):
         state = State(board.shape)
         state.load(position_of(board))
         search = TreeSearch(state, Random(1), Limit(nodes=20_000), None)
-        search.run()
-        index, found, _ = search.opinion()
+        search.run(indexes(position_of(board).moves))
+        index, found = search.opinion()
         assert found == value(board) == -value(board.play(index + 1))
         guided = tree_opinion(position_of(board), Random(1), Limit(nodes=20_000))
         assert -value(board.play(guided.index + 1)) == value(board)

@@ -19,6 +19,7 @@ from tttcore import (
     Registry,
     Remark,
     Shape,
+    postmortem,
     records,
     tournament,
 )
@@ -88,6 +89,15 @@ def test_proof_and_opinion_are_marked_apart(visit):
     page.click(".remark >> nth=2")
     assert texts(page, "#now p")[1] == "proved turned a draw into a loss; b1 was better"
     assert page.get_attribute("#board .better", "cx") == "1.5"
+
+
+def test_no_move_is_blamed_for_a_game_that_was_lost_from_the_start(visit):
+    game = Game(Board(Shape(3, 3, 2)), [5, 1, 2])
+    page = visit(replay(Record(game), postmortems=[postmortem(game)]))
+    [said] = texts(page, "#review p")
+    assert said.startswith("No move lost it: from the start, X wins with perfect play.")
+    page = visit(replay(WON, postmortems=[postmortem(WON.game)]))
+    assert "No move lost it" not in page.text_content("#review")
 
 
 def test_postmortems_must_match_the_games():

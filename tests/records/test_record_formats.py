@@ -139,7 +139,7 @@ def test_a_name_changed_in_another_editor_wins():
         (tree("AB[aa]AW[bb]AB[cc];W[hh]"), (113,), None),
         (tree("RU[Renju];B[hh]"), (113,), None),
         (tree("RU[1];B[hh]"), (113,), None),
-        (tree("RU[House];B[hh]"), (113,), "'Pente'"),
+        (tree("RU[House];B[hh]"), (113,), "'House'"),
         (tree(";B[hh];W[];B[tt]"), (113,), "pass"),
         (tree(";B[hh]\n12 ;W[aa]"), (113, 1), "stray"),
         (tree("RE[soon];B[hh]"), (113,), "'soon'"),

@@ -123,7 +123,7 @@ def test_another_thread_runs_meanwhile_and_ctrl_c_stops_a_search(
     def spend_and_arm(limit, nodes=1):
         """Setting up may let go of the GIL as well, so wait until the search is well under way."""
         spend(limit, nodes)
-        if nodes >= 4096:
+        if nodes > 100 and limit.nodes_spent > 4096:  # only compiled code reports so many at once
             ctrl_c_from_a_thread()
 
     monkeypatch.setattr(Limit, "spend", spend_and_arm)

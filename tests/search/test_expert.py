@@ -3,9 +3,9 @@
 import gc
 import itertools
 from concurrent.futures import ThreadPoolExecutor
-from random import Random
 
 import pytest
+from assessing import assessed
 from builds import needs_compiled, uncompiled
 from helpers import STRATEGIES, UNFINISHED, late_position
 
@@ -16,7 +16,6 @@ from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search import Opinion, minimax
 from tttcore._search.expert.deepening import IterativeDeepening
-from tttcore._search.expert.player import opinion
 from tttcore._search.expert.search import Search
 from tttcore._search.solver import Solver
 
@@ -30,14 +29,14 @@ def gomoku(moves):
 
 
 def opinion_of(board, nodes=3000):
-    return opinion(position_of(board), Random(0), Limit(nodes=nodes))
+    return assessed(board, Limit(nodes=nodes))
 
 
 def test_it_keeps_the_result_of_standard_positions():
     for board in UNFINISHED[::7]:
         scores = minimax.move_plies(*position_of(board))
         signs = {index: (score > 0) - (score < 0) for index, score in scores.items()}
-        index, value, _ = opinion_of(board)
+        index, value = opinion_of(board)
         assert signs[index] == value == max(signs.values()), board
 
 
@@ -50,7 +49,7 @@ def test_without_the_solver_a_forced_end_that_it_claims_is_real(monkeypatch, sha
         board = late_position(Shape.parse(shape), 12 + seed % 5, seed)
         position = position_of(board)
         solver = Solver(position.grid, Limit())
-        index, value, _ = opinion_of(board, 1000)
+        index, value = opinion_of(board, 1000)
         if abs(value) == 1:
             claims += 1
             assert solver.solve(position)[0] == value, board
@@ -86,7 +85,7 @@ def test_with_no_time_it_still_takes_a_win_or_else_blocks():
 def test_the_opinion_of_forced_positions():
     assert opinion_of(gomoku("a1 a2 b1 b2 c1 c2 d1 d2"))[:2] == (GOMOKU.cell("e1") - 1, 1)
     assert opinion_of(gomoku("e8 a1 f8 a3 g8 a5 h8")).value == -1
-    index, value, _ = opinion_of(gomoku("a1 h8 b1 h9 c1 i9 d1"))
+    index, value = opinion_of(gomoku("a1 h8 b1 h9 c1 i9 d1"))
     assert index == GOMOKU.cell("e1") - 1
     assert 0.2 < value <= 1
     assert opinion_of(Board.parse("XOXOXOXOXOXOXOXOXOXO.....:25")).value == 0
@@ -130,8 +129,11 @@ def test_two_threes_are_no_win_against_a_four(monkeypatch, drawn):
 
 
 def test_the_solver_overrules_a_search_that_would_lose(monkeypatch):
-    monkeypatch.setattr("tttcore._search.expert.player._searched", lambda *_: Opinion(1, 0.0))
-    assert opinion_of(Board().play(1))[:2] == (4, 0)
+    board = Board.parse(".OO./.XX./O..X/X...:4")
+    values = tttcore.analyze(board)
+    assert values[1].outcome.winner is board.turn.opponent
+    monkeypatch.setattr("tttcore._search.opinion.opinion", lambda *_: Opinion(0, 0.0))
+    assert values[EXPERT.choose(board)].outcome is tttcore.Outcome.DRAW
 
 
 @needs_compiled
@@ -150,7 +152,7 @@ def test_a_seed_repeats_the_game_in_any_thread():
 @pytest.mark.parametrize("nodes", [1, 50, 1000])
 def test_nodes_bound_the_search(board, nodes):
     limit = Limit(nodes=nodes)
-    assert opinion(position_of(board), Random(0), limit).index + 1 in board.legal_moves
+    assert assessed(board, limit).index + 1 in board.legal_moves
     assert nodes // 4 <= limit.nodes_spent <= nodes
 
 

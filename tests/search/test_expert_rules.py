@@ -3,12 +3,12 @@
 import random
 
 import pytest
+from assessing import assessed
 from builds import needs_compiled, uncompiled
 
 from tttcore import Board, Game, Mark, Shape
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.expert.player import best_move, opinion
 from tttcore._search.pattern_state import TWO_WINS
 from tttcore._search.patterns import NAMES
 from tttcore._search.state import NO_MOVE
@@ -20,7 +20,7 @@ PatternState = uncompiled("tttcore._search.pattern_state").PatternState
 
 def verdict(shape, moves, nodes=2000):
     board = Game.parse(moves, shape=Shape.parse(shape)).board
-    index, value, _ = opinion(position_of(board), random.Random(0), Limit(nodes=nodes))
+    index, value = assessed(board, Limit(nodes=nodes))
     assert index + 1 in board.legal_moves
     return board.shape.point(index + 1), value
 
@@ -44,9 +44,10 @@ def test_o_wins_by_a_four_that_x_may_not_block():
     assert verdict("renju", f"{moves} g7")[1] == -1
 
 
-def test_two_threes_are_not_called_a_proof():
+def test_only_the_solver_calls_two_threes_a_proof(monkeypatch):
     moves = "h8 a1 i8 a15 j9 o1 j10 o15"
     assert verdict("15x15", moves) == ("j8", 1)
+    monkeypatch.setattr("tttcore._analysis.assessment.Assessor.solve", lambda *_: None)
     assert 0.9 < verdict("15x15:exact", moves)[1] < 1
 
 
@@ -87,8 +88,8 @@ def test_it_plays_legal_games_and_a_claimed_end_comes_true(text):
         for _ in range(3):
             board = board.play(rng.choice(board.legal_moves))
         while not board.is_over:
-            index, value, _ = opinion(position_of(board), rng, Limit(nodes=300))
-            if abs(value) == 1:
+            index, value = assessed(board, Limit(nodes=300), rng)
+            if value in (1, -1):
                 winners.add(board.turn if value > 0 else board.turn.opponent)
             board = board.play(index + 1)
         assert winners <= {board.outcome.winner}
@@ -96,4 +97,4 @@ def test_it_plays_legal_games_and_a_claimed_end_comes_true(text):
 
 def test_under_misere_it_neither_completes_nor_blocks_a_line():
     board = Board.parse("XX./OO./...:misere")
-    assert best_move(position_of(board), random.Random(0), Limit(nodes=1000)) + 1 not in (3, 6)
+    assert assessed(board, Limit(nodes=1000)).index + 1 not in (3, 6)

@@ -1,11 +1,12 @@
 """Runs of fours, short wins and limits on large boards, under the rules other than freestyle."""
 
 import pytest
+from assessing import proved_values
 from builds import needs_compiled
 from runs_of_fours import winning_run
 
 from tttcore import Board, Game, Outcome, Rule, SearchLimitError, Shape, analyze, review, solve
-from tttcore._analysis.perfect_play import MoveValue, proved_values
+from tttcore._analysis.perfect_play import MoveValue
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search.general_solver import GeneralSolver

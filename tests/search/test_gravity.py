@@ -4,13 +4,14 @@ import functools
 from random import Random
 
 import pytest
+from assessing import assessed
 from builds import needs_compiled, uncompiled
 
 from tttcore import Board, Game, SearchLimitError, Shape, tactics
+from tttcore._analysis.assessment import Assessor
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search.alpha_beta import WIN
-from tttcore._search.expert.player import opinion
 from tttcore._search.gravity import solver as gravity_solver
 from tttcore._search.gravity.search import GravitySearch
 from tttcore._search.gravity.solver import GravitySolver
@@ -28,7 +29,7 @@ def connect4(columns):
     board = empty("7x6:4")
     for column in columns:
         board = board.play(board.landing(int(column)))
-    return position_of(board)
+    return board
 
 
 def sign(score):
@@ -76,8 +77,7 @@ def test_the_solver_agrees_with_a_naive_search(shape):
 def test_the_player_is_perfect_near_the_end(shape):
     for board in late_boards(shape):
         scores = naive_scores(board)
-        index, value, is_draw = opinion(position_of(board), Random(0), Limit())
-        assert is_draw == (value == 0)
+        index, value = assessed(board, Limit())
         assert value == sign(scores[index]) == max(map(sign, scores.values()))
 
 
@@ -103,14 +103,14 @@ def test_a_small_table_changes_no_result(monkeypatch):
 
 
 def test_attempts_build_on_each_other():
-    position = position_of(empty("5x4:4"))
-    solver = solver_for(position.grid, Limit())
-    assert solver.attempt(position, 300) is None
-    assert any(solver.attempt(position, 300) for _ in range(100))
+    board = empty("5x4:4")
+    assessor = Assessor(board)
+    assert assessor.solve(board, Limit(nodes=300)) is None
+    assert any(assessor.solve(board, Limit(nodes=300)) for _ in range(100))
 
 
 def test_gravity_has_its_own_solver():
-    assert isinstance(solver_for(connect4("").grid, Limit()), GravitySolver)
+    assert isinstance(solver_for(position_of(connect4("")).grid, Limit()), GravitySolver)
 
 
 @pytest.mark.parametrize("shape", ["8x6:4", pytest.param("25x25:20", marks=needs_compiled)])
@@ -122,20 +122,20 @@ def test_the_solver_stops_at_its_limit(shape):
 
 @pytest.mark.parametrize("nodes", [0, 1, 10, 500])
 def test_the_player_keeps_to_its_nodes_and_repeats(nodes):
-    position, limit = connect4("445362177"), Limit(nodes=nodes)
-    answer = opinion(position, Random(1), limit)
-    assert position.moves >> answer.index & 1
+    board, limit = connect4("445362177"), Limit(nodes=nodes)
+    answer = assessed(board, limit)
+    assert answer.index + 1 in board.legal_moves
     assert abs(answer.value) < 1
     assert limit.nodes_spent <= nodes
-    assert answer == opinion(position, Random(1), Limit(nodes=nodes))
+    assert answer == assessed(board, Limit(nodes=nodes))
 
 
 def test_the_player_blocks_with_no_time():
-    assert opinion(connect4("11223"), Random(0), Limit(0)).index % 7 + 1 == 4
+    assert assessed(connect4("11223"), Limit(0)).index % 7 + 1 == 4
 
 
 def test_the_player_opens_in_the_centre():
-    assert opinion(connect4(""), Random(0), Limit()).index % 7 + 1 == 4
+    assert assessed(connect4(""), Limit()).index % 7 + 1 == 4
 
 
 def naive_negamax(board, depth):
@@ -166,6 +166,6 @@ def test_pruning_and_the_table_change_no_score(columns, depth):
 def test_a_threat_on_an_own_row_counts_only_below_the_opponents(o_row, counts):
     x = sum(1 << 7 * 3 + column for column in (0, 1, 2))  # both threaten in the centre column
     o = sum(1 << 7 * (5 - o_row) + column for column in (4, 5, 6))
-    search = GravitySearch(Position(connect4("").grid, x, o), Random(0), Limit())
+    search = GravitySearch(Position(position_of(connect4("")).grid, x, o), Random(0), Limit())
     search.points()
     assert search.features[4:6] == [counts, False]

@@ -1,12 +1,14 @@
+import functools
+
 import naive
 import pytest
+from assessing import proved_values
 from builds import uncompiled
 from helpers import ROOT, UNFINISHED, late_positions
 from hypothesis import given, settings
 
 import tttcore
 from tttcore import Board, Game, Mistake, MoveValue, Outcome, SearchLimitError, Shape, Solution
-from tttcore._analysis.perfect_play import proved_values
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search.solver import Solver
@@ -56,7 +58,7 @@ def test_tiny_tables_are_cleared_and_change_no_answer(monkeypatch):
 
     def solved():
         solver = Solver(position.grid, Limit())
-        return solver.solve(position)[0], sum(map(len, solver._budget._dicts))
+        return solver.solve(position)[0], sum(map(len, solver.budget._dicts))
 
     sign, entries = solved()
     monkeypatch.setattr(budget, "TABLE_BYTES", 20_000)
@@ -97,8 +99,11 @@ def test_puzzles_within_a_number_of_nodes(kind, sign):
     ]
     games = [Game.parse(row[2], shape=Shape(15, 15, 5)) for row in rows if row[0] == kind]
     positions = [position_of(game.board) for game in games[:: 1 if kind == "fours" else 5]]
-    found = [Solver(one.grid, Limit()).attempt(one, 15_000) for one in positions]
-    signs = [answer[0] for answer in found if answer]
+    signs = []
+    for position in positions:
+        solver = Solver(position.grid, Limit())
+        if answer := solver.budget.attempt(15_000, functools.partial(solver.solve, position)):
+            signs.append(answer[0])
     assert set(signs) == {sign}
     assert len(signs) >= {"fours": 1, "threes": 0.7, "lost": 0.5}[kind] * len(positions)
 

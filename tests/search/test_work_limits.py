@@ -8,9 +8,6 @@ from helpers import STRATEGIES
 
 import tttcore
 from tttcore import Board, Context, Shape
-from tttcore._base.limits import Limit
-from tttcore._model.board import position_of
-from tttcore._search.expert.player import ranked_moves
 from tttcore.rules import _renju
 
 SHAPES = ["15x15:5", "15x15:5:exact", "15x15:5:renju", "15x15:5:misere", "12x12:5:gravity"]
@@ -37,14 +34,14 @@ def test_the_whole_call_keeps_its_seconds(ticking_clock, nodes_take_time, shape,
     assert next(ticking_clock) <= 240
 
 
-def test_the_line_of_a_win_gets_the_seconds_once_more(monkeypatch, ticking_clock):
+def test_the_line_of_a_win_gets_the_seconds_that_are_left(monkeypatch, ticking_clock):
     allowed = []
 
-    def line(self, board, outcome, seconds):
-        allowed.append(seconds)
+    def line(self, board, outcome, limit):
+        allowed.append(limit.started + limit.seconds)
         return ()
 
-    monkeypatch.setattr("tttcore._analysis.prover.Prover.line", line)
+    monkeypatch.setattr("tttcore._analysis.assessment.Assessor.line", line)
     board = Board.from_moves([112, 1, 113, 15, 114, 225], shape=Shape(15, 15, 5))
     (best,) = tttcore.candidates(board, count=1, seconds=0.5)
     assert best.score == 1
@@ -52,13 +49,13 @@ def test_the_line_of_a_win_gets_the_seconds_once_more(monkeypatch, ticking_clock
 
 
 def test_ranking_does_not_list_the_forbidden_points_for_each_move(monkeypatch):
-    position, calls, moves = position_of(scattered("15x15:5:renju", 6)), [], _renju.Referee.moves
+    board, calls, moves = scattered("15x15:5:renju", 6), [], _renju.Referee.moves
     monkeypatch.setattr(_renju.Referee, "moves", lambda *args: calls.append(1) or moves(*args))
-    ranked_moves(position, random.Random(0), Limit(nodes=0))
+    tttcore.candidates(board, count=200, seconds=0)
     assert len(calls) < 5
 
 
 def test_under_misere_the_moves_that_lose_at_once_are_ranked_last():
     board = Board.from_moves([7, 25, 8, 21], shape=Shape.parse("5x5:3:misere"))
-    ranking = ranked_moves(position_of(board), random.Random(0), Limit(nodes=50))
-    assert {index + 1 for index in ranking[-2:]} == {6, 9}
+    ranking = tttcore.candidates(board, count=25, seconds=0)
+    assert {one.move for one in ranking[-2:]} == {6, 9}

@@ -7,10 +7,11 @@ from random import Random
 from tttcore import Board, Registry, Shape, play_game, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
-from tttcore._search.expert.player import opinion
 from tttcore._search.guided_mcts import tree_search
+from tttcore._search.opinion import by_open_lines, opinion
 from tttcore._search.playout import play_out
 from tttcore._search.solvers import solver_for
+from tttcore.rules._grid import indexes
 
 LARGE = ["15x15:5", "9x9:5:exact", "9x9:5:renju", "9x9:6", "6x6:4:misere", "10x8:4:gravity"]
 SMALL = ["5x4:4", "5x5:4:exact", "6x6:5:renju", "4x4:3:misere", "6x5:5:gravity"]
@@ -48,9 +49,21 @@ def solved(position, limit):
     return scores
 
 
+def moves_of(position):
+    return by_open_lines(position, [index + 1 for index in indexes(position.moves)], Random(1))
+
+
+def by_expert(position, limit):
+    return opinion(position, moves_of(position), Random(1), limit, is_playing=False)
+
+
+def by_tree(position, limit):
+    return tree_search(position, Random(1), limit, None, moves_of(position)).opinion()
+
+
 SEARCHES = {
-    "expert": lambda position, limit: opinion(position, Random(1), limit),
-    "mcts": lambda position, limit: tree_search(position, Random(1), limit, None).opinion(),
+    "expert": by_expert,
+    "mcts": by_tree,
     "monte-carlo": lambda position, limit: play_out(position, 10**9, Random(1), limit),
     "solver": solved,
 }

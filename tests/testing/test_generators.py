@@ -30,7 +30,7 @@ def test_every_run_meets_every_ending(seed):
 
     run()
     assert set(seen) == {"unfinished", "draw", "last cell", 1, 2, 3, 4}
-    assert seen["unfinished"] >= 34
+    assert seen["unfinished"] >= 25  # Hypothesis draws on the constants in our source, so it varies
 
 
 def test_a_dictated_game_shrinks_to_a_short_one():

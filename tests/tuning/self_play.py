@@ -11,6 +11,7 @@ from tttcore import Board, Mark, Shape, tactics
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search.expert.deepening import IterativeDeepening
+from tttcore._search.expert.search import DECIDED
 from tttcore._search.line_weights import cell_weights
 
 SIDE = 15
@@ -36,8 +37,9 @@ def turn(board, nodes, rng):
     search = IterativeDeepening(position, sorted(moves, key=lambda i: rng.random() - weights[i]))
     with Limit(nodes=nodes) as limit:
         search.run(limit)
-    slips = not search.is_decided and rng.random() < SLIPS
-    return rng.choice(search.moves[:10]) if slips else search.best, search.best, search.points
+    points = search.points or 0
+    slips = abs(points) <= DECIDED and rng.random() < SLIPS
+    return rng.choice(search.moves[:10]) if slips else search.best, search.best, points
 
 
 def game(nodes, rng):
