@@ -52,6 +52,16 @@ static inline void *address_of(PyObject *block) {
     PyBuffer_Release(&view);
     return address;
 }
+/* To add a line to a traceback, Cython runs Python code and ignores its errors, even Ctrl-C. */
+static inline PyObject *eval_keeping_ctrl_c(PyObject *code, PyObject *globals, PyObject *locals) {
+    PyObject *result = PyEval_EvalCode(code, globals, locals);
+    if (result || !PyErr_ExceptionMatches(PyExc_KeyboardInterrupt)) return result;
+    PyErr_Clear();
+    result = PyEval_EvalCode(code, globals, locals);
+    PyErr_SetInterrupt();
+    return result;
+}
+#define PyEval_EvalCode eval_keeping_ctrl_c
 """
 
 

@@ -43,12 +43,14 @@ def claims(board, seconds):
     for best in found.candidates, tttcore.candidates(board, count=4, seconds=seconds):
         scores = [one.score for one in best if one.score is not None]
         assert scores == sorted(scores, reverse=True)
+        assert len({one.move for one in best}) == len(best)
         assert all((one.score in (0, 1)) <= bool(one.outcome) for one in best)
         for one in best:
             boards = itertools.accumulate(one.line, Board.play, initial=board)
             yield from ((later, one.outcome) for later in list(boards)[1:] if one.outcome)
     yield from ((board.play(move), outcome) for move, outcome in proofs if outcome)
     if found.solution:
+        assert found.solution.move not in tttcore.as_json(found)["unproved"]
         yield board, found.solution.outcome
         yield board.play(found.solution.move), found.solution.outcome
     odds = ESTIMATORS["expert"].estimate(board, Context(seed=1))
@@ -144,3 +146,14 @@ def test_as_json_never_searches(monkeypatch):
     monkeypatch.setattr("tttcore._search.solver.Solver.solve", None)
     lost = Game(Board(Shape(4, 4, 3)), [6, 1, 7, 16, 8])
     assert tttcore.as_json(Verdict(lost, 1, 1))["counterexample"]["mistakes"] is None
+
+
+def test_the_hint_is_the_first_candidate_and_the_quickest_win():
+    board = Board.parse("......./...X.../...X.../O..O.O./OOXX.O./XOXXOXX:4:gravity")
+    assert tttcore.hint(board).move == tttcore.candidates(board, count=1)[0].move == 23
+
+
+def test_odds_that_were_asked_for_appear_on_a_large_board():
+    found = tttcore.explain(GOMOKU.play(113), estimator=ESTIMATORS["monte-carlo"], seconds=0.6)
+    assert found.odds
+    assert found.odds.keys() <= {one.move for one in found.candidates}

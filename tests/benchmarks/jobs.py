@@ -19,9 +19,11 @@ from functools import partial
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+from unittest import mock
 
 import tttcore
 from tttcore import Board, Context, Game, Registry, Rule, Shape, export, records, tactics
+from tttcore._search.gravity import book
 
 HERE = Path(__file__).parent
 BUILTIN = Registry.builtin()
@@ -171,7 +173,12 @@ def analyze_after(first, last, shape, rng):
     def scores(values):
         return sorted(((move - 1) % shape.width, score(value)) for move, value in values.items())
 
-    return Work(partial(tttcore.analyze, seconds=None), [board], answer=scores)
+    def analyze(board):
+        # The rows from 9 moves on are beside a solver that has no book, so ours is closed too.
+        with mock.patch.object(book, "value_of", book.value_of if first < 9 else lambda *_: None):
+            return tttcore.analyze(board, seconds=None)
+
+    return Work(analyze if first < 12 else tttcore.analyze, [board], answer=scores)
 
 
 def quiz(shape, rng):

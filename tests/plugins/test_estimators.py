@@ -97,7 +97,7 @@ def test_expert_gives_the_result_of_perfect_play_on_a_small_board(shape):
 @needs_compiled
 def test_expert_splits_the_searchs_value_and_claims_no_margin(shape, moves):
     board = Game.parse(moves, shape=Shape.parse(shape)).board
-    value = assessed(board, Limit(nodes=50_000), Context(seed=1).rng).value
+    value = assessed(board, Limit(nodes=10_000), Context(seed=1).rng).value
     odds = expert_odds(shape, moves)
     lead = odds.win(board.turn) - odds.win(board.turn.opponent)
     assert lead == pytest.approx(value, abs=0.002)

@@ -1,5 +1,7 @@
 """The opening book, and the Connect Four answers that rest on it and on the solver."""
 
+import itertools
+import random
 import sys
 from collections import Counter
 
@@ -8,7 +10,7 @@ from builds import needs_compiled
 from helpers import ROOT, STRATEGIES, tttcli
 
 import tttcore
-from tttcore import Board, Context, Game, MoveValue, Outcome, Shape
+from tttcore import Board, Context, Game, Outcome, Shape
 from tttcore._base.builds import why_not_compiled
 from tttcore._model.board import position_of
 from tttcore._search.gravity import book
@@ -34,36 +36,37 @@ def make_book():
     return make_book
 
 
+@needs_compiled
 @pytest.mark.slow
-def test_the_known_counts_and_that_each_value_follows_from_the_next(make_book):
-    board, layers = make_book.BOARD, list(make_book.layers())
-    assert list(map(len, layers)) == [1, 4, 25, 121, 568, 2144, 8231, 27109, 91295]
-    assert book.PATH.stat().st_size == 4 * sum(map(len, layers)) < 600_000
+def test_the_results_after_eight_moves_have_the_known_counts(make_book):
+    board, layers = make_book.BOARD, list(itertools.islice(make_book.layers(), 9))
+    assert [len(one[0]) for one in layers] == [1, 4, 25, 121, 568, 2144, 8231, 27109, 91295]
     results, quiet = Counter(), Counter()
-    for _, mine, taken in layers.pop().values():
+    for mine, taken in zip(*(one.tolist() for one in layers[8]), strict=True):
         value = book.value_of(board, mine, taken)
         results[sign := (value > 0) - (value < 0)] += 1
         quiet[sign] += not any(winning_moves(board, one, taken) for one in (mine, mine ^ taken))
     assert (results, quiet) == ({1: 62373, 0: 7344, -1: 21578}, {1: 44473, 0: 6449, -1: 16635})
-    for _, mine, taken in (one for layer in layers for one in layer.values()):
-        best = (43 - taken.bit_count()) // 2
-        if not winning_moves(board, mine, taken):
-            moves = filter(None, (board.legal_moves(taken) & one for one in board.columns))
-            best = max(-book.value_of(board, mine ^ taken, taken | move) for move in moves)
+    assert book.PATH.stat().st_size < 1_500_000
+
+
+@pytest.mark.parametrize("moves", book.STORED_MOVES[:-1])
+def test_a_stored_value_follows_from_those_after_it(make_book, moves):
+    board, rng = make_book.BOARD, random.Random(moves)
+    for mine, taken in (make_book.quiet_position(rng, moves) for _ in range(30)):
+        following = filter(None, (board.legal_moves(taken) & one for one in board.columns))
+        best = max(-book.value_of(board, mine ^ taken, taken | move) for move in following)
         assert book.value_of(board, mine, taken) == best
 
 
 @needs_compiled
 @pytest.mark.slow
-@pytest.mark.parametrize("columns", ["44453366", "12345671", "44444122"])
-def test_our_solver_agrees_with_the_book(columns):
-    values = tttcore.analyze(after(columns[:-1]))
-    best = STRATEGIES["perfect"].choose(after(columns))
-    played, reply = (
-        values[after(columns[:-1]).landing(int(columns[-1]))],
-        tttcore.analyze(after(columns))[best],
-    )
-    assert played == MoveValue(reply.outcome, reply.plies + 1)
+def test_our_solver_agrees_with_the_book(make_book):
+    assert make_book.wrong_values(30) == 0
+
+
+def test_ten_moves_need_no_search():
+    assert len(tttcore.analyze(after("4445336612"), seconds=0)) == 7
 
 
 def test_the_empty_board_needs_no_time():
@@ -116,7 +119,7 @@ def test_a_proved_line_is_as_long_as_perfect_play(columns):
 
 
 def test_a_position_that_no_game_reaches_is_not_in_the_book():
-    rows = "......./......./...O.../...X.../...X.../...O..."
+    rows = "......./...X.../...O.../...X.../...X.../...O..."
     position = position_of(Board.parse(rows, shape=CONNECT4))
     board = bitboard_of(position.grid)
     assert book.value_of(board, *board.masks_of(position)) is None

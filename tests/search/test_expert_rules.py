@@ -35,7 +35,7 @@ def test_an_overline_wins_only_where_the_rule_says_so():
 def test_x_does_not_count_on_two_fours():
     moves = "e8 d8 f8 h4 g8 a1 h5 a3 h6 o1 h7 o3"
     assert verdict("15x15:exact", moves)[1] == 1
-    assert verdict("renju", moves)[1] < 1
+    assert verdict("15x15:exact", moves)[0] == "h8" != verdict("renju", moves)[0]
 
 
 def test_o_wins_by_a_four_that_x_may_not_block():

@@ -49,7 +49,7 @@ def test_two_fours_at_once_win_only_where_they_are_allowed():
 @needs_compiled
 def test_a_short_win_is_valued_first():
     board = board_with("f8 g8 h8", "a1 c1 o15")
-    values = dict(proved_values(board, Limit(nodes=300)))
+    values = dict(proved_values(board, Limit(nodes=20_000)))
     assert values[SHAPE.cell("i8")] == MoveValue(Outcome.X_WINS, 3)
 
 

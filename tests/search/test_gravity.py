@@ -122,7 +122,7 @@ def test_the_solver_stops_at_its_limit(shape):
 
 @pytest.mark.parametrize("nodes", [0, 1, 10, 500])
 def test_the_player_keeps_to_its_nodes_and_repeats(nodes):
-    board, limit = connect4("445362177"), Limit(nodes=nodes)
+    board, limit = connect4("445362177551"), Limit(nodes=nodes)
     answer = assessed(board, limit)
     assert answer.index + 1 in board.legal_moves
     assert abs(answer.value) < 1

@@ -55,6 +55,7 @@ def test_every_position_of_small_shapes(text):
 def test_tiny_tables_are_cleared_and_change_no_answer(monkeypatch):
     position, budget = position_of(Board(Shape(5, 4, 4))), uncompiled("tttcore._search.budget")
     monkeypatch.setattr("tttcore._search.solver.scheduler.Budget", budget.Budget)
+    monkeypatch.setattr(Solver, "_any_run", lambda *_: None)  # it needs the compiled Budget
 
     def solved():
         solver = Solver(position.grid, Limit())

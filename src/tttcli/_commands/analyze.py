@@ -32,7 +32,7 @@ from tttcore._plugins.advice import assessed
 from tttcore.records import Record, RecordError, scan
 from tttcore.records._page import review_page
 
-_START_UP_SECONDS = 0.4
+_SECONDS, _START_UP_SECONDS = 4.5, 0.4
 
 
 # A position may start with dashes for its empty cells.
@@ -55,7 +55,7 @@ _START_UP_SECONDS = 0.4
 @seed_option
 @shape_option
 @rows_option
-@seconds_option(help="The time limit for the whole command.  [default: 4.5]")
+@seconds_option(help=f"The time limit for the whole command.  [default: {_SECONDS}]")
 @json_option
 @with_app
 def analyze(
@@ -80,7 +80,7 @@ def analyze(
     and then its last position is analysed. What is not proved in the time is shown as
     opinion. With --top there is no review.
     """
-    seconds = seconds or 4.5
+    seconds = seconds or _SECONDS
     limit = Limit(seconds - min(_START_UP_SECONDS, seconds / 2))
     app.warn_of_problems()
     set_rows_up(rows == "up")
@@ -119,7 +119,7 @@ def analyze(
     if record.outcome and not board.is_over:  # nobody is to move after a forfeit
         found = Explanation(board, None, {}, {}, wanted.name)
     elif top:
-        best, solution, values = assessed(board, top, limit.part(1), every_move=False)
+        best, solution, values = assessed(board, top, limit.part(1))
         found = Explanation(board, solution, values, {}, wanted.name, candidates=tuple(best))
     else:
         with app.console.progress("Odds") as report:

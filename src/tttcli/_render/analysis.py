@@ -6,9 +6,10 @@ from tttcli._render.board import draw_analysis, draw_ranks, value_text
 from tttcli._render.points import cell_name
 from tttcli._render.review import line_text, worth_of
 from tttcli._render.text import fallback_notice, margin, mark_name, shape_name, table
-from tttcore import Explanation
+from tttcore import Explanation, Game
 from tttcore._base.text import counted, percent, plain
 from tttcore._model.drawing import is_lettered, moves_are_columns, result_for
+from tttcore._plugins.advice import outcome_of
 from tttcore.records import Record
 
 _MOST_MOVES_LISTED = 25
@@ -52,14 +53,19 @@ def _candidate_list(found: Explanation) -> str:
     for rank, one in enumerate(found.candidates, start=1):
         parts.append(f"{rank:3}. {cell_name(board.shape, one.move):4}{worth_of(board, one)}")
         if one.score is not None:
-            parts.append(line_text("Line", board.shape, one.line, indent=9))
-    return "\n".join([*parts, "", f"These are for {mover}. An opinion counts a draw as 50%."])
+            is_cut = one.score in (0, 1) and not Game(board, one.line).board.is_over
+            parts.append(line_text("Line", board.shape, one.line, indent=9) + " ..." * is_cut)
+        if found.estimator != "expert" and not found.values and (odds := found.odds.get(one.move)):
+            parts.append(f"{'':9}{mover} wins {percent(odds.win(mover))}, by {found.estimator}")
+    has_opinion = any(one.score and not one.outcome for one in found.candidates)
+    note = " An opinion counts a draw as 50%." * has_opinion
+    return "\n".join([*parts, "", f"These are for {mover}.{note}"])
 
 
 def _other_moves(found: Explanation) -> str:
-    board, values, shown = found.board, found.values, {one.move for one in found.candidates}
+    board, shown = found.board, {one.move for one in found.candidates}
     results = Counter(
-        result_for(board.turn, values[move].outcome) if move in values else "unproved"
+        result_for(board.turn, outcome) if (outcome := outcome_of(found, move)) else "unproved"
         for move in board.legal_moves
         if move not in shown
     )

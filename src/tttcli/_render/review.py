@@ -109,9 +109,9 @@ def where_it_was_lost(review: "tttcore.Postmortem") -> str:
         move = cell_name(review.game.start.shape, remark.move)
         text = f"{lead} at move {remark.number}: {remark.mark} at {move} {remark_text(remark)}."
         if lost_at and lost_at != remark:
-            earlier = (one for one in review.remarks if one.number < lost_at.number)
-            is_again = any(one.after is lost_at.after for one in earlier)
-            lead = "It was lost again at" if is_again else "The loss is proved from"
+            from tttcore._analysis.postmortem import was_lost_before  # not needed at start-up
+
+            lead = "It was lost again at" if was_lost_before(review) else "The loss is proved from"
             text += f"\n{lead} move {lost_at.number}."
         return text
     if review.unreviewed:

@@ -26,7 +26,7 @@ from tttcore.tactics import winning_moves
 SURE_SCORE = 0.99
 """The highest score of an opinion. The search then sees a forced win, but has not proved it."""
 # Each is a share of the time and nodes that are left.
-_SOLVER_SHARE, _SOLVER_SHARE_OUT_OF_REACH = 0.65, 0.05
+_SOLVER_SHARE, _SOLVER_GLANCE = 0.65, 0.05  # where a proof is likely, and where it is not
 _SEARCH_SHARE = 0.97  # freeing the tables takes time too
 _LINE_PLIES, _DRAWN_LINE_PLIES, _LINE_NODES = 5, 8, 10_000
 
@@ -85,33 +85,33 @@ class Assessor:
         With `every_move`, it tries to prove the values of the others too. `is_playing` means that
         only the choice matters, so nothing is spent on a proof or a score that cannot change it.
         """
-        position, mover = position_of(board), board.turn
         if board.outcome:
             return Assessment([], Solution(board.outcome, None), {})
-        is_near = solvers.is_within_reach(position) or limit.seconds == limit.nodes == math.inf
-        if is_near or not is_playing:
-            self.solve(board, limit.part(_SOLVER_SHARE if is_near else _SOLVER_SHARE_OUT_OF_REACH))
+        position, is_unlimited = position_of(board), limit.seconds == limit.nodes == math.inf
+        is_solvable = is_unlimited or solvers.is_within_reach(position)
+        if is_solvable or not is_playing:
+            self.solve(board, limit.part(_SOLVER_SHARE if is_solvable else _SOLVER_GLANCE))
         plies = obvious_plies(position)
-        needs_lengths = every_move or (is_near and count > 1)
+        needs_lengths = every_move or (is_solvable and not is_playing and not avoid)
         if self.is_instant or (needs_lengths and board in self._solutions):
             with limit.part(_SOLVER_SHARE) as part:
                 plies.update(self._solver_within(part).proved_plies(position))
         values = {index + 1: move_value(plies[index], board) for index in sorted(plies)}
 
         # The quickest win comes first, and the slowest loss. Of equal losses, a block comes first.
-        blocks = winning_moves(board, mover.opponent)
+        blocks = winning_moves(board, board.turn.opponent)
         known = sorted(values, key=lambda move: (plies[move - 1], move not in blocks))
-        found = [_candidate(board, m, values[m].outcome, None) for m in known if m not in avoid]
+        proved = [_candidate(board, m, values[m].outcome, None) for m in known if m not in avoid]
+        found = [one for one in proved if one.score == 1]
         if moves := [one for one in board.legal_moves if not (one in values or one in avoid)]:
-            wins = [one for one in found if one.score == 1]
-            more = self._best_of(board, moves, count - len(wins), limit, is_playing)
-            found = wins + more + found[len(wins) :]
-        # A proof ranks above an equal opinion. A move with no score ranks just above proved losses.
-        found.sort(key=lambda one: (-(one.score or 0), bool(one.outcome) != bool(one.score)))
-        is_all_proved = len(found) == len(board.legal_moves) and all(one.outcome for one in found)
-        if found and (best := found[0]).outcome and (best.score == 1 or is_all_proved):
-            return Assessment(found[:count], Solution(best.outcome, best.move), values)
-        return Assessment(found[:count], self._solutions.get(board), values)
+            found += self._best_of(board, moves, count - len(found), limit, is_playing)
+        found = sorted(found + [one for one in proved if one.score != 1], key=_rank)
+        solution = self._solutions.get(board)
+        if found and (best := found[0]).outcome:
+            is_all_proved = not avoid and all(one.outcome for one in found)
+            if best.score == 1 or is_all_proved or (solution and solution.outcome is best.outcome):
+                solution = Solution(best.outcome, best.move)
+        return Assessment(found[:count], solution, values)
 
     def solve(self, board: Board, limit: Limit) -> Solution | None:
         if board not in self._solutions and (self.is_instant or not limit.is_reached()):
@@ -163,18 +163,18 @@ class Assessor:
         found: list[Candidate] = []
         ceiling = 1.0  # no later opinion is higher than an earlier one, which had more time
         while left and len(found) < count and not (found and limit.is_reached()):
-            with limit.part((count - len(found)) ** -0.5) as part:
+            with limit.part(1 / math.sqrt(count - len(found))) as part:  # the best gets the most
                 move, score = self._search(board, left, part, is_playing)
-                if score == 0:  # then they all lose
-                    lost = win_for(board.turn.opponent)
-                    left.sort(key=lambda one: one != move)
-                    return found + [_candidate(board, one, lost, None) for one in left]
-                is_sure = not is_playing and score in (SURE_SCORE, 1 - SURE_SCORE)
-                if is_sure and not found and (solution := self.solve(board, part.part(1))):
+                seems_decided = not is_playing and score in (SURE_SCORE, 1 - SURE_SCORE)
+                if seems_decided and not found and (solution := self.solve(board, part.part(1))):
                     is_win = solution.outcome.winner is board.turn
                     move = solution.move if is_win and solution.move in left else move
+                left.remove(move)
+                if score == 0:  # then they all lose
+                    lost = win_for(board.turn.opponent)
+                    return found + [_candidate(board, one, lost, None) for one in (move, *left)]
                 outcome = win_for(board.turn) if score == 1 else self._outcome_of(board, move)
-                if not outcome and (is_sure or board in self._solutions):
+                if not outcome and (seems_decided or board in self._solutions):
                     after = self.solve(board.play(move), part.part(1))
                     outcome = after.outcome if after else None
             if solution := self._solutions.get(board):
@@ -182,7 +182,6 @@ class Assessor:
             if score is not None and (not outcome or score == 1 - SURE_SCORE):
                 score = ceiling = min(score, ceiling)
             found.append(_candidate(board, move, outcome, score))
-            left.remove(move)
         rest = ceiling if ceiling == 1 - SURE_SCORE else None  # a search saw that they all lose
         return found + [_candidate(board, one, self._outcome_of(board, one), rest) for one in left]
 
@@ -229,6 +228,11 @@ def proved_score(outcome: Outcome, mark: Mark) -> float:
 def as_opinion(score: float) -> float:
     """Keeps a score from 0 and 1, which only a proof reaches."""
     return max(1 - SURE_SCORE, min(score, SURE_SCORE))
+
+
+def _rank(one: Candidate) -> tuple[float, bool]:
+    """At equal scores a proof comes first. A move with no score comes just before the losses."""
+    return -(one.score or 0), not one.outcome if one.score else bool(one.outcome)
 
 
 def _candidate(board: Board, move: int, proof: Outcome | None, score: float | None) -> Candidate:

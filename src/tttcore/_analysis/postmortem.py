@@ -19,10 +19,11 @@ from tttcore.rules._shape import STANDARD
 from tttcore.tactics import winning_moves
 
 _STUDY_SHARE, _LINES_SHARE = 0.87, 0.75  # of what is left; freeing the tables takes time too
-_BLUNDER, _LARGE_FALL, _LEAST_FALL = 0.4, 0.25, 0.03
-"""Falls in a score that earn a remark: always; if the side ends behind; and for its worst move."""
-_UNPROVED_WIN = 0.015  # an unproved win scores 0.99, so a fall of 0.01 is no missed win
-_BEHIND = 0.3
+# A move gets a remark if its side's score falls by this much:
+_BLUNDER = 0.4  # always
+_LARGE_FALL, _BEHIND = 0.25, 0.3  # if that leaves the side behind
+_LEAST_FALL = 0.03  # if it is the loser's worst move
+_MISSED_WIN_FALL = 0.015  # if it had a proved win; an unproved win scores 0.99
 
 
 @pickled_in("tttcore")
@@ -134,7 +135,14 @@ class Postmortem:
     _gaps = property(fset=_restore_gaps)
 
 
+def was_lost_before(review: Postmortem) -> bool:
+    """Whether a remark before `lost_at` proves the same loss, which the winner then let slip."""
+    last, remarks = review.lost_at, review.remarks
+    return any(last and one.number < last.number and one.after is last.after for one in remarks)
+
+
 def _is_harmful(remark: Remark) -> bool:
+    """False only for a missed win in one that still wins."""
     return not remark.proved or remark.after is not remark.before
 
 
@@ -207,7 +215,7 @@ def _remark(
         better, is_notable = wins[0], move not in wins
     elif before:
         better = reviewer.solutions[n].move
-        seems_missed = before is win_for(board.turn) and (fall is None or fall > _UNPROVED_WIN)
+        seems_missed = before is win_for(board.turn) and (fall is None or fall > _MISSED_WIN_FALL)
         is_notable = move != better and (after is not before if after else seems_missed)
     else:
         other = reviewer.alternatives[n] if (fall or 0) >= _LEAST_FALL else None

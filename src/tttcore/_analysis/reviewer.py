@@ -72,7 +72,8 @@ class Reviewer:
     def _steps(self) -> Iterator[tuple[int, float]]:
         """Positions and their seconds. Late ones are the easiest to prove, so they go first."""
         seconds, positions = _FIRST_SECONDS, range(len(self._boards))[::-1]
-        while self._moves and len(self.solutions) < len(self._boards):
+        is_wanted = self._moves or self.assessor.is_instant
+        while is_wanted and len(self.solutions) < len(self._boards):
             yield from ((n, seconds) for n in positions)
             seen: set[int] = set()
             while unseen := [n for n in self._suspects() if n not in seen]:
@@ -98,9 +99,9 @@ class Reviewer:
         elif not best:
             self.alternatives[n] = None
         elif best[0].score is not None and (has_full_time or n not in self.alternatives):
-            self.alternatives[n] = self._checked(n, best[0], limit)
+            self.alternatives[n] = self._capped_by_reply(n, best[0], limit)
 
-    def _checked(self, n: int, other: Candidate, limit: Limit) -> Candidate:
+    def _capped_by_reply(self, n: int, other: Candidate, limit: Limit) -> Candidate:
         """A search favours the side to move, so a promising move is assessed for the other too."""
         board, played = self._boards[n], self.scores()[n + 1] if n < len(self._moves) else None
         score = other.score or 0

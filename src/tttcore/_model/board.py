@@ -1,6 +1,8 @@
 """The frozen Board."""
 
 import functools
+import operator
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, final
 
@@ -14,7 +16,7 @@ from tttcore._base.text import PrintsAsRepr
 from tttcore._model import drawing, notation
 from tttcore._model.drawing import is_lettered
 from tttcore.rules import Mark, Outcome, Rule, Shape
-from tttcore.rules._freestyle import completes_line, fast_forward, referee_of
+from tttcore.rules._freestyle import Cells, fast_forward, referee_of
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
 from tttcore.rules._marks import win_for
 from tttcore.rules._position import Position
@@ -60,10 +62,7 @@ class Board(_PrivateSlots):
     def __new__(cls, shape: Shape = STANDARD) -> "Board":
         if shape is STANDARD:
             return EMPTY
-        grid = grid_of(shape)
-        if not grid.is_freestyle:
-            return _checked(grid, 0, 0)
-        return _make(grid, 0, 0, None, tuple(range(1, grid.size + 1)))
+        return _checked(grid_of(shape), 0, 0)
 
     @classmethod
     def parse(cls, text: str, *, shape: Shape | None = None) -> "Board":
@@ -126,12 +125,26 @@ class Board(_PrivateSlots):
         >>> Board().play(5)
         Board.parse('.../.X./...')
         """
-        if type(cell) is int:  # True and 5.0 would find the entries of 1 and 5
-            try:
-                return self._successors[cell]
-            except KeyError:
-                pass
-        return self._successor(cell)
+        if type(cell) is not int:  # True and 5.0 would find the entries of 1 and 5
+            cell = self._legal(cell)
+        if after := self._successors.get(cell):
+            return after
+        cells, grid = self.legal_moves, self._grid
+        place = bisect_right(cells, cell) - 1
+        if place < 0 or cells[place] != cell:
+            self._legal(cell)
+        if grid.is_standard:
+            return _link_successors(self)[cell]
+        referee, turn, x, o, index = referee_of(grid), self.turn, self._x, self._o, cell - 1
+        if turn is _X:
+            own, other, waiter = (x := x | 1 << index), o, _O
+        else:
+            own, other, waiter = (o := o | 1 << index), x, _X
+        may_be_line = (own & grid.around[index]).bit_count() >= grid.shape.k
+        if may_be_line and (result := referee.result(own, turn, index)):
+            return _make(grid, x, o, waiter, win_for(turn if result > 0 else waiter), ())
+        cells = referee.cells_after(cells, place, other, own, waiter)
+        return _make(grid, x, o, waiter, None if cells else _DRAW, cells)
 
     def landing(self, column: int) -> int:
         """Under gravity, the cell that a mark takes if it is dropped in `column`, from 1.
@@ -177,7 +190,7 @@ class Board(_PrivateSlots):
     @property
     def base3(self) -> int:
         """The position as a number: X is 2, O is 1, empty is 0, and cell 1 is most significant."""
-        return notation.to_base3(self._grid, self._x, self._o)
+        return int(notation.to_digits(self._grid, self._x, self._o), 3)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -200,12 +213,10 @@ class Board(_PrivateSlots):
 
     def canonical(self) -> "Board":
         """Of this position's rotations and reflections, the one with the smallest `base3`."""
-        grid = self._grid
-        images = [
-            (transformed(self._x, symmetry), transformed(self._o, symmetry))
-            for symmetry in grid.symmetries
-        ]
-        return _checked(grid, *min(images, key=lambda image: notation.to_base3(grid, *image)))
+        digits = notation.to_digits(self._grid, self._x, self._o)
+        # The inverse of a symmetry is one too, so it makes no difference which way each is read.
+        least = min("".join(operator.itemgetter(*one)(digits)) for one in self._grid.symmetries)
+        return self if least == digits else _checked(self._grid, *notation.from_digits(least))
 
     def to_text(self, *, last_move: int | None = None) -> str:
         """The board drawn in ASCII, which `parse` reads back.
@@ -244,29 +255,6 @@ class Board(_PrivateSlots):
     def __reduce__(self) -> tuple[PublicName, tuple[str]]:
         return PublicName("tttcore:Board.parse"), (str(self),)
 
-    def _successor(self, cell: int) -> "Board":
-        free, grid = self.legal_moves, self._grid
-        if type(cell) is not int or cell not in free:
-            cell = self._legal(cell)
-        if grid.is_standard:
-            return _link_successors(self)[cell]
-        x, o = self._x, self._o
-        if self.turn is _X:
-            mover = x = x | 1 << cell - 1
-        else:
-            mover = o = o | 1 << cell - 1
-        if not grid.is_freestyle:
-            referee, turn = referee_of(grid), self.turn
-            if result := referee.result(mover, turn, cell - 1):
-                return _make(grid, x, o, win_for(turn if result > 0 else turn.opponent), ())
-            moves = cells_in(referee.moves(x ^ o ^ mover, mover, turn.opponent))
-            return _make(grid, x, o, None if moves else _DRAW, moves)
-        if completes_line(grid, mover, cell - 1):
-            return _make(grid, x, o, win_for(self.turn), ())
-        place = free.index(cell)
-        free = free[:place] + free[place + 1 :]
-        return _make(grid, x, o, None if free else _DRAW, free)
-
     def _legal(self, cell: int) -> int:
         """The cell as a plain int, or the reason why it cannot be played."""
         number = index_of(cell, self._grid.size) + 1
@@ -287,14 +275,16 @@ class _MutableBoard(Board):  # type: ignore[misc]
     """A board being built. Plain assignment is several times faster than `object.__setattr__`."""
 
     __slots__ = ()
-    __new__ = object.__new__  # type: ignore[assignment]
     __setattr__, __delattr__ = object.__setattr__, object.__delattr__
 
 
-def _make(grid: Grid, x: int, o: int, outcome: Outcome | None, free: tuple[int, ...]) -> Board:
-    new: Any = _MutableBoard()
+_new = object.__new__
+
+
+def _make(grid: Grid, x: int, o: int, turn: Mark, outcome: Outcome | None, free: Cells) -> Board:
+    new: Any = _new(_MutableBoard)
     new.shape = grid.shape
-    new.turn = _O if (x | o).bit_count() & 1 else _X
+    new.turn = turn
     new.legal_moves = free
     new.outcome = outcome
     new.is_over = outcome is not None
@@ -325,21 +315,25 @@ def _link_successors(board: Board) -> dict[int, Board]:
     """Find or make all the successors of a standard board: together they cost far less."""
     successors, grid = board._successors, board._grid
     key, is_x = board._x << 9 | board._o, board.turn is _X
-    bits = _X_KEY_BITS if is_x else _O_KEY_BITS
+    bits, waiter = (_X_KEY_BITS, _O) if is_x else (_O_KEY_BITS, _X)
     for cell in board.legal_moves:
         if (after := _standard_boards.get(after_key := key | bits[cell])) is None:
             x, o = after_key >> 9, after_key & 511
             if _has_standard_line(x if is_x else o):
-                after = _make(grid, x, o, _X_WINS if is_x else _O_WINS, ())
+                after = _make(grid, x, o, waiter, _X_WINS if is_x else _O_WINS, ())
             else:
                 free = _standard_cells(511 ^ x ^ o)
-                after = _make(grid, x, o, None if free else _DRAW, free)
+                after = _make(grid, x, o, waiter, None if free else _DRAW, free)
         successors[cell] = after
     return successors
 
 
 def _checked(grid: Grid, x: int, o: int) -> Board:
-    return _make(grid, x, o, *referee_of(grid).judge(x, o))
+    return _make(grid, x, o, _turn_after(x | o), *referee_of(grid).judge(x, o))
+
+
+def _turn_after(marks: int) -> Mark:
+    return _O if marks.bit_count() & 1 else _X
 
 
 EMPTY = _checked(grid_of(STANDARD), 0, 0)
@@ -363,10 +357,11 @@ def check_board(board: object) -> None:
 def replay(board: Board, moves: Iterable[int]) -> Board:
     """The position after `moves`. An illegal one is named by its place in the list."""
     done, grid = 0, board._grid
-    if grid.is_freestyle and not grid.is_standard and not board.is_over and (moves := tuple(moves)):
-        x, o, free = fast_forward(grid, board._x, board._o, board.legal_moves, moves)
+    is_open = referee_of(grid).allows_all and not board.is_over
+    if is_open and not grid.is_standard and (moves := tuple(moves)):
+        x, o, free = fast_forward(referee_of(grid), board._x, board._o, board.legal_moves, moves)
         done = len(board.legal_moves) - len(free)
-        board, moves = _make(grid, x, o, None, free), moves[done:]
+        board, moves = _make(grid, x, o, _turn_after(x | o), None, free), moves[done:]
     for number, move in enumerate(moves, start=done + 1):
         try:
             board = board.play(move)

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from tttcore._base.errors import SearchLimitError
 from tttcore._model.board import EMPTY, Board, check_board, position_of
 from tttcore.rules import Rule, Shape
-from tttcore.rules._freestyle import completes_line
 from tttcore.rules._grid import indexes
 
 MAX_LAYER = 250_000
@@ -68,7 +67,8 @@ def _shows_rule(board: Board) -> bool:
     """Whether a free cell is illegal, or a move completes a line and does not win by it."""
     grid, mine, _ = position = position_of(board)
     return position.moves != position.free or any(
-        completes_line(grid, mine | 1 << index, index) and position.result_of(index) < 1
+        any(line & ~mine == 1 << index for line in grid.lines_through[index])
+        and position.result_of(index) < 1
         for index in indexes(position.free)
     )
 

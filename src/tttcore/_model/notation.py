@@ -13,22 +13,27 @@ _OWN_FORM = re.compile(r"([XO.][XO./]*+)(?::([0-9]{1,2}))?")
 _RULES = "|".join([*map(str, Rule), "mis\u00e8re"])
 # A rule's name, after the last colon or in the caption of a drawing.
 _RULE = rf"(?i):\s*+({_RULES})(?=['\")\s]*+\Z)|(?<=in a row, )rule: (\w+)|\brule: ({_RULES})\b"
-_BINARY_DIGITS = str.maketrans("XO.", "100"), str.maketrans("XO.", "010")
+_MARKS = str.maketrans("210", "XO.")
+_BINARY_DIGITS = str.maketrans("XO.21", "10010"), str.maketrans("XO.21", "01001")
+
+
+def to_digits(grid: Grid, x: int, o: int) -> str:
+    """The position in base 3, from cell 1: X is 2, O is 1 and an empty cell is 0."""
+    # Read as hexadecimal, each bit of a mask is a digit of its own.
+    return f"{2 * int(f'{x:b}', 16) + int(f'{o:b}', 16):0{grid.size}x}"[::-1]
+
+
+def from_digits(cells: str) -> tuple[int, int]:
+    """The masks of X and O, from a digit or a mark for each cell."""
+    x, o = (int(cells[::-1].translate(digits), 2) for digits in _BINARY_DIGITS)
+    return x, o
 
 
 def to_text(grid: Grid, x: int, o: int) -> str:
-    cells = "".join("X" if x >> i & 1 else "O" if o >> i & 1 else "." for i in range(grid.size))
+    cells = to_digits(grid, x, o).translate(_MARKS)
     width = grid.shape.width
     rows = "/".join(cells[start : start + width] for start in range(0, grid.size, width))
     return rows if grid.is_standard else f"{rows}:{grid.shape.k}{rule_suffix(grid.shape)}"
-
-
-def to_base3(grid: Grid, x: int, o: int) -> int:
-    def places(mask: int) -> int:
-        # Reversed, the binary digits start at cell 1; read in base 3 they are the place values.
-        return int(f"{mask:0{grid.size}b}"[::-1], 3)
-
-    return 2 * places(x) + places(o)
 
 
 def from_base3(grid: Grid, number: int) -> tuple[int, int]:
@@ -73,9 +78,7 @@ def _read(text: str, expected: Shape | None, rule: Rule) -> tuple[Shape, int, in
         width, height = len(rows[0]), len(rows)
         is_k_known = found[2] or (width == height == 3 and not expected)
         if is_k_known and all(len(row) == width for row in rows):
-            backwards = "".join(rows)[::-1]
-            x, o = (int(backwards.translate(digits), 2) for digits in _BINARY_DIGITS)
-            return Shape(width, height, int(found[2] or 3), rule=rule), x, o
+            return Shape(width, height, int(found[2] or 3), rule=rule), *from_digits("".join(rows))
 
     from tttcore._model import paste
 

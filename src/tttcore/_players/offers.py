@@ -15,8 +15,9 @@ from tttcore._players.faults import Fault, Kind
 from tttcore.rules import Rule
 
 _MOST_MOVES_OFFERED = 100_000  # so that an endless generator is an error, not a hang
+_FEW_MOVES = 9
 
-Offer = dict[Any, Any] | list[Any]
+Offer = dict[Any, Any] | tuple[Any, ...]
 """A copy of what an exact strategy returned."""
 
 
@@ -36,6 +37,8 @@ def legal_cell(move: object, board: Board) -> int:
 
 
 def as_offer(answer: object) -> Offer:
+    if type(answer) is tuple:
+        return answer
     if isinstance(answer, Mapping):
         return dict(answer)
     if not isinstance(answer, Iterable):
@@ -43,14 +46,15 @@ def as_offer(answer: object) -> Offer:
             f"it returned {brief(answer)}, but an exact strategy returns a list of moves "
             "or {move: weight}"
         )
-    moves = list(itertools.islice(answer, _MOST_MOVES_OFFERED))
+    moves = tuple(itertools.islice(answer, _MOST_MOVES_OFFERED))
     if len(moves) == _MOST_MOVES_OFFERED:
         raise Fault(f"it offered {_MOST_MOVES_OFFERED:,} moves or more")
     return moves
 
 
 def as_weights(offer: Offer, board: Board) -> Weights:
-    moves = [legal_cell(move, board) for move in offer]
+    legal = set(board.legal_moves) if len(offer) > _FEW_MOVES else board.legal_moves
+    moves = [one if type(one) is int and one in legal else legal_cell(one, board) for one in offer]
     if offer and isinstance(offer, dict):
         tops, bottoms = zip(*map(_ratio, offer.values()), strict=True)
         unit, scale = math.gcd(*tops), math.lcm(*bottoms)

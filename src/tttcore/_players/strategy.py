@@ -1,5 +1,6 @@
 """A strategy, the source that it comes from, and the connection that runs it in this process."""
 
+import bisect
 import enum
 import itertools
 from collections import Counter
@@ -176,12 +177,15 @@ class Strategy(PluginFunction):
 
     def _move(self, board: Board, context: Context) -> int:
         if self.is_exact:
-            weights = self._weights(board)
+            offer = self._guarded(board, lambda: self._offer(board))
             # Of Random's methods, only random() is promised to be the same in every Python.
-            # It has 53 bits, so this is its exact product with the total, rounded down.
-            ticket = int(context.rng.random() * 2**53) * sum(weights.values()) >> 53
-            bounds = zip(weights, itertools.accumulate(weights.values()), strict=True)
-            return next(move for move, bound in bounds if ticket < bound)
+            # It has 53 bits, so a ticket is its exact product with the total, rounded down.
+            draw = int(context.rng.random() * 2**53)
+            if offer is board.legal_moves:
+                return board.legal_moves[draw * len(offer) >> 53]
+            weights = self._guarded(board, lambda: as_weights(offer, board))
+            bounds = list(itertools.accumulate(weights.values()))
+            return list(weights)[bisect.bisect(bounds, draw * bounds[-1] >> 53)]
         if (file := self._source.file) and file.imports_random:
             with seeded_from(context.rng):
                 return self._sample(board, context)

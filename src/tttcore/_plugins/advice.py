@@ -1,5 +1,6 @@
 """`estimate`, `hint`, `candidates` and `explain`: the best answers that the time allows."""
 
+import itertools
 from collections.abc import Callable, Mapping
 from random import Random
 
@@ -90,15 +91,13 @@ def candidates(
     >>> candidates(Board.parse("XXO/OX./O.."), count=1)
     (Candidate(move=8, line=(8,), score=1.0, outcome=Outcome.X_WINS),)
     """
-    return tuple(assessed(board, positive(count, "count"), Limit(seconds), seconds is None).best)
+    return tuple(assessed(board, positive(count, "count"), Limit(seconds)).best)
 
 
-def assessed(board: Board, count: int, limit: Limit, every_move: bool) -> Assessment:
+def assessed(board: Board, count: int, limit: Limit, every_move: bool = False) -> Assessment:
     """The assessment, with a line for each of its best moves."""
     assessor, part = Assessor(board), limit.part(_ASSESSING_SHARE)
-    # Only a ranking of several moves finds the quickest win.
-    found = assessor.assess(board, part, count=max(count, 2), every_move=every_move)
-    del found.best[count:]
+    found = assessor.assess(board, part, count=count, every_move=every_move)
     for rank, one in enumerate(found.best):
         if one.score is not None and (assessor.is_instant or not limit.is_reached()):
             # A proved win is no use without its line, so it may take all the time.
@@ -114,7 +113,7 @@ class Explanation:
     """What `explain` found on `board`.
 
     `solution` is None unless it was proved. `values` maps each proved move to its `MoveValue`.
-    `odds` maps those that there was time for to the odds after them, and `estimator` is the name
+    `odds` maps those, or else the candidates, to the odds after them, and `estimator` is the name
     of the estimator that gave the odds. `candidates` are the best few moves.
     """
 
@@ -128,7 +127,7 @@ class Explanation:
     @property
     def is_complete(self) -> bool:
         """Whether the time was enough for everything."""
-        return self.solution is not None and len(self.odds) == len(self.board.legal_moves)
+        return bool(self.solution) and all(m in self.odds for m in self.board.legal_moves)
 
     def save(self, path: files.FilePath) -> None:
         """Write the board, with each move's worth in its box, as an SVG picture at `path`."""
@@ -139,7 +138,8 @@ class Explanation:
         mover, notes, fills = self.board.turn, {}, {}
         for rank, one in enumerate(self.candidates, start=1):
             score = "not searched" if one.score is None else percent(one.score)
-            notes[one.move] = f"choice {rank}\n{score}"
+            worth = result_for(mover, one.outcome) if one.outcome else score
+            notes[one.move] = f"choice {rank}\n{worth}"
         for move, value in self.values.items():
             result = result_for(mover, value.outcome)
             notes[move], fills[move] = f"{result} in {value.plies}", _FILLS[result]
@@ -169,18 +169,24 @@ def explain(
     wanted = used = _estimator_for(board, estimator)
     limit, is_expert = Limit(seconds), wanted == builtin.EXPERT_ODDS
     best, solution, values = assessed(board, 3, limit.part(1 if is_expert else 2 / 3), True)
-    odds: dict[int, Odds] = {}
+    odds = {move: certain(one.outcome) for move, one in values.items() if is_expert}
+    moves = [] if is_expert else list(values or sorted(one.move for one in best))
     context = Context(seed=seed)
-    for move, value in values.items():
-        if is_expert:
-            odds[move] = certain(value.outcome)
-        elif not limit.is_reached():
-            share = None if seconds is None else limit.seconds_left / (len(values) - len(odds))
-            odds[move], source = estimate(board.play(move), wanted, with_budget(context, share))
-            used = used if source is wanted else source
-        if progress and move in odds:
-            progress(len(odds), len(values))
+    for move in itertools.takewhile(lambda _: not limit.is_reached(), moves):
+        share = None if seconds is None else limit.seconds_left / (len(moves) - len(odds))
+        odds[move], source = estimate(board.play(move), wanted, with_budget(context, share))
+        used = used if source is wanted else source
+        if progress:
+            progress(len(odds), len(moves))
     return Explanation(board, solution, values, odds, used.name, candidates=tuple(best))
+
+
+def outcome_of(found: Explanation, move: int) -> Outcome | None:
+    """The outcome of a move, if any part of the explanation proves it."""
+    proofs = {one.move: one.outcome for one in found.candidates}
+    if found.solution and found.solution.outcome.winner is found.board.turn.opponent:
+        return found.solution.outcome
+    return found.values[move].outcome if move in found.values else proofs.get(move)
 
 
 @as_json.register
@@ -196,6 +202,6 @@ def _explanation_as_json(found: Explanation) -> dict[str, object]:
             {"move": move, **as_json(value), "odds": as_json(found.odds.get(move))}
             for move, value in found.values.items()
         ],
-        "unproved": [move for move in board.legal_moves if move not in found.values],
+        "unproved": [move for move in board.legal_moves if not outcome_of(found, move)],
         "candidates": as_json(found.candidates),
     }

@@ -1,4 +1,5 @@
 cimport cython
+from tttcore._base.intrinsics cimport *
 
 @cython.final
 cdef class Budget:

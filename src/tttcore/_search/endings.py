@@ -3,7 +3,6 @@
 A line's *gap* is the cells that the side still needs for it.
 """
 
-import functools
 from collections import defaultdict
 
 from tttcore.rules._freestyle import Referee, referee_of
@@ -25,7 +24,7 @@ def _last_cells(grid: Grid, own: int, other: int) -> int:
                 found |= gap
         return found & free
     # All parallel lines are taken at once. A line's first cell stands for it.
-    for offsets, starts in _directions(grid):
+    for offsets, starts in grid.directions:
         full, one_short = starts, 0
         for offset in offsets:
             taken = own >> offset
@@ -33,16 +32,6 @@ def _last_cells(grid: Grid, own: int, other: int) -> int:
         for offset in offsets if one_short else ():
             found |= one_short << offset
     return found & free
-
-
-@functools.lru_cache(maxsize=4)
-def _directions(grid: Grid) -> list[tuple[list[int], int]]:
-    """For each direction, the offsets of a line's cells, and the mask of the lines' first cells."""
-    starts: defaultdict[int, int] = defaultdict(int)
-    for line in grid.lines:
-        first = line & -line
-        starts[line // first] |= first
-    return [(indexes(line), cells) for line, cells in starts.items()]
 
 
 def ending_moves(referee: Referee, own: int, other: int, mark: Mark, result: int) -> int:
@@ -70,7 +59,8 @@ def obvious_plies(position: Position) -> dict[int, int]:
         return dict.fromkeys(indexes(position.moves), 0)
     referee, mark, found = referee_of(grid), position.mark, {}
     if grid.shape.rule in _RULES_OF_BLOCKS and (threats := wins_in_one(position, mark.opponent)):
-        found = dict.fromkeys(indexes(position.moves & ~(threats.bit_count() == 1 and threats)), -2)
+        block = threats if threats.bit_count() == 1 else 0
+        found = dict.fromkeys(indexes(position.moves & ~block), -2)
     endings = ending_moves(referee, mine, theirs, mark, referee.line_result)
     return found | dict.fromkeys(indexes(endings), referee.line_result)
 

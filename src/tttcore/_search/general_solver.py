@@ -12,7 +12,7 @@ from functools import partial
 from tttcore._base.intrinsics import bit, nogil
 from tttcore._base.limits import Limit
 from tttcore._search.budget import Budget
-from tttcore._search.line_weights import LineWeights
+from tttcore._search.line_weights import NEVER, LineWeights
 from tttcore._search.move_lists import MoveLists
 from tttcore._search.state import NO_MOVE, State
 from tttcore._search.table import Table
@@ -33,18 +33,20 @@ class GeneralSolver:
         self._lines, self._lists = LineWeights(self._state), MoveLists(grid.size + 1, grid.size)
         self._table = Table(3 * _FIELD_BITS, _MOST_SLOTS)
         self._nodes = 0
+        self._is_image = self._state.memory.bytes(grid.size)
+        """By cell, whether a move there at the root mirrors one on an earlier cell."""
 
     def solve(self, position: Position) -> tuple[int, int]:
-        free, plies = position.free.bit_count(), 1
+        free, plies, defence = position.free.bit_count(), 1, self.best_first(position)[0]
         while True:  # short wins and losses come first: on a large board only they can be proved
             win = max(free + 1 - plies, 1)
-            if (move := self.reaching(position, win)) is not None:
-                return 1, move
             if (move := self.reaching(position, 1 - win)) is None:
-                return -1, self._best_move(position, -win)
+                return -1, defence
+            if (winning := self.reaching(position, win)) is not None:
+                return 1, winning
             if win == 1:
                 return 0, move
-            plies += 1 if plies < 6 else plies
+            plies, defence = plies + (1 if plies < 6 else plies), move
 
     def proved_plies(self, position: Position) -> Iterator[tuple[int, int]]:
         results = {move: position.result_of(move) for move in self.best_first(position)}
@@ -68,15 +70,12 @@ class GeneralSolver:
     def reaching(self, position: Position, target: int) -> int | None:
         """A move whose value is at least `target`, or None. The mover must have a move."""
         self._state.load(position)
+        images = position.symmetries
+        for cell in range(self._state.size):
+            self._is_image[cell] = bool(images) and min([one[cell] for one in images]) < cell
         with self.budget, nogil:
             move = self._reaching(target)
         return None if move == NO_MOVE else move
-
-    def _best_move(self, position: Position, most: int) -> int:
-        """The best move of a position whose value is at most `most`."""
-        while (move := self.reaching(position, most)) is None:
-            most -= 1
-        return move
 
     def _plies(self, position: Position, move: int) -> int:
         """The signed plies of a move that makes no line."""
@@ -133,17 +132,24 @@ class GeneralSolver:
         # No other move can keep a side from completing its line.
         must_block = target > 1 - free and self._lines.gaps[1 - side] == 1
         block = self._state.winning_cell(1 - side) if must_block else NO_MOVE
-        has_move = False
+        has_move, is_misere = False, self._state.line_result < 0 and not self._state.is_refereed
         for place in range(self._state.open_count):
             cell = self._state.open_cells[place]
             if not self._state.allows(cell):
                 continue
-            has_move, my_gap = True, self._lines.cell_gaps[2 * cell + side]
+            at = 2 * cell + side
+            has_move, my_gap = True, self._lines.cell_gaps[at]
             result = self._state.result_of(cell) if my_gap == 1 else 0
             if result > 0 or (target <= -free if result else target <= 0 and gap > marks):
                 return cell
             is_of_use = gap <= marks and not result and block in (NO_MOVE, cell)
-            if is_of_use and not (needs_every_move and my_gap > marks):
+            if is_of_use and is_misere and my_gap == NEVER == self._lines.cell_gaps[at ^ 1]:
+                # A cell on no open line adds nothing to mine and blocks none of theirs.
+                self._lists.counts[ply] = 0
+                self._lists.add(ply, cell, 0)
+                break
+            is_of_use = is_of_use and not (needs_every_move and my_gap > marks)
+            if is_of_use and (ply or not self._is_image[cell]):
                 self._lists.add(ply, cell, self._rank(cell))
         # With no move it is a draw. Then 0 stands in for a move, and is never played.
         return 0 if target <= 0 and not has_move else NO_MOVE

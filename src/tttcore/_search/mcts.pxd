@@ -28,7 +28,6 @@ cdef class TreeSearch:
     cdef inline double prove(self, int proof) noexcept nogil
     @cython.locals(may_be_proved=bint)
     cdef inline void back_up(self, double value) noexcept nogil
-    cdef int _best_child(self, int node) except -1
     cdef tuple _preference(self, int child)
     cdef inline double _value_of(self, int node, int doubt) noexcept nogil
     cdef inline int _select(self, int node) noexcept nogil

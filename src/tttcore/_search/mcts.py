@@ -102,7 +102,7 @@ class TreeSearch:
         self._priors[child] = prior * (1 + 1e-9 * self.playouts.below(1000))
         self._cells[child] = cell
         result = self.state.result_of(cell)
-        self._proofs[child] = DRAWN - result if result else UNPROVED
+        self._proofs[child] = DRAWN - result if result else UNPROVED  # it is the other side's
 
     def prove(self, proof: int) -> float:
         """Mark the leaf as LOST, DRAWN or WON, and return its value."""
@@ -127,16 +127,11 @@ class TreeSearch:
 
     def opinion(self) -> Opinion:
         """The best move of the root. Its value is -1 or 1 only if that is proved."""
-        best = self._best_child(0)
+        first, count = self._first_child[0], self._children[0]
+        best = -max([(self._preference(child), -child) for child in range(first, first + count)])[1]
         is_known = self._visits[best] or self._proofs[best]
-        return Opinion(self._cells[best], -self._value_of(best, 1) if is_known else None)
-
-    def _best_child(self, node: int) -> int:
-        first = best = self._first_child[node]
-        for child in range(first, first + self._children[node]):
-            if self._preference(child) > self._preference(best):
-                best = child
-        return best
+        # The best of many moves is lucky, so its few games are mixed with a draw for each move.
+        return Opinion(self._cells[best], -self._value_of(best, count) if is_known else None)
 
     def _preference(self, child: int) -> tuple[int, int, float, float]:
         """Of moves that lose, the one that took the most visits to refute is preferred."""
@@ -168,7 +163,7 @@ class TreeSearch:
                 return WON
             is_known = is_known and self._proofs[child] != UNPROVED
             worst = min(worst, self._proofs[child])
-        return 2 * DRAWN - worst if is_known else UNPROVED
+        return 2 * DRAWN - worst if is_known else UNPROVED  # that result, for the other side
 
     def _add_all_children(self) -> None:
         # These priors add up to more than 1, since one random game says little about a move.

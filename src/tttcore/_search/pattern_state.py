@@ -22,7 +22,7 @@ from tttcore._search.patterns import (
     TWO_THREES,
     WIN,
 )
-from tttcore._search.state import MOST_PASSES, NO_MOVE, PASS, State
+from tttcore._search.state import MOST_PLIES, NO_MOVE, PASS, State
 from tttcore.rules._lanes import DIRECTIONS, FREE, OVERLINE, O, X
 from tttcore.rules._position import Position
 from tttcore.rules._rule import Rule
@@ -35,7 +35,8 @@ _MOST_K_REMEMBERED = 5  # the surroundings of a longer line are too many for a t
 # Where each count is in `counts`. The first two have 16 places for X, and then 16 for O.
 PATTERN_COUNTS, _THREAT_COUNTS, _WIN_COUNT, _WIN_CELLS, _IS_CORRECTED = 0, 32, 56, 57, 58
 _COUNTS = 64
-_WORTHS = bytes(40 + CELLS[name][column] for column in (0, 1) for name in NAMES)  # 40 cancels out
+# The 40 keeps each worth in a byte. Only differences are used.
+_WORTHS = bytes(40 + CELLS[name][column] for column in (0, 1) for name in NAMES)
 
 
 @functools.cache
@@ -57,7 +58,7 @@ class PatternState(State):
         bits = 4 * self._reach if self.k <= _MOST_K_REMEMBERED else 0
         self._remembered = as_bytes(_remembered_patterns(self.k, shape.rule, bits))
         # These arrays have the present values, and then two saved copies for each ply.
-        copies = 3 + 2 * (self.size + MOST_PASSES)
+        copies = 3 + 2 * (self.size + MOST_PLIES)
         self.codes = self.memory.bytes(copies * 2 * self.size)
         self.counts = self.memory.shorts(copies * _COUNTS)
         self.worth = self.memory.ints(copies * 4)

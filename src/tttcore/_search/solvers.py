@@ -45,7 +45,9 @@ def solver_for(grid: Grid, limit: Limit) -> Solver:
     shape = grid.shape
     if grid.size <= minimax.MOST_CELLS:
         return minimax.Minimax()
-    if grid.is_freestyle:
+    # An exact line cannot be too long if no longer one fits, and marks cannot fall in one row.
+    is_exact_free = shape.rule is Rule.EXACT and max(shape.width, shape.height) == shape.k
+    if grid.is_freestyle or is_exact_free or (shape.rule is Rule.GRAVITY and shape.height == 1):
         from tttcore._search.solver import Solver
 
         return Solver(grid, limit)

@@ -15,7 +15,7 @@ from tttcore.rules._shape import MAX_SIDE, Shape
 NO_MOVE = PASS = -1
 CHECK_BITS = 16
 _BUILT_IN_RULES = Rule.FREESTYLE, Rule.EXACT, Rule.MISERE, Rule.GRAVITY, Rule.RENJU
-MOST_PASSES = 128
+MOST_PLIES = 128  # of a search that keeps lists of moves, or that passes
 _RANDOM_BYTES = bytearray(Random(0).randbytes(32 * (MAX_SIDE**2 + 1)))
 
 
@@ -41,7 +41,7 @@ class State(Lanes):
         """Whether someone has added the rule, so that only its referee knows it."""
         self.open_cells = self.memory.shorts(self.size)
         self._open_place = self.memory.shorts(self.size)
-        self.moves = self.memory.shorts(self.size + MOST_PASSES)
+        self.moves = self.memory.shorts(self.size + MOST_PLIES)
         """The first `ply` are the moves that have been played since `load`."""
         self._numbers = as_masks(_RANDOM_BYTES)
         self.side = self.ply = self.free = self.open_count = self.key = self.check = 0

@@ -1,40 +1,50 @@
 """The solver for exact and renju, which can prove wins by threats on a large board too."""
 
+from collections.abc import Callable
 from functools import partial
 
 from tttcore._base.limits import Limit
 from tttcore._search.general_solver import FIRST_TURN, GeneralSolver
 from tttcore._search.pattern_state import PatternState
-from tttcore._search.threats import Fours
+from tttcore._search.threats import Threats
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 
+_MOST_EFFORT = 100
+
 
 class ThreatSolver(GeneralSolver):
-    """Lets the general search take turns with a search for either side's run of fours."""
+    """Lets the general search take turns with a search for either side's win by threats."""
 
     def __init__(self, grid: Grid, limit: Limit) -> None:
         super().__init__(grid, limit)
-        self._fours = Fours(PatternState(grid.shape), self.budget)
+        self._threats = Threats(PatternState(grid.shape), self.budget)
         self._unrefuted: dict[Position, list[int]] = {}
         """By position, the moves that are not yet known to lose, the best last."""
 
     def solve(self, position: Position) -> tuple[int, int]:
-        searches = partial(super().solve, position), partial(self._solve_by_threats, position)
+        # A node of the general search looks at the whole board, so on a large one it gets few.
+        searches: list[tuple[Callable[[], tuple[int, int] | None], float]] = [
+            (partial(super().solve, position), 1 / max(1, position.grid.size / 16) ** 2),
+            (partial(self._win, position), 1),
+            (partial(self._loss, position), 0.5),
+        ]
         nodes = FIRST_TURN
         while True:
-            for search in searches:
-                if found := self.budget.attempt(nodes, search):
+            for search, share in searches:
+                if found := self.budget.attempt(nodes * share, search):
                     return found
             nodes *= 2
 
-    def _solve_by_threats(self, position: Position) -> tuple[int, int] | None:
-        if run := self._fours.find(position):
-            return 1, run[0]
+    def _win(self, position: Position) -> tuple[int, int] | None:
+        moves = (self._threats.find(position, effort) for effort in range(1, _MOST_EFFORT))
+        return next(((1, move) for move in moves if move is not None), None)
+
+    def _loss(self, position: Position) -> tuple[int, int] | None:
         moves = self.best_first(position)
         left = self._unrefuted.setdefault(position, moves[::-1])
         while left:
-            if not self._fours.find(position.play(left[-1])):
+            if position.result_of(left[-1]) or not self._win(position.play(left[-1])):
                 return None
             left.pop()
         return -1, moves[0]

@@ -4,17 +4,22 @@ In a run of fours, or *VCF*, every reply is forced. So a win by one is a proof, 
 where an extra mark can hurt its owner.
 """
 
-from tttcore._base.intrinsics import nogil
+from tttcore._base.intrinsics import as_bytes, bit_length, nogil
 from tttcore._search.budget import Budget
+from tttcore._search.expert.move_order import MoveOrder
 from tttcore._search.pattern_state import TWO_WINS, PatternState
-from tttcore._search.patterns import ONE_FOUR, TWO_FOURS
-from tttcore._search.state import NO_MOVE
+from tttcore._search.patterns import NAMES, ONE_FOUR, TWO_FOURS
+from tttcore._search.state import NO_MOVE, PASS
 from tttcore._search.table import Table
 from tttcore.rules._lanes import O
 from tttcore.rules._position import Position
 
 MOST_FOURS = 40
 _MOST_SLOTS = 6 << 16
+_MOST_PLIES = 80
+_MOVE_COST, _RANK_COST, _THREAT_BONUS = 2, 2, 60
+_WON, _DATA_BITS = 1024, 11  # an entry is the effort that failed, or `_WON` plus the winning move
+_THREATENING = bytes(bool(name.strip("w")) for name in NAMES)
 
 
 class Fours:
@@ -77,3 +82,105 @@ class Fours:
                 return 0
         self.move = cell
         return plies
+
+
+class Threats:
+    """Searches for a *VCT*: a win in which every move makes a four, or threatens a VCF.
+
+    The defender tries every legal move, so that a win is a proof under each of the three rules.
+    The attacker has some *effort* to spend, and a less likely move costs more of it.
+    """
+
+    def __init__(self, state: PatternState, budget: Budget) -> None:
+        self.state, self._budget = state, budget
+        self._fours, self._order = Fours(state, budget), MoveOrder(state)
+        self._table = Table(_DATA_BITS, _MOST_SLOTS * 4)
+        self._threatening = as_bytes(_THREATENING)
+        self.move = NO_MOVE
+        """The first move of the win that was last found."""
+
+    def find(self, position: Position, effort: int) -> int | None:
+        """The first move of a VCT, or None. A win in one counts too."""
+        if run := self._fours.find(position):
+            return run[0]
+        with self._budget, nogil:
+            is_won = self._attack(effort)
+        return self.move if is_won else None
+
+    def _attack(self, effort: int) -> bool:
+        """Whether the mover, who has no win in one, is found to win."""
+        self._budget.count(1)
+        if self._fours.plies(MOST_FOURS):
+            self.move = self._fours.move
+            return True
+        key, check = self.state.key, self.state.check
+        ply, block = self.state.ply, self.state.block()
+        known = self._table.get(key, check)
+        if known >= _WON:
+            self.move = known - _WON
+            return True
+        if effort <= known or block == TWO_WINS or ply >= _MOST_PLIES:
+            return False
+        self._list_attacks(block)
+        rank = 0
+        while self._order.lists.counts[ply]:
+            cell = self._order.lists.pop(ply)
+            left = effort - (0 if block != NO_MOVE else _MOVE_COST + _RANK_COST * bit_length(rank))
+            if left <= 0 and rank:
+                break
+            self.state.play(cell)
+            threat = self._threat()
+            is_won = threat != NO_MOVE and self._defend(threat, left)
+            self.state.undo()
+            if is_won:
+                self._table.put(key, check, _WON + cell, 1 << 20)
+                self.move = cell
+                return True
+            rank += threat != NO_MOVE
+        self._table.put(key, check, effort, effort)
+        return False
+
+    def _list_attacks(self, block: int) -> None:
+        """Only a move that makes a three or a four can add a VCF, but a block is forced."""
+        ply, side = self.state.ply, self.state.side
+        must_defend = self.state.threats(1 - side, TWO_FOURS) > 0
+        self._order.lists.counts[ply] = 0
+        for cell in range(self.state.size):
+            is_wanted = self._threatening[self.state.codes[2 * cell + side]] != 0
+            if cell == block or (block == NO_MOVE and is_wanted):
+                prior = self._order.prior(cell, must_defend)
+                if (prior or cell == block) and self.state.allows(cell):
+                    self._order.lists.add(ply, cell, prior)
+
+    def _threat(self) -> int:
+        """What the side that waits would play if the mover passed, or NO_MOVE if it has no VCF."""
+        if self.state.block() != NO_MOVE:
+            return self.state.size
+        self.state.play(PASS)
+        move = self._fours.move if self._fours.plies(MOST_FOURS) else NO_MOVE
+        self.state.undo()
+        return move
+
+    def _defend(self, threat: int, effort: int) -> bool:
+        """Whether every legal move of the mover's is found to lose. It must have one."""
+        ply, block = self.state.ply, self.state.block()
+        if block == TWO_WINS:
+            return self.state.has_move()
+        self._order.lists.counts[ply] = 0
+        if block != NO_MOVE:
+            self._order.lists.add(ply, block, 0)
+        for place in range(self.state.open_count if block == NO_MOVE else 0):
+            cell = self.state.open_cells[place]
+            rank = 2 * self._order.prior(cell, True) + self._order.prior(cell, False)
+            self._order.lists.add(ply, cell, rank + _THREAT_BONUS * (cell == threat))
+        has_move = False
+        while self._order.lists.counts[ply]:
+            cell = self._order.lists.pop(ply)
+            if self.state.allows(cell):
+                has_move = True
+                self.state.play(cell)
+                is_won = self._attack(effort)
+                self.state.undo()
+                if not is_won:
+                    return False
+        return has_move

@@ -7,8 +7,10 @@ from collections.abc import Iterable
 
 from tttcore._base.errors import InvalidBoardError
 from tttcore._base.numbers import as_int
-from tttcore.rules._grid import Grid, cells_in
+from tttcore.rules._grid import Grid, cells_in, indexes
 from tttcore.rules._marks import Mark, Outcome, win_for
+
+Cells = tuple[int, ...]
 
 _IF_O_STARTED = "; if O started this game, swap every X and O"
 
@@ -25,6 +27,8 @@ class Referee:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
+        self.allows_all = type(self).moves is Referee.moves
+        """Whether every free cell is legal."""
 
     def moves(self, own: int, other: int, mark: Mark) -> int:
         """The mask of the cells that `mark` may take."""
@@ -48,9 +52,23 @@ class Referee:
                 return self.line_result
         return 0
 
+    def cells_after(self, cells: Cells, place: int, own: int, other: int, mark: Mark) -> Cells:
+        """The `moves` as cells, just after the opponent chose `cells[place]` from its own."""
+        if not self.allows_all:
+            moves = self.moves(own, other, mark)
+            if moves ^ own ^ other != self.grid.all_cells or moves.bit_count() != len(cells) - 1:
+                return cells_in(moves)
+        return cells[:place] + cells[place + 1 :]
+
     def lines(self, own: int, mark: Mark) -> list[int]:
         """The lines of `mark` that end the game."""
-        return [one for one in self.grid.lines if own & one == one and self.counts(one, own, mark)]
+        found = []
+        for offsets, starts in self.grid.directions:
+            for offset in offsets:
+                starts &= own >> offset
+            found += [sum(1 << start + one for one in offsets) for start in indexes(starts)]
+        in_order = found and sorted(found, key=self.grid.lines.index)
+        return [one for one in in_order if self.counts(one, own, mark)]
 
     def judge(self, x: int, o: int) -> tuple[Outcome | None, tuple[int, ...]]:
         """A position's outcome, if it is over, and its legal moves. Refuses an unreachable one."""
@@ -86,28 +104,23 @@ def referee_of(grid: Grid) -> Referee:
     return referee
 
 
-def completes_line(grid: Grid, marks: int, index: int) -> bool:
-    """Whether `marks` holds a whole line through `index`: a quicker `result`, for this rule."""
-    for line in grid.lines_through[index]:  # noqa: SIM110 - any() is slower on this hot path
-        if marks & line == line:
-            return True
-    return False
-
-
 def fast_forward(
-    grid: Grid, x: int, o: int, free: Iterable[int], moves: Iterable[int]
+    referee: Referee, x: int, o: int, free: Iterable[int], moves: Iterable[int]
 ) -> tuple[int, int, tuple[int, ...]]:
-    """`x`, `o` and the `free` cells just before the first move that is illegal or ends the game."""
-    own, other = (x, o) if x.bit_count() == o.bit_count() else (o, x)
+    """`x`, `o` and the `free` cells just before the first move that is illegal or ends the game.
+
+    The referee must allow all free cells.
+    """
+    own, other, mark = (x, o, Mark.X) if x.bit_count() == o.bit_count() else (o, x, Mark.O)
     left = dict.fromkeys(free)
     for move in moves:
         cell = as_int(move) or 0
         if cell not in left or len(left) == 1:
             break
         marks = own | 1 << cell - 1
-        if completes_line(grid, marks, cell - 1):
+        if referee.result(marks, mark, cell - 1):
             break
         del left[cell]
-        own, other = other, marks
-    x, o = (own, other) if own.bit_count() == other.bit_count() else (other, own)
+        own, other, mark = other, marks, mark.opponent
+    x, o = (own, other) if mark is Mark.X else (other, own)
     return x, o, tuple(left)

@@ -1,6 +1,9 @@
 """Gravity: a mark falls to the lowest free cell of its column."""
 
+from bisect import insort
+
 from tttcore.rules import _freestyle
+from tttcore.rules._freestyle import Cells
 from tttcore.rules._grid import indexes
 from tttcore.rules._marks import Mark
 
@@ -9,6 +12,12 @@ class Referee(_freestyle.Referee):
     def moves(self, own: int, other: int, mark: Mark) -> int:
         taken = own | other
         return self._supported(taken) & ~taken
+
+    def cells_after(self, cells: Cells, place: int, own: int, other: int, mark: Mark) -> Cells:
+        found = list(cells)
+        if (above := found.pop(place) - self.grid.shape.width) > 0:
+            insort(found, above)
+        return tuple(found)
 
     def why_illegal(self, own: int, other: int, mark: Mark, index: int) -> str:
         shape = self.grid.shape

@@ -8,14 +8,22 @@ A set of cells is one integer, in which cell n is bit n - 1, its *index*:
 """
 
 import functools
+import itertools
+from collections import defaultdict
 from collections.abc import Iterable
 
 from tttcore.rules._rule import Rule
-from tttcore.rules._shape import STANDARD, Shape, check_shape
+from tttcore.rules._shape import MAX_SIDE, STANDARD, Shape, check_shape
+
+_FEW_BITS = 8  # with more, it is quicker to go through all the digits
+_NUMBERS = tuple(range(MAX_SIDE**2 + 1))
+_BITS = bytes.maketrans(b"0b", b"\0\0")
 
 
 def indexes(mask: int) -> list[int]:
     """The indexes of the set bits, ascending."""
+    if mask.bit_count() > _FEW_BITS:
+        return list(itertools.compress(_NUMBERS, bin(mask).encode().translate(_BITS)[::-1]))
     found = []
     while mask:
         lowest = mask & -mask
@@ -25,7 +33,7 @@ def indexes(mask: int) -> list[int]:
 
 
 def cells_in(mask: int) -> tuple[int, ...]:
-    return tuple(index + 1 for index in indexes(mask))
+    return tuple(indexes(mask << 1))
 
 
 def mask_of(cells: Iterable[int]) -> int:
@@ -47,9 +55,21 @@ class Grid:
         self.all_cells = (1 << self.size) - 1
         self.lines = [mask_of(line) for line in shape.lines]
         self.lines_through: list[list[int]] = [[] for _ in range(self.size)]
+        self.around = [0] * self.size
+        """By index, the cells of all the lines through it."""
         for line, mask in zip(shape.lines, self.lines, strict=True):
             for cell in line:
                 self.lines_through[cell - 1].append(mask)
+                self.around[cell - 1] |= mask
+
+    @functools.cached_property
+    def directions(self) -> list[tuple[list[int], int]]:
+        """For each direction, the offsets of a line's cells, and the mask of the lines' starts."""
+        starts: defaultdict[int, int] = defaultdict(int)
+        for line in self.lines:
+            first = line & -line
+            starts[line // first] |= first
+        return [(indexes(line), cells) for line, cells in starts.items()]
 
     @functools.cached_property
     def symmetries(self) -> list[tuple[int, ...]]:

@@ -18,7 +18,7 @@ cdef class Lanes:
     cdef inline int row_length(self, int side, int cell, int direction) noexcept nogil
     cdef inline bint makes_line(self, int side, int cell, int longest) noexcept nogil
     cdef int foul(self, int cell) noexcept nogil
-    cdef inline bint _is_crowded(self, int cell) noexcept nogil
+    cdef inline bint _may_be_foul(self, int cell) noexcept nogil
     @cython.locals(found=Mask)
     cdef inline Mask _fives(self, int at, Mask added) noexcept nogil
     cdef inline Mask _straight_fours(self, int at) noexcept nogil

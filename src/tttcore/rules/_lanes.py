@@ -13,7 +13,7 @@ from tttcore.rules._shape import MAX_SIDE, Shape
 
 X, O, FREE = range(3)  # noqa: E741
 DIRECTIONS = 4
-QUIET, FIVE, OVERLINE, TWO_FOURS, TWO_THREES = range(5)
+QUIET, FIVE, OVERLINE, DOUBLE_FOUR, DOUBLE_THREE = range(5)
 """What a stone of X's makes under renju. The last three are fouls."""
 
 
@@ -77,7 +77,7 @@ class Lanes:
 
     def foul(self, cell: int) -> int:
         """What a stone of X's on this free cell would make under renju: a foul, FIVE or QUIET."""
-        if not self._is_crowded(cell):
+        if not self._may_be_foul(cell):
             return QUIET
         if self.makes_line(X, cell, 5):
             return FIVE
@@ -92,7 +92,7 @@ class Lanes:
             elif self._straight_fours(at):
                 may_be_threes |= 1 << direction
         if fours > 1:
-            return TWO_FOURS
+            return DOUBLE_FOUR
         if bit_count(may_be_threes) < 2:
             return QUIET
         threes = 0
@@ -101,13 +101,17 @@ class Lanes:
             if may_be_threes >> direction & 1:
                 threes += self._is_three(cell, direction)
         self.toggle(X, cell)
-        return TWO_THREES if threes > 1 else QUIET
+        return DOUBLE_THREE if threes > 1 else QUIET
 
-    def _is_crowded(self, cell: int) -> bool:
+    def _may_be_foul(self, cell: int) -> bool:
         """Whether X has two stones near the cell in two directions, or four in one."""
         pairs = 0
         for at in range(DIRECTIONS * cell, DIRECTIONS * (cell + 1)):
-            near = self.marks[2 * self.lane_of[at] + X] >> self.place_of[at] - 4 & 0b111101111
+            lane, start = self.lane_of[at], self.place_of[at] - 4
+            blocked = self.marks[2 * lane + O] >> start
+            near = self.marks[2 * lane + X] >> start & 0b111101111
+            # Stones beyond one of O's that is next to the cell cannot help.
+            near &= ~((blocked >> 3 & 1) * 0b1111 | (blocked >> 5 & 1) * 0b111100000)
             pairs += bit_count(near) >> 1
         return pairs > 1
 
@@ -149,14 +153,16 @@ class Lanes:
         xs, os = x.to_bytes(self.size // 8 + 1, "little"), o.to_bytes(self.size // 8 + 1, "little")
         for cell in range(self.size):
             is_x, is_o = xs[cell >> 3] >> (cell & 7) & 1, os[cell >> 3] >> (cell & 7) & 1
-            wanted = X if is_x else O if is_o else FREE
-            if self.cells[cell] not in (wanted, FREE):
-                self.toggle(self.cells[cell], cell)
+            wanted = FREE + is_x * (X - FREE) + is_o * (O - FREE)
             if self.cells[cell] != wanted:
-                self.toggle(wanted, cell)
+                if self.cells[cell] != FREE:
+                    self.toggle(self.cells[cell], cell)
+                if wanted != FREE:
+                    self.toggle(wanted, cell)
 
-    def fouls(self) -> dict[int, int]:
-        """Each cell that renju forbids to X, with its foul."""
+    def fouls(self, x: int, o: int) -> dict[int, int]:
+        """Each cell that renju forbids to X where the marks are these, with its foul."""
+        self.set_marks(x, o)
         found = {}
         for cell in range(self.size):
             foul = self.foul(cell) if self.cells[cell] == FREE else QUIET

@@ -2,10 +2,10 @@
 
 from tttcore.rules import _exact, _freestyle
 from tttcore.rules._grid import Grid
-from tttcore.rules._lanes import OVERLINE, TWO_FOURS, TWO_THREES, Lanes
+from tttcore.rules._lanes import DOUBLE_FOUR, DOUBLE_THREE, OVERLINE, Lanes
 from tttcore.rules._marks import Mark
 
-_FOULS = {OVERLINE: "six or more in a row", TWO_FOURS: "two fours", TWO_THREES: "two threes"}
+_FOULS = {OVERLINE: "six or more in a row", DOUBLE_FOUR: "two fours", DOUBLE_THREE: "two threes"}
 
 
 class Referee(_exact.Referee):
@@ -18,7 +18,9 @@ class Referee(_exact.Referee):
         free = super().moves(own, other, mark)
         if mark is Mark.O:
             return free
-        return free ^ sum(1 << index for index in self._fouls(own, other))
+        for index in self._fouls(own, other):
+            free ^= 1 << index
+        return free
 
     def why_illegal(self, own: int, other: int, mark: Mark, index: int) -> str:
         point = self.grid.shape.point(index + 1)
@@ -39,6 +41,5 @@ class Referee(_exact.Referee):
     def _fouls(self, x: int, o: int) -> dict[int, int]:
         # While it is in use, no other thread can get it, and Ctrl-C leaves no half-made one behind.
         lanes = self._spare.pop(None, None) or Lanes(self.grid.shape)
-        lanes.set_marks(x, o)
-        fouls, self._spare[None] = lanes.fouls(), lanes
+        fouls, self._spare[None] = lanes.fouls(x, o), lanes
         return fouls

@@ -28,7 +28,7 @@ class _ExpertSource(Source):
         return super().fingerprint(strategy.with_options(nodes=strategy.options["nodes"] or 10_000))
 
 
-# Other code needs these five without a registry.
+# Other code needs these five without a registry. A summary is part of a saved fingerprint.
 EXPERT = Strategy.sampled(
     strategies.expert,
     name="expert",
@@ -39,7 +39,7 @@ EXPERT = with_source(EXPERT, _ExpertSource())
 PERFECT = Strategy.exact(
     strategies.perfect,
     name="perfect",
-    summary="Perfect play; small boards, and Connect Four if compiled",
+    summary="Perfect play; small boards, and Connect Four with the kernel",
     supports=strategies.can_be_perfect,
     rules=Rule,
 )

@@ -18,7 +18,7 @@ from tttcore.rules._position import Position
 
 _MOST_PLAYOUTS = 10_000
 _MOST_PLAYOUT_MOVES = 1_000_000
-_EXPERT_NODES, _BITBOARD_NODES = 50_000, 5_000_000  # the bitboard's solver is that much faster
+_EXPERT_NODES, _BITBOARD_NODES = 10_000, 5_000_000  # the bitboard's solver is that much faster
 _EXPERT_STEPS = 1000  # the expert's odds are rounded to thousandths
 
 

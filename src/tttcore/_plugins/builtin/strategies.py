@@ -4,6 +4,7 @@ import functools
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from operator import or_
 from types import SimpleNamespace
 from typing import Annotated, Any
 
@@ -18,7 +19,7 @@ from tttcore._search.endings import ending_moves
 from tttcore._search.minimax import merit
 from tttcore.rules import Outcome, Rule, Shape
 from tttcore.rules._freestyle import referee_of
-from tttcore.rules._grid import indexes
+from tttcore.rules._grid import cells_in, indexes
 from tttcore.rules._shape import STANDARD
 from tttcore.tactics import fork_moves, winning_moves
 
@@ -120,16 +121,25 @@ def _careful_moves(board: Board) -> list[int]:
     grid, mine, theirs = position
     referee, me, opponent = referee_of(grid), board.turn, board.turn.opponent
 
-    def preference(move: int) -> tuple[int, ...]:
+    def merits(move: int) -> tuple[int, ...]:
         own = mine | 1 << move - 1
         their_wins = ending_moves(referee, theirs, own, opponent, 1)
         my_losses = ending_moves(referee, own, theirs, me, -1)
         their_losses = ending_moves(referee, theirs, own, opponent, -1)
         more_safe_cells = their_losses.bit_count() - my_losses.bit_count()
-        result = position.result_of(move - 1)
-        return result, -their_wins.bit_count(), more_safe_cells, worth[move - 1]
+        return position.result_of(move - 1), -their_wins.bit_count(), more_safe_cells
 
-    return _best(board.legal_moves, preference)
+    # Under these rules, all moves away from the nearly full lines have the same merits.
+    tense = grid.all_cells
+    if board.shape.rule in (Rule.EXACT, Rule.RENJU, Rule.MISERE):
+        gaps = (line & ~own for own in (mine, theirs) for line in grid.lines if line & own)
+        tense = functools.reduce(or_, (gap for gap in gaps if gap.bit_count() < 3), 0)
+        tense = tense if board.shape.k > 2 else grid.all_cells
+    calm = indexes(position.moves & ~tense)
+    moves = [*cells_in(position.moves & tense), *(index + 1 for index in calm[:1])]
+    best = _best(moves, merits)
+    best += [index + 1 for index in calm[1:]] if calm and calm[0] + 1 in best else []
+    return sorted(_best(best, lambda move: worth[move - 1]))
 
 
 def _worth_of_cells(board: Board) -> Sequence[int]:

@@ -6,7 +6,7 @@ from tttcore._search.expert.weights import CELLS
 from tttcore._search.move_lists import MoveLists
 from tttcore._search.pattern_state import PatternState
 from tttcore._search.patterns import NAMES
-from tttcore._search.state import MOST_PASSES, PASS
+from tttcore._search.state import MOST_PLIES, PASS
 from tttcore.rules._lanes import DIRECTIONS
 
 _FOLLOW_UP_BONUS = 12
@@ -25,15 +25,15 @@ class MoveOrder:
 
     def __init__(self, state: PatternState) -> None:
         self._state, self._memory = state, Memory()
-        self.lists = MoveLists(MOST_PASSES, state.size)
-        self.best_priors = self._memory.ints(MOST_PASSES)
+        self.lists = MoveLists(MOST_PLIES, state.size)
+        self.best_priors = self._memory.ints(MOST_PLIES)
         """By ply, the highest prior in its list."""
         self._makes, self._takes = as_bytes(_MAKES), as_bytes(_TAKES)
         self._matters = as_bytes(_MATTERS)
         self._bonuses = self._memory.bytes(state.size)
         self._history = self._memory.bytes(2 * state.size)
         self._countermoves = self._memory.shorts(2 * (state.size + 1))
-        """By the side and 1 more than the last move, 1 more than the reply that last refuted it."""
+        """The reply that last refuted each move. Cells are stored plus 1, so that 0 is none."""
 
     def prior(self, cell: int, must_defend: bool) -> int:
         """How likely the move is to be best, by its patterns; 0 if it is not worth trying."""

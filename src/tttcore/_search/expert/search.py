@@ -26,8 +26,9 @@ PLY = 16
 """Depth counts parts of a ply, so that a likely move can cost less than an unlikely one."""
 
 _MOST_PLIES = 100
-_LEAD_MARGIN, _LEAD_PER_PLY = 32, 72  # for reverse futility pruning
-_LAG_MARGIN, _LAG_PER_PLY = 150, 145  # for futility pruning
+# Futility pruning stops where the mover leads beta, or lags alpha, by this much. More prunes less.
+_LEAD_MARGIN, _LEAD_PER_PLY = 32, 72
+_LAG_MARGIN, _LAG_PER_PLY = 150, 145
 _NULL_MOVE_COST = 30
 _DEFENCE_COST = 7  # the depth that answering an open three uses; blocking a four uses none
 _LOWEST_DEFENCE_DEPTH = -56  # an open three is answered even past the end of the search

@@ -33,6 +33,7 @@ class Solver:
         self._draw_proof = DrawProofSearch(lines, self.budget, self._threats)
         self._win_length = WinLengthSearch(lines, self.budget)
         self._fours: Fours | None = None
+        self._fours_budget = Budget(Limit())  # its nodes are too quick to count with the others
 
     def solve(self, position: Position) -> tuple[int, int]:
         """The sign, and the index of a move that keeps it."""
@@ -62,7 +63,7 @@ class Solver:
             if may_win:
                 if win := attempt(nodes * my_share, partial(_deepen, threats.attack, state)):
                     return 1, win.move
-                if run := attempt(nodes * my_share / 4, partial(self._any_run, position)):
+                if run := self._any_run(position, 8 * nodes * my_share):
                     return 1, run[0]
                 if proof := attempt(nodes * (1 - my_share), partial(draw_proof.attack, state)):
                     if proof.zone is None:
@@ -75,10 +76,10 @@ class Solver:
                 return -1, loss.move
             nodes += nodes // 2
 
-    def _any_run(self, position: Position) -> tuple[int, int] | None:
+    def _any_run(self, position: Position, nodes: float) -> tuple[int, int] | None:
         """A run of any fours. The threat search follows only those that build on each other."""
-        self._fours = self._fours or Fours(PatternState(position.grid.shape), self.budget)
-        return self._fours.find(position)
+        self._fours = self._fours or Fours(PatternState(position.grid.shape), self._fours_budget)
+        return self._fours_budget.attempt(nodes, partial(self._fours.find, position))
 
     def _threat_share(self, attack: int) -> float:
         """The share of a turn for the threat-space search. The draw proof gets the rest."""

@@ -5,7 +5,13 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from tttcore._analysis.postmortem import Postmortem, Remark, postmortem, remark_text
+from tttcore._analysis.postmortem import (
+    Postmortem,
+    Remark,
+    postmortem,
+    remark_text,
+    was_lost_before,
+)
 from tttcore._base.errors import RecordError, check_type
 from tttcore._base.text import counted, percent
 from tttcore._model.board import position_of
@@ -146,6 +152,7 @@ def _review_data(review: Postmortem, outcome: Outcome | None, rows_up: bool) -> 
         "unreviewed": review.unreviewed,
         "wasAlwaysLost": bool(review.game.board.winning_lines)
         and not (review.unreviewed or review.turning_point or review.lost_at),
+        "wasLostBefore": was_lost_before(review),
         "turnedAt": number_of(review.turning_point),
         "lostAt": number_of(review.lost_at),
         "scores": [score and round(100 * score) for score in review.scores],

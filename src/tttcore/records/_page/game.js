@@ -36,7 +36,7 @@ function moveButton(game, cell, number) {
 }
 
 function reviewRows(game) {
-  const { remarks, unreviewed, turnedAt, lostAt, wasAlwaysLost } = game.review;
+  const { remarks, unreviewed, turnedAt, lostAt, wasAlwaysLost, wasLostBefore } = game.review;
   const leads = { [turnedAt]: "The game turned at move", [lostAt]: "Lost at move" };
   const numbers = Object.keys(remarks).map(Number);
   numbers.sort((a, b) => (b === turnedAt) - (a === turnedAt));
@@ -49,7 +49,7 @@ function reviewRows(game) {
   const reach = unreviewed
     ? `Up to move ${unreviewed} the game is not fully solved, so it may hold other mistakes.`
     : `Every move is solved${rows.length ? "" : ", and none gave anything away"}.`;
-  const proof = lostAt && !remarks[lostAt] ? `The loss is proved from move ${lostAt}. ` : "";
+  const proof = lostAt && !remarks[lostAt] ? `${wasLostBefore ? "It was lost again at" : "The loss is proved from"} move ${lostAt}. ` : "";
   const start = wasAlwaysLost ? `No move lost it: from the start, ${game.result} with perfect play. ` : "";
   return [make("h3", "", "Review"), ...rows, make("p", "muted", start + proof + reach)];
 }
