@@ -1,8 +1,8 @@
 """A small compiler from a table to a playable picture in the Piet language.
 
-game          the game, written in the little language of `language`
-instructions  that program as Piet's stack commands
-layout        those commands as a grid of colours
+game      the game, written in the little language of `language`
+language  that language, and how it becomes Piet's stack commands
+layout    those commands as a grid of colours
 """
 
 import io
@@ -11,7 +11,7 @@ from tttcore._base.errors import TableError, brief, needs_extra
 from tttcore._base.numbers import as_int
 from tttcore.export._document import Contents
 from tttcore.export._piet.game import game_program
-from tttcore.export._piet.instructions import compile_program
+from tttcore.export._piet.language import compile_blocks
 from tttcore.export._piet.layout import lay_out
 from tttcore.rules._shape import STANDARD
 
@@ -26,7 +26,7 @@ def to_png(table: Contents, codel_size: int) -> bytes:
     with needs_extra("export", "Pillow", TableError):
         from PIL import Image, PngImagePlugin
 
-    rows = lay_out(compile_program(game_program(table)))
+    rows = lay_out(compile_blocks(game_program(table)))
     width, height = len(rows[0]), len(rows)
     pixels = b"".join(colour.to_bytes(3) for row in rows for colour in row)
     picture = Image.frombytes("RGB", (width, height), pixels)

@@ -13,58 +13,57 @@ from tttcore.export._piet.language import (
     HALT,
     Block,
     Expression,
-    Program,
-    Read,
-    Say,
-    Set,
-    Stash,
-    Unstash,
     Variable,
+    assign,
+    read,
+    say,
+    stash,
+    unstash,
 )
 from tttcore.rules import Mark
 from tttcore.rules._shape import STANDARD
 
-human = Variable("human")  # 0 if the human plays X, 1 if O
-played = Variable("played")  # the number of moves so far
-winner = Variable("winner")  # the winner's digit, or 0
-cell = Variable("cell")
-place = Variable("place")  # what a digit in `cell` is worth
-rest = Variable("rest")
-item = Variable("item")
-board = Variable("board")  # base 3: X is 2, O is 1, and cell 1 is most significant
+board = Variable(0)  # base 3: X is 2, O is 1, and cell 1 is most significant
+item = Variable(1)
+cell = Variable(2)
+rest = Variable(3)
+played = Variable(4)  # the number of moves so far
+winner = Variable(5)  # the winner's digit, or 0
+place = Variable(6)  # what a digit in `cell` is worth
+human = Variable(7)  # 0 if the human plays X, 1 if O
 
 
-def game_program(table: Contents) -> Program:
+def game_program(table: Contents) -> dict[str, Block]:
     humans_turn = (played % 2).equals(human)
     is_over = (winner > 0) + played.equals(9) > 0
     is_last_cell = cell.equals(9)
     is_a_cell = (cell > 0) * (cell < 10)
 
     if len(table.marks) == 1:
-        opening = {"start": Block([Set(human, int(table.marks[0] is Mark.X))], then="next")}
+        opening = {"start": Block([assign(human, int(table.marks[0] is Mark.X))], then="next")}
     else:
         opening = {
             "start": Block([], then="who starts"),
             "who starts": Block(
-                [Say("Who starts (1 you, 2 me)?\n"), Read(cell), Set(human, cell - 1)],
+                [say("Who starts (1 you, 2 me)?\n"), read(cell), assign(human, cell - 1)],
                 when={HALT: ~cell, "next": (cell > 0) * (cell < 3)},
                 then="who starts",
             ),
         }
-    blocks = {
+    return {
         **opening,
         "next": Block(
-            [Set(cell, 0), Set(place, 3**9)],
+            [assign(cell, 0), assign(place, 3**9)],
             when={"show": is_over + humans_turn > 0},
             then="look up",
         ),
         "show": Block(
             [
-                Set(cell, cell + 1),
-                Set(place, place // 3),
-                Set(item, board // place % 3),
-                Say(_letter(item) * (item > 0) + (cell + ord("0")) * ~item),
-                Say((cell % 3 > 0) * (ord(" ") - ord("\n")) + ord("\n")),
+                assign(cell, cell + 1),
+                assign(place, place // 3),
+                assign(item, board // place % 3),
+                say(_letter(item) * (item > 0) + (cell + ord("0")) * ~item),
+                say((cell % 3 > 0) * (ord(" ") - ord("\n")) + ord("\n")),
             ],
             when={
                 "won": is_last_cell * (winner > 0),
@@ -73,39 +72,38 @@ def game_program(table: Contents) -> Program:
             },
             then="show",
         ),
-        "ask": Block([Say("Move (1-9, 0 quits)?\n"), Read(cell)], when={HALT: ~cell}, then="check"),
-        "answer": Block([Say("My move: "), Say(cell + ord("0")), Say("\n")], then="check"),
+        "ask": Block([say("Move (1-9, 0 quits)?\n"), read(cell)], when={HALT: ~cell}, then="check"),
+        "answer": Block([say("My move: "), say(cell + ord("0")), say("\n")], then="check"),
         "check": Block(
-            [Set(place, _place_value())],
+            [assign(place, _place_value())],
             when={"play": is_a_cell * ~(board // place % 3)},
             then="illegal",
         ),
-        "illegal": Block([Say("Illegal move\n")], then="ask"),
+        "illegal": Block([say("Illegal move\n")], then="ask"),
         "play": Block(
             [
-                Set(item, ~(played % 2) + 1),
-                Set(board, board + item * place),
-                Set(played, played + 1),
-                Set(winner, (_lines_held() > 0) * item),
+                assign(item, ~(played % 2) + 1),
+                assign(board, board + item * place),
+                assign(played, played + 1),
+                assign(winner, (_lines_held() > 0) * item),
             ],
             then="next",
         ),
-        "won": Block([Say(_letter(winner)), Say(" wins\n")], then=HALT),
-        "drawn": Block([Say("Draw\n")], then=HALT),
-        "look up": Block([Stash(_runs(table.moves)), Set(rest, board + 1)], then="scan"),
+        "won": Block([say(_letter(winner)), say(" wins\n")], then=HALT),
+        "drawn": Block([say("Draw\n")], then=HALT),
+        "look up": Block([stash(_runs(table.moves)), assign(rest, board + 1)], then="scan"),
         # Keep the move of the last run that starts at or before the board.
         "scan": Block(
             [
-                Unstash(item),
-                Set(cell, cell + (item - cell) * (rest > 0)),
-                Unstash(item),
-                Set(rest, rest - item),
+                unstash(item),
+                assign(cell, cell + (item - cell) * (rest > 0)),
+                unstash(item),
+                assign(rest, rest - item),
             ],
             when={"answer": ~item},
             then="scan",
         ),
     }
-    return Program([human, place, winner, played, rest, cell, item, board], blocks)
 
 
 def _runs(moves: Mapping[int, int]) -> list[int]:

@@ -19,7 +19,7 @@ Everything else is black wall.
 import math
 from collections.abc import Iterable, Sequence
 
-from tttcore.export._piet.instructions import Code, code, size
+from tttcore.export._piet.language import Code, code, size
 
 Point = tuple[int, int]
 
