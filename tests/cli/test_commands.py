@@ -188,7 +188,7 @@ def test_verify_proves():
         "quiz": None,
         "id": None,
         "is_late": None,
-        "points": 0,
+        "points": None,
     }
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import tttcore
 from tttcore import Board, Mark, NotExactError, Strategy, grade, verify
-from tttcore._judging.answers import asking
+from tttcore._judging.answers import Task, answers_to, asking
 from tttcore._judging.grade import grade_of
 from tttcore._judging.verify import verdicts_of
 
@@ -37,7 +37,8 @@ def anywhere(board, rng):
 
 def test_a_steady_bot_is_asked_twice_for_a_grade_and_both_verdicts():
     bot, calls = counted(lambda board, _: best(board))
-    with asking(bot, Board(), samples=20) as answers:
+    with asking(bot, Task(Board(), samples=20), None) as questions:
+        answers = answers_to(questions)
         result = grade_of(answers, None)
         verdicts = [verdicts_of(answers, mark)[mark] for mark in Mark]
     assert Counter(calls.values()) == {2: 4520}

@@ -27,9 +27,10 @@ from tttcli._render.grade import grade_report, gradebook_report, row_line, row_r
 from tttcli._render.text import shape_name
 from tttcore import Board, Gradebook, GradebookRow, Mark, PluginError, Puzzle, Shape
 from tttcore._base.text import plain
+from tttcore._judging.answers import Task
 from tttcore._judging.download import Download
 from tttcore._judging.feedback import folded, page_names, save_feedback
-from tttcore._judging.marking import Entry, Task, checked_points, mark_all
+from tttcore._judging.marking import Entry, checked_points, mark_all
 
 _LEAST_PUZZLE_SECONDS = 120
 

@@ -13,7 +13,8 @@ from tttcli._options import json_option, player_argument, walk_options
 from tttcli._render.grade import review_of_loss, row_report, verdict_report
 from tttcli._render.text import shape_name
 from tttcore import Board, GradebookRow, Mark, Shape, Strategy, Verdict
-from tttcore._judging.marking import Entry, Marking, Task
+from tttcore._judging.answers import Task
+from tttcore._judging.marking import Entry, Marking
 from tttcore._judging.verify import combined
 from tttcore._remote.pool import ConnectionPool
 
@@ -62,7 +63,7 @@ def _verify_submission(
         app.console.progress("Verifying") as progress,
         contextlib.closing(ConnectionPool()) as pool,
     ):
-        marking = Marking(entry, Task(Board(shape), mark, **options, puzzles=None), progress)
+        marking = Marking(entry, Task(Board(shape), mark, **options), progress)
         row = marking.run(pool)
     if as_json:
         app.console.json(_as_json(row, shape, marking.sides))
@@ -90,4 +91,5 @@ def _as_json(row: GradebookRow, shape: Shape, verdicts: Mapping[Mark, Verdict]) 
         "unbeatable": bool(row.verdict),
         "sides": [_side_as_json(*one) for one in verdicts.items()],
         **tttcore.as_json(row),
+        "points": row.points if row.checks else None,
     }

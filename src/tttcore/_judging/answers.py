@@ -6,10 +6,13 @@ import functools
 import hashlib
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from tttcore._base.errors import SearchLimitError
+import attrs
+
+from tttcore._analysis.puzzles import Puzzle
+from tttcore._base.errors import SearchLimitError, check_type
 from tttcore._base.numbers import as_seconds, as_seed, positive
 from tttcore._judging.walk import REPEATED_QUESTIONS, AnswerCache, every_move, walk
 from tttcore._model.board import Board, check_board, position_of
@@ -18,7 +21,8 @@ from tttcore._players.connection import Connection, TimeControl, Weights
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, describe_fault
 from tttcore._players.strategy import Strategy, check_is_strategy, connect, not_exact
-from tttcore.rules import Mark, Shape
+from tttcore.rules import Mark
+from tttcore.rules._marks import check_mark
 
 T = TypeVar("T")
 Progress = Callable[[int, int], object]
@@ -29,11 +33,45 @@ _FEWEST_POSITIONS = 1000
 _MOST_POSITIONS_LISTED = 6000
 
 
+@attrs.define
+class Task:
+    """What a strategy is judged on. The fields are arguments of `grade_all`, once checked."""
+
+    start: Board
+    mark: Mark | None = None
+    samples: int | None = None
+    seconds: float | None = None
+    seed: int | None = None
+    puzzles: Sequence[Puzzle] | None = None
+    points: Mapping[str, float] = attrs.Factory(dict)
+
+    def __attrs_post_init__(self) -> None:
+        check_board(self.start)
+        if self.mark is not None:
+            check_mark(self.mark)
+        self.samples = None if self.samples is None else positive(self.samples, "samples")
+        self.seconds, self.seed = as_seconds(self.seconds), as_seed(self.seed)
+        if self.puzzles is not None:
+            if self.mark or self.samples:
+                raise ValueError("puzzles are asked once each, so they take no mark or samples")
+            self.puzzles = checked_puzzles(self.puzzles)
+            self.start = Board(self.puzzles[0].board.shape)
+
+
+def checked_puzzles(puzzles: Iterable[Puzzle]) -> tuple[Puzzle, ...]:
+    given = tuple(puzzles)
+    for one in given:
+        check_type(one, Puzzle, "a Puzzle, from puzzles() or Puzzle.of")
+    if len({one.board.shape for one in given}) != 1:
+        raise ValueError("a quiz needs one or more puzzles, all of the same shape")
+    return given
+
+
 class Questions:
     """Counts how often `player` has been `asked` in each position, and reports progress."""
 
-    def __init__(self, player: Connection, progress: Progress | None) -> None:
-        self.player = player
+    def __init__(self, player: Connection, task: Task, progress: Progress | None) -> None:
+        self.player, self.task = player, task
         self.asked = Counter[Board]()
         self._planned = Counter[Board]()
         self._progress = progress
@@ -75,9 +113,9 @@ class Answers(abc.ABC):
     `has_time_limit` says whether a walk's time limit applies: not if each answer has `seconds`.
     """
 
-    def __init__(self, questions: Questions, start: Board, seconds: float | None) -> None:
-        self._questions, self.start, self._seconds = questions, start, seconds
-        self.has_time_limit = seconds is None
+    def __init__(self, questions: Questions) -> None:
+        self._questions, self.start = questions, questions.task.start
+        self.has_time_limit = questions.task.seconds is None
 
     @abc.abstractmethod
     def __call__(self, board: Board) -> Weights: ...
@@ -86,8 +124,7 @@ class Answers(abc.ABC):
     def settled(self, work: Callable[[], T]) -> T:
         """Runs `work`, and runs it again if the strategy has to be asked more often."""
 
-    @abc.abstractmethod
-    def look_for_variation(self, mark: Mark) -> None:
+    def look_for_variation(self, mark: Mark) -> None:  # noqa: B027 - only a sampled one needs it
         """Ask in further positions, if this side's own games are too few to show a rare move."""
 
     @property
@@ -105,8 +142,8 @@ class Answers(abc.ABC):
 
 
 class ExactAnswers(Answers):
-    def __init__(self, questions: Questions, start: Board, seconds: float | None) -> None:
-        super().__init__(questions, start, seconds)
+    def __init__(self, questions: Questions) -> None:
+        super().__init__(questions)
         self._cache = AnswerCache(questions.player, self._ask)
 
     def __call__(self, board: Board) -> Weights:
@@ -116,9 +153,6 @@ class ExactAnswers(Answers):
         result = work()
         self._cache.check(at_least=REPEATED_QUESTIONS)
         return result
-
-    def look_for_variation(self, mark: Mark) -> None:
-        """There is no need: `settled` repeats the same questions instead."""
 
     def _ask(self, board: Board) -> Weights:
         return self._questions.ask(board, lambda: self._questions.player.weights(board))
@@ -130,11 +164,9 @@ class SampledAnswers(Answers):
     If only a side's first move varies, only that move is asked more often.
     """
 
-    def __init__(
-        self, questions: Questions, start: Board, seconds: float | None, *, most: int, seed: int
-    ) -> None:
-        super().__init__(questions, start, seconds)
-        self._most, self._seed = most, seed
+    def __init__(self, questions: Questions, most: int) -> None:
+        super().__init__(questions)
+        self._most = most
         self._seen = defaultdict[Board, Counter[int]](Counter)
         self._varied_stages: set[int] = set()
 
@@ -194,63 +226,42 @@ class SampledAnswers(Answers):
 
     def _context(self, board: Board, count: int) -> Context:
         """Each question has its own seed, so that the order of asking does not matter."""
-        digest = hashlib.blake2b(f"{self._seed} {board} {count}".encode(), digest_size=8).digest()
-        return Context(seed=int.from_bytes(digest), seconds=self._seconds)
+        task = self._questions.task
+        digest = hashlib.blake2b(f"{task.seed or 0} {board} {count}".encode(), digest_size=8)
+        return Context(seed=int.from_bytes(digest.digest()), seconds=task.seconds)
 
 
 @contextlib.contextmanager
-def asking(
-    strategy: Strategy,
-    start: Board,
-    *,
-    samples: int | None = None,
-    seconds: float | None = None,
-    seed: int | None = None,
-    progress: Progress | None = None,
-    advice: str = "",
-) -> Iterator[Answers]:
-    """Connect to `strategy`, and yield its answers. The options are those of `verify`.
-
-    `advice` ends the message that refuses a sampled strategy.
-    """
+def asking(strategy: Strategy, task: Task, progress: Progress | None) -> Iterator[Questions]:
+    """Connect to `strategy`, in a process of its own if the task has `seconds`."""
     check_is_strategy(strategy)
-    check_board(start)
-    samples = None if samples is None else positive(samples, "samples")
-    seconds = as_seconds(seconds)
     try:
-        player = timed_connection(strategy, start.shape, seconds, isolated=seconds is not None)
+        player = timed_connection(strategy, task, isolated=task.seconds is not None)
         with contextlib.closing(player):
             player.new_game()
-            questions = Questions(player, progress)
-            yield answers_to(questions, start, samples, seconds, seed, advice)
+            questions = Questions(player, task, progress)
+            yield questions
             questions.finish()
     except Fault as fault:
         raise fault.as_error() from fault.__cause__
 
 
-def timed_connection(
-    strategy: Strategy, shape: Shape, seconds: float | None, *, isolated: bool
-) -> Connection:
-    """A connection with `seconds` for each answer. `isolated` gives it a limited process."""
+def timed_connection(strategy: Strategy, task: Task, *, isolated: bool) -> Connection:
+    """A connection with the task's time for each answer. `isolated` gives it a limited process."""
     [strategy] = kept_apart([strategy], isolated=isolated)
     if isolated:
         from tttcore._remote.python_player import in_own_process  # slow to load
 
         strategy = in_own_process(strategy, isolated=True)
-    return connect(strategy, shape, None if seconds is None else TimeControl(seconds))
+    time_control = None if task.seconds is None else TimeControl(task.seconds)
+    return connect(strategy, task.start.shape, time_control)
 
 
-def answers_to(
-    questions: Questions,
-    start: Board,
-    samples: int | None,
-    seconds: float | None,
-    seed: int | None,
-    advice: str = "",
-) -> Answers:
+def answers_to(questions: Questions, advice: str = "") -> Answers:
+    """`advice` ends the message that refuses a sampled strategy."""
     player = questions.player
     if player.is_exact:
-        return ExactAnswers(questions, start, seconds)
-    if (samples := samples or player.samples) is None:
+        return ExactAnswers(questions)
+    if (samples := questions.task.samples or player.samples) is None:
         raise not_exact(player, f". Ask it repeatedly, with --samples N or samples=N{advice}")
-    return SampledAnswers(questions, start, seconds, most=samples, seed=as_seed(seed) or 0)
+    return SampledAnswers(questions, samples)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import math
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -12,7 +13,7 @@ from tttcore._analysis.perfect_play import Solution, solution_of, solver_for
 from tttcore._base.errors import SearchLimitError
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import is_printable
-from tttcore._judging.answers import Answers, asking
+from tttcore._judging.answers import Answers, Task, answers_to, asking
 from tttcore._judging.grade_result import Grade, GradedMistake, SideGrade
 from tttcore._judging.walk import MAX_SECONDS, Step, every_move, walk
 from tttcore._model.board import EMPTY, Board, position_of
@@ -21,7 +22,7 @@ from tttcore._players.faults import Fault, Kind
 from tttcore._players.strategy import Strategy
 from tttcore._search.solvers import Solver
 from tttcore.rules import Mark, Outcome
-from tttcore.rules._marks import check_mark, points
+from tttcore.rules._marks import points
 from tttcore.rules._shape import STANDARD
 from tttcore.tactics import winning_moves
 
@@ -79,17 +80,10 @@ def _score(layers: Sequence[list[Step]], mark: Mark) -> Fraction:
             elif board.turn is not mark or options.count(options[0]) == len(options):
                 scores[id(board)] = min(options)
             else:
-                scores[id(board)] = printable(_mean(options, weights))
+                weighted = sum(map(operator.mul, options, weights.values()))
+                scores[id(board)] = printable(Fraction(weighted, sum(weights.values())))
     [score] = scores.values()
     return Fraction(score)
-
-
-def _mean(scores: list[_Score], weights: Weights) -> Fraction:
-    """The weighted mean, in whole numbers, since a sum of Fractions is reduced at every term."""
-    common = math.lcm(*[score.denominator for score in scores])
-    pairs = zip(scores, weights.values(), strict=True)
-    top = sum(score.numerator * (common // score.denominator) * weight for score, weight in pairs)
-    return Fraction(top, common * sum(weights.values()))
 
 
 def _reach(layers: Sequence[list[Step]], mark: Mark) -> dict[Board, float]:
@@ -185,18 +179,8 @@ def grade(
     >>> result.exploitability, result.optimal_share
     (Fraction(116101, 120960), Fraction(137551, 237300))
     """
-    if mark is not None:
-        check_mark(mark)
-    advice = ", or grade the table that `tttcli export` makes of it"
-    with asking(
-        strategy,
-        start,
-        samples=samples,
-        seconds=seconds,
-        seed=seed,
-        progress=progress,
-        advice=advice,
-    ) as answers:
+    with asking(strategy, Task(start, mark, samples, seconds, seed), progress) as questions:
+        answers = answers_to(questions, ", or grade the table that `tttcli export` makes of it")
         return grade_of(answers, mark)
 
 

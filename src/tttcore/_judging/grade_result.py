@@ -56,10 +56,6 @@ class SideGrade:
     mistakes: tuple[GradedMistake, ...] = attrs.field(repr=_count)
 
 
-def _frozen(sides: Mapping[Mark, SideGrade]) -> Mapping[Mark, SideGrade]:
-    return FrozenMap(sides)
-
-
 @pickled_in("tttcore")
 @attrs.frozen(kw_only=True)
 class Grade:
@@ -74,7 +70,7 @@ class Grade:
     """
     mistakes: tuple[GradedMistake, ...] = attrs.field(repr=_count)
     """One for each position in which it may go wrong, the costliest first."""
-    sides: Mapping[Mark, SideGrade] = attrs.field(converter=_frozen, repr=False)
+    sides: Mapping[Mark, SideGrade] = attrs.field(converter=FrozenMap[Mark, SideGrade], repr=False)
     samples: int | None = None
     """The most that a sampled strategy was asked in one position. None if it is exact."""
 

@@ -49,10 +49,6 @@ STOPPED = "not graded: the run was stopped"
 """The problem of a row that Ctrl-C left unfinished."""
 
 
-def _frozen(checks: Mapping[str, str | None]) -> Mapping[str, str | None]:
-    return FrozenMap(checks)
-
-
 def _lines(problems: Iterable[str]) -> tuple[str, ...]:
     if isinstance(problems, str):
         raise TypeError("problems must be a list of lines, not one str")
@@ -86,7 +82,9 @@ class GradebookRow:
     verdict: Verdict | None = None
     problems: tuple[str, ...] = attrs.field(default=(), converter=_lines)
     source: str | None = attrs.field(default=None, kw_only=True)
-    checks: Mapping[str, str | None] = attrs.field(default={}, kw_only=True, converter=_frozen)
+    checks: Mapping[str, str | None] = attrs.field(
+        default={}, kw_only=True, converter=FrozenMap[str, str | None]
+    )
     quiz: Quiz | None = attrs.field(default=None, kw_only=True)
     id: str | None = attrs.field(default=None, kw_only=True)
     is_late: bool | None = attrs.field(default=None, kw_only=True)

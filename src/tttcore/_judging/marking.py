@@ -16,16 +16,23 @@ import attrs
 from tttcore._analysis.perfect_play import solve
 from tttcore._analysis.puzzles import Puzzle
 from tttcore._base.errors import SearchLimitError, TTTError, check_has_processes, check_type
-from tttcore._base.numbers import as_seconds, as_seed, positive
+from tttcore._base.numbers import positive
 from tttcore._base.text import counted
-from tttcore._judging.answers import Answers, Progress, Questions, answers_to, timed_connection
+from tttcore._judging.answers import (
+    Answers,
+    Progress,
+    Questions,
+    Task,
+    answers_to,
+    timed_connection,
+)
 from tttcore._judging.causes import by_cause, reports_same_error
 from tttcore._judging.grade import grade_of
 from tttcore._judging.grade_result import Grade
 from tttcore._judging.gradebook import PUZZLES, STOPPED, Gradebook, GradebookRow, earned
-from tttcore._judging.quiz import Quiz, ask_each, checked_puzzles, missed
+from tttcore._judging.quiz import Quiz, ask_each, missed
 from tttcore._judging.verify import Verdict, combined, verdicts_of
-from tttcore._model.board import EMPTY, Board, check_board
+from tttcore._model.board import EMPTY, Board
 from tttcore._model.game import Game
 from tttcore._players.adapter import NOT_CHECKED, Adapter
 from tttcore._players.connection import Connection
@@ -36,7 +43,6 @@ from tttcore._remote.connection import ChildConnection
 from tttcore._remote.pool import ConnectionPool
 from tttcore._remote.python_player import PythonConnection
 from tttcore.rules import Mark
-from tttcore.rules._marks import check_mark
 
 _WAKE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
 _SOLVING_SECONDS = 5
@@ -133,31 +139,6 @@ def checked_points(
     return {name: float(weight) for name, weight in points.items()}
 
 
-@attrs.define
-class Task:
-    """What every entry is marked on. The fields are arguments of `grade_all`."""
-
-    start: Board
-    mark: Mark | None
-    samples: int | None
-    seconds: float | None
-    seed: int | None
-    puzzles: Sequence[Puzzle] | None
-    points: Mapping[str, float] = attrs.Factory(dict)
-
-    def __attrs_post_init__(self) -> None:
-        check_board(self.start)
-        if self.mark is not None:
-            check_mark(self.mark)
-        self.samples = None if self.samples is None else positive(self.samples, "samples")
-        self.seconds, self.seed = as_seconds(self.seconds), as_seed(self.seed)
-        if self.puzzles is not None:
-            if self.mark or self.samples:
-                raise ValueError("puzzles are asked once each, so they take no mark or samples")
-            self.puzzles = checked_puzzles(self.puzzles)
-            self.start = Board(self.puzzles[0].board.shape)
-
-
 def mark_all(
     entries: Sequence[Entry],
     task: Task,
@@ -238,9 +219,7 @@ class Marking:
     def run(self, pool: ConnectionPool) -> GradebookRow:
         """The connection is borrowed from `pool`, which can end it at any time."""
         entry, task = self._entry, self._task
-        connect = functools.partial(
-            timed_connection, entry.strategy, task.start.shape, task.seconds, isolated=True
-        )
+        connect = functools.partial(timed_connection, entry.strategy, task, isolated=True)
         with (
             self._noting_problems(),
             pool.lend((entry.name, connect)) as [player],
@@ -254,17 +233,17 @@ class Marking:
                 player.no_restart_after = {Kind.ERROR, Kind.ILLEGAL_MOVE}
             player.new_game()
             with self._noting_problems():
-                self._ask(Questions(player, self._progress))
+                self._ask(Questions(player, task, self._progress))
             self._run_checks(player)
         return self._row()
 
     def _ask(self, questions: Questions) -> None:
         task = self._task
         if task.puzzles is None:
-            self._measure(answers_to(questions, task.start, task.samples, task.seconds, task.seed))
-            questions.finish()
-            return
-        self._quiz, self._faults = ask_each(questions, task.puzzles, task.seed or 0)
+            self._measure(answers_to(questions))
+        else:
+            self._quiz, self._faults = ask_each(questions, task.puzzles, task.seed or 0)
+        questions.finish()
 
     def _run_checks(self, player: Connection) -> None:
         """After a check that hangs, the rest are not run: they may call the same function."""

@@ -1,6 +1,5 @@
 """`quiz`: asking a strategy once about each of some puzzles."""
 
-import contextlib
 import functools
 import math
 from collections import Counter
@@ -11,28 +10,18 @@ from random import Random
 import attrs
 
 from tttcore._analysis.puzzles import Puzzle
-from tttcore._base.errors import PluginError, check_type
+from tttcore._base.errors import PluginError
 from tttcore._base.json_form import json_keys
-from tttcore._base.numbers import as_seconds, as_seed
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import counted, plain
-from tttcore._judging.answers import Progress, Questions, timed_connection
+from tttcore._judging.answers import Progress, Questions, Task, asking, checked_puzzles
 from tttcore._judging.causes import by_cause
 from tttcore._model.board import Board
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind
-from tttcore._players.strategy import Strategy, check_is_strategy
+from tttcore._players.strategy import Strategy
 
 _Z = 1.96  # for 95%
-
-
-def checked_puzzles(puzzles: Iterable[Puzzle]) -> tuple[Puzzle, ...]:
-    given = tuple(puzzles)
-    for one in given:
-        check_type(one, Puzzle, "a Puzzle, from puzzles() or Puzzle.of")
-    if len({one.board.shape for one in given}) != 1:
-        raise ValueError("a quiz needs one or more puzzles, all of the same shape")
-    return given
 
 
 @json_keys("right", "wrong", "invalid", "share", "interval", "chance", "answers", "reasons")
@@ -137,16 +126,10 @@ def quiz(
     >>> quiz(first, [Puzzle.of(Board.parse("X../.O./..X")), Puzzle.of(Board().play(1))])
     <Quiz: 1 right, 1 wrong, 0 invalid>
     """
-    check_is_strategy(strategy)
-    puzzles, seconds = checked_puzzles(puzzles), as_seconds(seconds)
-    shape = puzzles[0].board.shape
-    try:
-        player = timed_connection(strategy, shape, seconds, isolated=seconds is not None)
-        with contextlib.closing(player):
-            player.new_game()
-            result, faults = ask_each(Questions(player, progress), puzzles, as_seed(seed))
-    except Fault as fault:
-        raise fault.as_error() from fault.__cause__
+    puzzles = checked_puzzles(puzzles)
+    task = Task(puzzles[0].board, seconds=seconds, seed=seed)
+    with asking(strategy, task, progress) as questions:
+        result, faults = ask_each(questions, puzzles, task.seed)
     if len(faults) == len(puzzles):
         error = PluginError(f"{strategy} gave no valid answer; {_commonest_reason(result)}")
         error.culprit = strategy.name
@@ -177,5 +160,4 @@ def ask_each(
             answers.append(None)
             reasons.append(str(fault))
             faults.append(fault)
-    questions.finish()
     return Quiz(puzzles, answers, reasons=reasons), faults

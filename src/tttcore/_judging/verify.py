@@ -8,14 +8,14 @@ import attrs
 from tttcore._analysis.postmortem import postmortem
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.pickling import pickled_in
-from tttcore._judging.answers import Answers, asking
+from tttcore._judging.answers import Answers, Task, answers_to, asking
 from tttcore._judging.walk import every_move, walk
 from tttcore._model.board import EMPTY, Board
 from tttcore._model.game import Game
 from tttcore._players.connection import Weights
 from tttcore._players.strategy import Strategy
 from tttcore.rules import Mark
-from tttcore.rules._marks import check_mark, win_for
+from tttcore.rules._marks import win_for
 
 
 @pickled_in("tttcore")
@@ -71,18 +71,8 @@ def verify(
     >>> verify(Strategy.exact(lambda board: board.legal_moves, name="any")).counterexample.moves
     (1, 2, 4, 3, 7)
     """
-    if mark is not None:
-        check_mark(mark)
-    advice = ", or measure it with `tournament --games N`"
-    with asking(
-        strategy,
-        start,
-        samples=samples,
-        seconds=seconds,
-        seed=seed,
-        progress=progress,
-        advice=advice,
-    ) as answers:
+    with asking(strategy, Task(start, mark, samples, seconds, seed), progress) as questions:
+        answers = answers_to(questions, ", or measure it with `tournament --games N`")
         return combined(verdicts_of(answers, mark).values())
 
 
