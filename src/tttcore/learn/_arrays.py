@@ -1,6 +1,7 @@
 """What the environments share: a position as arrays, an action as a cell, and rendering."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,16 +78,26 @@ def _bits(number: int, count: int) -> NDArray[np.int8]:
     return np.unpackbits(packed, count=count, bitorder="little").view(np.int8)
 
 
-def check_render_mode(mode: str | None) -> None:
-    if mode is not None and mode not in RENDER_MODES:
-        raise ValueError(f"render_mode must be 'ansi', 'human' or None, not {brief(mode)}")
+class BoardEnv:
+    """The part of an environment that is the same for PettingZoo and Gymnasium."""
 
+    def __init__(self, shape: Shape, render_mode: str | None) -> None:
+        if render_mode is not None and render_mode not in RENDER_MODES:
+            raise ValueError(
+                f"render_mode must be 'ansi', 'human' or None, not {brief(render_mode)}"
+            )
+        self.board, self.render_mode = Board(shape), render_mode
 
-def render(board: Board, mode: str | None) -> str | None:
-    if mode == "ansi":
-        return board.to_text()
-    if mode == "human":
-        print(board.to_text(), end="\n\n")
-    else:
-        warnings.warn("to render, make the environment with render_mode='ansi'", stacklevel=3)
-    return None
+    def action_masks(self) -> Flags:
+        """True for each action that the rule allows. MaskablePPO looks for this method."""
+        return action_mask(self.board).view(np.bool_)
+
+    def render(self) -> Any:
+        """The board as text, returned or printed as `render_mode` says."""
+        if self.render_mode == "ansi":
+            return self.board.to_text()
+        if self.render_mode == "human":
+            print(self.board.to_text(), end="\n\n")
+        else:
+            warnings.warn("to render, make the environment with render_mode='ansi'", stacklevel=2)
+        return None

@@ -166,16 +166,6 @@ class _GravityGames(_LineGames):
         return super().step(np.maximum(free - 1, 0) * width + actions)
 
 
-def _new_games(size: int, shape: Shape) -> _TableGames | _LineGames:
-    if shape.rule not in _RULES:
-        raise InvalidBoardError(
-            f"a Batch cannot play {shape.rule}: use pettingzoo_env or gymnasium_env"
-        )
-    if shape.rule is Rule.GRAVITY:
-        return _GravityGames(size, shape)
-    return _TableGames(size) if shape == STANDARD else _LineGames(size, shape)
-
-
 def _words_through(shape: Shape) -> tuple[_Indexes, NDArray[np.uint32]]:
     """For each of the four directions and each action: its word, and its bit in that word."""
     row, column = np.divmod(np.arange(shape.width * shape.height), shape.width)
@@ -203,7 +193,12 @@ class Batch:
         check_shape(shape)
         self._size, self._shape = positive(size, "size"), shape
         self._actions = action_count(shape)
-        self._games = _new_games(self._size, shape)
+        if shape.rule not in _RULES:
+            raise InvalidBoardError(
+                f"a Batch cannot play {shape.rule}: use pettingzoo_env or gymnasium_env"
+            )
+        games = _GravityGames if shape.rule is Rule.GRAVITY else _LineGames
+        self._games = _TableGames(self._size) if shape == STANDARD else games(self._size, shape)
 
     @property
     def shape(self) -> Shape:

@@ -11,14 +11,14 @@ from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore.learn import _arrays
-from tttcore.learn._arrays import Flags, Observations, action_count, action_mask, cell_of, seen_by
+from tttcore.learn._arrays import Observations, action_count, action_mask, cell_of, seen_by
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import check_mark, points
 
 _Info = dict[str, Any]
 
 
-class OpponentEnv(gymnasium.Env[Observations, Any]):
+class OpponentEnv(_arrays.BoardEnv, gymnasium.Env[Observations, Any]):
     """The agent plays `mark` on `board` against `opponent`, which may be replaced at any time."""
 
     metadata = {"render_modes": list(_arrays.RENDER_MODES), "render_fps": 1}  # noqa: RUF012
@@ -30,9 +30,8 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
         check_support(opponent, shape)
         if mark is not None:
             check_mark(mark)
-        _arrays.check_render_mode(render_mode)
-        self.opponent, self.render_mode = opponent, render_mode
-        self.board, self.mark = Board(shape), mark or Mark.X
+        super().__init__(shape, render_mode)
+        self.opponent, self.mark = opponent, mark or Mark.X
         self.action_space = gymnasium.spaces.Discrete(action_count(shape))
         self.observation_space = gymnasium.spaces.Box(0, 1, (shape.height, shape.width, 2), np.int8)
         # The spec lets `make_vec` and `check_env` build more environments like this one.
@@ -70,14 +69,6 @@ class OpponentEnv(gymnasium.Env[Observations, Any]):
                 reward, self._has_ended = points(self.board.outcome, self.mark), True
         observation, info = self._observe()
         return observation, float(reward), self._has_ended, False, info
-
-    def action_masks(self) -> Flags:
-        """True for each action that the rule allows. MaskablePPO looks for this method."""
-        return action_mask(self.board).view(np.bool_)
-
-    def render(self) -> Any:
-        """The board as text, returned or printed as `render_mode` says."""
-        return _arrays.render(self.board, self.render_mode)
 
     def _with_reply(self, board: Board) -> Board:
         if board.is_over or board.turn is self.mark:

@@ -9,7 +9,7 @@ from pettingzoo.utils.env_logger import EnvLogger
 
 from tttcore._model.board import Board
 from tttcore.learn import _arrays
-from tttcore.learn._arrays import Flags, Observations, action_count, action_mask, cell_of, seen_by
+from tttcore.learn._arrays import Observations, action_count, action_mask, cell_of, seen_by
 from tttcore.rules import Mark, Shape
 from tttcore.rules._marks import points
 
@@ -17,7 +17,7 @@ _MARKS = {"player_1": Mark.X, "player_2": Mark.O}
 _AGENTS = {mark: agent for agent, mark in _MARKS.items()}
 
 
-class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
+class TwoPlayerEnv(_arrays.BoardEnv, AECEnv):  # type: ignore[misc]
     """`player_1`, who is X, and `player_2` take turns on `board`.
 
     It checks actions itself. PettingZoo's tic-tac-toe leaves that to wrappers, which are slow.
@@ -31,9 +31,7 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
     }
 
     def __init__(self, shape: Shape, render_mode: str | None) -> None:
-        super().__init__()
-        _arrays.check_render_mode(render_mode)
-        self.board, self.render_mode = Board(shape), render_mode
+        super().__init__(shape, render_mode)
         self.possible_agents = list(_MARKS)
         actions = action_count(shape)
         self.action_spaces: dict[str, spaces.Space[Any]] = {}
@@ -69,10 +67,6 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
             mask[:] = 0
         return {"observation": seen_by(_MARKS[agent], self.board), "action_mask": mask}
 
-    def action_masks(self) -> Flags:
-        """True for each action that the rule allows. MaskablePPO looks for this method."""
-        return action_mask(self.board).view(np.bool_)
-
     def step(self, action: Any) -> None:
         """Play for the selected agent. An illegal action ends the game, with -1 for it alone."""
         mover = self.agent_selection
@@ -92,10 +86,6 @@ class TwoPlayerEnv(AECEnv):  # type: ignore[misc]
                 self._end({agent: points(outcome, mark) for agent, mark in _MARKS.items()})
             if self.render_mode == "human":
                 self.render()
-
-    def render(self) -> str | None:
-        """The board as text, returned or printed as `render_mode` says."""
-        return _arrays.render(self.board, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release, but PettingZoo asks for this beside `render`."""

@@ -90,12 +90,11 @@ def _scores(policy: Policy, board: Board) -> dict[int, Any]:
         raise Fault(f"its policy returned {rows.dtype.name} values, not real numbers")
     # A float32 stays one, to count as it is written: as a Python float, 0.1 would be 0.10000000149.
     row = rows[0] if rows.dtype == np.float32 or rows.dtype == np.float16 else rows[0].tolist()
-    count = len(row)
-    scores = {move: row[(move - 1) % count] for move in board.legal_moves}
-    for move, score in scores.items():
-        if score != score:
-            raise Fault(f"its policy gave action {(move - 1) % count} the weight NaN")
-    return scores
+    actions = actions_of(board)
+    for action in actions.values():
+        if row[action] != row[action]:
+            raise Fault(f"its policy gave action {action} the weight NaN")
+    return {move: row[action] for move, action in actions.items()}
 
 
 def _as_array(answer: Any) -> NDArray[Any]:
