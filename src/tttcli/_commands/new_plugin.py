@@ -1,7 +1,6 @@
 """`tttcli new-plugin`."""
 
 import shutil
-import types
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -9,8 +8,8 @@ from string import Template
 import click
 
 from tttcli._app import App, with_app
-from tttcore import Estimator, Odds, PluginError, Strategy, hookimpl
 from tttcore._base import files
+from tttcore._players.plugin_function import why_bad_name
 
 _LONGEST_NAME = 64
 _FILES = {
@@ -60,21 +59,13 @@ def new_plugin(app: App, name: str) -> None:
 
 
 def _check_name(app: App, name: str) -> None:
-    try:
-        strategy = Strategy.exact(lambda board: board.legal_moves, name=name)
-    except PluginError as error:
-        raise click.BadParameter(str(error), param_hint="NAME") from None
+    if why := why_bad_name(name):
+        raise click.BadParameter(why, param_hint="NAME")
     if not name.isascii():
         raise click.BadParameter("a package's name is in ASCII", param_hint="NAME")
     if len(name) > _LONGEST_NAME:
         raise click.BadParameter(f"it is over {_LONGEST_NAME} characters", param_hint="NAME")
     if name == "builtin":
         raise click.BadParameter("builtin is the name of the stock plugin", param_hint="NAME")
-    # Only loading a plugin shows whether its names are free: some built-ins give way.
-    estimator = Estimator.exact(lambda _: Odds(x=0, o=0, draw=1), name=name)
-    trial = types.SimpleNamespace(
-        ttt_strategies=hookimpl(lambda: [strategy]), ttt_estimators=hookimpl(lambda: [estimator])
-    )
-    registry = app.lookup.registry
-    if registry.with_plugin(trial, name=name).problems != registry.problems:
+    if name in app.lookup.registry.strategies or name in app.lookup.registry.estimators:
         raise click.BadParameter(f"{name} is already installed", param_hint="NAME")

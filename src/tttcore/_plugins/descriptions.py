@@ -123,10 +123,7 @@ def _names_a_file(text: str) -> bool:
 
 
 def _exists(text: str) -> bool:
-    try:
-        return _names_a_file(text) and Path(text).exists()
-    except OSError:  # too long to be a path
-        return False
+    return _names_a_file(text) and os.path.exists(text)  # noqa: PTH110 - a Path raises if too long
 
 
 def resolve(
