@@ -33,7 +33,6 @@ from tttcore._base import limits
 from tttcore._players.faults import Fault
 from tttcore._remote.child import Child
 from tttcore._remote.connection import ChildConnection
-from tttcore._remote.python_child import state_of
 from tttcore._remote.python_player import PythonConnection, load_isolated
 from tttcore._remote.strategy import RemoteSource, remote_strategy
 
@@ -174,7 +173,7 @@ def test_no_start_or_restart_is_charged_to_a_move(tmp_path, monkeypatch, taking_
 
 
 def test_a_delay_of_the_referees_is_not_charged_to_a_move(monkeypatch, taking_an_hour):
-    monkeypatch.setattr("tttcore._remote.python_child.state_of", taking_an_hour(state_of))
+    monkeypatch.setattr(random.Random, "getstate", taking_an_hour(random.Random.getstate))
     slow = Strategy.sampled(lambda board, _: time.sleep(0.1) or board.legal_moves[0], name="slow")
     far = load_isolated(lambda: slow, "far")
     assert far.choose(Board(), Context(seconds=AMPLE)) == 1

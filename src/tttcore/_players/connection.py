@@ -21,10 +21,6 @@ class TimeControl(NamedTuple):
     seconds: float | None
     clock: Clock | None = None
 
-    def times(self, factor: float) -> "TimeControl":
-        clock = self.clock and (factor * self.clock[0], factor * self.clock[1])
-        return TimeControl(self.seconds and factor * self.seconds, clock)
-
 
 def clock_text(clock: Clock) -> str:
     return f"{clock[0]:g}+{clock[1]:g}"

@@ -109,9 +109,6 @@ class PluginFunction(PrintsAsRepr):
         return [str(getattr(self._fn, "__module__", "")).partition(".")[0]]
 
     def _file(self) -> "PluginFile | None":
-        return self._defining_file()
-
-    def _defining_file(self) -> "PluginFile | None":
         """The plugin file in which its function was defined, if any."""
         scope = getattr(self._fn, "__globals__", {})
         module = sys.modules.get(getattr(self._fn, "__module__", ""))
@@ -133,12 +130,6 @@ def check_name_and_summary(owner: object, name: str, summary: object) -> None:
         raise BadDefinitionError(why)
     if not isinstance(summary, str):
         raise BadDefinitionError(f"{owner}: summary must be a str, not {brief(summary)}")
-
-
-def has_same_function(one: object, other: object) -> bool:
-    if isinstance(one, PluginFunction) and isinstance(other, PluginFunction):
-        return one._fn is other._fn
-    return False
 
 
 def check_support(function: PluginFunction, shape: Shape) -> None:

@@ -1,6 +1,7 @@
 """A strategy, the source that it comes from, and the connection that runs it in this process."""
 
 import bisect
+import contextlib
 import enum
 import itertools
 from collections import Counter
@@ -49,11 +50,6 @@ class Source:
     reload: "Callable[[], Strategy] | None" = None
     """Loads the plugin again, and returns the strategy without its new name and options."""
 
-    @property
-    def is_wrapped(self) -> bool:
-        """Whether it is an adapted file or a plain function, which our own code wraps."""
-        return self.samples is not None
-
     def fingerprint(self, strategy: "Strategy") -> str:
         """Text that changes when the player does. Saved tournaments keep a digest of it."""
         # Any other value may show its address, which differs from run to run.
@@ -77,7 +73,7 @@ class Source:
 
 
 def _source_of_function(strategy: PluginFunction) -> Source:
-    file = strategy._defining_file()
+    file = PluginFunction._file(strategy)
     return Source(file=file, offered_by=file)
 
 
@@ -186,15 +182,11 @@ class Strategy(PluginFunction):
             weights = self._guarded(board, lambda: as_weights(offer, board))
             bounds = list(itertools.accumulate(weights.values()))
             return list(weights)[bisect.bisect(bounds, draw * bounds[-1] >> 53)]
-        if (file := self._source.file) and file.imports_random:
-            with seeded_from(context.rng):
-                return self._sample(board, context)
-        return self._sample(board, context)
-
-    def _sample(self, board: Board, context: Context) -> int:
-        return self._guarded(
-            board, lambda: legal_cell(self._fn(board, context, **self._options), board)
-        )
+        uses_random = self._source.file and self._source.file.imports_random
+        with seeded_from(context.rng) if uses_random else contextlib.nullcontext():
+            return self._guarded(
+                board, lambda: legal_cell(self._fn(board, context, **self._options), board)
+            )
 
     def _weights(self, board: Board) -> Weights:
         return self._guarded(board, lambda: as_weights(self._offer(board), board))
@@ -213,10 +205,8 @@ class LocalConnection(Connection):
         super().__init__(strategy.name, shape)
         self._strategy = strategy
         self.is_exact, self.samples = strategy.is_exact, strategy._source.samples
-        self._answers: dict[Board, tuple[Offer, Weights]] = {}
 
     def new_game(self) -> None:
-        self._answers.clear()
         if not self._strategy._takes(self.shape):
             raise InvalidBoardError(f"{self} {self._strategy._refusal(self.shape)}")
 
@@ -224,17 +214,7 @@ class LocalConnection(Connection):
         return self._strategy._move(board, for_decision(context))
 
     def weights(self, board: Board) -> Weights:
-        """A walk asks twice in each position, so an offer that is repeated is converted once."""
-
-        def ask() -> Weights:
-            offer, earlier = self._strategy._offer(board), self._answers.pop(board, None)
-            if earlier and offer == earlier[0]:
-                return earlier[1]
-            weights = as_weights(offer, board)
-            self._answers[board] = offer, weights
-            return weights
-
-        return self._strategy._guarded(board, ask)
+        return self._strategy._weights(board)
 
     def check(self, seconds: float | None, name: str) -> list[str]:
         def problems() -> list[str]:

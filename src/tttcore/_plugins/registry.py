@@ -19,7 +19,6 @@ from tttcore._base.text import PrintsAsRepr
 from tttcore._players.adapter import Adapter
 from tttcore._players.estimator import Estimator
 from tttcore._players.faults import Fault, is_plugin_fault
-from tttcore._players.plugin_function import has_same_function
 from tttcore._players.strategy import Strategy
 from tttcore._plugins import builtin, loading
 from tttcore._plugins.descriptions import Description, Process, resolve
@@ -159,7 +158,7 @@ class Registry(PrintsAsRepr):
             if known == offering:
                 return plugin
         for known, plugin in self._owned:  # it may have been given other options, or another name
-            if has_same_function(known, offering):
+            if isinstance(offering, Strategy | Estimator) and known._fn is offering._fn:
                 return plugin
         raise UnknownNameError(f"{offering} is not in this registry")
 

@@ -41,9 +41,8 @@ class ChildConnection(Connection):
         """Start the process if it is not running. No move is charged for that time."""
         self._check_late_answers()
         control = self._time_control
-        if (control or self.limits_late_answers) and len(
-            self._failed_starts
-        ) >= _MOST_FAILED_STARTS:
+        is_strict = control is not None or self.limits_late_answers
+        if is_strict and len(self._failed_starts) >= _MOST_FAILED_STARTS:
             raise self._failed_starts[-1].with_traceback(None)
         try:
             self._prepare()
@@ -58,9 +57,7 @@ class ChildConnection(Connection):
     def move(self, board: Board, context: Context) -> int:
         try:
             with self._answering(board):
-                if self._time_control is None:
-                    return self._move(board, context, None)
-                return self._timed_move(board, context, self._time_control)
+                return self._timed_move(board, context)
         except Fault as fault:
             if fault.kind not in self.no_restart_after:
                 self.close()  # whatever state led to this must not reach the next game
@@ -100,8 +97,10 @@ class ChildConnection(Connection):
     def _move(self, board: Board, context: Context, cutoff: float | None) -> int:
         """Returns the move. The player has `cutoff` or else `context.seconds`, plus its grace."""
 
-    def _timed_move(self, board: Board, context: Context, control: TimeControl) -> int:
-        seconds, clock = control
+    def _timed_move(self, board: Board, context: Context) -> int:
+        if self._time_control is None:
+            return self._move(board, context, None)
+        seconds, clock = self._time_control
         if clock is None:
             return self._move(board, with_budget(context, seconds), None)
         left, increment = max(0.0, self._clock_left), clock[1]

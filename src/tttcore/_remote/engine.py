@@ -149,9 +149,9 @@ class BaseHost(ChildConnection):
     @abc.abstractmethod
     def _ask(self, board: Board, time: Time) -> int: ...
 
+    @abc.abstractmethod
     def _is_remark(self, line: str) -> bool:
         """Whether the protocol lets an engine say this at any time."""
-        return False
 
     @property
     def _is_launched(self) -> bool:

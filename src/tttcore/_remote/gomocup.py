@@ -256,7 +256,9 @@ class Server(BaseServer):
         self._listing: list[str] | None = None  # the lines since BOARD
         self._is_skipping = False  # the lines of a SWAP2BOARD
         self._rule: str | None = None  # as the manager wrote it
-        self._clock = _Clock()
+        # The manager's limits, in seconds. We count the match down for a manager that does not.
+        self._turn_limit = self._match_limit = self._counted_left = math.inf
+        self._told_left: float | None = None  # since the last move
         self._commands: dict[str, Callable[[str], list[str]]] = {
             "ABOUT": self._about,
             "START": lambda size: self._start(f"{size},{size}", size),
@@ -284,7 +286,7 @@ class Server(BaseServer):
             if key == "RULE":
                 self._rule = value
             elif _NUMBER.fullmatch(value):
-                self._clock.set(key, int(value))
+                self._set_limit(key, int(value))
         elif word in self._commands:
             # A listing that never ends must not swallow all that follows.
             self._listing, self._is_skipping = None, False
@@ -300,6 +302,15 @@ class Server(BaseServer):
         elif len(self._listing) < _MOST_LINES:
             self._listing.append(line)
         return []
+
+    def _set_limit(self, key: str, milliseconds: int) -> None:
+        seconds = math.inf if milliseconds >= _UNLIMITED_MS else max(0, milliseconds) / 1000
+        if key == "TIMEOUT_TURN":
+            self._turn_limit = seconds
+        elif key == "TIMEOUT_MATCH":
+            self._match_limit = self._counted_left = seconds or math.inf
+        elif key == "TIME_LEFT":
+            self._told_left = seconds
 
     def _about(self, _: str) -> list[str]:
         return [f'name="{self.strategy.name}", version="{self._version}", author="tttcore"']
@@ -320,7 +331,7 @@ class Server(BaseServer):
     def _restart(self, _: str) -> list[str]:
         self._started_shape()
         self._stones = {}
-        self._clock.new_game()
+        self._counted_left = self._match_limit
         return ["OK"]
 
     def _begin(self, _: str) -> list[str]:
@@ -352,13 +363,14 @@ class Server(BaseServer):
 
     def _move(self, stones: Stones) -> list[str]:
         started, shape = limits.now(), self._started_shape()
+        left = self._counted_left if self._told_left is None else self._told_left
         try:
             board = _as_board(shape, self._told_rule(), stones)
-            cell, remark = self._choose(board, *self._clock.read(), started)
+            cell, remark = self._choose(board, self._turn_limit, left, started)
         except TTTError as error:
             complain(f"no move: {error}")  # c-gomoku-cli shows neither this ERROR nor a MESSAGE
             raise
-        self._clock.charge(limits.now() - started)
+        self._counted_left, self._told_left = left - (limits.now() - started), None
         self._stones = {**stones, cell: OWN}
         return [f"MESSAGE {one_line(remark)}"] * bool(remark) + [_write_point(shape, cell)]
 
@@ -386,35 +398,6 @@ class Server(BaseServer):
         if self._stones is None:
             raise InvalidBoardError("there is no position: send RESTART or BOARD")
         return self._stones
-
-
-class _Clock:
-    """The manager's limits, in seconds. It counts down for a manager that does not."""
-
-    def __init__(self) -> None:
-        self._turn = self._match = math.inf
-        self._told_left: float | None = None  # since the last move
-        self._left: float | None = None  # after the last move of this game
-
-    def set(self, key: str, milliseconds: int) -> None:
-        seconds = math.inf if milliseconds >= _UNLIMITED_MS else max(0, milliseconds) / 1000
-        if key == "TIMEOUT_TURN":
-            self._turn = seconds
-        elif key == "TIMEOUT_MATCH":
-            self._match, self._left = seconds or math.inf, None
-        elif key == "TIME_LEFT":
-            self._told_left = seconds
-
-    def new_game(self) -> None:
-        self._left = None
-
-    def read(self) -> tuple[float, float]:
-        """The limit for this turn, and what is left of the match."""
-        known = (left for left in (self._told_left, self._left) if left is not None)
-        return self._turn, next(known, self._match)
-
-    def charge(self, seconds: float) -> None:
-        self._left, self._told_left = self.read()[1] - seconds, None
 
 
 def _as_board(shape: Shape, rule: Rule, stones: Stones) -> Board:

@@ -16,7 +16,7 @@ import struct
 import sys
 import time
 import traceback
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tttcore._base import streams
 from tttcore._base.errors import InvalidBoardError
@@ -31,8 +31,7 @@ HEADER = struct.Struct("<BI")
 MARKER = 0
 _REPORT_SECONDS = 0.1
 _MOST_FRAMES = 100
-_WORDS = struct.Struct("<625I")
-_State = tuple[int, bytes, float | None]
+_State = tuple[Any, ...]
 
 
 class Loaded(NamedTuple):
@@ -49,16 +48,6 @@ class Loaded(NamedTuple):
 def framed(message: object) -> bytes:
     data = marshal.dumps(message)  # type: ignore[arg-type]
     return HEADER.pack(MARKER, len(data)) + data
-
-
-def state_of(rng: random.Random) -> _State:
-    """The stream's state. All of it is sent, so that games are the same as in one process."""
-    version, words, gauss = rng.getstate()
-    return version, _WORDS.pack(*words), gauss
-
-
-def set_state(rng: random.Random, state: _State) -> None:
-    rng.setstate((state[0], _WORDS.unpack(state[1]), state[2]))
 
 
 def main() -> None:
@@ -138,13 +127,8 @@ class _Requests:
             return self._strategy._refusal(shape)
         return ""
 
-    def _use_stream(self, seed: int | None, state: _State) -> None:
-        self._context = Context(seed=seed)
-        set_state(self._context.rng, state)
-        random.seed(state[1])  # so that a bot which uses the module itself is repeatable too
-
     def state(self) -> _State:
-        return state_of(self._context.rng)
+        return self._context.rng.getstate()
 
     def move(
         self,
@@ -155,7 +139,11 @@ class _Requests:
         stream: tuple[int | None, _State] | None,
     ) -> int:
         if stream:
-            self._use_stream(*stream)
+            seed, state = stream
+            self._context = Context(seed=seed)
+            self._context.rng.setstate(state)
+            # So that a bot which uses the module itself is repeatable too.
+            random.seed(struct.pack("<625I", *state[1]))
         board = self._board_of(x, o)
         cell = self._connection.move(board, with_budget(self._context, seconds, clock))
         self._board = board.play(cell)
@@ -180,7 +168,8 @@ class _Requests:
 def _definition_place(strategy: Strategy) -> str:
     """The file and line at which its function is defined, if it is written in Python."""
     source = strategy._source
-    if source.file and source.is_wrapped and not hasattr(strategy._fn, "__wrapped__"):
+    is_wrapped = source.samples is not None  # an adapted file, or a plain function
+    if source.file and is_wrapped and not hasattr(strategy._fn, "__wrapped__"):
         return source.file.path  # the function is its adapter's
     fn = inspect.unwrap(strategy._fn)
     fn = getattr(fn, "func", fn)  # of a partial

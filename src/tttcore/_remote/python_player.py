@@ -144,7 +144,7 @@ class PythonConnection(ChildConnection):
     def choose(self, board: Board, context: Context) -> int:
         self._stream = None  # others may have drawn from it
         cell = self.move(board, context)
-        python_child.set_state(context.rng, self._ask(START_SECONDS, "state"))
+        context.rng.setstate(self._ask(START_SECONDS, "state"))
         return cell
 
     def weights(self, board: Board) -> Weights:
@@ -171,10 +171,10 @@ class PythonConnection(ChildConnection):
         self._start()
 
     def _move(self, board: Board, context: Context, cutoff: float | None) -> int:
-        """The random stream is sent once, and then stays in the child."""
+        """The whole random stream is sent once, so that games are the same as in one process."""
         self._start()
         is_new, self._stream = context.rng is not self._stream, context.rng
-        stream = (context.seed, python_child.state_of(context.rng)) if is_new else None
+        stream = (context.seed, context.rng.getstate()) if is_new else None
         allowed = self._allowed(context.seconds if cutoff is None else cutoff)
         question = board._x, board._o, context.seconds, context.clock, stream
         return int(self._ask(allowed, "move", *question))
@@ -235,8 +235,9 @@ class PythonConnection(ChildConnection):
         return marshal.loads(self.child.read(header.size + size)[header.size :])
 
     def _crash_frames(self) -> list[tuple[str, int]]:
-        found = _FRAME.findall(self.child.unread.decode("ascii", "replace"))
-        return [(_ESCAPE.sub(_unescaped, file), int(line)) for file, line in found]
+        report = self.child.unread.decode("ascii", "replace")
+        report = _ESCAPE.sub(lambda escape: chr(int(escape[0][2:], 16)), report)
+        return [(file, int(line)) for file, line in _FRAME.findall(report)]
 
     def _authors_place(self, frames: list[tuple[str, int]]) -> str:
         """The innermost of the author's own lines, or else where the strategy is defined."""
@@ -244,7 +245,3 @@ class PythonConnection(ChildConnection):
             if not path.startswith(_NOT_THE_AUTHORS) and "-packages" + os.sep not in path:
                 return place(path, line)
         return self._definition
-
-
-def _unescaped(found: re.Match[str]) -> str:
-    return chr(int(found[0][2:], 16))

@@ -19,7 +19,6 @@ from tttcore._base import streams
 from tttcore._base.errors import InvalidBoardError, brief
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_seconds, as_seed
-from tttcore._base.streams import is_closed_pipe
 from tttcore._model.board import Board, position_of
 from tttcore._players.context import Context
 from tttcore._players.plugin_function import check_support
@@ -197,7 +196,7 @@ def serve(
                     replies.write(f"{reply}\n".encode())
                     replies.flush()
         except OSError as error:
-            if not is_closed_pipe(error):
+            if not streams.is_closed_pipe(error):
                 raise
 
 

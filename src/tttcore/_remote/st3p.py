@@ -37,12 +37,6 @@ def read_board(text: str, k: int | None) -> Board:
     return Board.parse(f"{'/'.join(rows)}:{k}")
 
 
-def read_point(shape: Shape, text: str) -> int:
-    if not text[:1].isalpha():  # `Shape.cell` would take a cell's number too
-        raise IllegalMoveError(f"{brief(text)} is not a point such as a1")
-    return shape.cell(text)
-
-
 def _value_after(key: str, words: list[str], pattern: str) -> str | None:
     """The first word after `key` that fits `pattern`, or None if there is no `key`.
 
@@ -106,7 +100,10 @@ class Host(BaseHost):
         if time.clock and not time.is_move_limited:
             limit = f"time-remaining ms:{time.clock}"
         self._send(f"move {write_board(board)} {side} {limit}{rule}")
-        cell = read_point(shape, self._await("a move", _as_point))
+        point = self._await("a move", _as_point)
+        if not point[:1].isalpha():  # `Shape.cell` would take a cell's number too
+            raise IllegalMoveError(f"{brief(point)} is not a point such as a1")
+        cell = shape.cell(point)
         after_its_move(board, cell)  # refuses a taken cell while the last lines are at hand
         return cell
 

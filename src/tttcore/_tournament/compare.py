@@ -18,11 +18,10 @@ from tttcore._model.board import EMPTY, Board, position_of
 from tttcore._players.connection import Clock
 from tttcore._players.strategy import Strategy, check_is_strategy
 from tttcore._tournament import pentanomial
-from tttcore._tournament.openings import FreshOpenings
 from tttcore._tournament.pentanomial import Decision, elo_of
 from tttcore._tournament.runner import Runner
 from tttcore._tournament.save_file import SaveFile, save_file_at
-from tttcore._tournament.settings import UNLIMITED_GAMES, Openings, Pair, PlayedGame, Settings
+from tttcore._tournament.settings import Openings, Pair, PlayedGame, Settings
 from tttcore.records import Record
 from tttcore.rules import Mark
 from tttcore.rules._marks import points
@@ -207,10 +206,10 @@ def compare(
         raise ValueError("games must be at least 2, which is one pair")
     with save_file_at(save, resume=resume) as file:
         seed = file.seed if file and seed is None else seed
-        settings = Settings.of(players, start, games, seed, openings, seconds, clock, time_factors)
+        settings = Settings(
+            players, start, games, seed, openings, seconds, clock, time_factors, is_comparison=True
+        )
         games = games or (_SPRT_GAMES if sprt else 2 * len(settings.openings) or _GAMES)
-        fresh = None if settings.openings else FreshOpenings(start, settings.seed)
-        settings = attrs.evolve(settings, games=UNLIMITED_GAMES, fresh_openings=fresh)
         tally = PairTally((players[0].name, players[1].name), settings, games // 2, sprt)
         with contextlib.closing(Runner(players, settings, executor, jobs)) as runner:
             try:

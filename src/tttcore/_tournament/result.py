@@ -25,18 +25,7 @@ _COUNTS = ("wins", "draws", "losses", "forfeits")
 _HEADER = ("rank", "name", "score", "score_low", "score_high", "elo", "elo_margin", *_COUNTS)
 
 
-@json_keys(
-    "name",
-    "score",
-    "margin",
-    "interval",
-    "elo",
-    "elo_margin",
-    "wins",
-    "draws",
-    "losses",
-    "forfeits",
-)
+@json_keys("name", "score", "margin", "interval", "elo", "elo_margin", *_COUNTS)
 @pickled_in("tttcore")
 @attrs.frozen
 class Standing:

@@ -78,8 +78,8 @@ def tournament(
     players = checked_players(strategies)
     with save_file_at(save, resume=resume) as file:
         seed = file.seed if file and seed is None else seed
-        settings = Settings.of(
-            players, start, games, seed, openings, seconds, clock, time_factors, gauntlet
+        settings = Settings(
+            players, start, games, seed, openings, seconds, clock, time_factors, gauntlet=gauntlet
         )
         run = RoundRobin(Runner(players, settings, executor, jobs), file)
         try:
@@ -116,7 +116,10 @@ class RoundRobin:
             steps = dict.fromkeys(schedule.pairs, schedule.steps) | dict.fromkeys(exact, 1)
             progress = Progress(report, steps, self._settings.games, self._played)
             # These go first: a player that drops out here must not cost any games.
-            self._compute(exact, progress)
+            # A pair that has saved games was too large to compute last time.
+            for pair, odds in runner.compute(one for one in exact if not self._played[one]):
+                self._computed[pair] = odds
+                progress.advance(pair, self._settings.games)
             self._sample(schedule, progress)
             progress.finish()
 
@@ -142,9 +145,11 @@ class RoundRobin:
             for one in every_forfeit
             if all(listed.name != one.name for listed in forfeits)
         ]
+        rated = ratings(results)
+        standings = [_standing(name, results, rated, against_others) for name in names]
         result = Tournament(
             results,
-            _ranking(names, results, against_others),
+            tuple(sorted(standings, key=lambda one: -one.score)),  # ties keep the players' order
             runner.failures,
             self._settings.seed if outcomes or self._has_sampled_pairs else None,
             shape=self._settings.start.shape,
@@ -167,12 +172,6 @@ class RoundRobin:
                 self._played[saved[0]] += self._store.add(*saved)
             else:
                 self._store.skip()
-
-    def _compute(self, pairs: list[Pair], progress: Progress) -> None:
-        # A pair that has saved games was too large to compute last time.
-        for pair, odds in self._runner.compute(one for one in pairs if not self._played[one]):
-            self._computed[pair] = odds
-            progress.advance(pair, self._settings.games)
 
     def _sample(self, schedule: Schedule, progress: Progress) -> None:
         resumed = set(+self._played)
@@ -233,18 +232,9 @@ def _listed(pairs: list[Pair]) -> str:
     return f"{x} against {o}" + (f" and {more} more" if more else "")
 
 
-def _ranking(
-    names: Iterable[str], results: Results, forfeits: Sequence[Forfeit]
-) -> tuple[Standing, ...]:
-    """The standings, best first. Equal players stay in the order of `names`."""
-    rated = ratings(results)
-    standings = [
-        _standing(name, results, rated.get(name, Rating(0.0, 0.0)), forfeits) for name in names
-    ]
-    return tuple(sorted(standings, key=lambda one: -one.score))
-
-
-def _standing(name: str, results: Results, rating: Rating, forfeits: Sequence[Forfeit]) -> Standing:
+def _standing(
+    name: str, results: Results, rated: dict[str, Rating], forfeits: Sequence[Forfeit]
+) -> Standing:
     played = [(x, odds) for (x, o), odds in results.items() if (x == name) != (o == name)]
     if not played:  # alone, it wins as often as it loses
         return Standing(name, Fraction(1, 2), 0.0)
@@ -263,8 +253,8 @@ def _standing(name: str, results: Results, rating: Rating, forfeits: Sequence[Fo
         mean,
         margin,
         interval=score_interval(name, results),
-        elo=rating.elo,
-        elo_margin=rating.margin,
+        elo=rated[name].elo,
+        elo_margin=rated[name].margin,
         forfeits=sum(one.games for one in forfeits if one.name == name),
         **counts,
     )

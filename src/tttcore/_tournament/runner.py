@@ -161,7 +161,10 @@ def _play_game(players: dict[Mark, Connection], start: Board, game: ScheduledGam
     moves, times = list(game.opening), list[float | None]([None] * len(game.opening))
     try:
         for side in board.turn, board.turn.opponent:
-            _new_game(players[side])
+            try:
+                players[side].new_game()
+            except InvalidBoardError as error:  # it took the shape when it was admitted
+                raise could_not_run(players[side].name, error) from None
         while board.outcome is None:
             side, started = board.turn, limits.now()
             cell = players[side].move(board, contexts[side])
@@ -173,10 +176,3 @@ def _play_game(players: dict[Mark, Connection], start: Board, game: ScheduledGam
         ending: Ending = "time" if fault.kind is Kind.TIME else "error"
         return PlayedGame(game.number, tuple(moves), tuple(times), outcome, ending, str(fault))
     return PlayedGame(game.number, tuple(moves), tuple(times), board.outcome)
-
-
-def _new_game(player: Connection) -> None:
-    try:
-        player.new_game()
-    except InvalidBoardError as error:  # it took the shape when it was admitted
-        raise could_not_run(player.name, error) from None

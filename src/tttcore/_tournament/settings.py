@@ -9,8 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-import attrs
-
 from tttcore._base.errors import BadPlayerError, InvalidBoardError, brief, check_type
 from tttcore._base.files import FilePath
 from tttcore._base.numbers import as_seconds, positive
@@ -25,7 +23,7 @@ from tttcore.records._record import Ending
 from tttcore.rules import Outcome
 
 _DEFAULT_GAMES = 100
-UNLIMITED_GAMES = 10**12
+_UNLIMITED_GAMES = 10**12
 """A comparison stores this as `games`, so that it can be resumed with another length."""
 DIFFERENCES = {
     "games": "another number of games",
@@ -59,29 +57,14 @@ class PlayedGame(NamedTuple):
     reason: str = ""
 
 
-@attrs.frozen(slots=False)
 class Settings:
-    """Each ordered pair plays `games`. Exact pairs are computed instead, unless `samples_all`."""
+    """What a caller's arguments mean, checked.
 
-    start: Board
-    games: int
-    samples_all: bool
-    seed: int
-    seconds: float | None
-    openings: tuple[tuple[int, ...], ...]
-    fingerprints: dict[str, str]
-    """By each player's name, text that changes when the player does."""
-    helpers: dict[str, str]
-    """By name, a digest of any helper files that the player's fingerprint leaves out."""
-    clock: Clock | None
-    time_factors: Mapping[str, float]
-    gauntlet: str | None
-    fresh_openings: FreshOpenings | None = None
-    """Takes the place of `openings`."""
+    Each ordered pair plays `games`. Exact pairs are computed instead, unless `samples_all`.
+    """
 
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         players: Sequence[Strategy],
         start: Board,
         games: int | None,
@@ -90,62 +73,54 @@ class Settings:
         seconds: float | None,
         clock: Clock | None,
         time_factors: Mapping[str, float] | None,
+        *,
         gauntlet: str | None = None,
-    ) -> "Settings":
-        """The settings that a caller's arguments mean, checked."""
+        is_comparison: bool = False,
+    ) -> None:
         check_board(start)
-        seed, seconds, clock = seed_or_random(seed), as_seconds(seconds), _checked_clock(clock)
-        is_timed = seconds is not None or clock is not None
-        factors = {_named(name, players): float(f) for name, f in (time_factors or {}).items()}
-        if factors and not (is_timed and all(0 < f < math.inf for f in factors.values())):
-            raise ValueError("time_factors must be numbers above 0, and need seconds or a clock")
-        lines = () if openings is None else _openings(openings, start, seed)
-        count = (len(lines) or _DEFAULT_GAMES) if games is None else positive(games, "games")
-        fingerprints = {one.name: f"{one.name} {one._source.fingerprint(one)}" for one in players}
-        helpers = {one.name: one._source.helpers_digest() for one in players}
-        return cls(
-            start=start,
-            games=count,
-            samples_all=games is not None or is_timed or bool(lines),
-            seed=seed,
-            seconds=seconds,
-            clock=clock,
-            time_factors=factors,
-            openings=lines,
-            fingerprints=fingerprints,
-            helpers={name: _digest(text) for name, text in helpers.items() if text},
-            gauntlet=None if gauntlet is None else _named(gauntlet, players),
-        )
-
-    @property
-    def is_timed(self) -> bool:
+        self.start, self.seed = start, seed_or_random(seed)
+        self.seconds, self.clock = as_seconds(seconds), _checked_clock(clock)
+        self.is_timed = self.seconds is not None or self.clock is not None
         """Whether there is a time control. The manual calls such a run refereed."""
-        return self.seconds is not None or self.clock is not None
+        factors = {_named(name, players): float(f) for name, f in (time_factors or {}).items()}
+        if factors and not (self.is_timed and all(0 < f < math.inf for f in factors.values())):
+            raise ValueError("time_factors must be numbers above 0, and need seconds or a clock")
+        self.time_factors = factors
+        self.openings = () if openings is None else _openings(openings, start, self.seed)
+        self._fresh_openings = FreshOpenings(start, self.seed) if is_comparison else None
+        usual = len(self.openings) or _DEFAULT_GAMES
+        count = usual if games is None else positive(games, "games")
+        self.games = _UNLIMITED_GAMES if is_comparison else count
+        self.samples_all = games is not None or self.is_timed or bool(self.openings)
+        self._fingerprints = {
+            one.name: f"{one.name} {one._source.fingerprint(one)}" for one in players
+        }
+        self.versions = {name: self.digest_of([name]) for name in self._fingerprints}
+        helpers = {one.name: one._source.helpers_digest() for one in players}
+        self.helpers = {name: _digest(text) for name, text in helpers.items() if text}
+        """By name, a digest of any helper files that the player's fingerprint leaves out."""
+        self.gauntlet = None if gauntlet is None else _named(gauntlet, players)
 
     def time_control(self, name: str) -> TimeControl | None:
-        control = TimeControl(self.seconds, self.clock).times(self.time_factors.get(name, 1))
-        return control if self.is_timed else None
+        factor, seconds = self.time_factors.get(name, 1), self.seconds
+        clock = self.clock and (factor * self.clock[0], factor * self.clock[1])
+        return TimeControl(seconds and factor * seconds, clock) if self.is_timed else None
 
     def among(self, pairs: Iterable[Pair]) -> list[Pair]:
         """The pairs that are to be played. In a gauntlet, those of its player with another."""
         return [pair for pair in pairs if self.gauntlet is None or pair.count(self.gauntlet) == 1]
 
     def opening(self, number: int) -> tuple[int, ...]:
-        if self.fresh_openings:
-            return self.fresh_openings.get(number)
-        return self.openings[number % len(self.openings)] if self.openings else ()
+        if self.openings:
+            return self.openings[number % len(self.openings)]
+        return self._fresh_openings.get(number) if self._fresh_openings else ()
 
     def scheduled(self, pair: Pair, number: int) -> ScheduledGame:
         return ScheduledGame(number, game_seed(self.seed, *pair, number), self.opening(number))
 
     def digest_of(self, names: Iterable[str]) -> str:
         """Short text that changes when any of these players does."""
-        return _digest(tuple(sorted(self.fingerprints[name] for name in names)))
-
-    @functools.cached_property
-    def versions(self) -> dict[str, str]:
-        """The digest of each player, by name."""
-        return {name: self.digest_of([name]) for name in self.fingerprints}
+        return _digest(tuple(sorted(self._fingerprints[name] for name in names)))
 
     @functools.cached_property
     def tags(self) -> dict[str, str]:
@@ -153,10 +128,10 @@ class Settings:
         games = f"{self.games} of {'every pair' if self.samples_all else 'sampled pairs'}"
         factors = sorted(self.time_factors.items())
         tags = {
-            "players": self.digest_of(self.fingerprints),
+            "players": self.digest_of(self.versions),
             "versions": versions_text(self.versions),
             "helpers": versions_text(self.helpers),
-            "games": "a comparison" if self.games == UNLIMITED_GAMES else games,
+            "games": "a comparison" if self.games == _UNLIMITED_GAMES else games,
             "seconds": "" if self.seconds is None else repr(self.seconds),
             "clock": clock_text(self.clock) if self.clock else "",
             "time_factors": " ".join(f"{name}={factor:g}" for name, factor in factors),
