@@ -124,7 +124,7 @@ def dumps(records: Games, format: str = "jsonl", *, postmortems: Reviews = None)
 def _chunks(records: Games, format: str, postmortems: Reviews) -> Iterator[str]:
     if isinstance(records, str | os.PathLike) or not isinstance(records, Iterable):
         records = [as_record(records)]  # type: ignore[arg-type]
-    games = map(as_record, records)
+    games: Iterator[Record] = map(as_record, records)
     if format == "html":
         return _page.replay(games, postmortems)
     if format not in CODECS:
@@ -135,7 +135,7 @@ def _chunks(records: Games, format: str, postmortems: Reviews) -> Iterator[str]:
         first = list(itertools.islice(games, 2))
         if len(first) != 1:
             raise RecordError(_psq.ONE_GAME)
-        return iter([_psq.write(first[0])])
+        games = iter(first)
     return map(CODECS[format].write, games)
 
 
@@ -229,14 +229,13 @@ def append_to_jsonl(path: FilePath, record: Record) -> None:
 
 def stream_jsonl(path: FilePath) -> Iterator[Record]:
     """Each game of a `.jsonl` file. A last line cut short is skipped; a bad line is an error."""
-    with files.open_to_read(path) as file:
-        with naming(path):
-            _check_format(file)
-        for number, (_, _, game, _) in enumerate(_jsonl.entries(file), start=1):
-            if isinstance(game, Record):
-                yield game
-            elif not game.is_cut_short:
-                raise located(game, os.fspath(path), f"game {number}")
+    with files.open_to_read(path) as file, naming(path):
+        _check_format(file)
+    for game in scan(path):
+        if isinstance(game, Record):
+            yield game
+        elif not game.is_cut_short:
+            raise game
 
 
 def _check_format(file: IO[bytes]) -> None:

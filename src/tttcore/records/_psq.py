@@ -1,10 +1,9 @@
 """Piskvork's `.psq`: a header, a line `x,y,ms` a move, and a trailer of names and codes."""
 
-import functools
 import itertools
 import re
 from collections.abc import Iterator
-from typing import IO, NamedTuple, cast
+from typing import IO, cast
 
 from tttcore._base.errors import InvalidBoardError, RecordError, brief
 from tttcore._base.json_form import as_json
@@ -37,17 +36,6 @@ _PLAYED = re.compile(rf"played as (?P<rule>{'|'.join(map(str, Rule))})", re.IGNO
 _RESULT = re.compile(r"result (x_wins|o_wins|draw)(?: (time|error|resigned))?", re.IGNORECASE)
 
 _Result = tuple[Outcome | None, Ending | None]
-
-
-class _Parts(NamedTuple):
-    """A game as its lines give it, before any rule is applied."""
-
-    cells: list[int]
-    times: list[float | None]
-    names: list[str]
-    trailer: list[str]
-    is_closed: bool
-    notes: list[str]
 
 
 def entries(file: IO[bytes], shape: Shape | None) -> Iterator[Entry]:
@@ -87,44 +75,42 @@ def _read(data: bytes, wanted: Shape | None) -> Record:
     notes += _stray_line_notes(rest)
     is_closed = data.endswith((b"\n", b"\r")) or bool(_CODES & {*rest})
     times = [_seconds(move[3]) for move in moves if move]
-    parts = _Parts(
-        cells, times, names[::-1] if size[3] == "1" else names, trailer, is_closed, notes
-    )
-    rule = wanted.rule if wanted else _rule_we_wrote(trailer)
-    record_on = functools.partial(_record, parts)
-    return _reading.under_rule(record_on, shape, _named_rule(rest), rule)
-
-
-def _record(parts: _Parts, shape: Shape) -> Record:
-    cells, notes = parts.cells, [*parts.notes]
+    x, o = names[::-1] if size[3] == "1" else names
+    named = _first(_GOMOCUP, rest) or _first(_RULE, rest)
+    rule_name = named["rule"] if named else ""
     is_forfeit = bool(cells) and cells[-1] in cells[:-1]
-    game, foul = _reading.replayed(_reading.empty_board(shape), cells[:-1] if is_forfeit else cells)
-    if not (game.board.is_over or parts.is_closed):
-        notes.append("it has no closing code, so it may have been cut short")
-    if is_forfeit:
-        notes.append("its last move is on a taken point, and is left out")
-    if foul or (is_forfeit and not game.board.is_over):
-        outcome, ending = _forfeit(game.board, "error")
-    else:
-        outcome, ending = _result(game.board, parts.trailer, notes)
-    times = parts.times[: len(game.moves)]
-    lines = _split_trailer(parts.trailer)[1]
-    if lines == ["0"] and not outcome and _ends_in_foul(cells, shape):
-        notes.append(
-            "it names no rule and is read as freestyle, but under renju X has lost by a foul; "
-            f"to read it so, give the shape {shape.width}x{shape.height}:5:renju"
+
+    def record_on(shape: Shape) -> Record:
+        start, doubts = _reading.empty_board(shape), []
+        game, foul = _reading.replayed(start, cells[:-1] if is_forfeit else cells)
+        if not (game.board.is_over or is_closed):
+            doubts.append("it has no closing code, so it may have been cut short")
+        if is_forfeit:
+            doubts.append("its last move is on a taken point, and is left out")
+        if foul or (is_forfeit and not game.board.is_over):
+            outcome, ending = _forfeit(game.board, "error")
+        else:
+            outcome, ending = _result(game.board, trailer, doubts)
+        if rest == ["0"] and not outcome and _ends_in_foul(cells, shape):
+            doubts.append(
+                "it names no rule and is read as freestyle, but under renju X has lost by a foul; "
+                f"to read it so, give the shape {shape.width}x{shape.height}:5:renju"
+            )
+        played_times = times[: len(game.moves)]
+        return Record(
+            game,
+            x,
+            o,
+            outcome=outcome,
+            ending=ending,
+            reason=foul,
+            times=played_times if any(played_times) else (),
+            tags={"rule": rule_name} if rule_name else {},
+            notes=dict.fromkeys(notes + doubts),
         )
-    rule = _named_rule(lines)
-    return Record(
-        game,
-        *parts.names,
-        outcome=outcome,
-        ending=ending,
-        reason=foul,
-        times=times if any(times) else (),
-        tags={"rule": rule} if rule else {},
-        notes=dict.fromkeys(notes),
-    )
+
+    rule = wanted.rule if wanted else _rule_we_wrote(trailer)
+    return _reading.under_rule(record_on, shape, rule_name, rule)
 
 
 def _ends_in_foul(cells: list[int], shape: Shape) -> bool:
@@ -189,11 +175,6 @@ def _split_trailer(trailer: list[str]) -> tuple[list[str], list[str]]:
     if has_code_third or (len(trailer) > 1 and not any(map(_CODE.fullmatch, trailer[:2]))):
         return ["" if name == _NO_NAME else name for name in trailer[:2]], trailer[2:]
     return ["", ""], trailer
-
-
-def _named_rule(lines: list[str]) -> str:
-    found = _first(_GOMOCUP, lines) or _first(_RULE, lines)
-    return found["rule"] if found else ""
 
 
 def _rule_we_wrote(trailer: list[str]) -> Rule | None:

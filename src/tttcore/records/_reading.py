@@ -136,11 +136,6 @@ def rule_of(name: str) -> Rule | None:
     return _OWN_RULE_NAMES.get(name) or next(fitting, None)
 
 
-def rule_name(rule: Rule) -> str:
-    """The rule's name as other programs write it."""
-    return "Standard" if rule is Rule.EXACT else str(rule).capitalize()
-
-
 def under_rule(
     record_on: Callable[[Shape], Record], shape: Shape, name: str, rule: Rule | None
 ) -> Record:

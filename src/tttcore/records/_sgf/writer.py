@@ -50,8 +50,8 @@ def _information(record: Record) -> Iterator[str]:
     for name, tag in values.TAGS.items():
         if tag == "rule" and rule is not Rule.FREESTYLE:
             fits = _reading.rule_of(spelling := others.get(tag, "")) is rule
-            spelling = spelling if fits and spelling.isprintable() else _reading.rule_name(rule)
-            yield _property(name, [spelling])
+            usual = "Standard" if rule is Rule.EXACT else str(rule).capitalize()
+            yield _property(name, [spelling if fits and spelling.isprintable() else usual])
         elif (text := others.get(tag)) and text == values.normalized(text, keeps_lines=False):
             yield _property(name, [others.pop(tag)])
     yield _property("XG", (":".join(map(values.quoted, pair)) for pair in others.items()))
