@@ -243,6 +243,7 @@ def test_json_and_pickle():
         "before": "draw",
         "after": "x_wins",
         "line": [7, 4, 8],
+        "better_line": [8, 7, 3, 6, 4],
         "fall": None,
         "text": "turned a draw into a loss; 2 was better",
     }

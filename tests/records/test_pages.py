@@ -5,7 +5,7 @@ import csv
 import attrs
 import pytest
 from bots import write_bot
-from helpers import STRATEGIES, tttcli
+from helpers import STRATEGIES
 from page_helpers import fits_a_phone, numbered_cells, played, replay, texts
 from sample_records import FULLY_DESCRIBED, GOMOKU, OPEN, WON, random_game
 
@@ -38,18 +38,18 @@ def test_buttons_and_keys_step_through_a_game(visit):
     for target, count in ("#next", 1), ("#last", 5), ("#back", 4), (".move >> nth=1", 2):
         page.click(target)
         assert numbered_cells(page, 3) == WON.game.moves[:count]
-    assert texts(page, "#now p")[0] == "O at a2 \u00b7 1.0 s"
+    assert texts(page, "#now p")[0] == "Lost at move 2: O at a2 \u00b7 1.0 s"
     assert texts(page, ".remark")[0].startswith("proved Lost at move 2: O at a2 turned a draw")
 
 
-def test_the_page_of_analyze_counts_rows_up(visit):
-    options = "--shape", "3x3", "--rows", "up", "--moves", "a3 a2 b2 b3 c1"
-    page = visit(lambda path: tttcli("analyze", *options, "--html", path))
-    assert texts(page, "#board .edge") == [*"abc321"]
-    assert numbered_cells(page, 3) == (1, 4, 5, 2, 9)
-    assert "O at a2 turned a draw into a loss; b2 was better" in texts(page, ".remark")[0]
-    page = visit(lambda path: tttcli("analyze", *options[:-1], "b2 a2", "--html", path))
-    assert "a3 was better" in texts(page, ".remark")[0]
+@pytest.mark.parametrize(
+    ("shape", "edges", "first_cell"),
+    [("3x3", "abc123", "a1"), ("6x3:3", "abcdef321", "a3"), ("4x4:gravity", "1234", "1")],
+)
+def test_only_lettered_boards_count_rows_from_the_bottom(visit, shape, edges, first_cell):
+    board = Board(Shape.parse(shape))
+    page = visit(replay(Game(board, [min(board.legal_moves)])))
+    assert texts(page, "#board .edge, .move") == [*edges, f"1. {first_cell}"]
 
 
 def test_many_games_with_starts_and_forfeits(visit):
@@ -66,7 +66,7 @@ def test_many_games_with_starts_and_forfeits(visit):
     ]
     assert (page.locator(".mark.X").count(), numbered_cells(page, 4)) == (2, (2, 3))
     page.click(".game >> nth=1")
-    assert (numbered_cells(page, 15), texts(page, ".move.O")) == ((15, 211), ["1. o1"])
+    assert (numbered_cells(page, 15), texts(page, ".move.O")) == ((15, 211), ["1. o15"])
     page.click("#later-games")
     assert texts(page, "#listed") == ["51\u201362 of 62"]
     for words, found in ("#6", 1), ("ZO", 1), ("nobody", 0):
@@ -84,10 +84,10 @@ def test_proof_and_opinion_are_marked_apart(visit):
     )
     page = visit(replay(OPEN, postmortems=[Postmortem(OPEN.game, (), 1, remarks, remarks[2])]))
     assert texts(page, ".remark .badge") == ["partly proved", "opinion", "proved"]
-    assert "Lost at move 3: X at j10" in texts(page, ".remark")[0]
+    assert "Lost at move 3: X at j6" in texts(page, ".remark")[0]
     assert "not fully solved" in texts(page, "#review p")[0]
     page.click(".remark >> nth=2")
-    assert texts(page, "#now p")[1] == "proved turned a draw into a loss; b1 was better"
+    assert texts(page, "#now p")[1] == "proved turned a draw into a loss; b15 was better"
     assert page.get_attribute("#board .better", "cx") == "1.5"
 
 
@@ -263,19 +263,6 @@ def test_the_graph_shows_each_score_and_leads_to_its_move(visit):
         assert texts(page, "#counter, #score") == [f"Move {number} of 3", score]
     assert visit(reviewed(OPEN)).is_hidden("#graph")
     assert visit(replay(WON)).inner_text("#score") == "100%"
-
-
-def test_the_line_that_punishes_a_mistake_is_written_and_drawn(visit):
-    page = visit(reviewed(OPEN, Remark(2, Mark.O, 129, 2, None, Outcome.X_WINS, line=(1, 17, 3))))
-    assert texts(page, ".remark .line") == ["Punished by X\xa0a1, O\xa0b2, X\xa0c1"]
-    assert texts(page, "#board .line .number") == []
-    page.click(".remark")
-    assert texts(page, "#now .line") == texts(page, ".remark .line")
-    assert (texts(page, "#board .line .number.X"), numbered_cells(page, 15)) == (
-        ["3", "5"],
-        (113, 129),
-    )
-    assert page.get_attribute("#board .line .stone.O", "cx") == "1.5"
 
 
 @pytest.mark.parametrize(

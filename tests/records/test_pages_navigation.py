@@ -145,6 +145,51 @@ def test_the_search_box_takes_only_names_and_game_numbers(visit):
         assert listed(page) == found, words
 
 
+def test_names_win_over_numbers_however_they_are_typed(visit):
+    pairs = (
+        ("Team 1", "Group 2"),
+        ("Team 1", "Team 3"),
+        ("Team 2", "Team 1"),
+        ("Zo\u00eb", "Team 2"),
+    )
+    page = visit(replay([Record(GAME, *pair) for pair in (*pairs, ("Lee, S\u00f8ren", "Zoe"))]))
+    for words, found in (
+        ("Team 2", [3, 4]),
+        ("#2", [2]),
+        ("2", [1, 3, 4]),
+        ("4", [4]),
+        ("Team 4", []),
+        ("team 2 #4", [4]),
+        ("Team 1 vs. Team 2", [3]),
+        ("zoe,team 2", [4]),
+        ("Soren Lee vs ZO\u00cb", [5]),
+    ):
+        page.fill("#search", words)
+        assert listed(page) == found, words
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_focus_is_never_dropped_or_out_of_sight(visit, width):
+    def stays_in_sight():
+        expect(page.locator(":focus")).to_be_in_viewport(ratio=0.5)
+
+    page = visit(replay(GAMES))
+    page.set_viewport_size({"width": width, "height": 480})
+    for target, *keys in (
+        ("#later-games", "Enter", "Enter"),
+        (".game >> nth=3", "Enter"),
+        (".move >> nth=38", "Enter", "Home", "ArrowRight"),
+        (".move >> nth=39", *["ArrowLeft"] * 4),
+    ):
+        page.focus(target)
+        for key in keys:
+            page.keyboard.press(key)
+            stays_in_sight()
+    page.focus(".move >> nth=0")
+    page.go_back()
+    stays_in_sight()
+
+
 def test_a_players_forfeits_leave_out_the_opponents(visit):
     pairs = ("ann", "bob"), ("bob", "ann"), ("ann", "ann")
     games = [

@@ -28,6 +28,7 @@ from tttcore._base import files, formats
 from tttcore._base.limits import Limit
 from tttcore._base.text import counted, plain
 from tttcore._model.drawing import is_lettered
+from tttcore._model.labels import Labels
 from tttcore._plugins.advice import assessed
 from tttcore.records import Record, RecordError, scan
 from tttcore.records._page import review_page
@@ -112,7 +113,8 @@ def analyze(
         if game.moves:
             say(move_by_move(review) + "\n")
         if html:
-            page = review_page(record, review, rows_up=rows_up())
+            labels = Labels.of(game.board.shape, rows_up=rows_up())
+            page = review_page(record, review, labels=labels)
             files.write(app.folder.locate(html), page.encode(errors="replace"))
 
     board = game.board

@@ -35,8 +35,9 @@ class Remark:
     unless it was proved. `better` is a move to play instead, or None if none was found. It is
     proved to keep `before` if that is known; otherwise it is the opinion of `expert`. `line` is
     the play that punishes the move, from the opponent's reply on. It keeps `after` if that is
-    known, and it is short or empty if time ran out. `fall` is how far the move lowered its side's
-    score, where that rests on opinion.
+    known, and it is short or empty if time ran out. `better_line` is the same for the play that
+    follows `better`, and keeps `before`. `fall` is how far the move lowered its side's score, where
+    that rests on opinion.
 
     `str` gives the comment in one line, without the move itself. It names cells as a board of
     this `shape` is drawn: `5`, or `h8`.
@@ -50,6 +51,7 @@ class Remark:
     after: Outcome | None
     shape: Shape = STANDARD
     line: tuple[int, ...] = attrs.field(default=(), kw_only=True)
+    better_line: tuple[int, ...] = attrs.field(default=(), kw_only=True)
     fall: float | None = attrs.field(default=None, kw_only=True)
 
     @property
@@ -89,7 +91,7 @@ def remark_text(remark: Remark, better: str | None) -> str:
 @as_json.register
 def _remark_as_json(remark: Remark) -> dict[str, object]:
     names = "number", "mark", "move", "kind", "better", "proved", "before", "after", "line", "fall"
-    return {**fields_as_json(remark, *names), "text": str(remark)}
+    return {**fields_as_json(remark, *names, "better_line"), "text": str(remark)}
 
 
 @pickled_in("tttcore")
@@ -183,8 +185,10 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     for place, one in reversed(list(enumerate(remarks))):
         if _is_harmful(one):
             part = Limit(min(for_lines.seconds_left / (place + 1), 1))
-            line = reviewer.assessor.line(boards[one.number], one.after, part)
-            remarks[place] = attrs.evolve(one, line=line)
+            line = reviewer.assessor.line(boards[one.number], one.after, part.part(1 / 2))
+            other = boards[one.number - 1].play(one.better) if one.better else None
+            better_line = reviewer.assessor.line(other, one.before, part) if other else ()
+            remarks[place] = attrs.evolve(one, line=line, better_line=better_line)
     mistakes = tuple(
         Mistake(one.number, boards[one.number - 1], one.move, one.better, one.before, one.after)
         for one in remarks

@@ -2,7 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tttcore._analysis.postmortem import (
@@ -15,8 +16,9 @@ from tttcore._analysis.postmortem import (
 from tttcore._base.errors import RecordError, check_type
 from tttcore._base.text import counted, percent
 from tttcore._model.board import position_of
-from tttcore._model.drawing import moves_are_columns, place_name, rule_note, upside_down
+from tttcore._model.drawing import moves_are_columns, rule_note
 from tttcore._model.game import Game
+from tttcore._model.labels import Labels
 from tttcore.records._record import Record
 from tttcore.rules import Mark, Outcome, Rule, Shape
 from tttcore.rules._freestyle import referee_of
@@ -33,6 +35,9 @@ _TOURNAMENT_TAGS = {"players", "games", "seed"}
 """Every game that a tournament saves has these tags, which serve to resume it."""
 _HIDDEN_TAGS = {*_TOURNAMENT_TAGS, "versions", "helpers", "openings", "game", "dropped"}
 _HIDDEN_TAGS |= {"seconds", "clock", "time_factors"}
+# No shell of Unix or Windows gives these a meaning: as they are, and between double quotes.
+_BARE_WORD = re.compile(r"[\w.:/-]+")
+_QUOTABLE_WORD = re.compile(r"(?:[\w.:/ ,=+@#&'()-]|\\\w)+")
 
 
 def replay(
@@ -43,9 +48,28 @@ def replay(
     return template(__name__, "replay.html").generate(games=games)
 
 
-def review_page(record: Record, review: Postmortem, *, rows_up: bool) -> str:
-    """The replay page of one game. With `rows_up`, it counts rows from the bottom."""
-    return template(__name__, "replay.html").render(games=[game_data(record, review, rows_up)])
+def review_page(
+    record: Record,
+    review: Postmortem,
+    *,
+    labels: Labels,
+    number: int = 1,
+    command: Sequence[str] | None = None,
+) -> str:
+    """The replay page of game `number` of a file.
+
+    `command` has the words of a command that analyses that game. The page adds `--at N` to it, and
+    `--moves` for a position on one of a remark's lines.
+    """
+    game = game_data(record, review, labels) | {"number": number, "gameCommand": _pasted(command)}
+    return template(__name__, "replay.html").render(games=[game], title=f"Review of game {number}")
+
+
+def _pasted(words: Sequence[str] | None) -> str | None:
+    """The command as any shell reads it, or None if some shell could misread one of its words."""
+    if not words or not all(map(_QUOTABLE_WORD.fullmatch, words)):
+        return None
+    return " ".join(word if _BARE_WORD.fullmatch(word) else f'"{word}"' for word in words)
 
 
 def _reviewed(
@@ -65,11 +89,14 @@ def _reviewed(
 
 
 def game_data(
-    record: Record, review: Postmortem | None = None, rows_up: bool = False
+    record: Record, review: Postmortem | None = None, labels: Labels | None = None
 ) -> dict[str, Any]:
     """A game's data for the page's script. Empty keys are omitted: a page may hold 10,000 games."""
     game, outcome = record.game, record.outcome
     shape, stones = game.start.shape, game.start.cells
+    usual_labels = Labels.of(shape, rows_up=True)
+    labels, by_column = labels or usual_labels, moves_are_columns(shape)
+    opens_at = review and _losers_move(review.turning_point, outcome)
     if review is None and shape == STANDARD:
         review = _instant_review(game)
     winner = outcome.winner if outcome and record.ending in ("time", "error") else None
@@ -79,31 +106,43 @@ def game_data(
         lead = f"{name} ({winner.opponent})" if name else winner.opponent
         reason = f"{lead} forfeited: {reason}" if reason else f"{lead} forfeited"
     data = {
+        **_play_data(game),
         "shape": [shape.width, shape.height, shape.k],
         "rule": rule_text(shape),
-        "byColumn": moves_are_columns(shape),
-        "rowsUp": rows_up,
-        "forbidden": not (shape.rule is Rule.FREESTYLE or moves_are_columns(shape))
-        and _forbidden(game),
+        "byColumn": by_column,
+        "columns": [*range(1, shape.width + 1)] if by_column else labels.columns,
+        "rows": not by_column and labels.rows,
+        "startCommand": f"tttcli analyze {game.start if any(stones) else f'--shape {shape}'}",
+        # A command would read the names of other labels as other points.
+        "typesCells": not by_column and labels != usual_labels,
         "start": any(stones) and {cell: str(mark) for cell, mark in enumerate(stones, 1) if mark},
         "first": str(game.start.turn),
-        "moves": game.moves,
         "X": record.x,
         "O": record.o,
         "winner": outcome and str(outcome.winner or "draw"),
         "result": outcome and f"{outcome}{_ENDINGS.get(record.ending or '', '')}",
-        "lines": record.ending == "line"
-        and [(one[0], one[-1]) for one in game.board.winning_lines],
-        "linesLose": record.ending == "line" and outcome is win_for(game.board.turn),
         "isForfeit": bool(winner),
         "reason": reason,
         "ms": [None if one is None else round(min(one, 1e9) * 1000) for one in record.times],
         "comments": dict(record.comments),
         "notes": record.notes,
         "tags": _tags(record),
-        "review": review and _review_data(review, outcome, rows_up),
+        "review": review and _review_data(review, outcome, labels),
+        "opensAt": opens_at,
     }
     return {key: value for key, value in data.items() if value}
+
+
+def _play_data(game: Game) -> dict[str, Any]:
+    """The moves, and what the rules say of them, since the page's script knows no rules."""
+    board, rule = game.board, game.start.shape.rule
+    lines = [(one[0], one[-1]) for one in board.winning_lines]
+    return {
+        "moves": game.moves,
+        "forbidden": None if rule in (Rule.FREESTYLE, Rule.GRAVITY) else _forbidden(game) or None,
+        "lines": lines or None,
+        "linesLose": bool(lines) and board.outcome is win_for(board.turn),
+    }
 
 
 def rule_text(shape: Shape) -> str:
@@ -137,38 +176,44 @@ def _instant_review(game: Game) -> Postmortem:
     return postmortem(game, seconds=None)
 
 
-def _review_data(review: Postmortem, outcome: Outcome | None, rows_up: bool) -> dict[str, Any]:
-    def number_of(remark: Remark | None) -> int | None:
-        # A side that was lost on the board may still have won, by a forfeit or a resignation.
-        return (
-            remark.number if remark and outcome in (None, win_for(remark.mark.opponent)) else None
-        )
+def _losers_move(remark: Remark | None, outcome: Outcome | None) -> int | None:
+    # A side that was lost on the board may still have won, by a forfeit or a resignation.
+    return remark.number if remark and outcome in (None, win_for(remark.mark.opponent)) else None
 
+
+def _review_data(review: Postmortem, outcome: Outcome | None, labels: Labels) -> dict[str, Any]:
     return {
-        "remarks": {
-            remark.number: _remark_data(remark, review.game.start.shape, rows_up)
-            for remark in review.remarks
-        },
+        "remarks": {one.number: _remark_data(one, review.game, labels) for one in review.remarks},
         "unreviewed": review.unreviewed,
         "wasAlwaysLost": bool(review.game.board.winning_lines)
         and not (review.unreviewed or review.turning_point or review.lost_at),
         "wasLostBefore": was_lost_before(review),
-        "turnedAt": number_of(review.turning_point),
-        "lostAt": number_of(review.lost_at),
+        "turnedAt": _losers_move(review.turning_point, outcome),
+        "lostAt": _losers_move(review.lost_at, outcome),
         "scores": [score and round(100 * score) for score in review.scores],
     }
 
 
-def _remark_data(remark: Remark, shape: Shape, rows_up: bool) -> dict[str, Any]:
-    cell = remark.better
-    better = place_name(shape, upside_down(shape, cell) if rows_up else cell) if cell else None
+def _remark_data(remark: Remark, game: Game, labels: Labels) -> dict[str, Any]:
+    def line(fork: int, moves: tuple[int, ...], proof: Outcome | None) -> dict[str, Any]:
+        """The game that leaves this one after `fork` moves."""
+        other = Game(game.start, game.moves[:fork] + moves)
+        result = str(other.board.outcome or "")
+        basis = "proved" if proof else "opinion"
+        return {**_play_data(other), "fork": fork, "result": result, "basis": basis}
+
+    number, better = remark.number, remark.better
     is_opinion = remark.kind == "doubtful"
     return {
-        "text": remark_text(remark, better),
-        "better": remark.better,
-        "line": remark.line,
+        "text": remark_text(remark, _place_name(labels, better) if better else None),
         "basis": "proved" if remark.proved else "opinion" if is_opinion else "partly proved",
+        "better": better and line(number - 1, (better, *remark.better_line), remark.before),
+        "punishing": line(number, remark.line, remark.after) if remark.line else None,
     }
+
+
+def _place_name(labels: Labels, cell: int) -> str:
+    return f"column {labels.name(cell)}" if moves_are_columns(labels.shape) else labels.point(cell)
 
 
 @functools.cache

@@ -2,8 +2,6 @@
 
 const opponent = (mark) => (mark === "X" ? "O" : "X");
 const mover = (game, number) => (number % 2 ? game.first : opponent(game.first));
-const columnName = (game, column) => (game.byColumn ? `${column + 1}` : String.fromCharCode(97 + column));
-const rowName = (game, row) => (game.rowsUp ? game.shape[1] - row : row + 1);
 
 function place(game, cell) {
   return [(cell - 1) % game.shape[0], Math.floor((cell - 1) / game.shape[0])];
@@ -11,7 +9,7 @@ function place(game, cell) {
 
 function point(game, cell) {
   const [column, row] = place(game, cell);
-  return columnName(game, column) + (game.byColumn ? "" : rowName(game, row));
+  return `${game.columns[column]}${game.rows?.[row] ?? ""}`;
 }
 
 function drawBoard(svg, game, played) {
@@ -24,8 +22,7 @@ function drawBoard(svg, game, played) {
   const add = (...element) => draw(svg, ...element);
   const centre = (cell) => place(game, cell).map((at) => at + 0.5);
 
-  function stone(cell, mark, number = "", layer = svg) {
-    const add = (...element) => draw(layer, ...element);
+  function stone(cell, mark, number = "") {
     const [x, y] = centre(cell);
     if (!isSmall) {
       add("circle", `stone ${mark}`, { cx: x, cy: y, r: 0.43 });
@@ -50,11 +47,11 @@ function drawBoard(svg, game, played) {
   const label = { "font-size": edge * 0.55 };
   let grid = "";
   for (let column = 0; column < width; column++) {
-    add("text", "edge", { x: column + 0.5, y: -edge / 2, ...label }, columnName(game, column));
+    add("text", "edge", { x: column + 0.5, y: -edge / 2, ...label }, game.columns[column]);
     grid += `M${column} 0v${height}`;
   }
   for (let row = 0; row < height; row++) {
-    if (!game.byColumn) add("text", "edge", { x: -edge / 2, y: row + 0.5, ...label }, rowName(game, row));
+    if (game.rows) add("text", "edge", { x: -edge / 2, y: row + 0.5, ...label }, game.rows[row]);
     grid += `M0 ${row}h${width}`;
   }
   add("path", "grid", { d: `${grid}M${width} 0v${height}H0` });
@@ -69,11 +66,9 @@ function drawBoard(svg, game, played) {
     const [x, y] = centre(cell);
     add("path", "forbidden", { d: `M${x - 0.2} ${y - 0.2}l.4 .4m0 -.4l-.4 .4M${x - 0.3} ${y - 0.3}h.6v.6h-.6z` });
   }
-  const { better, line = [] } = game.review?.remarks[played] ?? {};
-  const faint = add("g", "line");
-  line.forEach((cell, at) => stone(cell, mover(game, played + at + 1), played + at + 1, faint));
+  const better = game.review?.remarks[played]?.better;
   if (better) {
-    const [cx, cy] = centre(better);
+    const [cx, cy] = centre(better.moves[better.fork]);
     add("circle", "better", { cx, cy, r: isSmall ? 0.24 : 0.38 });
   }
 }

@@ -33,6 +33,7 @@ function markCurrent(box, index) {
   [...box.children].forEach((child, at) => (child.ariaCurrent = at === index ? "true" : null));
   const child = box.children[index];
   if (!child) return;
+  if (box.contains(document.activeElement)) child.focus({ preventScroll: true });
   const lowest = child.offsetTop + child.offsetHeight - box.clientHeight;
   box.scrollTop = Math.min(child.offsetTop, Math.max(box.scrollTop, lowest));
 }

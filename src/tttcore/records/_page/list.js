@@ -13,8 +13,8 @@ function showList(listed, current, player, top = PAGE * Math.floor(Math.max(0, l
     ? `${top + 1}\u2013${top + shown.length} of ${listed.length}`
     : "None found";
   for (const [id, to] of [["earlier-games", top - PAGE], ["later-games", top + PAGE]]) {
-    byId(id).disabled = !listed[to];
-    byId(id).onclick = () => showList(listed, current, player, to);
+    byId(id).ariaDisabled = String(!listed[to]); // a disabled button would drop the focus
+    byId(id).onclick = () => listed[to] && showList(listed, current, player, to);
   }
 }
 

@@ -4,7 +4,10 @@
 const FILTERS = ["player", "against", "result", "search"];
 const STEPS = { first: -Infinity, back: -1, next: 1, last: Infinity };
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" };
-const view = { filter: {}, game: undefined, played: 0, isTyping: false };
+const LINE_KEYS = { b: "better", p: "punishing", escape: "resume" };
+// `shown` is the game or one of its lines, and `played` counts the moves of that.
+const view = { filter: {}, game: undefined, shown: undefined, played: 0, isTyping: false };
+const moveInGame = () => view.shown.remarkAt ?? view.played;
 
 function show(address) {
   view.filter = Object.fromEntries(FILTERS.map((id) => [id, address[id] ?? ""]));
@@ -23,16 +26,24 @@ function show(address) {
   showList(listed, view.game, view.filter.player);
   if (!view.game) return;
   showGame(view.game);
-  step(/^\d+$/.test(address.move) ? Number(address.move) : Infinity);
+  step(/^\d+$/.test(address.move) ? Number(address.move) : (view.game.opensAt ?? Infinity), view.game);
 }
 
-function step(number) {
-  view.played = Math.max(0, Math.min(number, view.game.moves.length));
-  showMove(view.game, view.played);
+function step(number, shown) {
+  if (shown !== view.shown) showMoves(shown);
+  view.shown = shown;
+  view.played = Math.max(shown.fork ?? 0, Math.min(number, shown.moves.length));
+  showPosition(shown, view.played);
+  showScore(view.game, moveInGame());
+  for (const kind in LINES) {
+    byId(kind).ariaDisabled = String(!lineOf(view.game, moveInGame(), kind));
+    byId(kind).ariaPressed = String(kind === shown.kind);
+  }
+  byId("resume").ariaDisabled = String(shown === view.game);
 }
 
 function writeAddress({ isNew = false } = {}) {
-  const address = { ...view.filter, ...(view.game && { game: view.game.number, move: view.played }) };
+  const address = { ...view.filter, ...(view.game && { game: view.game.number, move: moveInGame() }) };
   const hash = `#${new URLSearchParams(Object.entries(address).filter(([, value]) => value !== ""))}`;
   if (hash !== location.hash) history[isNew ? "pushState" : "replaceState"](null, "", hash);
 }
@@ -41,7 +52,7 @@ function readAddress() {
   const address = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   show(address);
   if (location.hash) byId("viewer-top").scrollIntoView();
-  if (view.game && (address.game || address.move)) revealBoard();
+  if (view.game && (address.game || address.move || view.game.opensAt)) revealStage();
 }
 
 function goTo(address, isNew = true) {
@@ -54,17 +65,36 @@ function goToGame(game) {
   revealBoard();
 }
 
-function goToMove(number) {
-  step(number);
+function goToMove(number, shown = view.game) {
+  step(number, shown);
   writeAddress();
   revealBoard();
+}
+
+function goToLine(kind) {
+  const line = lineOf(view.game, moveInGame(), kind);
+  if (line) goToMove(line.fork + 1, line);
+}
+
+function revealStage() {
+  for (const id of ["stage", "board"]) byId(id).scrollIntoView({ block: "nearest" });
 }
 
 // On a phone, the lists are above and below the board.
 function revealBoard() {
   const { top, bottom } = byId("board").getBoundingClientRect();
-  if (top >= 0 && bottom <= innerHeight) return;
-  for (const id of ["stage", "board"]) byId(id).scrollIntoView({ block: "nearest" });
+  if (top < 0 || bottom > innerHeight) revealStage();
+}
+
+function isInSight(element) {
+  const { top, height } = element.getBoundingClientRect();
+  return height > 0 && top + height / 2 > 0 && top + height / 2 < innerHeight;
+}
+
+// What had the focus may have been replaced, or scrolled away to show the board.
+function keepFocusInSight() {
+  if (document.activeElement !== document.body && isInSight(document.activeElement)) return;
+  [byId("board"), byId("picker")].find(isInSight)?.focus({ preventScroll: true });
 }
 
 function changeFilter({ target }) {
@@ -75,22 +105,28 @@ function changeFilter({ target }) {
   view.isTyping = isTyping;
 }
 
-const isOurKey = (event) =>
-  view.game && KEYS[event.key] && !(event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, select"));
+const takesKeys = (event) =>
+  view.game && !(event.altKey || event.ctrlKey || event.metaKey || event.target.matches("input, select"));
 
 addEventListener("keydown", (event) => {
-  if (!isOurKey(event)) return;
+  if (!takesKeys(event)) return;
+  byId(LINE_KEYS[event.key.toLowerCase()])?.click();
   // Home and End scroll the page as usual while the board is out of sight.
-  const { top, bottom } = byId("board").getBoundingClientRect();
-  if (!event.key.startsWith("Arrow") && (bottom < 0 || top > innerHeight)) return;
+  if (!KEYS[event.key] || !(event.key.startsWith("Arrow") || isInSight(byId("board")))) return;
   event.preventDefault();
-  step(view.played + STEPS[KEYS[event.key]]);
+  step(view.played + STEPS[KEYS[event.key]], view.shown);
+  keepFocusInSight();
 });
 // Browsers limit how often the address may change, so a held key changes it once.
-addEventListener("keyup", (event) => isOurKey(event) && writeAddress());
+addEventListener("keyup", (event) => takesKeys(event) && KEYS[event.key] && writeAddress());
+addEventListener("click", (event) => event.target.closest("button") && keepFocusInSight());
 addEventListener("popstate", readAddress);
+addEventListener("popstate", keepFocusInSight);
 
-for (const [id, by] of Object.entries(STEPS)) byId(id).onclick = () => goToMove(view.played + by);
+for (const [id, by] of Object.entries(STEPS)) byId(id).onclick = () => goToMove(view.played + by, view.shown);
+for (const kind in LINES) byId(kind).onclick = () => goToLine(kind);
+byId("resume").onclick = () => view.shown.kind && goToMove(moveInGame());
+byId("command").onfocus = ({ target }) => target.select();
 for (const id of FILTERS) byId(id).oninput = changeFilter;
 const sortedNames = [...names].sort(new Intl.Collator("en", { numeric: true }).compare);
 for (const id of ["player", "against"]) byId(id).append(...sortedNames.map((name) => new Option(name, name)));
