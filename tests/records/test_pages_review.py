@@ -110,6 +110,9 @@ def test_a_saved_game_keeps_its_number_and_its_command(visit):
         "b15,d15",
     ]
     assert page.url.endswith("#game=11&move=2")
+    page = visit(saved(command=["tttcli", "analyze", "--moves", "h8,i7,j6"]))
+    page.click("#better")
+    assert page.input_value("#command") == "tttcli analyze --shape 15x15:5 --moves h8,b15"
 
 
 def test_a_name_that_a_shell_could_act_on_is_left_out_of_the_command(tmp_path):

@@ -16,9 +16,9 @@ from tttcore._analysis.postmortem import (
 from tttcore._base.errors import RecordError, check_type
 from tttcore._base.text import counted, percent
 from tttcore._model.board import position_of
-from tttcore._model.drawing import moves_are_columns, rule_note
+from tttcore._model.drawing import rule_note
 from tttcore._model.game import Game
-from tttcore._model.labels import Labels
+from tttcore._model.labels import Labels, moves_are_columns
 from tttcore.records._record import Record
 from tttcore.rules import Mark, Outcome, Rule, Shape
 from tttcore.rules._freestyle import referee_of
@@ -59,15 +59,16 @@ def review_page(
     """The replay page of game `number` of a file.
 
     `command` has the words of a command that analyses that game. The page adds `--at N` to it, and
-    `--moves` for a position on one of a remark's lines.
+    `--moves` for a position on one of a remark's lines. If it is missing, has `--moves` already, or
+    is not safe to paste, the page offers a command that gives every move.
     """
     game = game_data(record, review, labels) | {"number": number, "gameCommand": _pasted(command)}
     return template(__name__, "replay.html").render(games=[game], title=f"Review of game {number}")
 
 
 def _pasted(words: Sequence[str] | None) -> str | None:
-    """The command as any shell reads it, or None if some shell could misread one of its words."""
-    if not words or not all(map(_QUOTABLE_WORD.fullmatch, words)):
+    """The command as every shell reads it, or None if the page cannot use it."""
+    if not words or "--moves" in words or not all(map(_QUOTABLE_WORD.fullmatch, words)):
         return None
     return " ".join(word if _BARE_WORD.fullmatch(word) else f'"{word}"' for word in words)
 
@@ -110,11 +111,11 @@ def game_data(
         "shape": [shape.width, shape.height, shape.k],
         "rule": rule_text(shape),
         "byColumn": by_column,
-        "columns": [*range(1, shape.width + 1)] if by_column else labels.columns,
+        "columns": labels.headings,
         "rows": not by_column and labels.rows,
         "startCommand": f"tttcli analyze {game.start if any(stones) else f'--shape {shape}'}",
         # A command would read the names of other labels as other points.
-        "typesCells": not by_column and labels != usual_labels,
+        "typesCells": labels != usual_labels,
         "start": any(stones) and {cell: str(mark) for cell, mark in enumerate(stones, 1) if mark},
         "first": str(game.start.turn),
         "X": record.x,
@@ -205,15 +206,11 @@ def _remark_data(remark: Remark, game: Game, labels: Labels) -> dict[str, Any]:
     number, better = remark.number, remark.better
     is_opinion = remark.kind == "doubtful"
     return {
-        "text": remark_text(remark, _place_name(labels, better) if better else None),
+        "text": remark_text(remark, labels.place(better) if better else None),
         "basis": "proved" if remark.proved else "opinion" if is_opinion else "partly proved",
         "better": better and line(number - 1, (better, *remark.better_line), remark.before),
         "punishing": line(number, remark.line, remark.after) if remark.line else None,
     }
-
-
-def _place_name(labels: Labels, cell: int) -> str:
-    return f"column {labels.name(cell)}" if moves_are_columns(labels.shape) else labels.point(cell)
 
 
 @functools.cache

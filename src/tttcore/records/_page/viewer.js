@@ -87,14 +87,14 @@ function revealBoard() {
 }
 
 function isInSight(element) {
-  const { top, height } = element.getBoundingClientRect();
-  return height > 0 && top + height / 2 > 0 && top + height / 2 < innerHeight;
+  const { top, bottom, height } = element.getBoundingClientRect();
+  return Math.min(bottom, innerHeight) - Math.max(top, 0) > Math.min(height, innerHeight) / 2;
 }
 
 // What had the focus may have been replaced, or scrolled away to show the board.
 function keepFocusInSight() {
   if (document.activeElement !== document.body && isInSight(document.activeElement)) return;
-  [byId("board"), byId("picker")].find(isInSight)?.focus({ preventScroll: true });
+  ["board", "picker", "details", "stage"].map(byId).find(isInSight)?.focus({ preventScroll: true });
 }
 
 function changeFilter({ target }) {
@@ -121,7 +121,7 @@ addEventListener("keydown", (event) => {
 addEventListener("keyup", (event) => takesKeys(event) && KEYS[event.key] && writeAddress());
 addEventListener("click", (event) => event.target.closest("button") && keepFocusInSight());
 addEventListener("popstate", readAddress);
-addEventListener("popstate", keepFocusInSight);
+addEventListener("popstate", () => requestAnimationFrame(keepFocusInSight)); // once the scroll is restored
 
 for (const [id, by] of Object.entries(STEPS)) byId(id).onclick = () => goToMove(view.played + by, view.shown);
 for (const kind in LINES) byId(kind).onclick = () => goToLine(kind);
