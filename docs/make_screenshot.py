@@ -15,7 +15,7 @@ from tttcore import Shape
 async def screenshot() -> str:
     app = App(PluginOptions(installed=False, extra=()))
     given = {"o": "hard", "shape": Shape.parse("connect4"), "seed": 1, "odds": True, "tui": True}
-    options = PlayOptions(**dict.fromkeys(PlayOptions._fields) | given)
+    options = PlayOptions(**given)
     screen = ScreenApp(app.lookup, options, GameSetup(app, options), Series(print))
     async with screen.run_test(size=(96, 31)) as pilot:
         for column in "43524":

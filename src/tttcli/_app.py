@@ -15,7 +15,7 @@ from tttcli._lookup import Lookup, PluginOptions, StartFolder
 from tttcore import Mark, Shape, Strategy
 from tttcore._base import files, formats
 from tttcore._base.builds import why_not_compiled
-from tttcore._model.drawing import is_lettered
+from tttcore._model.labels import is_lettered
 
 
 class App:

@@ -12,11 +12,10 @@ from typing import Any
 
 import click
 
-from tttcli._render.points import set_rows_up
 from tttcore import Board, Game, IllegalMoveError, InvalidBoardError, Mark, Rule, Shape
 from tttcore._base import files, formats
-from tttcore._model.drawing import is_lettered, moves_are_columns
-from tttcore._model.notation import labelling
+from tttcore._model.labels import Labels, Names, moves_are_columns
+from tttcore._model.notation import edges
 from tttcore.rules._shape import MAX_SIDE
 
 _MOST_INPUT_BYTES = 2**18  # more than `Board.parse` accepts
@@ -93,8 +92,8 @@ mark_option = click.option(
 rows_option = click.option(
     "--rows",
     type=click.Choice(["up", "down"], case_sensitive=False),
-    help="Count rows up from the bottom, or down from the top. The default is down, unless a "
-    "pasted diagram counts up.",
+    help="Count rows up from the bottom, or down from the top. The default is up on a board "
+    "with lettered edges, unless a pasted diagram has labels of its own.",
 )
 seconds_option = functools.partial(
     click.option, "--seconds", type=float, metavar="S", callback=_check_seconds
@@ -123,12 +122,33 @@ def walk_options(command: Callable[..., None]) -> Callable[..., None]:
     return mark_option(shape_option(samples(seconds(seed_option(command)))))
 
 
+def labels_for(shape: Shape, rows: str | None, diagram: tuple[Names, Names] = ((), ())) -> Labels:
+    """The console's labels: those of any `diagram`, with the rows as `--rows` says."""
+    labels = Labels.of(shape, rows_up=True).with_edges(*diagram)
+    return labels.with_rows(up=rows == "up") if rows else labels
+
+
+def rows_words(labels: Labels) -> list[str]:
+    """The option, if one is needed, that makes another command count rows in the same direction."""
+    is_usual = labels.rows_up == labels_for(labels.shape, None).rows_up
+    return [] if is_usual else ["--rows", "up" if labels.rows_up else "down"]
+
+
+def read_game(moves: str | None, start: Board, labels: Labels) -> Game:
+    if not moves:
+        return Game(start)
+    from tttcore._model.move_list import read_moves  # not needed at start-up
+
+    return Game(start, read_moves(moves, start, labels))
+
+
 def read_position(
-    position: str | None, shape: Shape | None, rows: str | None, warn: Callable[[str], None]
-) -> Board:
-    """Read a position. Unless `rows` was given, its labels decide how rows count from now on."""
+    position: str | None, shape: Shape | None, rows: str | None
+) -> tuple[Board, Labels]:
+    """The position, and the labels in which to answer."""
     if position is None:
-        return Board(shape or Shape())
+        board = Board(shape or Shape())
+        return board, labels_for(board.shape, rows)
     if re.fullmatch("--[a-z-]+(=.*)?", position) and set(position) - set("-xob"):
         raise click.NoSuchOption(position)
     if position == "-":
@@ -148,12 +168,7 @@ def read_position(
                 f"a file of games ends in one of {endings}; for a position, use - < FILE"
             ) from None
         raise
-    rows_up, labels_differ = labelling(position, shape)
-    if rows is None:
-        set_rows_up(rows_up)
-    if labels_differ and is_lettered(board.shape):
-        warn("the diagram's labels are not used: here rows count from 1, and columns include i")
-    return board
+    return board, labels_for(board.shape, rows, edges(position, shape, board.shape.rule))
 
 
 def _could_be_moves(text: str, shape: Shape | None) -> bool:

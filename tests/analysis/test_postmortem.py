@@ -18,6 +18,7 @@ from tttcore._analysis.postmortem import _remark
 from tttcore._analysis.reviewer import Reviewer, for_mark
 from tttcore._base import limits
 from tttcore._base.limits import Limit
+from tttcore._model.labels import Labels
 from tttcore._search import Opinion
 
 GOMOKU = Shape(15, 15, 5)
@@ -134,7 +135,7 @@ def test_a_renju_game_turns_before_its_loss_can_be_proved():
     assert (lost_at.number > turn.number, lost_at.better) == (True, None)
     assert found.remarks[-1] == turn
     assert abs(found.scores[turn.number] - found.scores[turn.number - 1]) > 0.3
-    text = where_it_was_lost(found)
+    text = where_it_was_lost(found, Labels.of(found.game.start.shape))
     assert text.startswith(f"The game turned at move {turn.number}: ")
     assert text.endswith(f"The loss is proved from move {lost_at.number}.")
 
@@ -178,7 +179,7 @@ def test_a_loss_is_never_proved_from_a_move_after_one_that_loses_by_force(monkey
 
     monkeypatch.setattr(Reviewer, "study", study)
     for _ in range(500):
-        text = click.unstyle(move_by_move(postmortem(game, seconds=0)))
+        text = click.unstyle(move_by_move(postmortem(game, seconds=0), Labels.of(game.start.shape)))
         seen.update(re.findall("lost again|is proved from", text))
         if proved := re.search(r"The loss is proved from move (\d+)", text):
             losing = re.findall(r"(\d+)[.:] +O at \w+[ ?]+loses by force \(proved\)", text)
@@ -201,7 +202,11 @@ def test_positions_that_there_was_no_time_for_are_gaps():
     found = postmortem(MISSED, seconds=0)
     assert found.scores == (None,) * 15 + (0, 0)
     assert pickle.loads(pickle.dumps(found)) == found
-    assert "*" not in next(line for line in move_by_move(found).split("\n") if "even |" in line)
+    assert "*" not in next(
+        line
+        for line in move_by_move(found, Labels.of(found.game.start.shape)).split("\n")
+        if "even |" in line
+    )
 
 
 def test_with_no_time_it_still_says_what_the_end_shows():

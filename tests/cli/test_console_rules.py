@@ -33,7 +33,7 @@ def last_board(screen):
 @pytest.mark.parametrize(("shape", "moves"), GAMES)
 @pytest.mark.slow
 def test_the_screen_and_the_command_to_continue_are_read_back(shape, moves):
-    screen = play(shape, "q\n", "--moves", moves)
+    screen = play(shape, "q\n", "--rows", "down", "--moves", moves)
     assert f"rule: {Shape.parse(shape).rule}" in screen.splitlines()[0]
     assert Board.parse(screen.partition("To continue")[0]) == board_after(shape, moves)
     command = shlex.split(re.search("tttcli --no-plugins (.*)", screen)[1])

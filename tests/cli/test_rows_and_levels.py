@@ -47,26 +47,69 @@ def test_json_keeps_its_cells():
 
 
 @pytest.mark.parametrize(
-    "text", [diagram(range(14, -1, -1)), diagram(range(15, 0, -1), "ABCDEFGHJKLMNOP")]
+    ("text", "moves", "point"),
+    [
+        (diagram(range(14, -1, -1)), "a0 b0", "l9"),
+        (diagram(range(15, 0, -1), "ABCDEFGHJKLMNOP"), "P1 j1", "m10"),
+        (diagram(range(15), map(str, range(15))), "r14c14 r14c0", "r5c11"),
+        (diagram("abcdefghijklmno", map(str, range(1, 16))), "o1 o2", "f12"),
+    ],
+    ids=["from 0", "without i", "numbers", "lettered rows"],
 )
-def test_labels_that_name_other_points_get_a_warning(text):
-    assert "labels are not used" in top(text).stderr
+def test_a_diagram_is_answered_in_its_own_labels(text, moves, point):
+    result = top(text, "--moves", moves)
+    assert (f"1. {point} proved win" in " ".join(result.stdout.split()), result.stderr) == (
+        True,
+        "",
+    )
+    taken = moves.split()[0].lower()
+    assert f"({taken}) is already taken" in top(text, "--moves", f"{taken} {taken}").stderr
+
+
+def test_a_saved_game_is_reviewed_as_its_players_read_it(tmp_path):
+    path = tmp_path / "club.sgf"
+    path.write_text("(;GM[4]SZ[15]RU[Renju];B[hh];W[hg];B[ig];W[gg];B[jf])")
+    for options, moves in ((), "h8 h9 i9 g9 j10"), (("--rows", "down"), "h8 h7 i7 g7 j6"):
+        review = tttcli("analyze", path, "--seconds", 0.1, *options).stdout
+        assert re.findall(r"\d\.  [XO] at (\w+)", review) == moves.split()
+
+
+def test_at_picks_a_position_and_moves_go_on_from_it(tmp_path):
+    path = tmp_path / "games.jsonl"
+    records.save([records.Record(Game(moves=[1, 5, 9, 3, 7, 4, 8]))], path)
+    for game in [path], ["--moves", "1,5,9,3,7,4,8"]:
+        text = tttcli("analyze", *game, "--at", 3).stdout
+        assert ("X../.O./..X (3x3" in text, "X at 1" in text) == (True, False)
+    assert "XO./.O./..X (3x3" in tttcli("analyze", path, "--at", 3, "--moves", 2).stdout
+    assert "the game has 7 moves" in tttcli("analyze", path, "--at", 8).stderr
+    assert "cannot be used with" in tttcli("analyze", path, "--tui", "--json").stderr
+
+
+def test_one_key_goes_back_to_the_turning_point_except_on_3x3(tmp_path):
+    path, options = tmp_path / "games.jsonl", ("--x", "human", "--moves", "1,5,9,3,7,4")
+    plain = tttcli("play", *options, typed="8\nt\n").stdout
+    assert ("turning point" in plain, "'t' is not Y, N or Q." in plain) == (False, True)
+    played = tttcli("play", *options, "--shape", "3x3:exact", "--save", path, typed="8\nt\n2\n")
+    assert "T goes back to the turning point, for another move 4." in played.stdout
+    assert [one.game.notation for one in records.load(path)] == ["1,5,9,3,7,4,8", "1,5,9,2"]
 
 
 def test_a_game_with_rows_up_is_drawn_saved_and_continued(tmp_path):
     path, options = tmp_path / "game.jsonl", ("--shape", "gomoku", "--x", "human", "--no-odds")
-    played = tttcli("play", *options, "--rows", "up", "--moves", "a1", typed="H 10\nh10\n").stdout
+    played = tttcli("play", *options, "--moves", "a1", typed="H 10\nh10\n").stdout
     assert re.search(r"^ 10 [ .]*\(O\)", played, re.MULTILINE)
     assert "Cell h10 is already taken by O." in played
     command = shlex.split(played.partition("To continue this game:")[2].splitlines()[1])
     assert command[-2:] == ["--moves", "a1,h10"]
     tttcli(*command[2:], "--save", path, typed="o15\n")
     assert records.load(path)[0].game.notation == "a15 h6 o1"
-    assert re.search(r"^  1 +\(X\)", tttcli("play", *options, "--moves", "a1").stdout, re.MULTILINE)
+    played = tttcli("play", *options, "--rows", "down", "--moves", "a2").stdout
+    assert re.search(r"^  2 +\(X\).*\n  3 ", played, re.MULTILINE)
+    assert re.search("--rows down .* --moves a2", played)
 
 
 def test_remarks_errors_and_pictures_count_up_too(tmp_path):
-    options = "--shape", "6x2:3", "--rows", "up", "--svg", tmp_path / "board.svg"
+    options = "--shape", "6x2:3", "--svg", tmp_path / "board.svg"
     review = tttcli("analyze", *options, "--moves", "a1 f2 b1 f1 e2", "--seconds", 2).stdout
     assert re.search(r"X at e2  \? turned a win into a \w+; c1 was better", review)
     labels = re.findall(r">([a-f][12])<", (tmp_path / "board.svg").read_text())

@@ -43,7 +43,7 @@ def test_one_game_killed_resumed_finished_and_converted(tmp_path, quick):
     assert "Winning line: h8-i8-j8-k8-l8" in result.stdout
 
     [record] = records.load("g.jsonl")
-    assert record.game == Game.parse("h8 a1 i8 a2 j8 a3 k8 a4 l8", shape=GOMOKU)
+    assert record.game == Game.parse("h8 a15 i8 a14 j8 a13 k8 a12 l8", shape=GOMOKU)
     assert (record.x, record.outcome, None in record.times) == ("human", Outcome.X_WINS, False)
     for source, target in [("g.jsonl", "g.sgf"), ("g.sgf", "back.jsonl")]:
         assert tttcli("convert", source, "-o", target).exit_code == 0

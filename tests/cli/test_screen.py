@@ -5,18 +5,18 @@ import functools
 import threading
 
 import pytest
-from click import Command, Context
-from helpers import write_plugin
+from helpers import tttcli, write_plugin
 
 from tttcli._app import App
 from tttcli._lookup import PluginOptions
+from tttcli._play.screen import app as screen_app
 from tttcli._play.screen import board_view
 from tttcli._play.screen.app import ScreenApp
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.series import Series
 from tttcli._play.setup import GameSetup, PlayOptions
-from tttcli._render.points import set_rows_up
-from tttcore import Board, Mark, Outcome, Shape, records
+from tttcore import Board, Game, Mark, Outcome, Shape, records
+from tttcore._model.labels import Labels
 
 
 def in_a_loop(test):
@@ -30,7 +30,7 @@ def in_a_loop(test):
 def screen(size=(80, 24), plugins=(), shape=None, **given):
     app = App(PluginOptions(installed=False, extra=tuple(map(str, plugins))))
     defaults = {"odds": False, "tui": True, "seed": 1, "shape": shape and Shape.parse(shape)}
-    options = PlayOptions(**dict.fromkeys(PlayOptions._fields) | defaults | given)
+    options = PlayOptions(**defaults | given)
     screen = ScreenApp(app.lookup, options, GameSetup(app, options), Series(print))
     return screen.run_test(size=size)
 
@@ -63,8 +63,8 @@ async def move_down_to(pilot, text):
     pytest.fail(f"{text!r} is not in the list {menu.id}")
 
 
-def drawn(*arguments):
-    return tuple(line.text for line in board_view.draw(*arguments))
+def drawn(board, *arguments):
+    return tuple(line.text for line in board_view.draw(board, Labels.of(board.shape), *arguments))
 
 
 def moves(pilot):
@@ -128,7 +128,7 @@ async def test_a_key_that_can_mean_one_move_plays_at_once():
         await pilot.press(*"h8h1")
         assert pilot.app.series.match.game.notation == "h8"
         await pilot.press(*"2a1", "enter")
-        assert pilot.app.series.match.game.notation == "h8 h12 a1"
+        assert pilot.app.series.match.game.notation == "h8 h4 a15"
 
 
 @in_a_loop
@@ -141,13 +141,62 @@ async def test_the_help_is_framed_and_fits():
 
 @in_a_loop
 async def test_rows_count_up_on_the_screen():
-    with Context(Command("play")):
-        set_rows_up(True)
-        async with screen(x="human", shape="gomoku", odds=False) as pilot:
-            await pilot.press(*"h10")
-            _, y = await see(pilot, ">X)")
-            assert (lines(pilot)[y].split()[0], moves(pilot)) == ("10", (83,))
-            await see(pilot, "X played h10.")
+    async with screen(x="human", shape="gomoku", odds=False) as pilot:
+        await pilot.press(*"h10")
+        _, y = await see(pilot, ">X)")
+        assert (lines(pilot)[y].split()[0], moves(pilot)) == ("10", (83,))
+        await see(pilot, "X played h10.")
+
+
+@pytest.fixture
+def studied(monkeypatch):
+    """Runs `analyze --tui`, and returns its screen for the pilot."""
+    screens = []
+    monkeypatch.setattr(screen_app, "_check_terminal", lambda _: None)
+    monkeypatch.setattr(screen_app, "_run", lambda _, one: screens.append(one))
+
+    def study(*arguments):
+        assert tttcli("analyze", *arguments, "--tui").exit_code == 0
+        return screens.pop().run_test(size=(80, 24))
+
+    return study
+
+
+@pytest.mark.slow
+@in_a_loop
+async def test_two_other_moves_are_tried_at_a_saved_games_turning_point(tmp_path, studied):
+    path, lost = tmp_path / "games.jsonl", Game(moves=[1, 5, 9, 3, 7, 4, 8])
+    records.save([records.Record(lost, "unbeatable", "Ann")], path)
+    before = path.read_bytes()
+    async with studied(path) as pilot:
+        for cell, reply in (2, 8), (4, 6):
+            await see(pilot, "Lost at move 4: O at 3 turned a draw into a loss")
+            await see(pilot, "Type or click another move for O.")
+            await see(pilot, "O Ann")
+            await pilot.press(str(cell))
+            await see(pilot, f"X played {reply}.")
+            assert moves(pilot) == (1, 5, 9, cell, reply)
+            await see(pilot, "esc Saved game")
+            await pilot.press("escape")
+        await pilot.press("ctrl+t")
+        await see(pilot, "1. For O, proved draw")
+        await pilot.press(*["right"] * 4)
+        await see(pilot, "X wins! Winning line: 7-8-9")
+    assert {one: one.read_bytes() for one in tmp_path.iterdir()} == {path: before}
+
+
+@pytest.mark.slow
+@in_a_loop
+async def test_an_unfinished_game_of_strangers_is_studied_too(tmp_path, studied):
+    path = tmp_path / "club.sgf"
+    path.write_text("(;GM[4]SZ[15]RU[Renju]PB[Me]PW[Rival];B[hh];W[hg];B[ig])")
+    async with studied(path, "--at", 2, "--seconds", 0.1) as pilot:
+        await see(pilot, "Move 2: O at h9")
+        await pilot.press("right")
+        await see(pilot, "The game is unfinished.")
+        await pilot.press(*"g9")
+        await see(pilot, "O played g9.")
+        assert moves(pilot) == (113, 98, 99, 97)
 
 
 @pytest.mark.slow
@@ -195,7 +244,7 @@ async def test_typed_cells_are_never_commands_and_resizing_loses_nothing():
         await see(pilot, "25 ")
         await pilot.click(offset=(52, (await see(pilot, "25  ·"))[1]))
         points = [Shape.parse("25x25").point(cell) for cell in moves(pilot)]
-        assert points == ["h8", "n3", "u7", "q25", "y25"]
+        assert points == ["h18", "n23", "u19", "q1", "y1"]  # Python counts rows from the top
 
 
 @in_a_loop

@@ -42,7 +42,7 @@ def test_a_wide_board_has_columns_of_two_digits(text, moves):
     ("text", "shape", "message"),
     [
         ("444", Shape.parse("4x2:3:gravity"), "move 3: column 4 is full"),
-        ("440", CONNECT4, "move 3: 0 is not a column: they go from 1 to 7"),
+        ("440", CONNECT4, "move 3: '0' is not a column: columns go from 1 to 7"),
         ("d h", CONNECT4, "move 2: 'h' is not a column"),
         ("4,,4", CONNECT4, "move 2: '' is not a column"),
         ("4 d1", CONNECT4, "move 2: d1 is not legal, counting rows from the top"),
@@ -54,7 +54,7 @@ def test_a_wide_board_has_columns_of_two_digits(text, moves):
         ("12121212", CONNECT4, "move 8: .* the game is over"),
         ("1 d 2 e", CONNECT4, "could be cells or count the moves"),
         ("4112", WIDE, "move 1: '4112' can be read in two ways"),
-        ("13", WIDE, "move 1: 13 is not a column"),
+        ("13", WIDE, "move 1: '13' is not a column"),
     ],
 )
 def test_a_bad_column_is_named(text, shape, message):

@@ -9,7 +9,7 @@ from helpers import tttcli
 
 from tttcli._render.board import draw_analysis, draw_board
 from tttcore import Board, Game, IllegalMoveError, MoveValue, Odds, Outcome, Shape
-from tttcore._model.drawing import cell_name
+from tttcore._model.labels import Labels
 
 WON = Game.parse("b2 a1 c3 a2 e5 a3 d4", shape=Shape(6, 5, 4))
 SIDES = (1, 2, 3, 4, 5, 6, 7, 9, 19, 20, 25)
@@ -35,7 +35,10 @@ def games(width):
 def test_a_drawing_fits_and_parses_back(width):
     for game in games(width):
         board, last = game.board, game.moves[-1] if game.moves else None
-        coloured, text = draw_board(board, last), board.to_text(last_move=last)
+        coloured, text = (
+            draw_board(board, Labels.of(board.shape), last),
+            board.to_text(last_move=last),
+        )
         assert click.unstyle(coloured) == text
         assert max(map(len, text.splitlines())) < 80
         pasted = ABOVE + coloured + BELOW.format(board.turn)
@@ -52,7 +55,7 @@ def test_an_analysis_fits_and_parses_back(width):
             cell: MoveValue(rng.choice(list(Outcome)), rng.choice([1, 12, 123])) for cell in known
         }
         odds = dict.fromkeys(known[::2], Odds(x=0.5, o=0.25, draw=0.25))
-        text = click.unstyle(draw_analysis(board, values, odds))
+        text = click.unstyle(draw_analysis(board, Labels.of(board.shape), values, odds))
         assert max(map(len, text.splitlines())) < 80
         for form in text, f"{board.turn} to move.\n\n{text}\n\n  3  win in 3  50.0%":
             assert Board.parse(form) == board, form
@@ -74,7 +77,7 @@ def test_the_last_move_and_the_line_show_without_colour():
 
 @pytest.mark.parametrize("game", [WON, Game.parse("1 4 2 5 3")])
 def test_they_show_in_colour(game):
-    drawing = draw_board(game.board, game.moves[-1])
+    drawing = draw_board(game.board, Labels.of(game.board.shape), game.moves[-1])
     assert drawing.count("\x1b[7mX") == game.board.shape.k
     assert drawing.count("\x1b[4m") == drawing.count("\x1b[4m\x1b[7mX") == 1
 
@@ -85,7 +88,9 @@ def test_an_analysis_puts_each_value_in_its_place():
 
     def drawn(width):
         board = Board(Shape(width, 1, 3)).play(1)
-        return click.unstyle(draw_analysis(board, values, {2: Odds(x=0.25, o=0.75, draw=0)}))
+        return click.unstyle(
+            draw_analysis(board, Labels.of(board.shape), values, {2: Odds(x=0.25, o=0.75, draw=0)})
+        )
 
     assert drawn(7).splitlines()[1].split() == ["1", "X", "W3", "L12", "D", ".", ".", "."]
     assert drawn(20).splitlines()[1].split()[:6] == ["1", "X", "W3", "L+", "D", "."]
@@ -100,7 +105,7 @@ def test_an_analysis_puts_each_value_in_its_place():
     ("shape", "name"), [("3x3", "5"), ("5x5", "5"), ("6x2", "e1"), ("1x6", "a5")]
 )
 def test_a_cell_is_named_as_it_is_drawn(shape, name):
-    assert cell_name(Shape.parse(shape), 5) == name
+    assert Board(Shape.parse(shape)).move_name(5) == name
 
 
 def test_a_game_numbers_its_moves_in_a_notebook():

@@ -21,7 +21,6 @@ from tttcli._play.line_game import LineGame
 from tttcli._play.menus import ask_players
 from tttcli._play.series import Series, summary
 from tttcli._play.setup import GameSetup, PlayOptions
-from tttcli._render.points import set_rows_up
 from tttcli._render.text import timestamp, title
 from tttcore import Context, PluginError, SearchLimitError, TTTError
 from tttcore._base import limits
@@ -52,7 +51,6 @@ def play(app: App, **given: Any) -> int:
     """
     options, console = PlayOptions(**given), app.console
     started = limits.now()
-    set_rows_up(options.rows == "up")
     try:
         setup = GameSetup(app, options)
     except TTTError:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import tttcore
 from tttcli._console import Console
-from tttcli._render.points import cell_name
 from tttcli._render.review import move_list, where_it_was_lost, who_won, worth_of
 from tttcli._render.text import duration, fallback_notice, margin, mark_name
-from tttcore import Board, Context, Estimator, Game, Odds, Outcome, PluginError, Shape
+from tttcore import Board, Context, Estimator, Game, Odds, Outcome, PluginError
 from tttcore._base import limits
 from tttcore._base.text import percent
 from tttcore._model.drawing import result_for
+from tttcore._model.labels import Labels
 from tttcore._model.odds import certain
 from tttcore._plugins.builtin import EXPERT_ODDS, default_estimator
 
@@ -65,44 +65,46 @@ def review_of(game: Game) -> "tttcore.Postmortem":
     return tttcore.postmortem(game, seconds=_SEARCH_SECONDS)
 
 
-def why_it_was_lost(review: "tttcore.Postmortem", outcome: Outcome | None) -> str | None:
+def why_it_was_lost(
+    review: "tttcore.Postmortem", outcome: Outcome | None, labels: Labels
+) -> str | None:
     """Say where the game was lost. None after a draw, or a resignation while not behind."""
     remark = review.turning_point or review.lost_at
     is_lost = review.game.board.is_over or (
         remark and outcome and remark.mark is not outcome.winner
     )
-    return where_it_was_lost(review) if is_lost and outcome is not Outcome.DRAW else None
+    return where_it_was_lost(review, labels) if is_lost and outcome is not Outcome.DRAW else None
 
 
-def hint_for(board: Board, seed: int | None) -> tuple[int, str]:
+def hint_for(board: Board, labels: Labels, seed: int | None) -> tuple[int, str]:
     """A suggested move, and the sentences that give it."""
     hint = tttcore.hint(board, seconds=_SEARCH_SECONDS, seed=seed)
     why = "That is expert's opinion; there was no time to prove it."
     if hint.outcome is not None:
         why = _HINTS[result_for(board.turn, hint.outcome)]
-    return hint.move, f"Hint: play {cell_name(board.shape, hint.move)}. {why}"
+    return hint.move, f"Hint: play {labels.name(hint.move)}. {why}"
 
 
-def best_lines(board: Board) -> tuple[int, list[str]]:
+def best_lines(board: Board, labels: Labels) -> tuple[int, list[str]]:
     """The best move, and a line of text for each of the best three."""
     best = tttcore.candidates(board, seconds=_SEARCH_SECONDS)
     return best[0].move, [
         f"{rank}. For {board.turn}, {worth_of(board, one)}: "
-        + move_list(board.shape, one.line[:MOST_LINE_MOVES], " ")
+        + move_list(labels, one.line[:MOST_LINE_MOVES], " ")
         for rank, one in enumerate(best, start=1)
     ]
 
 
-def undo_text(shape: Shape, moves: Sequence[int]) -> str:
+def undo_text(labels: Labels, moves: Sequence[int]) -> str:
     if not moves:
         return "You have no move to undo."
-    return f"Took back {move_list(shape, moves, ' and ')}."
+    return f"Took back {move_list(labels, moves, ' and ')}."
 
 
-def result_text(board: Board, outcome: Outcome | None) -> str:
+def result_text(board: Board, outcome: Outcome | None, labels: Labels) -> str:
     """Say how a game ended. A winner on an unfinished board means that the loser resigned."""
     if not (winner := outcome and outcome.winner):
         return "It is a draw."
     if board.is_over:
-        return who_won(board)
+        return who_won(board, labels)
     return f"{mark_name(winner)} wins! {mark_name(winner.opponent)} resigned."

@@ -12,10 +12,9 @@ from tttcli._play.advice import (
 from tttcli._play.menus import HELP, ask_move, ask_new_game
 from tttcli._play.series import Series, game_times
 from tttcli._render.board import draw_board
-from tttcli._render.points import cell_name
 from tttcli._render.review import move_list
 from tttcli._render.text import mark_name, timestamp
-from tttcore import Mark, Outcome
+from tttcore import Mark, Outcome, Shape
 
 
 class LineGame:
@@ -23,14 +22,19 @@ class LineGame:
         self, console: Console, series: Series, odds: OddsPrinter | None, seed: int | None
     ) -> None:
         self._console, self._series, self._odds, self._seed = console, series, odds, seed
+        self._labels = series.setup.labels
 
     def run(self) -> None:
         """Play until the user wants no new game. Quitting raises `QuitError`."""
         series, say = self._series, self._console.say
         while True:
             self._play_game()
+            retry = self._report()
             say("\nU takes back your last move." if series.setup.humans else "")
-            while (answer := ask_new_game(self._console, can_swap=series.setup.can_swap)) == "undo":
+            if retry:
+                say(f"T goes back to the turning point, for another move {retry}.")
+            offers = {"can_swap": series.setup.can_swap, "can_retry": bool(retry)}
+            while (answer := ask_new_game(self._console, **offers)) == "undo":
                 if self._undo():
                     break
             if answer == "no":
@@ -39,6 +43,8 @@ class LineGame:
                 series.begin(series.setup.swapped())
             elif answer == "yes":
                 series.rematch()
+            elif retry and answer == "turning point":
+                series.play_on_from(retry - 1)
 
     def _play_game(self) -> None:
         series, say = self._series, self._console.say
@@ -55,13 +61,12 @@ class LineGame:
             else:
                 series.start_turn()
                 series.play(cell := series.thinking()())
-                say(f"{self._who(board.turn)} played {cell_name(board.shape, cell)}.")
-        self._report()
+                say(f"{self._who(board.turn)} played {self._labels.name(cell)}.")
 
     def _take_humans_turn(self) -> None:
         series, say, board = self._series, self._console.say, self._series.match.board
         while True:
-            match ask_move(self._console, board):
+            match ask_move(self._console, board, self._labels):
                 case int(cell):
                     return series.play(cell)
                 case "resign":
@@ -70,29 +75,37 @@ class LineGame:
                     if self._undo():
                         return None
                 case "hint":
-                    say(hint_for(board, self._seed)[1])
+                    say(hint_for(board, self._labels, self._seed)[1])
                 case "help":
                     say(HELP)
 
     def _undo(self) -> bool:
         moves = self._series.undo()
-        self._console.say(undo_text(self._series.setup.shape, moves))
+        self._console.say(undo_text(self._labels, moves))
         return bool(moves)
 
     def _show_board(self) -> None:
         game = self._series.match.game
-        self._console.say(f"\n{timestamp()}\n{draw_board(game.board, *game.moves[-1:])}\n")
+        drawing = draw_board(game.board, self._labels, *game.moves[-1:])
+        self._console.say(f"\n{timestamp()}\n{drawing}\n")
 
-    def _report(self) -> None:
-        game, say = self._series.match.game, self._console.say
+    def _report(self) -> int | None:
+        """Say how the game went. Returns the number of a move that a human may wish to retry."""
+        series, say, labels = self._series, self._console.say, self._labels
+        game, outcome, remark = series.match.game, series.outcome, None
         if game.board.is_over:
             self._show_board()
-        say(result_text(game.board, outcome := self._series.outcome))
-        # A draw needs no review, so it need not wait for one.
-        if outcome is not Outcome.DRAW and (why := why_it_was_lost(review_of(game), outcome)):
-            say(why)
-        say(game_times(self._series.tally))
-        say(f"Moves: {move_list(game.start.shape, game.moves)}")
+        say(result_text(game.board, outcome, labels))
+        if outcome is not Outcome.DRAW:  # a draw needs no review, so it need not wait for one
+            review = review_of(game)
+            if why := why_it_was_lost(review, outcome, labels):
+                say(why)
+                remark = review.turning_point or review.lost_at
+        say(game_times(series.tally))
+        say(f"Moves: {move_list(labels, game.moves)}")
+        # On plain 3x3, the turning point is never more than a few undos away.
+        is_offered = labels.shape != Shape() and remark and remark.mark in series.setup.humans
+        return remark.number if remark and is_offered else None
 
     def _who(self, mark: Mark) -> str:
         return f"{mark_name(mark)} ({self._series.tally.names[mark]})"

@@ -1,15 +1,14 @@
 """The questions that `play` asks."""
 
 import contextlib
-import re
 from collections.abc import Mapping, Sequence
 
 from tttcli._console import BadAnswerError, Console
-from tttcli._render.points import cell_name, renumbered
 from tttcli._render.text import table
 from tttcore import Board, IllegalMoveError, Mark, Shape, Strategy
 from tttcore._base.text import plain
-from tttcore._model.drawing import is_lettered, moves_are_columns
+from tttcore._model.board import read_move
+from tttcore._model.labels import Labels, is_lettered, moves_are_columns
 from tttcore._players.plugin_function import HUMAN
 from tttcore._plugins.builtin import EXPERT, is_small
 
@@ -58,14 +57,14 @@ def ask_players(console: Console, strategies: Sequence[Strategy], shape: Shape) 
     return {side: HUMAN, side.opponent: opponent}
 
 
-def ask_move(console: Console, board: Board) -> int | str:
+def ask_move(console: Console, board: Board, labels: Labels) -> int | str:
     """A legal cell, or the full name of a command."""
     shape = board.shape
     if moves_are_columns(shape):
         title = "Column"
-        choices = " ".join(sorted((cell_name(shape, one) for one in board.legal_moves), key=int))
+        choices = " ".join(sorted(map(labels.name, board.legal_moves), key=labels.column))
     else:
-        title, choices = "Move", _span(shape)
+        title, choices = "Move", _span(labels)
         if shape.width * shape.height <= 9 and not is_lettered(shape):
             choices = " ".join(map(str, board.legal_moves))
 
@@ -74,61 +73,51 @@ def ask_move(console: Console, board: Board) -> int | str:
             raise BadAnswerError(f"Type {_COLUMN_R} for that column, or resign to give up.")
         if answer in _COMMANDS or answer in _COMMANDS.values():
             return _COMMANDS.get(answer, answer)
-        return read_move(board, answer)
+        return typed_move(board, labels, answer)
 
     return console.ask(title, f"{choices}, H = hint, U = undo, ? = help", interpret)
 
 
-def read_move(board: Board, answer: str) -> int:
+def typed_move(board: Board, labels: Labels, answer: str) -> int:
     """The legal cell that was typed. Anything else is a `BadAnswerError`."""
+    is_column = moves_are_columns(board.shape)
     try:
-        board.play(cell := (_column if moves_are_columns(board.shape) else _cell)(board, answer))
+        cell = labels.column(answer) if is_column else labels.cell(answer)
+    except IllegalMoveError:
+        what = "column" if is_column else "cell"
+        raise BadAnswerError(
+            f"{_quoted(answer)} is not a {what}: {what}s go from {_span(labels)}."
+        ) from None
+    if not is_column and (mark := board.at(cell)):
+        raise BadAnswerError(f"Cell {labels.name(cell)} is already taken by {mark}.")
+    try:
+        return read_move(board, answer, labels)
     except IllegalMoveError as error:
-        raise BadAnswerError(f"Not allowed: {renumbered(board.shape, str(error))}.") from None
-    return cell
+        raise BadAnswerError(f"Not allowed: {error}.") from None
 
 
-def is_whole_move(shape: Shape, typed: str) -> bool:
+def is_whole_move(labels: Labels, typed: str) -> bool:
     """Whether `typed` names a cell or column, and no further digit could make it name another."""
 
-    def names_one(text: str) -> bool:
-        with contextlib.suppress(BadAnswerError):
-            return bool(read_move(Board(shape), text))
-        return False
+    def move(text: str) -> int | None:
+        with contextlib.suppress(IllegalMoveError):
+            return read_move(Board(labels.shape), text, labels)
+        return None
 
-    return names_one(typed) and not names_one(typed + "0")
-
-
-def _column(board: Board, answer: str) -> int:
-    """The cell in which a mark lands, in the column that `answer` names."""
-    width = board.shape.width
-    numbers = {str(n): n for n in range(1, width + 1)}
-    columns = numbers | {board.shape.point(n)[0]: n for n in numbers.values()}
-    if answer not in columns:
-        raise BadAnswerError(f"{_quoted(answer)} is not a column: columns go from 1 to {width}.")
-    return board.landing(columns[answer])
+    return move(typed) is not None and move(typed + "0") in (None, move(typed))
 
 
-def _cell(board: Board, answer: str) -> int:
-    try:
-        cell = board.shape.cell(renumbered(board.shape, re.sub(r"(?<=[a-z])\s+", "", answer)))
-    except IllegalMoveError:
-        raise BadAnswerError(
-            f"{_quoted(answer)} is not a cell: cells go from {_span(board.shape)}."
-        ) from None
-    if mark := board.at(cell):
-        raise BadAnswerError(f"Cell {cell_name(board.shape, cell)} is already taken by {mark}.")
-    return cell
+def _span(labels: Labels) -> str:
+    shape = labels.shape
+    if moves_are_columns(shape):
+        return f"{labels.headings[0]} to {labels.headings[-1]}"
+    return labels.span if is_lettered(shape) else f"1 to {shape.width * shape.height}"
 
 
-def _span(shape: Shape) -> str:
-    size = shape.width * shape.height
-    return f"a1 to {shape.point(size)}" if is_lettered(shape) else f"1 to {size}"
-
-
-def ask_new_game(console: Console, *, can_swap: bool) -> str:
-    """The answer is "yes", "no", "swap" or "undo"."""
+def ask_new_game(console: Console, *, can_swap: bool, can_retry: bool) -> str:
+    """The answer is "yes", "no", "swap", "turning point" or "undo"."""
     words = {"Y": "yes", "N": "no"} | ({"S": "swap"} if can_swap else {})
+    words |= {"T": "turning point"} if can_retry else {}
 
     def interpret(answer: str) -> str:
         if answer in ("u", "undo"):
@@ -137,7 +126,7 @@ def ask_new_game(console: Console, *, can_swap: bool) -> str:
             raise BadAnswerError(f"{_quoted(answer)} is not {', '.join(words)} or Q.")
         return word
 
-    inputs = "Y = yes, N = no, S = swap sides" if can_swap else "Y = yes, N = no"
+    inputs = "Y = yes, N = no" + ", S = swap sides" * can_swap + ", T = turning point" * can_retry
     return console.ask("New game?", inputs, interpret)
 
 

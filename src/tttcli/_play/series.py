@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from tttcli._play.setup import GameSetup
-from tttcli._render.points import cell_name
 from tttcli._render.text import duration, mark_name, table
 from tttcore import Mark, Outcome
 from tttcore._base import limits
@@ -96,6 +95,8 @@ class Series:
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.warn = warn
         self.games: list[_GameTally] = []
+        self.is_studying = False
+        """Whether the present game is the saved one that is being studied."""
         self._turn_started: float | None = None
 
     def begin(self, setup: GameSetup) -> None:
@@ -103,6 +104,10 @@ class Series:
         self.match, self._saver = setup.start()
         self.setup = setup
         self._open_tally()
+        if setup.studied:
+            record, self.is_studying = setup.studied, True
+            self.tally.names = {Mark.X: record.x, Mark.O: record.o}
+            self.tally.outcome = record.outcome
 
     def rematch(self) -> None:
         self.match.restart()
@@ -119,6 +124,11 @@ class Series:
         return self.tally.outcome
 
     @property
+    def in_review(self) -> bool:
+        """Whether the game is only looked at, so that a move begins a new one."""
+        return bool(self.outcome) or self.is_studying
+
+    @property
     def human(self) -> Mark:
         """The side that undoes or resigns: the only human, or else the side to move."""
         humans = self.setup.humans
@@ -132,9 +142,8 @@ class Series:
         return copy.copy(self.match).step
 
     def play(self, cell: int) -> None:
-        board = self.match.board
-        board.play(cell)  # this raises for an illegal move, before the turn is ended
-        self.match.play(cell, seconds=self._end_turn(f"at {cell_name(board.shape, cell)}"))
+        self.match.board.play(cell)  # this raises for an illegal move, before the turn is ended
+        self.match.play(cell, seconds=self._end_turn(f"at {self.setup.labels.name(cell)}"))
         self._changed(self.match.board.outcome)
 
     def undo(self) -> tuple[int, ...]:
@@ -157,7 +166,8 @@ class Series:
         return moves[-plies:]
 
     def play_on_from(self, number: int) -> None:
-        """Begin a new game with the first `number` moves of the finished one."""
+        """Begin a new game with the first `number` moves of the one in review."""
+        self.is_studying = False
         self.match.undo(len(self.match.game.moves) - number)
         self._saver.next_game()
         self._open_tally()

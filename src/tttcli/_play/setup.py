@@ -1,12 +1,13 @@
 """Setting up a game from the options of `tttcli play`: its start, its players and its file."""
 
+import contextlib
 import copy
 import re
 import shlex
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 import click
@@ -14,13 +15,16 @@ import click
 import tttcore
 from tttcli._app import App
 from tttcli._lookup import StartFolder
-from tttcli._options import read_position
-from tttcli._render.points import read_moves, rows_up
+from tttcli._options import labels_for, read_game, read_position, rows_words
 from tttcli._render.review import move_list
 from tttcore import Board, Game, Mark, Match, Outcome, Shape, Strategy, TTTError
 from tttcore._base import files
 from tttcore._base.text import plain
+from tttcore._model.labels import Labels
 from tttcore._players.plugin_function import HUMAN
+
+if TYPE_CHECKING:
+    from tttcore.records import Record
 
 
 @attrs.define
@@ -33,6 +37,7 @@ class GameSaver:
 
     _folder: StartFolder
     _match: Match
+    _labels: Labels
     _names: Mapping[Mark, str]
     _command: Sequence[str]
     _path: Path | None
@@ -71,7 +76,9 @@ class GameSaver:
             if game.start != Board(game.start.shape):
                 words += ["--from", str(game.start)]
             if game.moves:
-                words += ["--moves", move_list(game.start.shape, game.moves)]
+                # The command will have the direction of a diagram's rows, but not its labels.
+                labels = Labels.of(game.start.shape).with_rows(up=self._labels.rows_up)
+                words += ["--moves", move_list(labels, game.moves)]
             if self._path and self._is_saved:
                 words += ["--save", str(self._path)]
         return plain(" ".join(map(_shell_word, [*self._command, *words])))
@@ -101,35 +108,45 @@ def _shell_word(word: str) -> str:
 
 
 class PlayOptions(NamedTuple):
-    x: str | None
-    o: str | None
-    position: str | None
-    moves: str | None
-    save: Path | None
-    resume: Path | None
-    estimator: str | None
-    seed: int | None
-    shape: Shape | None
-    rows: str | None
-    seconds: float | None
-    odds: bool
-    tui: bool
+    x: str | None = None
+    o: str | None = None
+    position: str | None = None
+    moves: str | None = None
+    save: Path | None = None
+    resume: Path | None = None
+    estimator: str | None = None
+    seed: int | None = None
+    shape: Shape | None = None
+    rows: str | None = None
+    seconds: float | None = None
+    odds: bool = True
+    tui: bool = False
 
 
 class GameSetup:
     """Checks the options before anything is shown, and then starts the match.
 
     `players` describes who plays each side. If it is empty, the front end asks and fills it in.
+    `study` is a saved game to open in place of a new one, with its labels.
     """
 
-    def __init__(self, app: App, options: PlayOptions) -> None:
-        self._app, self._options = app, options
+    def __init__(
+        self, app: App, options: PlayOptions, study: "tuple[Record, Labels] | None" = None
+    ) -> None:
+        self._app, self._options, self.studied = app, options, study[0] if study else None
         sides = {Mark.X: options.x, Mark.O: options.o}
         self.players = {mark: text for mark, text in sides.items() if text is not None}
         app.lookup.keep_files_apart(self.players.values())
         self._people: dict[Mark, str] = {}  # the names that a resumed file has for humans
         self._autosave = self._resume(options.resume) if options.resume else None
-        self._game = self._autosave.record.game if self._autosave else self._new_game()
+        if study:
+            self._game, self.labels = study[0].game, study[1]
+            self.players = dict.fromkeys(Mark, HUMAN) | self._opponent_in(study[0])
+        elif self._autosave:
+            self._game = self._autosave.record.game
+            self.labels = labels_for(self._game.start.shape, options.rows)
+        else:
+            self._game, self.labels = self._new_game()
         self.shape = self._game.start.shape
         self.names()  # a bad player is refused now
         self.estimator = app.lookup.estimator(options.estimator, self.shape)
@@ -169,27 +186,37 @@ class GameSetup:
 
     def start(self) -> tuple[Match, GameSaver]:
         options, autosave = self._options, self._autosave
-        start = autosave.record if autosave else self._game
+        start = autosave.record if autosave else self.studied or self._game
         x, o = map(self._strategy, Mark)
         match = Match(x, o, start=start, seed=options.seed, seconds=options.seconds)
         players = dict.fromkeys(Mark, HUMAN) | self.players
         names, path = players | self._people, options.resume or options.save
-        saver = GameSaver(self._app.folder, match, names, self._command(players), path, autosave)
-        return match, saver
+        folder, command = self._app.folder, self._command(players)
+        return match, GameSaver(folder, match, self.labels, names, command, path, autosave)
 
-    def _new_game(self) -> Game:
+    def _new_game(self) -> tuple[Game, Labels]:
         options, shape = self._options, self._options.shape
         if options.position is None:
             shape = self._app.lookup.shape(shape, self.players.values())
-        start = read_position(options.position, shape, options.rows, self._app.console.warn)
-        game = read_moves(options.moves, start) if options.moves else Game(start)
+        start, labels = read_position(options.position, shape, options.rows)
+        game = read_game(options.moves, start, labels)
         if game.board.is_over:
             raise click.UsageError(f"that game is over already ({game.board.outcome})")
         if options.save:
             path = self._app.check_output(options.save, contents="games")
             # A bad file is refused now, and not after a move.
             tttcore.records.Autosave(path, tttcore.records.Record(game))
-        return game
+        return game, labels
+
+    def _opponent_in(self, record: "Record") -> dict[Mark, str]:
+        """The installed strategy that a person played against in this game, if there was one."""
+        lookup, found = self._app.lookup, {}
+        for mark, name in zip(Mark, (record.x, record.o), strict=True):
+            with contextlib.suppress(TTTError):
+                lookup.registry.resolve(name)  # it is not trusted, so nothing is run
+                lookup.strategy(name, record.game.start.shape, [mark])
+                found[mark] = name
+        return found if len(found) == 1 else {}
 
     def _resume(self, path: Path) -> "tttcore.records.Autosave":
         options = self._options
@@ -232,7 +259,7 @@ class GameSetup:
         words += [word for one in plugins.extra for word in ("--plugin", one)]
         words += ["play", "--tui"] if options.tui else ["play"]
         words += ["--estimator", options.estimator] if options.estimator else []
-        words += ["--rows", "up"] if rows_up() else []
+        words += rows_words(self.labels)
         words += [] if options.odds else ["--no-odds"]
         for option, value in (("--seed", options.seed), ("--seconds", options.seconds)):
             words += [] if value is None else [option, str(value)]

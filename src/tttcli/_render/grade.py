@@ -12,7 +12,8 @@ from tttcli._render.text import mark_name, shape_name, table
 from tttcore import Game, Grade, Gradebook, GradebookRow, Mark, Outcome, Shape, SideGrade, Verdict
 from tttcore._base.text import counted, percent, plain
 from tttcore._judging.gradebook import has_points, points_text, ranked, unchecked
-from tttcore._model.drawing import cell_name, result_for
+from tttcore._model.drawing import result_for
+from tttcore._model.labels import Labels
 
 _LONGEST_DENOMINATOR_SHOWN = 10**6
 
@@ -41,16 +42,17 @@ def review_of_loss(game: Game) -> "tttcore.Postmortem":
 
 
 def _loss_report(game: Game) -> str:
+    labels = Labels.of(game.start.shape, rows_up=True)
     parts = [
         f"As {mark_name(_loser(game))} it "
         f"{click.style('can be beaten', fg='red')} in "
-        f"{counted(len(game.moves), 'move')}: {move_list(game.start.shape, game.moves)}",
-        draw_board(game.board, *game.moves[-1:]),
+        f"{counted(len(game.moves), 'move')}: {move_list(labels, game.moves)}",
+        draw_board(game.board, labels, *game.moves[-1:]),
     ]
     review = review_of_loss(game)
-    parts.append(where_it_was_lost(review))
+    parts.append(where_it_was_lost(review, labels))
     if review.mistakes:
-        parts += ["Just before it:", draw_board(review.mistakes[-1].board)]
+        parts += ["Just before it:", draw_board(review.mistakes[-1].board, labels)]
     return "\n\n".join(parts)
 
 
@@ -104,12 +106,13 @@ def _mistakes(result: Grade) -> list[str]:
     parts = [f"It can go wrong in {len(result.mistakes):,} of {examined}. The costliest:"]
     for rank, mistake in enumerate(result.costliest(), start=1):
         board, chance = mistake.board, Fraction(mistake.chance)
-        move, better = (cell_name(board.shape, cell) for cell in (mistake.move, mistake.better))
+        labels = Labels.of(board.shape, rows_up=True)
+        move, better = labels.name(mistake.move), labels.name(mistake.better)
         before, after = (result_for(board.turn, one) for one in (mistake.before, mistake.after))
         often = "every time" if chance == 1 else f"{percent(chance)} of the time"
         what = f"{mark_name(board.turn)} at {move} turns a {before} into a {after}"
         cost = f"On {board} it goes wrong {often}, at a cost of {mistake.cost:.3g}."
-        parts += [f"{rank}. {what}; {better} is better.\n   {cost}", draw_board(board)]
+        parts += [f"{rank}. {what}; {better} is better.\n   {cost}", draw_board(board, labels)]
     return parts
 
 
@@ -170,7 +173,8 @@ def row_report(row: GradebookRow, shape: Shape, mark: Mark | None) -> str:
 def _shortest_loss(verdict: Verdict | None) -> list[str]:
     if verdict is None or (game := verdict.counterexample) is None:
         return []
-    return [f"As {_loser(game)} it loses the game {move_list(game.start.shape, game.moves)}."]
+    labels = Labels.of(game.start.shape, rows_up=True)
+    return [f"As {_loser(game)} it loses the game {move_list(labels, game.moves)}."]
 
 
 def _titled_list(title: str, lines: Sequence[str]) -> str:

@@ -11,8 +11,9 @@ from tttcore._base.errors import check_type
 from tttcore._base.json_form import as_json, fields_as_json
 from tttcore._base.limits import Limit
 from tttcore._base.pickling import pickled_in
-from tttcore._model.drawing import cell_name, result_for
+from tttcore._model.drawing import result_for
 from tttcore._model.game import Game
+from tttcore._model.labels import Labels
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._marks import win_for
 from tttcore.rules._shape import STANDARD
@@ -67,7 +68,7 @@ class Remark:
         return self.before is not None and self.after is not None
 
     def __str__(self) -> str:
-        return remark_text(self, cell_name(self.shape, self.better) if self.better else None)
+        return remark_text(self, Labels.of(self.shape).name(self.better) if self.better else None)
 
 
 def remark_text(remark: Remark, better: str | None) -> str:

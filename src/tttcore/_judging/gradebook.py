@@ -18,8 +18,9 @@ from tttcore._base.text import plain
 from tttcore._judging.grade_result import Grade
 from tttcore._judging.quiz import Quiz, invalid_by_cause, missed
 from tttcore._judging.verify import Verdict
-from tttcore._model.board import Board
-from tttcore._model.drawing import cell_name, result_for
+from tttcore._model.board import Board, picture
+from tttcore._model.drawing import result_for
+from tttcore._model.labels import Labels
 from tttcore._players.adapter import NOT_CHECKED
 from tttcore.records._page import rule_text, template
 from tttcore.rules import Mark, Shape
@@ -212,7 +213,7 @@ def _lost_game(verdict: Verdict | None) -> str | None:
     if verdict is None or (game := verdict.counterexample) is None:
         return None
     turns = zip(game.boards, game.moves, strict=False)
-    return " ".join(f"{board.turn}:{cell_name(board.shape, move)}" for board, move in turns)
+    return " ".join(f"{board.turn}:{board.move_name(move)}" for board, move in turns)
 
 
 def _number(value: Fraction | float | None) -> str | None:
@@ -231,7 +232,7 @@ def write_page(path: FilePath, book: Gradebook, only: GradebookRow | None = None
         shape=book._shape,
         mark=book._mark,
         anchor=_anchor,
-        cell_name=cell_name,
+        cell_name=lambda shape, cell: Labels.of(shape, rows_up=True).name(cell),
         drawn=_drawn,
         invalid_by_cause=invalid_by_cause,
         points_text=points_text,
@@ -254,4 +255,4 @@ def _drawn(board: Board, played: int | None, better: Sequence[int]) -> str:
     notes, fills = dict.fromkeys(better, "better"), dict.fromkeys(better, "#c8e6c9")
     if played:
         notes[played], fills[played] = "played", "#ffcdd2"
-    return board.to_svg(notes=notes, fills=fills)
+    return picture(board, Labels.of(board.shape, rows_up=True), notes, fills)

@@ -11,8 +11,8 @@ import attrs
 from tttcore._base.errors import IllegalMoveError
 from tttcore._base.text import plain
 from tttcore._model.board import Board
-from tttcore._model.drawing import moves_are_columns
 from tttcore._model.generation import positions, random_moves
+from tttcore._model.labels import moves_are_columns
 from tttcore._players.faults import describe_fault, is_plugin_fault
 from tttcore.rules import Mark, Outcome, Shape
 from tttcore.rules._shape import STANDARD, check_shape

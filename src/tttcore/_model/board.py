@@ -4,7 +4,7 @@ import functools
 import operator
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, final
+from typing import Any, NoReturn, final
 
 import attrs
 
@@ -14,7 +14,7 @@ from tttcore._base.numbers import as_int
 from tttcore._base.pickling import PublicName
 from tttcore._base.text import PrintsAsRepr
 from tttcore._model import drawing, notation
-from tttcore._model.drawing import is_lettered
+from tttcore._model.labels import Labels, is_lettered, moves_are_columns
 from tttcore.rules import Mark, Outcome, Rule, Shape
 from tttcore.rules._freestyle import Cells, fast_forward, referee_of
 from tttcore.rules._grid import Grid, cells_in, grid_of, transformed
@@ -157,12 +157,26 @@ class Board(_PrivateSlots):
             raise InvalidBoardError(f"marks fall only under gravity, and this is {self.shape}")
         if number is None or not 1 <= number <= width:
             raise IllegalMoveError(f"{brief(column)} is not a column: they go from 1 to {width}")
-        if self.is_over:
-            raise IllegalMoveError(f"column {number} cannot be played: the game is over")
-        for cell in self.legal_moves:
-            if cell % width == number % width:
-                return cell
-        raise IllegalMoveError(f"column {number} is full")
+        return _landing(self, number, Labels.of(self.shape))
+
+    def parse_move(self, text: str) -> int:
+        """The cell for one move as a player types it in `text`: `5`, `h8`, or a gravity column.
+
+        Rows count from the top. A move that is unreadable or forbidden is an `IllegalMoveError`.
+
+        >>> Board().parse_move("b2"), Board(Shape.parse("connect4")).parse_move("4")
+        (5, 39)
+        """
+        check_type(text, str, "a move as a str, such as 'b2'")
+        return read_move(self, text, Labels.of(self.shape))
+
+    def move_name(self, cell: int) -> str:
+        """The move in `cell` as a player types it, and as `parse_move` reads it.
+
+        >>> Board(Shape.parse("gomoku")).move_name(113), Board().move_name(5)
+        ('h8', '5')
+        """
+        return Labels.of(self.shape).name(index_of(cell, self._grid.size) + 1)
 
     def at(self, cell: int) -> Mark | None:
         """The mark in `cell`, or None if it is empty."""
@@ -232,16 +246,14 @@ class Board(_PrivateSlots):
          3 in a row wins
         """
         last = None if last_move is None else index_of(last_move, self._grid.size) + 1
-        return drawing.draw(self.shape, self.labels, winning_cells(self), last, self.legal_moves)
+        marked = winning_cells(self), last, self.legal_moves
+        return drawing.draw(Labels.of(self.shape), self.labels, *marked)
 
     def to_svg(
         self, *, notes: Mapping[int, str] | None = None, fills: Mapping[int, str] | None = None
     ) -> str:
         """The board as an SVG picture, with `notes` (text) and `fills` (CSS colours) by cell."""
-        from tttcore._model import svg
-
-        marked = winning_cells(self), self.legal_moves
-        return svg.draw(self.shape, self.labels, *marked, notes or {}, fills or {})
+        return picture(self, Labels.of(self.shape), notes or {}, fills or {})
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -258,17 +270,9 @@ class Board(_PrivateSlots):
     def _legal(self, cell: int) -> int:
         """The cell as a plain int, or the reason why it cannot be played."""
         number = index_of(cell, self._grid.size) + 1
-        if number in self.legal_moves:
-            return number
-        name = f"{number} ({self.shape.point(number)})" if is_lettered(self.shape) else number
-        if self.is_over:
-            raise IllegalMoveError(f"cell {name} cannot be played: the game is over")
-        if not self.at(number):
-            grid, own, other = position_of(self)
-            raise IllegalMoveError(referee_of(grid).why_illegal(own, other, self.turn, number - 1))
-        if self.shape.rule is Rule.GRAVITY:
-            self.landing((number - 1) % self.shape.width + 1)  # raises if the column is full
-        raise IllegalMoveError(f"cell {name} is already taken by {self.at(number)}")
+        if number not in self.legal_moves:
+            _refuse(self, number, Labels.of(self.shape))
+        return number
 
 
 class _MutableBoard(Board):  # type: ignore[misc]
@@ -348,6 +352,51 @@ def position_of(board: Board) -> Position:
 
 def winning_cells(board: Board) -> set[int]:
     return {cell for line in board.winning_lines for cell in line}
+
+
+def read_move(board: Board, text: str, labels: Labels) -> int:
+    """The legal cell that `text` names. An error names the move by the same `labels`."""
+    if moves_are_columns(board.shape):
+        return _landing(board, labels.column(text), labels)
+    if (cell := labels.cell(text)) not in board.legal_moves:
+        _refuse(board, cell, labels)
+    return cell
+
+
+def _landing(board: Board, column: int, labels: Labels) -> int:
+    for cell in board.legal_moves:
+        if (cell - column) % board.shape.width == 0:
+            return cell
+    why = "cannot be played: the game is over" if board.is_over else "is full"
+    raise IllegalMoveError(f"{labels.place(column)} {why}")
+
+
+def _refuse(board: Board, cell: int, labels: Labels) -> NoReturn:
+    """Raise the reason why `cell` is not among the legal moves."""
+    shape, point = board.shape, labels.point(cell)
+    name = f"cell {cell} ({point})" if is_lettered(shape) else f"cell {cell}"
+    if board.is_over:
+        raise IllegalMoveError(f"{name} cannot be played: the game is over")
+    if not board.at(cell):
+        grid, own, other = position_of(board)
+        why = referee_of(grid).why_illegal(own, other, board.turn, cell - 1)
+        raise IllegalMoveError(f"{f'cell {cell}' if moves_are_columns(shape) else point} {why}")
+    if moves_are_columns(shape):
+        _landing(board, (cell - 1) % shape.width + 1, labels)  # raises if the column is full
+    raise IllegalMoveError(f"{name} is already taken by {board.at(cell)}")
+
+
+def picture(
+    board: Board,
+    labels: Labels,
+    notes: Mapping[int, str],
+    fills: Mapping[int, str],
+    moves: Sequence[int] = (),
+) -> str:
+    from tttcore._model import svg  # not needed at start-up
+
+    marked = winning_cells(board), board.legal_moves
+    return svg.draw(labels, board.labels, *marked, notes, fills, moves)
 
 
 def check_board(board: object) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from tttcore._model.labels import Labels, has_edges, moves_are_columns
 from tttcore.rules import Mark, Outcome, Rule, Shape
 from tttcore.rules._shape import implied_k, in_rows
 
 FORBIDDEN = "+"
-_LONGEST_NUMBERED_SIDE = 5
 
 
 def result_for(mark: Mark, outcome: Outcome) -> str:
@@ -14,75 +14,43 @@ def result_for(mark: Mark, outcome: Outcome) -> str:
     return "draw" if outcome.winner is None else "win" if outcome.winner is mark else "loss"
 
 
-def is_lettered(shape: Shape) -> bool:
-    """Whether cells are shown as points: there are too many for numbers, or it is renju."""
-    return max(shape.width, shape.height) > _LONGEST_NUMBERED_SIDE or shape.rule is Rule.RENJU
-
-
-def moves_are_columns(shape: Shape) -> bool:
-    return shape.rule is Rule.GRAVITY
-
-
 def rule_note(shape: Shape) -> str:
     """What follows `3 in a row` in a caption or heading, as `Board.parse` reads it."""
     return "" if shape.rule is Rule.FREESTYLE else f", rule: {shape.rule}"
 
 
-def cell_name(shape: Shape, cell: int) -> str:
-    """The move as its board's drawing names it: `5`, `h8`, or under gravity its column."""
-    if moves_are_columns(shape):
-        return str((cell - 1) % shape.width + 1)
-    return shape.point(cell) if is_lettered(shape) else str(cell)
-
-
-def place_name(shape: Shape, cell: int) -> str:
-    """The move as a page's board is labelled, whatever its size: `b2`, or `column 4`."""
-    return f"column {cell_name(shape, cell)}" if moves_are_columns(shape) else shape.point(cell)
-
-
-def upside_down(shape: Shape, cell: int) -> int:
-    """The cell in the same column that is as far from the bottom as this one is from the top."""
-    row, column = divmod(cell - 1, shape.width)
-    return (shape.height - 1 - row) * shape.width + column + 1
-
-
-def row_numbers(shape: Shape, rows_up: bool) -> range:
-    """The labels of the rows, from the top one down."""
-    return range(shape.height, 0, -1) if rows_up else range(1, shape.height + 1)
-
-
 def draw(
-    shape: Shape,
-    labels: Sequence[str],
+    labels: Labels,
+    texts: Sequence[str],
     winning: Collection[int],
     last: int | None,
     legal: Collection[int],
-    style: Callable[[int, str], str] = lambda _cell, label: label,
-    rows_up: bool = False,
+    style: Callable[[int, str], str] = lambda _cell, text: text,
 ) -> str:
-    """Draw a position. `style(cell, label)` may add colour to a label, but not width."""
-    width, forbidden = len(str(len(labels))), forbidden_cells(shape, labels, legal)
+    """Draw the `texts` of `Board.labels`. `style(cell, text)` may add colour, but not width."""
+    shape = labels.shape
+    width, forbidden = len(str(len(texts))), forbidden_cells(shape, texts, legal)
 
     def box(cell: int) -> list[str]:
-        label = labels[cell - 1]
-        return [" " * (width - len(label)) + style(cell, label)]
+        text = texts[cell - 1]
+        return [" " * (width - len(text)) + style(cell, text)]
 
     def point(cell: int) -> str:
-        if (label := labels[cell - 1]).isdigit():
+        if (text := texts[cell - 1]).isdigit():
             return f" {style(cell, FORBIDDEN if cell in forbidden else '.')} "
         left, right = "()" if cell == last else "[]" if cell in winning else "  "
-        return left + style(cell, label) + right
+        return left + style(cell, text) + right
 
-    if is_lettered(shape) or moves_are_columns(shape):
-        return dotted(shape, point, 3, rows_up) + legend(forbidden)
+    if has_edges(shape):
+        return dotted(labels, point, 3) + legend(forbidden)
     return boxed(shape, box, width)
 
 
-def forbidden_cells(shape: Shape, labels: Sequence[str], legal: Collection[int]) -> set[int]:
+def forbidden_cells(shape: Shape, texts: Sequence[str], legal: Collection[int]) -> set[int]:
     """The free cells that the mover may not take. None are marked under gravity or at the end."""
     if not legal or moves_are_columns(shape):
         return set()
-    return {int(label) for label in labels if label.isdigit()}.difference(legal)
+    return {int(text) for text in texts if text.isdigit()}.difference(legal)
 
 
 def legend(forbidden: Collection[int]) -> str:
@@ -98,16 +66,12 @@ def boxed(shape: Shape, box: Callable[[int], Sequence[str]], width: int) -> str:
     return _with_caption(shape, lines[1:])
 
 
-def dotted(
-    shape: Shape, point: Callable[[int], str], width: int, rows_up: bool, gap: str = ""
-) -> str:
-    """Lay out labelled columns and numbered rows. `point(cell)` gives a text `width` wide."""
-    rows = _rows(shape)
-    names = rows[0] if moves_are_columns(shape) else [shape.point(cell)[0] for cell in rows[0]]
-    lines = ["    " + gap.join(f"{name:>2}".ljust(width) for name in names)]
-    for number, row in zip(row_numbers(shape, rows_up), rows, strict=True):
-        lines.append(f"{number:>3} {gap.join(map(point, row))}")
-    return _with_caption(shape, lines)
+def dotted(labels: Labels, point: Callable[[int], str], width: int, gap: str = "") -> str:
+    """Lay out labelled columns and rows. `point(cell)` gives a text `width` wide."""
+    lines = ["    " + gap.join(f"{name:>2}".ljust(width) for name in labels.headings)]
+    for name, row in zip(labels.rows, _rows(labels.shape), strict=True):
+        lines.append(f"{name:>3} {gap.join(map(point, row))}")
+    return _with_caption(labels.shape, lines)
 
 
 def _rows(shape: Shape) -> list[Sequence[int]]:

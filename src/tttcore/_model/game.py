@@ -10,8 +10,8 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.json_form import json_keys
 from tttcore._base.numbers import as_int
 from tttcore._base.pickling import pickled_in
-from tttcore._model.board import EMPTY, Board, check_board, replay, winning_cells
-from tttcore._model.drawing import cell_name, is_lettered, moves_are_columns
+from tttcore._model.board import EMPTY, Board, check_board, picture, replay
+from tttcore._model.labels import Labels, is_lettered, moves_are_columns
 from tttcore.rules import Shape
 
 
@@ -56,7 +56,7 @@ class Game:
         check_board(start)
         if shape not in (None, start.shape):
             raise InvalidBoardError(f"the start is {start.shape}, but the shape is {shape}")
-        return cls(start, read_moves(text, start))
+        return cls(start, read_moves(text, start, Labels.of(start.shape)))
 
     def play(self, cell: int) -> "Game":
         """The game after the side to move takes `cell`."""
@@ -95,14 +95,10 @@ class Game:
             separator = "" if shape.width < 10 else ","
         else:
             separator = " " if is_lettered(shape) else ","
-        return separator.join(cell_name(shape, move) for move in self.moves)
+        return separator.join(map(Labels.of(shape).name, self.moves))
 
     def _repr_svg_(self) -> str:
-        from tttcore._model import svg
-
-        board = self.board
-        marked = winning_cells(board), board.legal_moves
-        return svg.draw(board.shape, board.labels, *marked, {}, {}, self.moves)
+        return picture(self.board, Labels.of(self.start.shape), {}, {}, self.moves)
 
     def _fill(self, start: Board, moves: tuple[int, ...], board: Board) -> None:
         object.__setattr__(self, "start", start)

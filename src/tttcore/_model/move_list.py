@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+import attrs
+
 from tttcore._base.errors import IllegalMoveError, brief, check_type
-from tttcore._model.board import Board
-from tttcore._model.drawing import moves_are_columns, upside_down
+from tttcore._model.board import Board, read_move
+from tttcore._model.labels import Labels, moves_are_columns
 from tttcore.rules import Shape
-from tttcore.rules._shape import COLUMN_LETTERS
 
 _BRACKETED = re.compile(r"\[(.*)\]|\((.*)\)", re.DOTALL)
 _SEPARATOR = re.compile(r"\s*+[,;]\s*+|\s++")
@@ -23,17 +24,20 @@ _RUN_OF_POINTS = re.compile(rf"{_POINT.pattern}(?:-?{_POINT.pattern})++")
 _COLUMNS_AND_SCORE = re.compile(r"[0-9]{5,}+\s++(-?[0-9]{1,2})")
 
 
-def read_moves(text: str, board: Board) -> list[int]:
+def read_moves(text: str, board: Board, labels: Labels) -> list[int]:
     """The cells that `text` names, in order, when play starts from `board`."""
     check_type(text, str, "moves as a str, such as 'b2 a1'")
     text = text.removeprefix("\ufeff").strip()
     if bracketed := _BRACKETED.fullmatch(text):
         text = _QUOTED.sub(r"\2", bracketed[1] or bracketed[2] or "").strip()
     words = _words(text)
-    _refuse_other_numbers(text, words, board.shape)
-    readings: list[Iterator[int]] = [map(board.shape.cell, words)]
+    if not labels.are_numbers:  # there `r7c8` is one point, and no number is a move
+        words = [move for word in words for move in _points(word)]
+        _refuse_other_numbers(text, words, board.shape)
+    readings = [_played(words, board, labels)]
     if moves_are_columns(board.shape):
-        readings = [_dropped(words, board, rows_up=rows_up) for rows_up in (False, True)]
+        flipped = attrs.evolve(labels, rows=labels.rows[::-1])
+        readings = [_dropped(words, board, one) for one in (labels, flipped)]
     faults = []
     for reading in readings:
         cells: list[int] = []
@@ -49,38 +53,37 @@ def read_moves(text: str, board: Board) -> list[int]:
     raise IllegalMoveError(f"move {number}: {fault}")
 
 
-def _dropped(words: list[str], board: Board, *, rows_up: bool) -> Iterator[int]:
-    """The cells in which marks land. With `rows_up`, a point's row counts from the bottom."""
-    first = words[0] if len(words) > 1 else ""
-    if first in map(str, board.legal_moves) and int(first) > max(board.shape.width, 9):
-        raise IllegalMoveError(f"{first} could be a cell or two columns: write one column a word")
+def _played(words: list[str], board: Board, labels: Labels) -> Iterator[int]:
     for word in words:
-        if _POINT.fullmatch(word):
-            cell = board.shape.cell(word)
-            if rows_up:
-                cell = upside_down(board.shape, cell)
-            if cell not in board.legal_moves and not board.is_over:
-                end = "bottom" if rows_up else "top"
-                raise IllegalMoveError(f"{word} is not legal, counting rows from the {end}")
-            board = board.play(cell)
-            yield cell
-            continue
-        for column in _columns(word, board.shape.width):
-            board = board.play(cell := board.landing(column))
-            yield cell
+        board = board.play(cell := read_move(board, word, labels))
+        yield cell
 
 
-def _columns(word: str, width: int) -> list[int]:
-    """The columns that a word names: one, or several as in `4453` or `ddec`."""
-    if re.fullmatch(f"[a-{COLUMN_LETTERS[width - 1]}]++", word.lower()):
-        return [COLUMN_LETTERS.index(letter) + 1 for letter in word.lower()]
-    if not re.fullmatch("[0-9]++", word):
-        raise IllegalMoveError(f"{brief(word)} is not a column: they go from 1 to {width}")
-    if width >= 10 and len(word) <= 2:
-        return [int(word)]
-    if any(str(column) in word for column in range(10, width + 1)):
+def _dropped(words: list[str], board: Board, labels: Labels) -> Iterator[int]:
+    """The cells in which marks land."""
+    first = words[0] if len(words) > 1 else ""
+    could_be_cell = first in map(str, board.legal_moves) and first not in labels.headings
+    if could_be_cell and len(first) > 1:
+        raise IllegalMoveError(f"{first} could be a cell or two columns: write one column a word")
+    for move in (move for word in words for move in _columns(word, labels)):
+        cell = labels.cell(move) if _POINT.fullmatch(move) else read_move(board, move, labels)
+        if cell not in board.legal_moves and not board.is_over:
+            end = "bottom" if labels.rows_up else "top"
+            raise IllegalMoveError(f"{move} is not legal, counting rows from the {end}")
+        board = board.play(cell)
+        yield cell
+
+
+def _columns(word: str, labels: Labels) -> list[str]:
+    """Split a run of columns, such as `4453` or `ddec`. Any other word stays whole."""
+    long_names = [name for name in labels.headings if len(name) > 1]
+    if not word.isdigit():
+        return list(word) if word and set(word.lower()) <= set(labels.columns) else [word]
+    if long_names and len(word) <= 2:
+        return [word]
+    if any(name in word for name in long_names):
         raise IllegalMoveError(f"{brief(word)} can be read in two ways: put commas between columns")
-    return [int(digit) for digit in word]
+    return list(word)
 
 
 def _refuse_other_numbers(text: str, words: list[str], shape: Shape) -> None:
@@ -106,10 +109,8 @@ def _refuse_other_numbers(text: str, words: list[str], shape: Shape) -> None:
 
 def _words(text: str) -> list[str]:
     words = _SEPARATOR.split(_NUMBERING.sub("", text))
-    if not words[-1]:  # after a last comma, or in an empty text
-        words.pop()
-    return [
-        move
-        for word in words
-        for move in (_POINT.findall(word) if _RUN_OF_POINTS.fullmatch(word) else [word])
-    ]
+    return words if words[-1] else words[:-1]  # after a last comma, or in an empty text
+
+
+def _points(word: str) -> list[str]:
+    return _POINT.findall(word) if _RUN_OF_POINTS.fullmatch(word) else [word]

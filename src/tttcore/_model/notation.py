@@ -4,6 +4,7 @@ import re
 
 from tttcore._base.errors import InvalidBoardError, brief, check_type
 from tttcore._base.numbers import as_int
+from tttcore._model.labels import Names
 from tttcore.rules._grid import Grid
 from tttcore.rules._rule import Rule
 from tttcore.rules._shape import Shape, rule_named, rule_suffix
@@ -61,14 +62,14 @@ def from_text(text: str, expected: Shape | None) -> tuple[Shape, int, int]:
     return _read(text, expected, rule)
 
 
-def labelling(text: str, expected: Shape | None) -> tuple[bool, bool]:
-    """`Sheet.rows_up` and `Sheet.labels_differ`, for a position that `from_text` reads."""
+def edges(text: str, expected: Shape | None, rule: Rule) -> tuple[Names, Names]:
+    """The labels of the columns and of the rows, if any, in a position that `from_text` reads."""
     if _OWN_FORM.fullmatch(text := re.sub(_RULE, "", text)):
-        return False, False
+        return (), ()
     from tttcore._model import paste
 
-    sheet, _ = paste.take_apart(text, expected)
-    return sheet.rows_up, sheet.labels_differ
+    sheet, _ = paste.take_apart(text, expected, rule)
+    return sheet.column_names, sheet.row_names
 
 
 def _read(text: str, expected: Shape | None, rule: Rule) -> tuple[Shape, int, int]:

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Collection, Mapping, Sequence
 
-from tttcore._model.drawing import cell_name, forbidden_cells, is_lettered
-from tttcore.rules import Shape
+from tttcore._model.drawing import forbidden_cells
+from tttcore._model.labels import Labels, is_lettered
 
 _BOX = 100
 _LARGEST_SIDE = 900
@@ -24,24 +24,25 @@ def _escaped(text: str) -> str:
 
 
 def draw(
-    shape: Shape,
-    labels: Sequence[str],
+    labels: Labels,
+    texts: Sequence[str],
     winning: Collection[int],
     legal: Collection[int],
     notes: Mapping[int, str],
     fills: Mapping[int, str],
-    moves: Sequence[int] = (),
+    moves: Sequence[int],
 ) -> str:
     """The cells in `moves` are numbered in that order, and no other cell then shows a number."""
     order = {cell: number for number, cell in enumerate(moves, start=1)}
-    forbidden = forbidden_cells(shape, labels, legal)
+    shape = labels.shape
+    forbidden = forbidden_cells(shape, texts, legal)
     width, height = shape.width * _BOX, shape.height * _BOX
     scale = min(1, _LARGEST_SIDE / max(width, height))
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
         f'width="{width * scale:.0f}" height="{height * scale:.0f}" font-family="sans-serif">'
     ]
-    for index, label in enumerate(labels):
+    for index, label in enumerate(texts):
         row, column = divmod(index, shape.width)
         cell = index + 1
         fill = fills.get(cell, "#fff59d" if cell in winning else "#ffffff")
@@ -52,7 +53,7 @@ def draw(
         if label in _MARKS:
             parts.append(_MARKS[label].format(pen=_PEN))
         elif not moves or is_lettered(shape):
-            name = cell_name(shape, cell)
+            name = labels.name(cell)
             parts.append(f'<text x="7" y="20" font-size="16" fill="#607d8b">{name}</text>')
         if cell in forbidden:
             parts.append(_FORBIDDEN)

@@ -9,7 +9,7 @@ from typing import Any
 from tttcore._base.errors import brief
 from tttcore._base.numbers import as_int, ratio
 from tttcore._model.board import Board
-from tttcore._model.drawing import place_name
+from tttcore._model.labels import Labels
 from tttcore._players.connection import Weights
 from tttcore._players.faults import Fault, Kind
 from tttcore.rules import Rule
@@ -26,7 +26,7 @@ def legal_cell(move: object, board: Board) -> int:
     if cell is None or cell not in board.legal_moves:
         shape, name = board.shape, brief(move)
         if cell is not None and 1 <= cell <= shape.width * shape.height:
-            name = f"{place_name(shape, cell)} (cell {cell})"
+            name = f"{Labels.of(shape).place(cell)} (cell {cell})"
         why = f"it offered {name}, which is not a legal move"
         if shape.rule is Rule.GRAVITY:
             why += "; a move is a cell, and board.landing(column) gives a column's"

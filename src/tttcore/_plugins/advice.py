@@ -16,8 +16,9 @@ from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_seed, positive
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import percent
-from tttcore._model.board import Board, check_board
+from tttcore._model.board import Board, check_board, picture
 from tttcore._model.drawing import result_for
+from tttcore._model.labels import Labels
 from tttcore._model.odds import Odds, certain
 from tttcore._players.context import Context, with_budget
 from tttcore._players.estimator import Estimator
@@ -135,17 +136,21 @@ class Explanation:
         files.write(path, self._repr_svg_().encode())
 
     def _repr_svg_(self) -> str:
-        mover, notes, fills = self.board.turn, {}, {}
-        for rank, one in enumerate(self.candidates, start=1):
-            score = "not searched" if one.score is None else percent(one.score)
-            worth = result_for(mover, one.outcome) if one.outcome else score
-            notes[one.move] = f"choice {rank}\n{worth}"
-        for move, value in self.values.items():
-            result = result_for(mover, value.outcome)
-            notes[move], fills[move] = f"{result} in {value.plies}", _FILLS[result]
-            if move in self.odds and self.estimator != "expert":  # its odds only repeat the proof
-                notes[move] += f"\n{mover} wins {percent(self.odds[move].win(mover))}"
-        return self.board.to_svg(notes=notes, fills=fills)
+        return picture_of(self, Labels.of(self.board.shape))
+
+
+def picture_of(found: Explanation, labels: Labels) -> str:
+    mover, notes, fills = found.board.turn, {}, {}
+    for rank, one in enumerate(found.candidates, start=1):
+        score = "not searched" if one.score is None else percent(one.score)
+        worth = result_for(mover, one.outcome) if one.outcome else score
+        notes[one.move] = f"choice {rank}\n{worth}"
+    for move, value in found.values.items():
+        result = result_for(mover, value.outcome)
+        notes[move], fills[move] = f"{result} in {value.plies}", _FILLS[result]
+        if move in found.odds and found.estimator != "expert":  # its odds only repeat the proof
+            notes[move] += f"\n{mover} wins {percent(found.odds[move].win(mover))}"
+    return picture(found.board, labels, notes, fills)
 
 
 def explain(

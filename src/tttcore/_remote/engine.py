@@ -20,7 +20,7 @@ from tttcore._base import limits
 from tttcore._base.errors import BadPlayerError, IllegalMoveError, InvalidBoardError, brief
 from tttcore._base.text import plain, quoted
 from tttcore._model.board import Board
-from tttcore._model.drawing import place_name
+from tttcore._model.labels import Labels
 from tttcore._players.connection import TimeControl
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind
@@ -244,7 +244,7 @@ def after_its_move(board: Board, cell: int) -> Board:
     try:
         return board.play(cell)
     except IllegalMoveError as error:
-        point = place_name(board.shape, cell)
+        point = Labels.of(board.shape).place(cell)
         raise Fault(f"its move at {point} is illegal: {error}", Kind.ILLEGAL_MOVE) from error
 
 

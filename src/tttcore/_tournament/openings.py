@@ -11,8 +11,8 @@ from tttcore._base.errors import IllegalMoveError, InvalidBoardError
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import positive
 from tttcore._model.board import EMPTY, Board, check_board, position_of
-from tttcore._model.drawing import moves_are_columns
 from tttcore._model.game import Game
+from tttcore._model.labels import moves_are_columns
 from tttcore.rules import Shape
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._grid import transformed

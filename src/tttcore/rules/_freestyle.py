@@ -35,8 +35,8 @@ class Referee:
         return self.grid.all_cells ^ own ^ other
 
     def why_illegal(self, own: int, other: int, mark: Mark, index: int) -> str:
-        """Why a free cell is not among the `moves`."""
-        return f"{self.grid.shape.point(index + 1)} cannot be played"
+        """Why a free cell is not among the `moves`. The caller puts the cell's name before it."""
+        return "cannot be played"
 
     def counts(self, line: int, own: int, mark: Mark) -> bool:
         """Whether `line`, all of whose cells are in `own`, ends the game."""

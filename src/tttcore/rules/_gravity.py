@@ -20,11 +20,8 @@ class Referee(_freestyle.Referee):
         return tuple(found)
 
     def why_illegal(self, own: int, other: int, mark: Mark, index: int) -> str:
-        shape = self.grid.shape
-        return (
-            f"cell {index + 1} has a free cell below it: "
-            f"a mark in column {index % shape.width + 1} falls to the lowest"
-        )
+        column = index % self.grid.shape.width + 1
+        return f"has a free cell below it: a mark in column {column} falls to the lowest"
 
     def check_reachable(self, x: int, o: int, last_moves: int) -> None:
         shape, taken = self.grid.shape, x | o

@@ -23,8 +23,7 @@ class Referee(_exact.Referee):
         return free
 
     def why_illegal(self, own: int, other: int, mark: Mark, index: int) -> str:
-        point = self.grid.shape.point(index + 1)
-        return f"{point} makes {_FOULS[self._fouls(own, other)[index]]}, which renju forbids to X"
+        return f"makes {_FOULS[self._fouls(own, other)[index]]}, which renju forbids to X"
 
     def counts(self, line: int, own: int, mark: Mark) -> bool:
         return mark is Mark.O or super().counts(line, own, mark)

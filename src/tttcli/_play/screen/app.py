@@ -22,9 +22,12 @@ from tttcli._play.screen.odds_view import OddsView
 from tttcli._play.screen.start import StartScreen
 from tttcli._play.series import Series
 from tttcli._play.setup import GameSetup, PlayOptions
-from tttcore import Context
+from tttcore import Context, Postmortem, postmortem
 from tttcore._base import streams
+from tttcore._base.limits import Limit
 from tttcore._base.text import plain
+from tttcore._model.labels import Labels
+from tttcore.records import Record
 
 _LONGEST_ODDS_SECONDS = 1.0  # an estimate cannot be stopped, and slows the computer's move
 _THEME = Theme("tttcli", primary="#7a9bf7", accent="#ffd866", background="#171a26", panel="#262b40")
@@ -69,13 +72,21 @@ class ScreenApp(textual.app.App[None]):
         Binding("ctrl+c", "interrupt", show=False, priority=True)
     ]
 
-    def __init__(self, lookup: Lookup, options: PlayOptions, setup: GameSetup, series: Series):
+    def __init__(
+        self,
+        lookup: Lookup,
+        options: PlayOptions,
+        setup: GameSetup,
+        series: Series,
+        review: Postmortem | None = None,
+        at: int = 0,
+    ):
         super().__init__()
         self._lookup, self._setup, self.series = lookup, setup, series
         seconds = options.seconds and min(options.seconds, _LONGEST_ODDS_SECONDS)
         odds = OddsView(Context(seed=options.seed, seconds=seconds))
         odds.display = options.odds
-        self.game = GameScreen(series, odds)
+        self.game = GameScreen(series, odds, review, at)
         self.warnings: list[str] = []
         self.was_interrupted = False
         series.warn = self._warn
@@ -93,6 +104,8 @@ class ScreenApp(textual.app.App[None]):
             self.action_menu()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "menu":
+            return not self._setup.studied
         return action != "back" or bool(self.series.games)
 
     def action_menu(self) -> None:
@@ -122,14 +135,33 @@ class ScreenApp(textual.app.App[None]):
 
 def play_on_screen(app: App, options: PlayOptions, setup: GameSetup, series: Series) -> int:
     """Play until the user quits. Ctrl-C and a player's failure raise, as in the line game."""
-    output = app.console.output
+    _check_terminal(app.console.output)
+    return _run(app, ScreenApp(app.lookup, options, setup, series))
+
+
+def study_on_screen(
+    app: App, options: PlayOptions, record: Record, labels: Labels, at: int | None, limit: Limit
+) -> int:
+    """Open a game's review after `at` moves, or else just before its turning point."""
+    _check_terminal(app.console.output)
+    review = postmortem(record.game, seconds=limit.seconds_left)
+    if at is None:
+        turn = review.turning_point or review.lost_at
+        at = turn.number - 1 if turn else len(record.game.moves)
+    setup, series = GameSetup(app, options, (record, labels)), Series(app.console.warn)
+    return _run(app, ScreenApp(app.lookup, options, setup, series, review, at))
+
+
+def _check_terminal(output: TextIO) -> None:
     if not (sys.stdin and sys.stdin.isatty() and output.isatty()) or os.getenv("TERM") == "dumb":
         raise click.UsageError(
             "--tui needs a terminal that can move its cursor, with no pipe on either side: "
             "run it in one, or leave out --tui to play line by line"
         )
-    screen = ScreenApp(app.lookup, options, setup, series)
-    with _reserved_for_the_screen(output):
+
+
+def _run(app: App, screen: ScreenApp) -> int:
+    with _reserved_for_the_screen(app.console.output):
         screen.run()
     for warning in screen.warnings:
         app.console.warn(warning)

@@ -14,16 +14,9 @@ from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tttcli._render.points import rows_up
 from tttcore import Board, Game, Mark, Shape
-from tttcore._model.drawing import (
-    FORBIDDEN,
-    cell_name,
-    forbidden_cells,
-    is_lettered,
-    moves_are_columns,
-    row_numbers,
-)
+from tttcore._model.drawing import FORBIDDEN, forbidden_cells
+from tttcore._model.labels import Labels, has_edges, moves_are_columns
 
 COLOURS = {Mark.X: "#ff7a85", Mark.O: "#5fd0f3"}
 _GRID, _LABEL = "#414a63", "#8791ad"
@@ -56,11 +49,9 @@ class Scale(NamedTuple):
     @property
     def margin(self) -> tuple[int, int]:
         """The room for the rows' numbers and the columns' names."""
-        return (0, 1) if moves_are_columns(self.shape) else (3, 1) if self.has_axes else (0, 0)
-
-    @property
-    def has_axes(self) -> bool:
-        return is_lettered(self.shape) or moves_are_columns(self.shape)
+        if moves_are_columns(self.shape):
+            return 0, 1
+        return (3, 1) if has_edges(self.shape) else (0, 0)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -84,7 +75,9 @@ def scales(shape: Shape) -> list[Scale]:
     return [*large, Scale(shape, 3, 1, 1), Scale(shape, 3, 1, 0), Scale(shape, 2, 1, 0)]
 
 
-def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> list[Strip]:
+def draw(
+    board: Board, labels: Labels, scale: Scale, highlights: Mapping[int, Highlight]
+) -> list[Strip]:
     shape, indent, bar = board.shape, scale.margin[0], "│" * scale.line
     forbidden = forbidden_cells(shape, board.labels, board.legal_moves)
 
@@ -96,7 +89,7 @@ def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> lis
             text, style = "", _GRID
         elif cell in forbidden:
             text, style = FORBIDDEN, "bold #ffd866"
-        elif scale.has_axes or len(str(cell)) > scale.width - 2:
+        elif has_edges(shape) or len(str(cell)) > scale.width - 2:
             text, style = " " if scale.line else "·", _LABEL
         else:
             text, style = str(cell), _LABEL
@@ -111,12 +104,10 @@ def draw(board: Board, scale: Scale, highlights: Mapping[int, Highlight]) -> lis
 
     rows = [range(one, one + shape.width) for one in range(1, len(board.cells) + 1, shape.width)]
     lines = []
-    if scale.has_axes:
-        names = [cell_name(shape, cell) for cell in rows[0]]
-        names = names if moves_are_columns(shape) else [name[0] for name in names]
-        names = [name.rjust(scale.width // 2 + 1).ljust(scale.width) for name in names]
+    if has_edges(shape):
+        names = [name.rjust(scale.width // 2 + 1).ljust(scale.width) for name in labels.headings]
         lines.append([(" " * indent + (" " * scale.line).join(names), _LABEL)])
-    for number, row in zip(row_numbers(shape, rows_up()), rows, strict=True):
+    for number, row in zip(labels.rows, rows, strict=True):
         if scale.line and row is not rows[0]:
             lines.append([(" " * indent + "┼".join(["─" * scale.width] * shape.width), _GRID)])
         for y in range(scale.height):
@@ -152,6 +143,7 @@ class BoardView(Widget):
         """The cell under the cursor was clicked."""
 
     ALLOW_SELECT = False
+    labels = Labels.of(Shape())
     game = reactive(Game())
     cursor = reactive(5)
     has_cursor = reactive(False)
@@ -179,7 +171,7 @@ class BoardView(Widget):
             highlights[self.hint] = HINT
         highlights |= {cell: WINNING for line in board.winning_lines for cell in line}
         # We build whole lines, since Textual is slow to lay out one text with a thousand styles.
-        lines, (left, top) = draw(board, self.scale, highlights), self._corner
+        lines, (left, top) = draw(board, self.labels, self.scale, highlights), self._corner
         self._lines = {y: Strip.blank(left) + line for y, line in enumerate(lines, start=top)}
         return super().render_lines(crop)
 

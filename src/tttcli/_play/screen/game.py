@@ -12,18 +12,17 @@ from textual.widgets import Footer, OptionList, Static
 
 from tttcli._console import BadAnswerError
 from tttcli._play.advice import best_lines, hint_for, review_of, undo_text
-from tttcli._play.menus import is_whole_move, read_move
+from tttcli._play.menus import is_whole_move, typed_move
 from tttcli._play.screen import panel
 from tttcli._play.screen.board_view import BoardView
 from tttcli._play.screen.odds_view import OddsView
 from tttcli._play.screen.panel import SizeCheck
 from tttcli._play.screen.worker import Worker, timed
 from tttcli._play.series import Series
-from tttcli._render.points import cell_name
 from tttcli._render.text import title
 from tttcore import Game, PluginError, Postmortem, SearchLimitError
 from tttcore._base.text import plain
-from tttcore._model.drawing import moves_are_columns
+from tttcore._model.labels import Labels, moves_are_columns
 
 _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
@@ -34,6 +33,7 @@ class GameScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "step(-1)", "Back"),
         Binding("right", "step(1)", "Forward"),
+        Binding("escape", "study", "Saved game"),
         Binding("ctrl+t", "hint", "Hint"),
         Binding("ctrl+u", "undo", "Undo"),
         Binding("ctrl+r", "resign", "Resign"),
@@ -45,8 +45,10 @@ class GameScreen(Screen[None]):
         Binding("ctrl+q", "app.quit", "Quit", priority=True),
     ]
 
-    def __init__(self, series: Series, odds: OddsView) -> None:
+    def __init__(self, series: Series, odds: OddsView, review: Postmortem | None, at: int):
+        """A saved game that is studied comes with its `review`, and opens after `at` moves."""
         super().__init__()
+        self._saved_review, self._saved_at = review, at
         self.failure: PluginError | SearchLimitError | None = None
         self._series, self._odds = series, odds
         self._board, self._moves = BoardView(), OptionList(id="moves")
@@ -56,6 +58,10 @@ class GameScreen(Screen[None]):
         self._typed = self._to_confirm = ""
         self._last_key_moved = False
         self._message_lines = 2
+
+    @property
+    def _labels(self) -> Labels:
+        return self._series.setup.labels
 
     def compose(self) -> ComposeResult:
         yield Static(id="title")
@@ -77,12 +83,13 @@ class GameScreen(Screen[None]):
     def on_resize(self) -> None:
         series = self._series
         self.query_one(SizeCheck).check(self, series.setup.shape)
-        lines = panel.message_lines(series.setup.shape, self.size.height) if series.outcome else 2
+        lines = panel.message_lines(series.setup.shape, self.size.height) if series.in_review else 2
         self._static("message").styles.height = self._message_lines = lines
 
     def open_game(self) -> None:
         """Show the game that the series has just begun."""
         series, shape = self._series, self._series.setup.shape
+        self._board.labels = self._labels
         self._board.cursor = shape.height // 2 * shape.width + shape.width // 2 + 1
         self._static("title").update(title(shape))
         self._odds.estimator = series.setup.estimator
@@ -96,16 +103,19 @@ class GameScreen(Screen[None]):
         """False hides a key from the footer, and None greys it."""
         series = self._series
         has_human = bool(series.setup.humans) or None
+        if series.setup.studied and action in ("resign", "new", "swap"):
+            return False
         return {
-            "step": bool(series.outcome),
-            "hint": self._board.has_cursor or bool(series.outcome) or None,
-            "undo": has_human,
-            "resign": not series.outcome and has_human,
+            "study": bool(series.setup.studied) and not series.is_studying,
+            "step": series.in_review,
+            "hint": self._board.has_cursor or series.in_review or None,
+            "undo": not series.is_studying and has_human,
+            "resign": not series.in_review and has_human,
             "swap": series.setup.can_swap,
         }.get(action, True)
 
     def on_key(self, event: events.Key) -> None:
-        is_over = self._series.outcome
+        is_over = self._series.in_review
         last_key_moved, self._last_key_moved = self._last_key_moved, False
         if event.key in _ARROWS and not is_over:
             self._board.move_cursor(*_ARROWS[event.key])
@@ -117,8 +127,10 @@ class GameScreen(Screen[None]):
         elif event.key in ("backspace", "escape"):
             self._type(self._typed[:-1] if event.key == "backspace" else "")
         elif event.character and event.character.isascii() and event.character.isalnum():
-            self._type((self._typed + event.character.lower())[:4])
-            if is_whole_move(self._series.setup.shape, self._typed):
+            self._type(
+                (self._typed + event.character.lower())[: 6 if self._labels.are_numbers else 4]
+            )
+            if is_whole_move(self._labels, self._typed):
                 self._last_key_moved = True
                 self._play(self._typed)
 
@@ -126,7 +138,7 @@ class GameScreen(Screen[None]):
         self._play("")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        if self._series.outcome:
+        if self._series.in_review:
             self.action_step(event.option_index + 1 - len(self._board.game.moves))
 
     def action_hint(self) -> None:
@@ -134,19 +146,25 @@ class GameScreen(Screen[None]):
             self._board.hint = self._board.cursor = move
             self._say(*lines)
 
-        board, seed = self._board.game.board, self._odds.context.seed
+        board, labels, seed = self._board.game.board, self._labels, self._odds.context.seed
         if board.is_over:
             self._say("Step back, and the hint shows the best lines from there.")
             return
         self._say("Looking for a hint...")
-        if self._series.outcome:
-            self._worker.ask(lambda: best_lines(board), lambda best: show(best[0], *best[1]))
+        if self._series.in_review:
+            self._worker.ask(
+                lambda: best_lines(board, labels), lambda best: show(best[0], *best[1])
+            )
         else:
-            self._worker.ask(lambda: hint_for(board, seed), lambda hint: show(*hint))
+            self._worker.ask(lambda: hint_for(board, labels, seed), lambda hint: show(*hint))
 
     def action_undo(self) -> None:
         moves = self._series.undo()
-        (self._next_turn if moves else self._say)(undo_text(self._series.setup.shape, moves))
+        (self._next_turn if moves else self._say)(undo_text(self._labels, moves))
+
+    def action_study(self) -> None:
+        self._series.begin(self._series.setup)
+        self._next_turn()
 
     def action_resign(self) -> None:
         if self._is_confirmed("Resign"):
@@ -185,26 +203,28 @@ class GameScreen(Screen[None]):
         if board.is_over:
             self._comment()
             return
-        if series.match.player and not series.outcome:
+        if series.match.player and not series.in_review:
             self._say(f"It is {series.match.player.name}'s turn.")
             return
         try:
-            cell = read_move(board, typed or cell_name(board.shape, self._board.cursor))
+            cell = typed_move(board, self._labels, typed or self._labels.name(self._board.cursor))
         except BadAnswerError as refusal:
             self._say(str(refusal), "Press ? for help.")
         else:
-            if series.outcome:
+            if series.is_studying:
+                self._saved_at = len(self._board.game.moves)
+            if series.in_review:
                 series.play_on_from(len(self._board.game.moves))
             series.play(cell)
             self._board.cursor = cell
-            self._next_turn(f"{board.turn} played {cell_name(board.shape, cell)}.")
+            self._next_turn(f"{board.turn} played {self._labels.name(cell)}.")
 
     def _computer_moved(self, answer: tuple[int, float]) -> None:
         (cell, seconds), board, typed = answer, self._series.match.board, self._typed
         self._series.start_turn(seconds_ago=seconds)  # the time spent drawing is not the player's
         self._series.play(cell)
-        self._next_turn(f"{board.turn} played {cell_name(board.shape, cell)}.")
-        if not self._series.outcome:
+        self._next_turn(f"{board.turn} played {self._labels.name(cell)}.")
+        if not self._series.in_review:
             self._type(typed)  # a half-typed "h12" must not become "12"
 
     def _failed(self, error: BaseException) -> None:
@@ -220,16 +240,21 @@ class GameScreen(Screen[None]):
         self._worker.cancel()
         self._review_worker.cancel()
         self.on_resize()
-        self._static("players").border_title = f"Game {len(series.games)}"
+        heading = "Saved game" if series.is_studying else "Variation"
+        self._static("players").border_title = (
+            heading if series.setup.studied else f"Game {len(series.games)}"
+        )
         self.failure = self._review = self._board.hint = None
-        self._board.has_cursor = not (series.outcome or series.match.player)
+        self._board.has_cursor = not (series.in_review or series.match.player)
         self._static("players").update(panel.players(series))
         self._static("score").update(panel.score_line(series))
         self._moves.set_options(panel.moves(series, None))
-        self._show(game)
+        self._show(game.undo(len(game.moves) - self._saved_at) if series.is_studying else game)
         self._say(*news)
         self.refresh_bindings()
-        if series.outcome:
+        if series.is_studying and self._saved_review:
+            self._reviewed(self._saved_review)
+        elif series.in_review:
             self._comment()
             self._review_worker.ask(lambda: review_of(game), self._reviewed)
         else:
@@ -241,7 +266,7 @@ class GameScreen(Screen[None]):
         self._board.game = game
         self._moves.highlighted = len(game.moves) - 1 if game.moves else None
         # While a person waits for the computer's move, working out odds would slow it down.
-        if self._board.has_cursor or self._series.outcome or not self._series.setup.humans:
+        if self._board.has_cursor or self._series.in_review or not self._series.setup.humans:
             self._odds.show(game.board)
         else:
             self._odds.wait()
@@ -258,7 +283,7 @@ class GameScreen(Screen[None]):
 
     def _replace_game(self, command: str, begin: Callable[[], None]) -> None:
         series = self._series
-        if series.outcome or not series.match.game.moves or self._is_confirmed(command):
+        if series.in_review or not series.match.game.moves or self._is_confirmed(command):
             series.leave()
             begin()
             self.open_game()
@@ -272,7 +297,8 @@ class GameScreen(Screen[None]):
 
     def _say(self, *lines: str) -> None:
         self._typed = self._to_confirm = ""  # the new message replaces what showed them
-        separator = "\n" if len(lines) < self._message_lines or not self._series.outcome else "  "
+        has_room = len(lines) < self._message_lines or not self._series.in_review
+        separator = "\n" if has_room else "  "
         self._static("message").update(separator.join(map(plain, lines)))
 
     def _static(self, name: str) -> Static:

@@ -11,8 +11,8 @@ from tttcli._play.advice import MOST_LINE_MOVES, result_text, why_it_was_lost
 from tttcli._play.screen import board_view
 from tttcli._play.screen.board_view import COLOURS
 from tttcli._play.series import Series, score
-from tttcli._render.points import cell_name, remark_text
-from tttcli._render.review import move_list, signs_of
+from tttcli._render.analysis import ending_text
+from tttcli._render.review import move_list, remark_text, signs_of, where_it_was_lost
 from tttcli._render.text import duration
 from tttcore import Postmortem, Rule, Shape
 from tttcore._base.text import plain
@@ -39,6 +39,8 @@ def _short(text: str) -> str:
 
 
 def score_line(series: Series) -> str:
+    if series.setup.studied:
+        return ""
     return _short(score(series.games)).removeprefix("Score: ")
 
 
@@ -46,7 +48,7 @@ def players(series: Series, *, has_failed: bool = False) -> Content:
     lines, outcome = [], series.outcome
     for mark, name in series.tally.names.items():
         state = "won" if outcome and outcome.winner is mark else ""
-        if is_moving := not outcome and series.match.board.turn is mark:
+        if is_moving := not series.in_review and series.match.board.turn is mark:
             state = "failed" if has_failed else "thinking" if series.match.player else "to move"
         lead = f"{'▶' if is_moving else ' '} {mark} ", f"bold {COLOURS[mark]}"
         who = Content(_short(name)).truncate(10, ellipsis=True, pad=True)
@@ -56,11 +58,11 @@ def players(series: Series, *, has_failed: bool = False) -> Content:
 
 def moves(series: Series, review: Postmortem | None) -> Iterator[Content]:
     """A line for each move, with its time and the review's sign."""
-    game = series.match.game
+    game, labels = series.match.game, series.setup.labels
     signs, boards = signs_of(review) if review else {}, game.boards
     for number, (move, seconds) in enumerate(zip(game.moves, series.match.times, strict=True), 1):
         mark = boards[number - 1].turn
-        name = cell_name(game.start.shape, move) + signs.get(number, "")
+        name = labels.name(move) + signs.get(number, "")
         yield Content.assemble(
             (f"{number:>3} ", "dim"),
             (f"{mark} {name:<5}", COLOURS[mark]),
@@ -69,22 +71,28 @@ def moves(series: Series, review: Postmortem | None) -> Iterator[Content]:
 
 
 def comment(series: Series, review: Postmortem | None, number: int) -> list[str]:
-    """What to say of a finished game at move `number`. The `review` may not be ready."""
-    game, outcome = series.match.game, series.outcome
+    """What to say of a game in review at move `number`. The `review` may not be ready."""
+    game, outcome, labels = series.match.game, series.outcome, series.setup.labels
+    studied = series.setup.studied if series.is_studying else None
+    turn = review and (review.turning_point or review.lost_at)
+    if studied and review and turn and turn.number == number + 1:
+        lost = where_it_was_lost(review, labels).splitlines()[0]
+        return [lost, f"Type or click another move for {turn.mark}. Ctrl+T shows the best lines."]
     if number == len(game.moves):
-        result = click.unstyle(result_text(game.board, outcome))
-        lost = review and why_it_was_lost(review, outcome)
-        return [result, " ".join([*(lost or "").splitlines()[:1], _EXPLORING])]
+        result = click.unstyle(result_text(game.board, outcome, labels))
+        result = ending_text(studied) if studied and not game.board.is_over else result
+        lost = (review and why_it_was_lost(review, outcome, labels)) or ""
+        return [result, " ".join([*lost.splitlines()[:1], _EXPLORING])]
     if number == 0:
         return ["The start of the game."]
-    mark, move = game.boards[number - 1].turn, cell_name(game.start.shape, game.moves[number - 1])
+    mark, move = game.boards[number - 1].turn, labels.name(game.moves[number - 1])
     remark = next((one for one in review.remarks if one.number == number), None) if review else None
     is_own = series.setup.humans == [mark]
     then = "Step back once to change it." if is_own else f"A move for {mark.opponent} plays on."
     if remark is None:
         return [f"Move {number}: {mark} at {move}. {then}"]
-    line = move_list(game.start.shape, remark.line[:MOST_LINE_MOVES], " ")
-    text = f"Move {number}: {mark} at {move} {remark_text(remark)}. {then}"
+    line = move_list(labels, remark.line[:MOST_LINE_MOVES], " ")
+    text = f"Move {number}: {mark} at {move} {remark_text(remark, labels)}. {then}"
     return [text, f"Best play after it: {line}"] if line else [text]
 
 

@@ -6,6 +6,7 @@ Each step removes one kind of decoration. It leaves anything doubtful for a late
     surroundings.py  removes prose and the labels of rows and columns, and notes k
     lists.py         removes Python's brackets and quotes, or else
     rows.py          removes ruled lines, frames and separators
+    sides.py         finds who began, where the marks are numbers or colours
     this module      reads each cell's symbol as X, O or empty
 """
 
@@ -13,7 +14,8 @@ from collections.abc import Mapping, Sequence
 
 from tttcore._base.errors import InvalidBoardError, brief
 from tttcore._model.cells import masks, size_of
-from tttcore._model.paste import lists, rows, surroundings
+from tttcore._model.labels import is_lettered
+from tttcore._model.paste import lists, rows, sides, surroundings
 from tttcore._model.paste.sheet import BLACK, DARK, WHITE, Sheet, refuse_strays, undecorated
 from tttcore.rules import Mark, Rule, Shape
 from tttcore.rules._shape import implied_k
@@ -31,9 +33,9 @@ _SIGNS: _Meanings = {
 
 def read(text: str, expected: Shape | None, rule: Rule) -> tuple[Shape, int, int]:
     """The shape and the masks of X and O. `expected` supplies what the text does not state."""
-    sheet, cells = take_apart(text, expected)
+    sheet, cells = take_apart(text, expected, rule)
     shape = _shape(sheet, *size_of(cells), expected, rule)
-    x, o = masks(_marks(cells, has_stones=sheet.has_stones))
+    x, o = masks(_marks(cells, sheet, shape))
     if sheet.movers == {Mark.O} and x.bit_count() == o.bit_count():
         raise InvalidBoardError(
             "the text says O is to move, but X starts; if O started this game, swap every X and O"
@@ -41,9 +43,13 @@ def read(text: str, expected: Shape | None, rule: Rule) -> tuple[Shape, int, int
     return shape, x, o
 
 
-def take_apart(text: str, expected: Shape | None) -> tuple[Sheet, Sequence[Sequence[str]]]:
+def take_apart(
+    text: str, expected: Shape | None, rule: Rule
+) -> tuple[Sheet, Sequence[Sequence[str]]]:
     """What the text says besides its cells, and the symbols of those, in rows."""
     sheet = Sheet(undecorated(text).splitlines(), expected.width if expected else None)
+    if rule is Rule.GRAVITY:
+        sides.take_colours(sheet)
     surroundings.take_k(sheet)
     surroundings.take_analysis(sheet)
     surroundings.take_prose(sheet)
@@ -62,8 +68,10 @@ def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None, rule: 
         raise InvalidBoardError(
             f"{sheet.columns} columns are labelled, but the rows have {width} cells"
         )
-    if sheet.rows not in (None, height):
-        raise InvalidBoardError(f"{sheet.rows} rows are labelled, but {height} have cells")
+    if len(sheet.row_names) not in (0, height):
+        raise InvalidBoardError(
+            f"{len(sheet.row_names)} rows are labelled, but {height} have cells"
+        )
     if len(sheet.ks) > 1:
         raise InvalidBoardError(f"the text gives k as both {min(sheet.ks)} and {max(sheet.ks)}")
     if sheet.ks:
@@ -92,9 +100,14 @@ def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None, rule: 
     )
 
 
-def _marks(rows: Sequence[Sequence[str]], *, has_stones: bool) -> list[Mark | None]:
+def _marks(rows: Sequence[Sequence[str]], sheet: Sheet, shape: Shape) -> list[Mark | None]:
     cells = [cell.upper() for row in rows for cell in row]
-    meanings = _meanings(cells, has_stones)
+    stones = ["" if cell in _BLANK else cell for cell in cells]
+    if shape.rule is Rule.GRAVITY and (marks := sides.by_who_began(stones, sheet, shape)):
+        return marks
+    if is_lettered(shape) and (marks := sides.by_order_of_play(stones)):
+        return marks
+    meanings = _meanings(cells, sheet.has_stones)
     numbers = _numbering(cells, len(rows[0]))
     for cell, (symbol, number) in enumerate(zip(cells, numbers, strict=True), start=1):
         if symbol not in meanings and (symbol != number or meanings is _STONES):

@@ -4,7 +4,7 @@ import itertools
 import re
 
 from tttcore._base.errors import InvalidBoardError
-from tttcore._model.paste.sheet import Sheet
+from tttcore._model.paste.sheet import BLACK, WHITE, Sheet
 from tttcore.rules._shape import MAX_SIDE
 
 Rows = list[list[str]]
@@ -13,12 +13,16 @@ _SHORT_RULE = re.compile(r"\|(?: ?- ?\|)++")
 _EMPTY_BOX = re.compile(r"\|\s*+[._]?\s*+\|")
 _FLOOR = re.compile(r"(_++)[XOxo]\1|___++")
 _DOUBLE_BAR = re.compile(r"\|\|| \| \| ")
+_GRID_LINE = re.compile(rf"(?:[+XOxo{BLACK}{WHITE}]-++){{2,}}+[+XOxo{BLACK}{WHITE}]")
 _FRAMED = re.compile(r"\s*+\|([XOxo \t]++)\|\s*+")
 
 
 def cells(sheet: Sheet) -> Rows:
     lines = [row for line in sheet.lines for row in line.replace(";", ",").split("/")]
     lines = _tabs_as_commas(lines)
+    if rows := _stones_on_crossings(lines):
+        sheet.is_drawing = True
+        return rows
     if not sheet.any_size and not sheet.is_drawing and (rows := _three_by_three(lines)):
         return rows
     lines = _floors_as_rules([line for line in lines if line.strip()], sheet.any_size)
@@ -32,7 +36,7 @@ def cells(sheet: Sheet) -> Rows:
     if not width and (rows := _cells_by_position(lines)):
         return rows
     is_ruled = is_boxed and len(lines) == len(bands) > 1
-    rows = [_split(line, sheet.any_size or is_ruled) for line in lines]
+    rows = [_split(line, sheet.any_size or sheet.is_drawing or is_ruled) for line in lines]
     if is_boxed:
         rows = _without_frame(rows, sheet, width, _has_closed_frame(lines, rules))
     elif sheet.columns:  # a spreadsheet may add blank ones
@@ -60,6 +64,14 @@ def _tabs_as_commas(lines: list[str]) -> list[str]:
     if is_table and all(cell.upper() in ("", "X", "O") for row in rows for cell in row):
         return [",".join(row) for row in rows]
     return lines
+
+
+def _stones_on_crossings(lines: list[str]) -> Rows | None:
+    """A grid of lines such as `+-+-X-+`, in which each crossing is a point."""
+    rows = [line.strip() for line in lines if line.strip()]
+    if len(rows) > 2 and "+" in "".join(rows) and all(map(_GRID_LINE.fullmatch, rows)):
+        return [re.split("-+", row.replace("+", ".")) for row in rows]
+    return None
 
 
 def _three_by_three(lines: list[str]) -> Rows | None:

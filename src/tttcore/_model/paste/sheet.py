@@ -66,17 +66,19 @@ class Sheet:
     """Whether `:k`, or the caller, rules out the forms that only make sense on 3x3."""
     movers: set[Mark] = attrs.Factory(set)
     """The sides that the prose says are to move."""
-    columns: int | None = None
-    rows: int | None = None
-    """How many columns and rows have labels."""
-    rows_up: bool = False
-    """Whether the rows are numbered from the bottom."""
-    labels_differ: bool = False
-    """Whether the labels name points otherwise than we do: from 0, or without the letter i."""
+    column_names: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
+    """The labels along the edges, from the left and from the top."""
     is_drawing: bool = False
     """Whether labels, ruled lines or brackets confirm the size. In bare rows it may be a typo."""
     has_stones: bool = False
     """Whether `b` is known to be black, not blank."""
+    has_colours: bool = False
+    """Whether the circles were R and Y, so that either side may have begun."""
+
+    @property
+    def columns(self) -> int | None:
+        return len(self.column_names) or None
 
 
 def undecorated(text: str) -> str:

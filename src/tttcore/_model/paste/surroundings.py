@@ -35,7 +35,7 @@ _LABELS = (
     list(string.ascii_lowercase),
     list(string.ascii_lowercase.replace("i", "")),  # as in Go
 )
-_HEADINGS = {"".join(count[:n]): n for count in _LABELS for n in range(1, 27) if n <= len(count)}
+_HEADINGS = {"".join(count[:n]): tuple(count[:n]) for count in _LABELS for n in range(1, 27)}
 _LEFT_LABEL = re.compile(r"[\s|]*+\**+([0-9]{1,2}|[a-zA-Z])\**+[:)]?")
 _NO_ROW = re.compile(r"[-+=|:,;_\s]*+")
 # What the console's analysis shows on a free point, and the star points of a Go board.
@@ -116,7 +116,7 @@ def _is_prose(line: str) -> bool:
     """Whether the line is prose. A row with a typo must not count, or it would be dropped."""
     if _MARKUP.match(line):
         return True
-    if "|" in line or lists.PART_OF_LIST.search(line) or _label_count(line):
+    if "|" in line or lists.PART_OF_LIST.search(line) or _column_names(line):
         return False
     if _IN_A_ROW.search(line):
         return True
@@ -124,44 +124,44 @@ def _is_prose(line: str) -> bool:
     return len(words) >= max(1, len(_CELLS.findall(line))) and not _BEGINS_AS_ROW.match(line)
 
 
-def _label_count(line: str) -> int | None:
-    """How many columns the line labels, if it counts from 0, 1 or a."""
-    return _HEADINGS.get(re.sub(r"[\s|,;*]", "", line).lower())
+def _column_names(line: str) -> tuple[str, ...]:
+    """The labels in the line, if it counts from 0, 1 or a."""
+    return _HEADINGS.get(re.sub(r"[\s|,;*]", "", line).lower(), ())
 
 
 def take_labels(sheet: Sheet) -> None:
     lines = sheet.lines
     if not (rows := [n for n, line in enumerate(lines) if not _NO_ROW.fullmatch(line)]):
         return
-    headings = [n for n in dict.fromkeys((rows[0], rows[-1])) if _label_count(lines[n])]
+    headings = [n for n in dict.fromkeys((rows[0], rows[-1])) if _column_names(lines[n])]
     # The last row of `a b c / 1 2 3`, say, is no second heading.
     headings = [n for n in headings if lines[n].split() == lines[headings[0]].split()]
     unlabelled = _without_row_labels({n: lines[n] for n in rows if n not in headings})
     heading = lines[headings[0]] if headings else ""
     labels = [found[1] for row in unlabelled if (found := _LEFT_LABEL.match(lines[row]))]
-    numbers = [int(label) for label in labels if label.isdigit()]
     lines = [unlabelled.get(n, line) for n, line in enumerate(lines) if n not in headings]
 
     if unlabelled and heading:
         lines = [_FREE_POINT.sub(".", line) for line in unlabelled.values()]
-    elif re.search("[0-9]", "".join(lines)) and not re.search("[aA]", heading):
+    elif not _is_sure_heading(heading, lines, sheet.any_size) and (
+        len(unlabelled) <= 2 or re.search("[0-9]", "".join(lines))
+    ):
         return  # numbers along only one edge could be cells
-    elif not (len(unlabelled) > 2 or _is_sure_heading(heading, lines, sheet.any_size)):
-        return
     sheet.lines = lines
-    sheet.columns, sheet.rows = _label_count(heading), len(unlabelled) or None
+    sheet.column_names, sheet.row_names = _column_names(heading), tuple(map(str.lower, labels))
     sheet.is_drawing |= bool(unlabelled and heading)
-    sheet.rows_up = numbers != sorted(numbers)
-    sheet.labels_differ = 0 in numbers or bool(re.search(r"(?i)h\W*+j", heading))
 
 
 def _is_sure_heading(heading: str, others: list[str], any_size: bool) -> bool:
     """Whether `heading` must be column labels, not a row of free cells showing their numbers."""
     if re.search("[aA]", heading):
         return True
+    count, digits = len(_column_names(heading)), set(re.findall("[0-9]", "".join(others)))
+    if count > 5:  # as under a Connect Four board, whose cells may be 0, 1 and 2
+        return digits <= set("012")
     rows = [line for line in others if line.strip() and not re.search(r"\+|--|==", line)]
     is_fourth_row = not any_size and len(rows) == 3
-    return is_fourth_row and _label_count(heading) == 3 and "|" not in heading
+    return is_fourth_row and count == 3 and not digits and "|" not in heading
 
 
 def _without_row_labels(rows: dict[int, str]) -> dict[int, str]:

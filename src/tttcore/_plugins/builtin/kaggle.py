@@ -11,7 +11,7 @@ from tttcore._base.errors import brief
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_int
 from tttcore._model.board import Board
-from tttcore._model.drawing import place_name
+from tttcore._model.labels import Labels
 from tttcore._players.adapter import NOT_CHECKED
 from tttcore._players.context import Context
 from tttcore._players.faults import Fault, Kind, fault_in, is_plugin_fault
@@ -188,7 +188,7 @@ def _cell_of(answer: object, board: Board, agent: str) -> int:
         return cells[number]
     elif 0 <= number < count:
         used = "full" if has_gravity else "taken"
-        why = f"is {place_name(shape, number + 1)}, and that is {used}"
+        why = f"is {Labels.of(shape).place(number + 1)}, and that is {used}"
     elif has_gravity:
         why = f"would be column {brief(number + 1)}, and that is off the board"
     else:
