@@ -236,7 +236,7 @@ def test_a_large_game_is_reviewed_from_the_end(ticking_clock):
     moves = "41,1,42,2,43,3,44,4,80,5"
     result = tttcli("analyze", "--shape", "9x9", "--moves", moves, "--seconds", 1)
     assert "there may be other mistakes" in result.stdout
-    assert "9.  X at h9  ? turned a win into a loss; d5 was better" in result.stdout
+    assert "9.  X at h1  ? turned a win into a loss; d5 was better" in result.stdout
     assert "Lost at move 9" in result.stdout
     assert result.exit_code == 0
 
