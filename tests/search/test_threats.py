@@ -45,7 +45,7 @@ def test_a_win_by_threats_is_a_win_without_shortcuts(text):
         position, budget = position_of(board), Budget(Limit())
         if Fours(PatternState(shape), budget).find(position):
             continue
-        if (move := Threats(PatternState(shape), budget).find(position, 30)) is not None:
+        if (move := Threats(PatternState(shape), budget).find(position)) is not None:
             by_threes += 1
             assert GeneralSolver(position.grid, Limit()).solve(position.play(move))[0] == -1
     assert by_threes >= 3

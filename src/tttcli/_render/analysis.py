@@ -106,7 +106,7 @@ def _move_values(found: Explanation, labels: Labels) -> str:
         notes.append(f"Percentages are from {found.estimator}{sampling}.")
     if unproved:
         notes.append(
-            f"There was no time to prove the value of the other {counted(unproved, 'move')}."
+            f"There was no time to find the length of the other {counted(unproved, 'move')}."
         )
     moves = table(rows, "rlrrr") if all_odds else table([row[:2] for row in rows], "rl")
     drawing = draw_analysis(board, labels, found.values, all_odds)

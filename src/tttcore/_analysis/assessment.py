@@ -232,7 +232,8 @@ def as_opinion(score: float) -> float:
 
 def _rank(one: Candidate) -> tuple[float, bool]:
     """At equal scores a proof comes first. A move with no score comes just before the losses."""
-    return -(one.score or 0), not one.outcome if one.score else bool(one.outcome)
+    comes_later = one.outcome is None if one.score else one.outcome is not None
+    return -(one.score or 0), comes_later
 
 
 def _candidate(board: Board, move: int, proof: Outcome | None, score: float | None) -> Candidate:

@@ -132,7 +132,7 @@ class Board(_PrivateSlots):
         cells, grid = self.legal_moves, self._grid
         place = bisect_right(cells, cell) - 1
         if place < 0 or cells[place] != cell:
-            self._legal(cell)
+            self._legal(cell)  # raises, with the reason
         if grid.is_standard:
             return _link_successors(self)[cell]
         referee, turn, x, o, index = referee_of(grid), self.turn, self._x, self._o, cell - 1

@@ -38,6 +38,7 @@ class GeneralSolver:
 
     def solve(self, position: Position) -> tuple[int, int]:
         free, plies, defence = position.free.bit_count(), 1, self.best_first(position)[0]
+        # The defence is a move that survived the last, shorter search.
         while True:  # short wins and losses come first: on a large board only they can be proved
             win = max(free + 1 - plies, 1)
             if (move := self.reaching(position, 1 - win)) is None:
@@ -144,7 +145,7 @@ class GeneralSolver:
                 return cell
             is_of_use = gap <= marks and not result and block in (NO_MOVE, cell)
             if is_of_use and is_misere and my_gap == NEVER == self._lines.cell_gaps[at ^ 1]:
-                # A cell on no open line adds nothing to mine and blocks none of theirs.
+                # A mark can only hurt me: it fills my line or spoils theirs. This does neither.
                 self._lists.counts[ply] = 0
                 self._lists.add(ply, cell, 0)
                 break

@@ -10,8 +10,6 @@ from tttcore._search.threats import Threats
 from tttcore.rules._grid import Grid
 from tttcore.rules._position import Position
 
-_MOST_EFFORT = 100
-
 
 class ThreatSolver(GeneralSolver):
     """Lets the general search take turns with a search for either side's win by threats."""
@@ -23,7 +21,7 @@ class ThreatSolver(GeneralSolver):
         """By position, the moves that are not yet known to lose, the best last."""
 
     def solve(self, position: Position) -> tuple[int, int]:
-        # A node of the general search looks at the whole board, so on a large one it gets few.
+        # A node of the general search looks at the whole board, so on 15x15 it gets 1/200 of them.
         searches: list[tuple[Callable[[], tuple[int, int] | None], float]] = [
             (partial(super().solve, position), 1 / max(1, position.grid.size / 16) ** 2),
             (partial(self._win, position), 1),
@@ -37,8 +35,8 @@ class ThreatSolver(GeneralSolver):
             nodes *= 2
 
     def _win(self, position: Position) -> tuple[int, int] | None:
-        moves = (self._threats.find(position, effort) for effort in range(1, _MOST_EFFORT))
-        return next(((1, move) for move in moves if move is not None), None)
+        move = self._threats.find(position)
+        return None if move is None else (1, move)
 
     def _loss(self, position: Position) -> tuple[int, int] | None:
         moves = self.best_first(position)

@@ -28,8 +28,8 @@ cdef class Threats:
     cdef unsigned char *_threatening
 
     @cython.locals(is_won=bint)
-    cpdef find(self, position, int effort)
-    @cython.locals(is_won=bint, known=int, left=int, rank=int)
+    cpdef find(self, position)
+    @cython.locals(is_won=bint, known=int, left=int, tried=int)
     cdef int _attack(self, int effort) except -1 nogil
     @cython.locals(must_defend=bint, is_wanted=bint)
     cdef int _list_attacks(self, int block) except -1 nogil

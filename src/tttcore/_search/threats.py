@@ -1,7 +1,7 @@
 """Wins by threats, under freestyle, exact and renju.
 
 In a run of fours, or *VCF*, every reply is forced. So a win by one is a proof, even under a rule
-where an extra mark can hurt its owner.
+where an extra mark can hurt its owner. `Threats` adds threes, against which every reply is tried.
 """
 
 from tttcore._base.intrinsics import as_bytes, bit_length, nogil
@@ -16,10 +16,12 @@ from tttcore.rules._position import Position
 
 MOST_FOURS = 40
 _MOST_SLOTS = 6 << 16
-_MOST_PLIES = 80
+_DEEPEST_ATTACK = 80  # plies; the lists of moves have room for `state.MOST_PLIES`
+_MOST_EFFORT = 100
+_KEEP = 1 << 20  # a win counts as this much work, so that the table evicts it last
 _MOVE_COST, _RANK_COST, _THREAT_BONUS = 2, 2, 60
 _WON, _DATA_BITS = 1024, 11  # an entry is the effort that failed, or `_WON` plus the winning move
-_THREATENING = bytes(bool(name.strip("w")) for name in NAMES)
+_THREATENING = bytes(bool(name.strip("w")) for name in NAMES)  # by code: a three or a four
 
 
 class Fours:
@@ -99,12 +101,15 @@ class Threats:
         self.move = NO_MOVE
         """The first move of the win that was last found."""
 
-    def find(self, position: Position, effort: int) -> int | None:
+    def find(self, position: Position) -> int | None:
         """The first move of a VCT, or None. A win in one counts too."""
         if run := self._fours.find(position):
             return run[0]
         with self._budget, nogil:
-            is_won = self._attack(effort)
+            for effort in range(1, _MOST_EFFORT):
+                is_won = self._attack(effort)
+                if is_won:
+                    break
         return self.move if is_won else None
 
     def _attack(self, effort: int) -> bool:
@@ -119,29 +124,29 @@ class Threats:
         if known >= _WON:
             self.move = known - _WON
             return True
-        if effort <= known or block == TWO_WINS or ply >= _MOST_PLIES:
+        if effort <= known or block == TWO_WINS or ply >= _DEEPEST_ATTACK:
             return False
         self._list_attacks(block)
-        rank = 0
+        tried = 0
         while self._order.lists.counts[ply]:
             cell = self._order.lists.pop(ply)
-            left = effort - (0 if block != NO_MOVE else _MOVE_COST + _RANK_COST * bit_length(rank))
-            if left <= 0 and rank:
+            left = effort - (0 if block != NO_MOVE else _MOVE_COST + _RANK_COST * bit_length(tried))
+            if left <= 0 and tried:  # the first threat is always tried
                 break
             self.state.play(cell)
             threat = self._threat()
             is_won = threat != NO_MOVE and self._defend(threat, left)
             self.state.undo()
             if is_won:
-                self._table.put(key, check, _WON + cell, 1 << 20)
+                self._table.put(key, check, _WON + cell, _KEEP)
                 self.move = cell
                 return True
-            rank += threat != NO_MOVE
+            tried += threat != NO_MOVE
         self._table.put(key, check, effort, effort)
         return False
 
     def _list_attacks(self, block: int) -> None:
-        """Only a move that makes a three or a four can add a VCF, but a block is forced."""
+        """List the forced block, or else the moves that make a three or a four."""
         ply, side = self.state.ply, self.state.side
         must_defend = self.state.threats(1 - side, TWO_FOURS) > 0
         self._order.lists.counts[ply] = 0
@@ -155,7 +160,7 @@ class Threats:
     def _threat(self) -> int:
         """What the side that waits would play if the mover passed, or NO_MOVE if it has no VCF."""
         if self.state.block() != NO_MOVE:
-            return self.state.size
+            return self.state.size  # no cell, since the reply to a four is forced
         self.state.play(PASS)
         move = self._fours.move if self._fours.plies(MOST_FOURS) else NO_MOVE
         self.state.undo()
@@ -169,10 +174,11 @@ class Threats:
         self._order.lists.counts[ply] = 0
         if block != NO_MOVE:
             self._order.lists.add(ply, block, 0)
-        for place in range(self.state.open_count if block == NO_MOVE else 0):
-            cell = self.state.open_cells[place]
-            rank = 2 * self._order.prior(cell, True) + self._order.prior(cell, False)
-            self._order.lists.add(ply, cell, rank + _THREAT_BONUS * (cell == threat))
+        else:
+            for place in range(self.state.open_count):
+                cell = self.state.open_cells[place]
+                rank = 2 * self._order.prior(cell, True) + self._order.prior(cell, False)
+                self._order.lists.add(ply, cell, rank + _THREAT_BONUS * (cell == threat))
         has_move = False
         while self._order.lists.counts[ply]:
             cell = self._order.lists.pop(ply)

@@ -53,7 +53,7 @@ class Referee:
         return 0
 
     def cells_after(self, cells: Cells, place: int, own: int, other: int, mark: Mark) -> Cells:
-        """The `moves` as cells, just after the opponent chose `cells[place]` from its own."""
+        """The legal cells of `mark`, after the opponent took `cells[place]` of its `cells`."""
         if not self.allows_all:
             moves = self.moves(own, other, mark)
             if moves ^ own ^ other != self.grid.all_cells or moves.bit_count() != len(cells) - 1:
@@ -67,8 +67,9 @@ class Referee:
             for offset in offsets:
                 starts &= own >> offset
             found += [sum(1 << start + one for one in offsets) for start in indexes(starts)]
-        in_order = found and sorted(found, key=self.grid.lines.index)
-        return [one for one in in_order if self.counts(one, own, mark)]
+        return [
+            one for one in sorted(found, key=self.grid.lines.index) if self.counts(one, own, mark)
+        ]
 
     def judge(self, x: int, o: int) -> tuple[Outcome | None, tuple[int, ...]]:
         """A position's outcome, if it is over, and its legal moves. Refuses an unreachable one."""

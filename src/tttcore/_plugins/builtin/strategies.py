@@ -130,15 +130,13 @@ def _careful_moves(board: Board) -> list[int]:
         return position.result_of(move - 1), -their_wins.bit_count(), more_safe_cells
 
     # Under these rules, all moves away from the nearly full lines have the same merits.
-    tense = grid.all_cells
-    if board.shape.rule in (Rule.EXACT, Rule.RENJU, Rule.MISERE):
+    near_lines = grid.all_cells
+    if board.shape.rule in (Rule.EXACT, Rule.RENJU, Rule.MISERE) and board.shape.k > 2:
         gaps = (line & ~own for own in (mine, theirs) for line in grid.lines if line & own)
-        tense = functools.reduce(or_, (gap for gap in gaps if gap.bit_count() < 3), 0)
-        tense = tense if board.shape.k > 2 else grid.all_cells
-    calm = indexes(position.moves & ~tense)
-    moves = [*cells_in(position.moves & tense), *(index + 1 for index in calm[:1])]
-    best = _best(moves, merits)
-    best += [index + 1 for index in calm[1:]] if calm and calm[0] + 1 in best else []
+        near_lines = functools.reduce(or_, (gap for gap in gaps if gap.bit_count() < 3), 0)
+    others = cells_in(position.moves & ~near_lines)
+    best = _best([*cells_in(position.moves & near_lines), *others[:1]], merits)
+    best += others[1:] if others and others[0] in best else ()
     return sorted(_best(best, lambda move: worth[move - 1]))
 
 
