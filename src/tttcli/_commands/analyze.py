@@ -139,7 +139,8 @@ def analyze(
         if html:
             command = None  # unless the file holds this very game, the page writes out its moves
             if inputs and not goes_on:
-                command = ["tttcli", "analyze", *inputs, "--game", str(number), *rows_words(labels)]
+                file = "./" * inputs[0].startswith("-") + inputs[0]
+                command = ["tttcli", "analyze", file, "--game", str(number), *rows_words(labels)]
                 command += ["--shape", str(shape)] if shape else []
             page = review_page(record, review, labels=labels, number=number or 1, command=command)
             files.write(app.folder.locate(html), page.encode(errors="replace"))

@@ -35,7 +35,7 @@ FORMATS = (
     Format("jsonl", (".jsonl",), "games", True, b""),
     Format("sgf", (".sgf",), "games", True, b""),
     Format("psq", (".psq",), "games", True, b""),
-    Format("html", (".html", ".htm"), "games", False, _PAGE % b"Replay"),
+    Format("html", (".html", ".htm"), "games", False, _PAGE % b"(?:Replay|Review of game [0-9]+)"),
     Format("html", (".html", ".htm"), "standings", False, _PAGE % b"Tournament"),
     Format("html", (".html", ".htm"), "marks", False, _PAGE % b"Marks"),
     Format("html", (".html", ".htm"), "feedback", False, _PAGE % b"Feedback"),

@@ -251,8 +251,10 @@ def _anchor(row: GradebookRow) -> str:
     return "of-" + quote(row.name, errors="replace")
 
 
-def _drawn(board: Board, played: int | None, better: Sequence[int]) -> str:
+def _drawn(
+    board: Board, played: int | None, better: Sequence[int], moves: Sequence[int] = ()
+) -> str:
     notes, fills = dict.fromkeys(better, "better"), dict.fromkeys(better, "#c8e6c9")
     if played:
         notes[played], fills[played] = "played", "#ffcdd2"
-    return picture(board, Labels.of(board.shape, rows_up=True), notes, fills)
+    return picture(board, Labels.of(board.shape, rows_up=True), notes, fills, moves)
