@@ -9,7 +9,7 @@ import lazy_loader as _lazy_loader
 _load, __dir__, _names = _lazy_loader.attach_stub(__name__, __file__)
 
 # `from tttcore import *` must work without the extras, and not load what few programs need.
-__all__ = [name for name in _names if name not in ("export", "learn", "records", "testing")]
+__all__ = sorted({*_names} - {"export", "learn", "records", "search", "testing"})
 
 
 def __getattr__(name: str) -> object:

@@ -5,6 +5,7 @@ from . import hookspecs as hookspecs
 from . import learn as learn
 from . import records as records
 from . import rules as rules
+from . import search as search
 from . import tactics as tactics
 from . import testing as testing
 from ._analysis.assessment import Candidate as Candidate

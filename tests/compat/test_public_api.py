@@ -20,7 +20,7 @@ from tttcli._main import main
 from tttcore import Board, Game
 
 MODULES = [tttcore, *(getattr(tttcore, name) for name in ("rules", "tactics", "hookspecs"))]
-MODULES += [tttcore.testing, tttcore.export, tttcore.records, tttcore.learn]
+MODULES += [tttcore.search, tttcore.testing, tttcore.export, tttcore.records, tttcore.learn]
 
 
 def signature(function):

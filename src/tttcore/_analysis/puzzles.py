@@ -1,12 +1,13 @@
 """Puzzles: positions whose right moves are proved."""
 
 import itertools
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
 
 import attrs
 
+from tttcore._analysis.assessment import Assessor
 from tttcore._analysis.perfect_play import DEFAULT_SECONDS, solution_of, solver_for
 from tttcore._base.errors import IllegalMoveError, SearchLimitError, brief, check_type
 from tttcore._base.json_form import as_json, json_keys
@@ -16,11 +17,13 @@ from tttcore._base.pickling import pickled_in
 from tttcore._model.board import EMPTY, Board, check_board, position_of
 from tttcore._search.line_weights import cell_weights
 from tttcore.rules import Outcome, Rule
+from tttcore.rules._marks import win_for
 from tttcore.tactics import winning_moves
 
 _MOST_FREE_CELLS = 42
 # A position that needs more nodes is passed over. Seconds would make the set depend on the machine.
-_NODES, _NODES_UNDER_GRAVITY = 10_000, 100_000
+_NODES, _COMPILED_NODES, _PLAYERS_NODES = 10_000, 1_000_000, 200
+_STAGES = 6
 _MOST_UNPROVED_IN_A_ROW = 20
 _MOST_REPEATS_IN_A_ROW = 300  # after so many, games are no way to find new positions
 _MOST_SHUFFLED = 6000  # of the positions that no game gave; 3x3 has fewer
@@ -50,25 +53,33 @@ def _as_moves(moves: Iterable[int]) -> tuple[int, ...]:
     return tuple(sorted(cells))
 
 
-@json_keys("board", "outcome", "moves")
+@json_keys("board", "outcome", "moves", "plies")
 @pickled_in("tttcore")
 @attrs.frozen
 class Puzzle:
     """A `board`, its `outcome` with perfect play, and all the `moves` that keep that outcome.
 
+    On a board that is too large to solve, `moves` are all that win within `plies`, counting both
+    sides' moves. Elsewhere `plies` is None.
+
     The board must be unfinished and the moves legal, but nothing is solved: `Puzzle.of` does that.
     It also takes the values of its own JSON.
 
     >>> Puzzle(**{"board": "X../.../...", "outcome": "draw", "moves": [5]})
-    Puzzle(board=Board.parse('X../.../...'), outcome=Outcome.DRAW, moves=(5,))
+    Puzzle(board=Board.parse('X../.../...'), outcome=Outcome.DRAW, moves=(5,), plies=None)
     """
 
     board: Board = attrs.field(converter=_as_board)
     outcome: Outcome = attrs.field(converter=_as_outcome)
     moves: tuple[int, ...] = attrs.field(converter=_as_moves)
+    plies: int | None = None
 
     def __attrs_post_init__(self) -> None:
         _check_unfinished(self.board)
+        if self.plies is not None and not (
+            positive(self.plies, "plies") % 2 and self.outcome.winner is self.board.turn
+        ):
+            raise ValueError("a puzzle with plies is a win for the mover, so they must be odd")
         if not self.moves:
             raise ValueError(f"the puzzle {self.board} needs at least one right move")
         for move in self.moves:
@@ -81,7 +92,9 @@ class Puzzle:
         >>> Puzzle.of(Board.parse("X../.O./..X")).moves
         (2, 4, 6, 8)
         """
-        return _solved(board, Limit(seconds))
+        limit = Limit(seconds)
+        _check_unfinished(board)
+        return (_is_large(board) and _shortest_win(board, limit)) or _solved(board, limit)
 
 
 def _check_unfinished(board: Board) -> None:
@@ -91,11 +104,25 @@ def _check_unfinished(board: Board) -> None:
 
 def _solved(board: Board, limit: Limit) -> Puzzle:
     solver = solver_for(board, limit)
-    _check_unfinished(board)
     outcome, moves = solution_of(board, solver).outcome, board.legal_moves
     if outcome.winner is not board.turn.opponent:
         moves = tuple(m for m in moves if solution_of(board.play(m), solver).outcome is outcome)
     return Puzzle(board, outcome, moves)
+
+
+def _is_large(board: Board) -> bool:
+    free = position_of(board).free.bit_count()
+    return free > _MOST_FREE_CELLS and board.shape.rule in (Rule.FREESTYLE, Rule.EXACT, Rule.RENJU)
+
+
+def _shortest_win(board: Board, limit: Limit) -> Puzzle | None:
+    from tttcore._search.short_wins import MOST_MOVES, ShortWins  # small boards do not need it
+
+    search, moves, plies = ShortWins(position_of(board), limit), winning_moves(board, board.turn), 1
+    while not moves and plies < 2 * MOST_MOVES - 1:
+        plies += 2
+        moves = tuple(index + 1 for index in search.first_moves(plies // 2 + 1))
+    return Puzzle(board, win_for(board.turn), moves, plies) if moves else None
 
 
 def puzzles(
@@ -112,18 +139,20 @@ def puzzles(
     win or a block in one, unless too few others are found. If there are fewer than `count` in all,
     it returns them all. A `seed` gives the same puzzles on every machine.
 
-    It raises `SearchLimitError` after `seconds`, and at once if more than 42 cells are free.
+    With more than 42 free cells, they are forced wins of one to five moves. That needs freestyle,
+    exact or renju. Otherwise it raises `SearchLimitError`, as it does after `seconds`.
     `progress(done, total)` is called after each puzzle.
 
     >>> len(puzzles(count=5, seed=1))
     5
     """
     count, limit, rng = positive(count, "count"), Limit(seconds), Random(as_seed(seed))
-    if position_of(start).free.bit_count() > _MOST_FREE_CELLS:
+    is_large = _is_large(start)
+    if position_of(start).free.bit_count() > _MOST_FREE_CELLS and not is_large:
         raise SearchLimitError(
             f"{start.shape} cannot be solved: puzzles need at most {_MOST_FREE_CELLS} free cells"
         )
-    nodes = _NODES_UNDER_GRAVITY if start.shape.rule is Rule.GRAVITY else _NODES
+    nodes = _COMPILED_NODES if is_large or start.shape.rule is Rule.GRAVITY else _NODES
     found: list[Puzzle] = []
     obvious = unproved = 0
 
@@ -134,12 +163,20 @@ def puzzles(
     def wants_obvious() -> bool:
         return obvious < count // 3
 
-    for board in _candidates(start, rng, check_time, wants_obvious):
+    def from_a_game() -> Board:
+        """A position of the stage that has the fewest puzzles so far."""
+        if is_large:
+            return _before_a_win(start, rng)
+        counts = Counter(_stage(puzzle.board) for puzzle in found)
+        return min(_plausible_game(start, rng), key=lambda one: (counts[_stage(one)], rng.random()))
+
+    for board in _candidates(start, rng, check_time, wants_obvious, from_a_game):
         check_time()
         unproved += 1  # unless the attempt below finishes, which resets it
         with Limit(limit.seconds, nodes, started=limit.started) as attempt:
-            puzzle, unproved = _solved(board, attempt), 0
-            if puzzle.moves != board.legal_moves:
+            puzzle = _shortest_win(board, attempt) if is_large else _solved(board, attempt)
+            unproved = 0 if puzzle else unproved
+            if puzzle and puzzle.moves != board.legal_moves:
                 found.append(puzzle)
                 obvious += _is_obvious(board)
         if unproved:
@@ -153,13 +190,36 @@ def puzzles(
     return tuple(sorted(found, key=lambda _: rng.random()))  # `shuffle` may vary between Pythons
 
 
+def _stage(board: Board) -> int:
+    grid, mine, theirs = position_of(board)
+    return _STAGES * (mine | theirs).bit_count() // grid.size
+
+
+def _before_a_win(board: Board, rng: Random) -> Board:
+    """One of the winner's last five turns, in a game of a weak expert after a few random moves."""
+    assessor, boards = Assessor(board, rng), [board]
+    while not board.is_over:
+        if len(boards) <= 4:
+            weights = cell_weights(position_of(board))
+            move = max(board.legal_moves, key=lambda m: weights[m - 1] * (1 + rng.random()))
+        else:
+            move = assessor.choose(board, Limit(nodes=_PLAYERS_NODES))
+        boards.append(board := board.play(move))
+    turns = boards[-2::-2][:5]
+    return turns[int(rng.random() * len(turns))]
+
+
 def _is_obvious(board: Board) -> bool:
     """Whether there is a win or a block in one."""
     return any(winning_moves(board, mark) for mark in (board.turn, board.turn.opponent))
 
 
 def _candidates(
-    start: Board, rng: Random, check_time: Callable[[], None], wants_obvious: Callable[[], bool]
+    start: Board,
+    rng: Random,
+    check_time: Callable[[], None],
+    wants_obvious: Callable[[], bool],
+    from_a_game: Callable[[], Board],
 ) -> Iterator[Board]:
     """One position from each of many games, and then all the rest. No two are alike by symmetry."""
     seen: set[Board] = set()
@@ -175,9 +235,8 @@ def _candidates(
     def from_games() -> Iterator[Board]:
         repeats = 0
         while repeats < _MOST_REPEATS_IN_A_ROW and not start.is_over:
-            boards = list(_plausible_game(start, rng))
             repeats += 1
-            if is_new(board := boards[int(rng.random() * len(boards))]):
+            if is_new(board := from_a_game()):
                 repeats = 0
                 yield board
 

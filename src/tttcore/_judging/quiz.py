@@ -128,7 +128,8 @@ def quiz(
     """
     puzzles = checked_puzzles(puzzles)
     task = Task(puzzles[0].board, seconds=seconds, seed=seed)
-    with asking(strategy, task, progress) as questions:
+    boards = [puzzle.board for puzzle in puzzles if seconds is None]
+    with strategy._source.in_batch(boards), asking(strategy, task, progress) as questions:
         result, faults = ask_each(questions, puzzles, task.seed)
     if len(faults) == len(puzzles):
         error = PluginError(f"{strategy} gave no valid answer; {_commonest_reason(result)}")

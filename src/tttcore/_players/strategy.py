@@ -6,6 +6,7 @@ import enum
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, final
 
@@ -47,6 +48,8 @@ class Source:
     """The file that its description names, as it was typed."""
     adapter: Any = None
     """The `Adapter` that its description names. That class imports this module."""
+    in_batch: Callable[[list[Board]], AbstractContextManager[object]] = nullcontext
+    """Within this context, it will be asked about these boards, so it may answer all at once."""
     reload: "Callable[[], Strategy] | None" = None
     """Loads the plugin again, and returns the strategy without its new name and options."""
 
@@ -275,7 +278,11 @@ def weights_of(strategy: Strategy, board: Board) -> Weights:
 
 
 def _check_playable(strategy: Strategy, board: Board) -> None:
+    check_unfinished(board)
+    check_support(strategy, board.shape)
+
+
+def check_unfinished(board: Board) -> None:
     check_board(board)
     if board.is_over:
         raise IllegalMoveError(f"there is no move to choose on {board}: the game is over")
-    check_support(strategy, board.shape)

@@ -10,6 +10,7 @@ from tttcore._search.table cimport Table
 cdef class AlphaBeta:
     cdef readonly int move, depth
     cdef readonly double value
+    cdef public object value_after
     cdef State state
     cdef readonly Budget budget
     cdef LineWeights lines
@@ -22,6 +23,8 @@ cdef class AlphaBeta:
     cdef double *_values
 
     cdef double evaluate(self) except? -1 nogil
+    @cython.locals(cell=int)
+    cpdef list line(self)
     cdef double _try_move(self, int cell, double alpha) except? -1
     cdef inline double after(self, int cell, int depth, double alpha, double beta) except? -1 nogil
     @cython.locals(first=int, is_low=bint, is_high=bint, is_enough=bint)

@@ -3,15 +3,16 @@
 At a given depth its value is exactly that of negamax. A value is the mover's.
 """
 
+from collections.abc import Callable
 from random import Random
 
-from tttcore._base.intrinsics import bit, nogil
+from tttcore._base.intrinsics import bit, gil, nogil
 from tttcore._base.limits import Limit
 from tttcore._base.memory import Memory
 from tttcore._search.budget import Budget
 from tttcore._search.line_weights import LineWeights
 from tttcore._search.move_lists import MoveLists
-from tttcore._search.state import NO_MOVE, State
+from tttcore._search.state import NO_MOVE, state_of
 from tttcore._search.table import Table
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
@@ -26,17 +27,18 @@ _IS_LOW, _IS_HIGH, _MOVE, _DEPTH, _VALUE, _DATA_BITS = 0, 1, 2, 12, 22, 43
 
 
 class AlphaBeta:
-    """One choice among `moves`, or all the legal ones. A subclass must define `evaluate`.
+    """One choice among `moves`, or all the legal ones. Set `value_after`, or override `evaluate`.
 
     `move`, `value` and `depth` hold the answer of the deepest search that has finished.
     """
 
+    value_after: Callable[[list[int]], float]
+
     def __init__(
         self, position: Position, rng: Random, limit: Limit, moves: list[int] | None = None
     ) -> None:
-        self.state = State(position.grid.shape)
+        self.state = state_of(position)
         self.budget = Budget(limit, cells=position.grid.size)
-        self.state.load(position)
         size, self.lines = self.state.size, LineWeights(self.state)
         self._lists, self._memory = MoveLists(size + 1, size), Memory()
         self._table = Table(_DATA_BITS, 3 * _MOST_VALUES)
@@ -53,7 +55,20 @@ class AlphaBeta:
 
     def evaluate(self) -> float:
         """The value of the unfinished position in `state`."""
-        raise NotImplementedError
+        with gil:
+            return self.value_after(self.state.line())
+
+    def line(self) -> list[int]:
+        """The best move, and the best replies as far as the table has them."""
+        cell = self.move
+        while cell != NO_MOVE and not self.state.result_of(cell):
+            self.state.play(cell)
+            entry = self._table.get(self.state.key, self.state.check)
+            cell = (entry & bit(_DEPTH) - 1) >> _MOVE if entry else NO_MOVE
+        line = self.state.line() + [cell] * (cell != NO_MOVE)
+        while self.state.ply:
+            self.state.undo()
+        return line[: self.depth]
 
     def deepen(self) -> None:
         """Search one ply deeper. After an error, such as the limit's, drop the search."""

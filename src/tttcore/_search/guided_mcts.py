@@ -13,7 +13,7 @@ from tttcore._search.line_weights import LineWeights
 from tttcore._search.mcts import DRAWN, LOST, WON, TreeSearch
 from tttcore._search.move_lists import MoveLists
 from tttcore._search.pattern_state import PATTERN_RULES, TWO_WINS, PatternState
-from tttcore._search.state import NO_MOVE, State
+from tttcore._search.state import NO_MOVE, state_of
 from tttcore._search.threats import Fours
 from tttcore.rules._position import Position
 
@@ -28,13 +28,10 @@ def tree_search(
     position: Position, rng: Random, limit: Limit, simulations: int | None, moves: list[int]
 ) -> TreeSearch:
     """A search of the kind that suits the rule, after it has run. A guided one tries all moves."""
-    shape = position.grid.shape
-    if shape.rule in PATTERN_RULES:
+    if position.grid.shape.rule in PATTERN_RULES:
         search: TreeSearch = GuidedSearch(position, rng, limit, simulations)
     else:
-        state = State(shape)
-        state.load(position)
-        search = TreeSearch(state, rng, limit, simulations)
+        search = TreeSearch(state_of(position), rng, limit, simulations)
     search.run(moves)
     return search
 

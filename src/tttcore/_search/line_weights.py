@@ -5,7 +5,7 @@ A line's *gap* is the cells that the side still needs for it.
 
 from tttcore._base.intrinsics import bit, bit_count
 from tttcore._base.memory import Memory
-from tttcore._search.state import State
+from tttcore._search.state import State, state_of
 from tttcore.rules._lanes import DIRECTIONS
 from tttcore.rules._position import Position
 
@@ -86,6 +86,4 @@ class LineWeights:
 
 def cell_weights(position: Position, *, both_sides: bool = True) -> list[int]:
     """Each free cell's weight for both sides together, or for the mover alone, by index."""
-    state = State(position.grid.shape)
-    state.load(position)
-    return LineWeights(state).by_cell(1, both_sides)
+    return LineWeights(state_of(position)).by_cell(1, both_sides)

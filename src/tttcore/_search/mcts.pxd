@@ -22,12 +22,15 @@ cdef class TreeSearch:
     cdef unsigned char *_proofs
 
     cdef double evaluate(self) except -2 nogil
+    @cython.locals(count=int)
+    cpdef expand(self, weights, double value)
     cdef inline bint is_finished(self) noexcept nogil
     cdef inline bint descend(self) except -1 nogil
     cdef inline int add_child(self, int cell, double prior) except -1 nogil
     cdef inline double prove(self, int proof) noexcept nogil
     @cython.locals(may_be_proved=bint)
     cdef inline void back_up(self, double value) noexcept nogil
+    cdef int _best_child(self, int node) except -1
     cdef tuple _preference(self, int child)
     cdef inline double _value_of(self, int node, int doubt) noexcept nogil
     cdef inline int _select(self, int node) noexcept nogil

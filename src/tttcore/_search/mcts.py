@@ -6,9 +6,10 @@ A simulation walks down by the PUCT rule to a leaf, and backs up that leaf's val
 
 from contextlib import suppress
 from random import Random
+from typing import Any
 
 from tttcore._base.errors import SearchLimitError
-from tttcore._base.intrinsics import compiled, nogil, sqrt
+from tttcore._base.intrinsics import as_floats, compiled, nogil, sqrt
 from tttcore._base.limits import Limit
 from tttcore._base.memory import Memory
 from tttcore._search import Opinion
@@ -25,7 +26,7 @@ class TreeSearch:
     """A tree whose root is the unfinished position in `state`, with room for `simulations`.
 
     As it is, it treats all moves alike and values a leaf by a random game. For other priors and
-    values, override `evaluate`; or call `descend`, `add_child` and `back_up` in turn.
+    values, override `evaluate`; or call `next_leaf` and `expand` in turn.
     """
 
     def __init__(self, state: State, rng: Random, limit: Limit, simulations: int | None) -> None:
@@ -74,6 +75,25 @@ class TreeSearch:
         elif self.state.line_result > 0 and self._can_win():
             return self.prove(WON)
         return self.playouts.play(self.state.line_result < 0)
+
+    def next_leaf(self) -> bool:
+        """Play down to the next position that needs a value, unless the search is over."""
+        while self._visits[0] <= self._simulations and not self.is_finished():
+            if self.descend():
+                return True
+        return False
+
+    def expand(self, weights: Any, value: float) -> None:
+        """Give the leaf its value, and priors from an array of floats, by cell or by column."""
+        priors, count, first, total = as_floats(weights), len(weights), self._node_count, 0.0
+        for place in range(self.state.open_count):
+            cell = self.state.open_cells[place]
+            if self.state.allows(cell):
+                self.add_child(cell, priors[cell % count] + 1e-300)  # if all are 0, they are equal
+                total += self._priors[self._node_count - 1]
+        for child in range(first, self._node_count):
+            self._priors[child] /= total
+        self.back_up(value)
 
     def is_finished(self) -> bool:
         return self._proofs[0] != UNPROVED or self._node_count + self.state.open_count > self._room
@@ -127,11 +147,33 @@ class TreeSearch:
 
     def opinion(self) -> Opinion:
         """The best move of the root. Its value is -1 or 1 only if that is proved."""
-        first, count = self._first_child[0], self._children[0]
-        best = -max([(self._preference(child), -child) for child in range(first, first + count)])[1]
+        best = self._best_child(0)
         is_known = self._visits[best] or self._proofs[best]
         # The best of many moves is lucky, so its few games are mixed with a draw for each move.
-        return Opinion(self._cells[best], -self._value_of(best, count) if is_known else None)
+        value = -self._value_of(best, self._children[0])
+        return Opinion(self._cells[best], value if is_known else None)
+
+    def value(self) -> float:
+        """The mean of the root's values, or its proved result."""
+        return self._value_of(0, 0)
+
+    def visits(self) -> dict[int, int]:
+        return {self._cells[one]: self._visits[one] for one in range(1, 1 + self._children[0])}
+
+    def line(self) -> list[int]:
+        """The best move of the root, the best reply to that, and so on."""
+        node, line = 0, []
+        while self._children[node] and (not node or self._visits[node] > 1 or self._proofs[node]):
+            node = self._best_child(node)
+            line.append(self._cells[node])
+        return line
+
+    def _best_child(self, node: int) -> int:
+        first = best = self._first_child[node]
+        for child in range(first, first + self._children[node]):
+            if self._preference(child) > self._preference(best):
+                best = child
+        return best
 
     def _preference(self, child: int) -> tuple[int, int, float, float]:
         """Of moves that lose, the one that took the most visits to refute is preferred."""

@@ -5,7 +5,7 @@ from random import Random
 from tttcore._base.intrinsics import nogil
 from tttcore._base.limits import Limit
 from tttcore._search.budget import Budget
-from tttcore._search.state import NO_MOVE, State
+from tttcore._search.state import NO_MOVE, State, state_of
 from tttcore.rules._position import Position
 
 _CELLS_PER_NODE = 16  # a game counts as one more node for this many free cells
@@ -78,9 +78,7 @@ class Playouts:
 
 def play_out(position: Position, games: int, rng: Random, limit: Limit) -> tuple[int, int, int]:
     """How many games the mover won, lost and drew: `games`, or fewer if time runs out."""
-    state = State(position.grid.shape)
-    state.load(position)
-    playouts = Playouts(state, Budget(limit), rng)
+    playouts = Playouts(state_of(position), Budget(limit), rng)
     with limit:
         playouts.tally(games)
     lost, drawn, won = playouts.results

@@ -5,7 +5,7 @@ from tttcore.rules._lanes cimport Lanes
 cdef class State(Lanes):
     cdef readonly int side, ply, free, open_count, line_result
     cdef readonly Mask key, check
-    cdef bint has_gravity, has_fouls, is_refereed
+    cdef readonly bint has_gravity, has_fouls, is_refereed
     cdef int longest[2]
     cdef short *open_cells
     cdef short *_open_place
@@ -16,6 +16,8 @@ cdef class State(Lanes):
 
     cdef void play(self, int cell) noexcept nogil
     cdef void undo(self) noexcept nogil
+    cpdef list line(self)
+    cpdef encode(self, block, int row)
     cdef inline void _set_open(self, int place, int cell) noexcept nogil
     cdef inline void _hash(self, int side, int cell) noexcept nogil
     cdef inline Mask key_after(self, int cell) noexcept nogil

@@ -4,8 +4,9 @@ Here a `cell` is an index from 0, and a `side` is X or O.
 """
 
 from random import Random
+from typing import Any
 
-from tttcore._base.intrinsics import as_masks, gil
+from tttcore._base.intrinsics import as_bytes, as_masks, gil
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._lanes import FREE, OVERLINE, Lanes, O, X
 from tttcore.rules._position import Position
@@ -95,6 +96,17 @@ class State(Lanes):
                 self.open_count += 1
             self._set_open(place, cell)
 
+    def line(self) -> list[int]:
+        """The moves that have been played since `load`."""
+        return [self.moves[ply] for ply in range(self.ply)]
+
+    def encode(self, block: Any, row: int) -> None:
+        """Fill in a row of bytes, with two for each cell: is it the mover's, and the other's?"""
+        flags, first = as_bytes(block), 2 * self.size * row
+        for cell in range(self.size):
+            flags[first + 2 * cell] = self.cells[cell] == self.side
+            flags[first + 2 * cell + 1] = self.cells[cell] == 1 - self.side
+
     def _set_open(self, place: int, cell: int) -> None:
         self.open_cells[place], self._open_place[cell] = cell, place
 
@@ -139,7 +151,13 @@ class State(Lanes):
         """The position and its legal moves. They are kept until another is asked about."""
         if self.key not in self._asked:
             position = self._root
-            for ply in range(self.ply):
-                position = position.play(self.moves[ply])
+            for move in self.line():
+                position = position.play(move)
             self._asked = {self.key: (position, position.moves)}
         return self._asked[self.key]
+
+
+def state_of(position: Position) -> State:
+    state = State(position.grid.shape)
+    state.load(position)
+    return state

@@ -20,14 +20,17 @@ with needs_extra("learn", "numpy"):
     from tttcore.learn._arrays import encode
     from tttcore.learn._batch import Batch
     from tttcore.learn._policy import as_strategy
+    from tttcore.learn._self_play import augment, self_play
 
 __all__ = [
     "Batch",
     "as_strategy",
+    "augment",
     "encode",
     "from_openspiel",
     "gymnasium_env",
     "openspiel_bot",
     "openspiel_policy",
     "pettingzoo_env",
+    "self_play",
 ]

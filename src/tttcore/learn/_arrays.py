@@ -69,6 +69,11 @@ def cell_of(action: object, board: Board) -> int:
     return number + 1
 
 
+def as_array(answer: Any) -> NDArray[Any]:
+    """A tensor that tracks gradients refuses to become an array, so it is detached first."""
+    return np.asarray(answer.detach() if hasattr(answer, "detach") else answer)
+
+
 def not_an_action(action: object, count: int) -> str:
     return f"{brief(action)} is not an action: actions are whole numbers from 0 to {count - 1}"
 

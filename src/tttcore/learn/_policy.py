@@ -1,19 +1,21 @@
 """A policy on arrays as a strategy."""
 
+import contextlib
 import functools
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
+import attrs
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tttcore._base.errors import brief
 from tttcore._model.board import Board
 from tttcore._players.faults import Fault
-from tttcore._players.strategy import Strategy
-from tttcore.learn._arrays import Observations, action_count, actions_of, encode
+from tttcore._players.strategy import Strategy, with_source
+from tttcore.learn._arrays import Observations, action_count, actions_of, as_array, encode
 from tttcore.rules import Rule
 from tttcore.rules._shape import Shape, check_shape
 
@@ -44,22 +46,46 @@ def as_strategy(
         raise TypeError(f"expected a function from observations to weights, not {brief(policy)}")
     if shape is not None:
         check_shape(shape)
-    return Strategy.exact(
-        functools.partial(_highest if greedy else _weighted, policy),
+    batched = _Batched(policy)
+    strategy = Strategy.exact(
+        functools.partial(_highest if greedy else _weighted, batched),
         name=name,
         summary=summary,
         supports=None if shape is None else functools.partial(operator.eq, shape),
         rules=[Rule.FREESTYLE if shape is None else shape.rule],
     )
+    return with_source(strategy, attrs.evolve(strategy._source, in_batch=batched.in_batch))
 
 
-def _highest(policy: Policy, board: Board) -> list[int]:
+class _Batched:
+    """A policy that can be asked about many boards before they come up."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy, self._rows = policy, dict[Board, Any]()
+
+    @contextlib.contextmanager
+    def in_batch(self, boards: list[Board]) -> Iterator[None]:
+        # If this fails, each board is asked alone, and gets its own error.
+        with contextlib.suppress(Exception):
+            if boards:
+                rows = _as_array(self._policy(np.array([encode(board) for board in boards])))
+                self._rows = dict(zip(boards, rows[:, np.newaxis], strict=True))
+        try:
+            yield
+        finally:
+            self._rows = {}
+
+    def answer(self, board: Board) -> Any:
+        return self._rows[board] if board in self._rows else self._policy(encode(board)[np.newaxis])
+
+
+def _highest(policy: _Batched, board: Board) -> list[int]:
     scores = _scores(policy, board)
     highest = max(scores.values())
     return [move for move, score in scores.items() if score == highest]
 
 
-def _weighted(policy: Policy, board: Board) -> dict[int, float]:
+def _weighted(policy: _Batched, board: Board) -> dict[int, float]:
     weights = _scores(policy, board)
     for move, weight in weights.items():
         if not 0 <= weight < math.inf:
@@ -76,9 +102,9 @@ def _weighted(policy: Policy, board: Board) -> dict[int, float]:
     return weights
 
 
-def _scores(policy: Policy, board: Board) -> dict[int, Any]:
+def _scores(policy: _Batched, board: Board) -> dict[int, Any]:
     """What the policy makes of each legal move, as Python's own numbers."""
-    answer: Any = policy(encode(board)[np.newaxis])
+    answer = policy.answer(board)
     rows, due = _as_array(answer), (1, action_count(board.shape))
     if rows.shape != due:
         given = f"the shape {rows.shape}" if rows.ndim else brief(answer)
@@ -103,5 +129,4 @@ def _as_array(answer: Any) -> NDArray[Any]:
             f"its policy returned a tuple of {len(answer)}, but one array was due: "
             "return only the part that has a number for each action"
         )
-    # A tensor that tracks gradients refuses to become an array.
-    return np.asarray(answer.detach() if hasattr(answer, "detach") else answer)
+    return as_array(answer)
