@@ -128,7 +128,7 @@ def labels_for(shape: Shape, rows: str | None, diagram: tuple[Names, Names] = ((
     return labels.with_rows(up=rows == "up") if rows else labels
 
 
-def rows_words(labels: Labels) -> list[str]:
+def rows_arguments(labels: Labels) -> list[str]:
     """The option, if one is needed, that makes another command count rows in the same direction."""
     is_usual = labels.rows_up == labels_for(labels.shape, None).rows_up
     return [] if is_usual else ["--rows", "up" if labels.rows_up else "down"]

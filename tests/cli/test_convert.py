@@ -31,7 +31,7 @@ def test_a_bad_game_or_file_costs_no_other(tmp_path):
     (tmp_path / "b.txt").write_text("hello")
     result = tttcli("convert", "b.txt", "a.sgf", "-o", "c.jsonl")
     assert (result.exit_code, result.stdout) == (2, "Wrote c.jsonl: 2 games; 2 left out.\n")
-    assert "a.sgf, game 2: move 2 (a1)" in result.stderr
+    assert "a.sgf, game 2: move 2: " in result.stderr
     assert "b.txt: this is not" in result.stderr
     assert [one.game.moves for one in records.load("c.jsonl")] == [(1,), (5,)]
 

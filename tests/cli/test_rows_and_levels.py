@@ -90,7 +90,7 @@ def test_one_key_goes_back_to_the_turning_point_except_on_3x3(tmp_path):
     plain = tttcli("play", *options, typed="8\nt\n").stdout
     assert ("turning point" in plain, "'t' is not Y, N or Q." in plain) == (False, True)
     played = tttcli("play", *options, "--shape", "3x3:exact", "--save", path, typed="8\nt\n2\n")
-    assert "T goes back to the turning point, for another move 4." in played.stdout
+    assert "T goes back to the turning point, to play move 4 again." in played.stdout
     assert [one.game.notation for one in records.load(path)] == ["1,5,9,3,7,4,8", "1,5,9,2"]
 
 

@@ -110,3 +110,9 @@ def test_nobody_is_guessed_to_have_begun(bottom, message):
 def test_bars_and_blanks_above_the_numbers_of_the_columns():
     text = "| | | | | | | |\n" * 5 + "| | |o|x|x| | |\n 1 2 3 4 5 6 7"
     assert Board.parse(text, shape=CONNECT4) == Game.parse("435", shape=CONNECT4).board
+
+
+def test_a_quoted_diagram_takes_renju_from_its_caption():
+    rows = ["X" + "." * 14, *["." * 15] * 13, "." * 14 + "O"]
+    text = "Renju, black to move\n" + "\n".join("> " + " ".join(row) for row in rows)
+    assert Board.parse(text) == Board.from_moves([1, 225], shape=Shape.parse("renju"))

@@ -49,7 +49,7 @@ def test_untidy_files(name):
 
 
 def test_play_after_six_is_refused_under_freestyle():
-    with pytest.raises(RecordError, match=r"game 1: move 12 .*exactly"):
+    with pytest.raises(RecordError, match=r"game 1: move 12: .*exactly"):
         records.load(UNTIDY / "plays-on-after-six.psq", GOMOKU)
 
 
@@ -171,10 +171,10 @@ def test_a_resignation_written_as_a_move(last, outcome):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (tree(";B[hh];W[hh]"), r"move 2 \(h8\): that point is already taken"),
+        (tree(";B[hh];W[hh]"), r"move 2: that point is already taken"),
         (tree(";B[hh];B[aa]"), "move 2: Black moves out of turn"),
         (tree("AB[aa];B[hh]"), "move 1: Black moves out of turn"),
-        (tree(";W[hh];B[hh]"), "as White began: move 2 .*already taken"),
+        (tree(";W[hh];B[hh]"), "as White began: move 2: .*already taken"),
         (tree(";B[hh];W[];B[aa]"), "move 2: a player passes"),
         (tree(";B[hp]"), "move 1: 'hp' is no point"),
         (tree(";B[hh];AE[hh]"), "move 2: stones are added or removed"),
@@ -185,7 +185,7 @@ def test_a_resignation_written_as_a_move(last, outcome):
         ("(;GM[3]SZ[8])", "kind '3'"),
         ("(;GM[4]SZ[26])", "from 1 to 25"),
         ("(;GM[4]AP[tttcore:1]SZ[5]XK[4x];B[aa])", "XK is '4x'"),
-        ("(;GM[4]SZ[2]XK[1];B[aa];W[bb])", "move 2 .*after X has won"),
+        ("(;GM[4]SZ[2]XK[1];B[aa];W[bb])", "move 2: .*after X has won"),
         (tree("(;" * 10_001 + ")" * 10_001), "10,000 deep"),
         (tree("()" * 250_001), "500,000 properties"),
         (tree("AB" + "[aa:oo]" * 50), "10,000 points"),

@@ -86,7 +86,7 @@ def test_a_start_keeps_its_rule():
 def test_a_forbidden_last_move_loses(text):
     record = one(text)
     assert (record.outcome, record.ending, record.notes) == (Outcome.O_WINS, "error", ())
-    assert record.reason.startswith("move 9: h8 makes two threes")
+    assert record.reason.startswith("move 9: it makes two threes")
     assert "RE[W+" in records.dumps(record, "sgf")
     assert one(records.dumps(record, "sgf")) == record
 
@@ -109,7 +109,7 @@ def test_the_given_shape_wins():
         assert len(one(text, GOMOKU).game.moves) == 9
     for text in both("0", TWO_THREES):
         assert one(text, RENJU).outcome is Outcome.O_WINS
-    with pytest.raises(RecordError, match=r"move 9 .*two threes"):
+    with pytest.raises(RecordError, match=r"move 9: .*two threes"):
         one(sgf("", f"{TWO_THREES} o1"), RENJU)
 
 

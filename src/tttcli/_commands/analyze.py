@@ -14,8 +14,8 @@ from tttcli._options import (
     labels_for,
     read_game,
     read_position,
+    rows_arguments,
     rows_option,
-    rows_words,
     seconds_option,
     seed_option,
     shape_option,
@@ -140,7 +140,14 @@ def analyze(
             command = None  # unless the file holds this very game, the page writes out its moves
             if inputs and not goes_on:
                 file = "./" * inputs[0].startswith("-") + inputs[0]
-                command = ["tttcli", "analyze", file, "--game", str(number), *rows_words(labels)]
+                command = [
+                    "tttcli",
+                    "analyze",
+                    file,
+                    "--game",
+                    str(number),
+                    *rows_arguments(labels),
+                ]
                 command += ["--shape", str(shape)] if shape else []
             page = review_page(record, review, labels=labels, number=number or 1, command=command)
             files.write(app.folder.locate(html), page.encode(errors="replace"))

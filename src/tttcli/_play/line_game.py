@@ -32,7 +32,7 @@ class LineGame:
             retry = self._report()
             say("\nU takes back your last move." if series.setup.humans else "")
             if retry:
-                say(f"T goes back to the turning point, for another move {retry}.")
+                say(f"T goes back to the turning point, to play move {retry} again.")
             offers = {"can_swap": series.setup.can_swap, "can_retry": bool(retry)}
             while (answer := ask_new_game(self._console, **offers)) == "undo":
                 if self._undo():

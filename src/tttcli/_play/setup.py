@@ -15,7 +15,7 @@ import click
 import tttcore
 from tttcli._app import App
 from tttcli._lookup import StartFolder
-from tttcli._options import labels_for, read_game, read_position, rows_words
+from tttcli._options import labels_for, read_game, read_position, rows_arguments
 from tttcli._render.review import move_list
 from tttcore import Board, Game, Mark, Match, Outcome, Shape, Strategy, TTTError
 from tttcore._base import files
@@ -259,7 +259,7 @@ class GameSetup:
         words += [word for one in plugins.extra for word in ("--plugin", one)]
         words += ["play", "--tui"] if options.tui else ["play"]
         words += ["--estimator", options.estimator] if options.estimator else []
-        words += rows_words(self.labels)
+        words += rows_arguments(self.labels)
         words += [] if options.odds else ["--no-odds"]
         for option, value in (("--seed", options.seed), ("--seconds", options.seconds)):
             words += [] if value is None else [option, str(value)]

@@ -43,7 +43,7 @@ class Labels:
     @staticmethod
     @functools.lru_cache(maxsize=16)
     def of(shape: Shape, *, rows_up: bool = False) -> "Labels":
-        """Python's labels. `rows_up` counts from the bottom, if the board is drawn with edges."""
+        """Columns from a, and rows from 1. With `rows_up`, a board with edges counts upward."""
         letters = tuple(COLUMN_LETTERS[: shape.width])
         headings = _numbers(shape.width) if moves_are_columns(shape) else letters
         return Labels(shape, letters, (), headings).with_rows(up=rows_up and has_edges(shape))
@@ -76,13 +76,16 @@ class Labels:
         first, last = (size - width + 1, width) if self.rows_up else (1, size)
         return f"{self.point(first)} to {self.point(last)}"
 
+    @property
+    def pattern(self) -> str:
+        """As in `h8`. Two numbers could be read in either order, so they are written `r7c8`."""
+        if self.are_numbers:
+            return "r{row}c{column}"
+        return "{row}{column}" if self.columns[0].isdigit() else "{column}{row}"
+
     def point(self, cell: int) -> str:
-        """Such as `h8`. Two numbers could be read in either order, so they are written `r7c8`."""
         down, across = divmod(cell - 1, self.shape.width)
-        column, row = self.columns[across], self.rows[down]
-        if column.isdigit():
-            return f"r{row}c{column}" if row.isdigit() else row + column
-        return column + row
+        return self.pattern.format(column=self.columns[across], row=self.rows[down])
 
     def name(self, cell: int) -> str:
         """The move as a player types it: `5`, `h8`, or under gravity its column."""

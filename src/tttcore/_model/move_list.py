@@ -34,10 +34,11 @@ def read_moves(text: str, board: Board, labels: Labels) -> list[int]:
     if not labels.are_numbers:  # there `r7c8` is one point, and no number is a move
         words = [move for word in words for move in _points(word)]
         _refuse_other_numbers(text, words, board.shape)
-    readings = [_played(words, board, labels)]
     if moves_are_columns(board.shape):
         flipped = attrs.evolve(labels, rows=labels.rows[::-1])
         readings = [_dropped(words, board, one) for one in (labels, flipped)]
+    else:
+        readings = [_played(words, board, labels)]
     faults = []
     for reading in readings:
         cells: list[int] = []

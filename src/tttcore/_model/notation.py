@@ -14,6 +14,7 @@ _OWN_FORM = re.compile(r"([XO.][XO./]*+)(?::([0-9]{1,2}))?")
 _RULES = "|".join([*map(str, Rule), "mis\u00e8re"])
 # A rule's name, after the last colon or in the caption of a drawing.
 _RULE = rf"(?i):\s*+({_RULES})(?=['\")\s]*+\Z)|(?<=in a row, )rule: (\w+)|\brule: ({_RULES})\b"
+_RULE += r"|\b(renju)\b"  # players caption a diagram with it
 _MARKS = str.maketrans("210", "XO.")
 _BINARY_DIGITS = str.maketrans("XO.21", "10010"), str.maketrans("XO.21", "01001")
 

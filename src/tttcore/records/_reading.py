@@ -12,10 +12,11 @@ import attrs
 
 from tttcore._base import files
 from tttcore._base.errors import IllegalMoveError, InvalidBoardError, RecordError, brief
-from tttcore._model.board import Board
+from tttcore._model.board import Board, position_of
 from tttcore._model.game import Game
 from tttcore.records._record import Record
 from tttcore.rules import Rule, Shape
+from tttcore.rules._freestyle import referee_of
 from tttcore.rules._shape import default_k
 
 _MAX_FOREIGN_BYTES = 64 * 2**20
@@ -85,12 +86,14 @@ def replayed(start: Board, moves: Sequence[int]) -> tuple[Game, str]:
         try:
             game = game.play(move)
         except IllegalMoveError as error:
+            # No point is named, since the file's owner may count its rows from either end.
             why = _why_unplayable(game.board, move)
-            if not why and start.shape.rule is Rule.RENJU and number == len(moves):
-                return game, f"move {number}: {error}"
-            raise RecordError(
-                f"move {number} ({start.shape.point(move)}): {why or error}"
-            ) from None
+            if not why and start.shape.rule is Rule.RENJU and not game.board.is_over:
+                grid, own, other = position_of(game.board)
+                why = f"it {referee_of(grid).why_illegal(own, other, game.board.turn, move - 1)}"
+                if number == len(moves):
+                    return game, f"move {number}: {why}"
+            raise RecordError(f"move {number}: {why or error}") from None
     return game, ""
 
 
@@ -160,7 +163,9 @@ def under_rule(
             record = record_on(shape)
         except RecordError:
             raise misfit from None
-        return _noted(record, f"it does not fit its rule, {stated}, so it is read as freestyle")
+        return _noted(
+            record, f"it does not fit its rule, {stated}, so it is read as freestyle: {misfit}"
+        )
 
 
 def _with_rule(shape: Shape, rule: Rule) -> Shape:

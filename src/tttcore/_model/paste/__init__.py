@@ -83,7 +83,7 @@ def _shape(sheet: Sheet, width: int, height: int, expected: Shape | None, rule: 
         raise InvalidBoardError(f"the position is {width}x{height}, but the shape is {expected}")
     if width == height == 3:
         return Shape(rule=rule)
-    if (k := implied_k(width, height, rule)) and sheet.is_drawing:
+    if (k := implied_k(width, height, rule)) and (sheet.is_drawing or rule is Rule.RENJU):
         if others := sheet.mentioned - {k}:
             raise InvalidBoardError(
                 f"the text speaks of {max(others)} in a row, but {k} is usual on this board: "

@@ -84,7 +84,8 @@ class Sheet:
 def undecorated(text: str) -> str:
     text = _COLOUR.sub("", text).translate(_TABLE)
     text = _EMPHASIS.sub(r"\2", text)
-    if all(_MARGIN.match(line) for line in text.splitlines() if line.strip()):
+    lines = [line for line in text.splitlines() if line.strip()]
+    if all(map(_MARGIN.match, lines)) or sum(line.startswith(">") for line in lines) > 2:
         text = _MARGIN.sub("", text)  # quoted in a reply, or a comment in code
     if len(text) < 4096 and (quoted := _REPR.fullmatch(text)):  # longer would be slow to match
         text = (quoted[1] or quoted[2] or "").replace("\\n", "\n")

@@ -62,11 +62,14 @@ def review_page(
     `--moves` for a position on one of a remark's lines. If it is missing, has `--moves` already, or
     is not safe to paste, the page offers a command that gives every move.
     """
-    game = game_data(record, review, labels) | {"number": number, "gameCommand": _pasted(command)}
+    game = game_data(record, review, labels) | {
+        "number": number,
+        "gameCommand": _portable_command(command),
+    }
     return template(__name__, "replay.html").render(games=[game], title=f"Review of game {number}")
 
 
-def _pasted(words: Sequence[str] | None) -> str | None:
+def _portable_command(words: Sequence[str] | None) -> str | None:
     """The command as every shell reads it, or None if the page cannot use it."""
     if not words or "--moves" in words or not all(map(_QUOTABLE_WORD.fullmatch, words)):
         return None
@@ -112,10 +115,11 @@ def game_data(
         "rule": rule_text(shape),
         "byColumn": by_column,
         "columns": labels.headings,
+        "pattern": labels.pattern,
         "rows": not by_column and labels.rows,
         "startCommand": f"tttcli analyze {game.start if any(stones) else f'--shape {shape}'}",
         # A command would read the names of other labels as other points.
-        "typesCells": labels != usual_labels,
+        "commandUsesCells": labels != usual_labels,
         "start": any(stones) and {cell: str(mark) for cell, mark in enumerate(stones, 1) if mark},
         "first": str(game.start.turn),
         "X": record.x,

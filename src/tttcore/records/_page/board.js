@@ -9,7 +9,7 @@ function place(game, cell) {
 
 function point(game, cell) {
   const [column, row] = place(game, cell);
-  return `${game.columns[column]}${game.rows?.[row] ?? ""}`;
+  return game.pattern.replace("{column}", game.columns[column]).replace("{row}", game.rows?.[row] ?? "");
 }
 
 function drawBoard(svg, game, played) {

@@ -10,7 +10,7 @@ function lineOf(game, number, kind) {
 
 function commandFor(game, played) {
   const at = game.gameCommand ? (game.fork ?? played) : 0;
-  const typed = (cell) => (game.byColumn ? place(game, cell)[0] + 1 : game.typesCells ? cell : point(game, cell));
+  const typed = (cell) => (game.byColumn ? place(game, cell)[0] + 1 : game.commandUsesCells ? cell : point(game, cell));
   const moves = game.moves.slice(at, played).map(typed);
   const command = game.gameCommand ? `${game.gameCommand} --at ${at}` : game.startCommand;
   return moves.length ? `${command} --moves ${moves.join(",")}` : command;

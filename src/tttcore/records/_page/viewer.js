@@ -34,7 +34,7 @@ function step(number, shown) {
   view.shown = shown;
   view.played = Math.max(shown.fork ?? 0, Math.min(number, shown.moves.length));
   showPosition(shown, view.played);
-  showScore(view.game, moveInGame());
+  showScore(shown, view.played); // a line has no scores
   for (const kind in LINES) {
     byId(kind).ariaDisabled = String(!lineOf(view.game, moveInGame(), kind));
     byId(kind).ariaPressed = String(kind === shown.kind);
