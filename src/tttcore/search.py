@@ -10,7 +10,7 @@ from typing import Any
 
 import attrs
 
-from tttcore._base.errors import brief, check_type
+from tttcore._base.errors import SearchLimitError, brief, check_type
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import positive
@@ -76,11 +76,14 @@ def alpha_beta(
     search = AlphaBeta(position_of(board), context.rng, first := Limit())
     search.value_after = value_after
     search.deepen()
-    line = search.line()
-    with limit as search.budget.limit:
+    line, search.budget.limit = search.line(), limit
+    try:
         while search.depth != depth and not search.is_finished():
             search.deepen()
             line = search.line()
+    except SearchLimitError:
+        if not limit.is_reached():  # it came from your function
+            raise
     value = search.value if abs(search.value) < WIN else math.copysign(math.inf, search.value)
     cells = tuple(index + 1 for index in line)
     return Result(cells[0], value + 0, cells, first.nodes_spent + limit.nodes_spent)
@@ -102,13 +105,13 @@ def mcts(
     >>> mcts(Board.parse("XX./OO./..."), lambda board: (None, 0)).move
     3
     """
-    context, board_after = _start(board, evaluate or len, context)
+    context, board_after = _start(board, len if evaluate is None else evaluate, context)
     position, limit = position_of(board), Limit(context.seconds_left).part(_TIME_SHARE)
     simulations = positive(simulations, "simulations")
     search = TreeSearch(state_of(position), context.rng, limit, simulations)
     if evaluate is None:
         search.run(indexes(position.moves))
-    while evaluate and search.next_leaf():
+    while evaluate is not None and search.next_leaf():
         leaf = board_after(search.state.line())
         search.expand(*_priors_and_value(evaluate(leaf), leaf))
         if limit.is_reached():
@@ -139,7 +142,7 @@ def _start(
     return for_decision(context), board_after
 
 
-def _priors_and_value(answer: Any, board: Board) -> tuple["array[float]", float]:
+def _priors_and_value(answer: Any, board: Board) -> tuple[bytes, float]:
     if not (isinstance(answer, tuple | list) and len(answer) == 2):
         raise TypeError(f"evaluate must return (priors, value), not {brief(answer)}")
     priors, value = answer[0], _number(answer[1], "the value must be a number")
@@ -152,7 +155,7 @@ def _priors_and_value(answer: Any, board: Board) -> tuple["array[float]", float]
         if not 0 <= (weight := _number(prior, "a prior must be a number")) < math.inf:
             raise ValueError(f"a prior must be finite and not negative, not {weight:g}")
         weights[index_of(cell, len(weights))] = weight
-    return weights, value
+    return weights.tobytes(), value
 
 
 def _number(answer: Any, rule: str) -> float:

@@ -114,6 +114,9 @@ SECTIONS = {
     "referee": in_module("referee", "referee"),
     "sprt": in_module("sequential_test", "error_rates"),
     "learning": in_module("learning", "learning"),
+    "alpha-beta": in_module("own_search", "alpha_beta"),
+    "self-play": in_module("own_search", "self_play"),
+    "large-puzzles": in_module("own_search", "large_puzzles"),
 }
 TABLES = {"wide": wide.WIDE, "release": wide.RELEASE}
 

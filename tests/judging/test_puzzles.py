@@ -5,6 +5,7 @@ import json
 import os
 import pickle
 import time
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -73,7 +74,7 @@ def test_a_seed_gives_the_same_set_uncompiled():
 
 def test_what_cannot_be_solved_is_refused(monkeypatch):
     with pytest.raises(SearchLimitError, match="at most 42 free cells"):
-        puzzles(Board(Shape.parse("gomoku")))
+        puzzles(Board(Shape.parse("15x15:5:misere")))
     with pytest.raises(SearchLimitError, match="only 0 puzzles"):
         puzzles(CONNECT4, seconds=0)
     with pytest.raises(IllegalMoveError, match="over"):
@@ -114,10 +115,31 @@ def test_an_impossible_puzzle_is_refused(board, outcome, moves, error):
         Puzzle(board, outcome, moves)
 
 
-@pytest.mark.parametrize("shape", ["3x3", "3x3:misere", "4x4:3", "4x4:3:gravity"])
+@pytest.mark.parametrize("shape", ["3x3", "3x3:misere", "4x4:3", "4x4:3:gravity", "8x8:3"])
 def test_a_puzzle_takes_its_own_json(shape):
     found = puzzles(Board(Shape.parse(shape)), count=3, seed=1)
     assert {Puzzle(**one) for one in json.loads(json.dumps(as_json(found)))} == set(found)
+
+
+def test_a_puzzle_that_was_stored_without_plies_opens():
+    pickled_by_0_1_0 = (
+        b"\x80\x02cfunctools\npartial\nq\x00cpkgutil\nresolve_name\nq\x01X\x0e\x00\x00\x00tttcore:P"
+        b"uzzleq\x02\x85q\x03Rq\x04\x85q\x05Rq\x06(h\x04)}q\x07(X\x05\x00\x00\x00boardq\x08h\x01X"
+        b"\x13\x00\x00\x00tttcore:Board.parseq\t\x85q\nRq\x0bX\x0b\x00\x00\x00X../.../...q\x0c\x85q"
+        b"\rRq\x0eX\x07\x00\x00\x00outcomeq\x0fh\x01X\x0f\x00\x00\x00tttcore:Outcomeq\x10\x85q\x11R"
+        b"q\x12X\x04\x00\x00\x00drawq\x13\x85q\x14Rq\x15X\x05\x00\x00\x00movesq\x16K\x05\x85q\x17uN"
+        b"tq\x18b)Rq\x19."
+    )
+    as_text = '{"board": "X../.../...", "outcome": "draw", "moves": [5]}'
+    today = Puzzle.of(Board().play(1))
+    assert pickle.loads(pickled_by_0_1_0) == Puzzle(**json.loads(as_text)) == today
+
+
+@needs_compiled
+def test_connect_fours_puzzles_come_evenly_from_all_stages():
+    found = puzzles(CONNECT4, count=18, seed=1)
+    stages = Counter((42 - one.board.cells.count(None)) // 7 for one in found)
+    assert all(2 <= stages[stage] <= 4 for stage in range(6)), stages
 
 
 def test_a_quiz_keeps_reasons_and_needs_one_valid_answer(hundred):
@@ -168,6 +190,7 @@ def test_perfect_gets_all_and_medium_gets_chance(hundred):
         "board": "X../.../...",
         "outcome": "draw",
         "moves": [5],
+        "plies": None,
     }
 
 

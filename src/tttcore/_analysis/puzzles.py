@@ -22,7 +22,7 @@ from tttcore.tactics import winning_moves
 
 _MOST_FREE_CELLS = 42
 # A position that needs more nodes is passed over. Seconds would make the set depend on the machine.
-_NODES, _COMPILED_NODES, _PLAYERS_NODES = 10_000, 1_000_000, 200
+_NODES, _GRAVITY_NODES, _LARGE_NODES, _PLAYERS_NODES = 10_000, 1_000_000, 300_000, 200
 _STAGES = 6
 _MOST_UNPROVED_IN_A_ROW = 20
 _MOST_REPEATS_IN_A_ROW = 300  # after so many, games are no way to find new positions
@@ -152,7 +152,8 @@ def puzzles(
         raise SearchLimitError(
             f"{start.shape} cannot be solved: puzzles need at most {_MOST_FREE_CELLS} free cells"
         )
-    nodes = _COMPILED_NODES if is_large or start.shape.rule is Rule.GRAVITY else _NODES
+    is_gravity = start.shape.rule is Rule.GRAVITY
+    nodes = _LARGE_NODES if is_large else _GRAVITY_NODES if is_gravity else _NODES
     found: list[Puzzle] = []
     obvious = unproved = 0
 

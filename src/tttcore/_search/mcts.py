@@ -84,8 +84,8 @@ class TreeSearch:
         return False
 
     def expand(self, weights: Any, value: float) -> None:
-        """Give the leaf its value, and priors from an array of floats, by cell or by column."""
-        priors, count, first, total = as_floats(weights), len(weights), self._node_count, 0.0
+        """Give the leaf its value, and priors from the bytes of doubles, by cell or by column."""
+        priors, count, first, total = as_floats(weights), len(weights) // 8, self._node_count, 0.0
         for place in range(self.state.open_count):
             cell = self.state.open_cells[place]
             if self.state.allows(cell):

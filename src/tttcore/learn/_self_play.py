@@ -35,7 +35,8 @@ def self_play(
     width + height moves are drawn by their visits, and later ones are the best.
 
     The result has a row for each move played: the position, each action's share of the visits, and
-    the game's result for the mover, which is 1, 0 or -1.
+    the game's result for the mover, which is 1, 0 or -1. Where a proof decides the move, that
+    move has the whole share.
 
     >>> def blank(seen): return np.zeros((len(seen), 9)), np.zeros(len(seen))
     >>> observations, policies, values = self_play(blank, Shape(), games=2, seed=1)
@@ -50,7 +51,8 @@ def self_play(
         trees = _searched(network, list(going.values()), simulations, rng) if going else []
         for (game, board), tree in zip(going.items(), trees, strict=True):
             visits, [best, *_] = tree.visits(), tree.line()
-            visits = {best: 1} if abs(tree.value()) == 1 or not any(visits.values()) else visits
+            if abs(tree.value()) == 1 or visits[best] < max(visits.values()):
+                visits = {best: 1}  # a proof overrules the visits
             if ply < shape.width + shape.height:
                 [best] = rng.choices(list(visits), list(visits.values()))
             policy = np.zeros(actions, np.float32)
@@ -83,7 +85,7 @@ def _searched(
             for prior, legal in zip(priors, np.isfinite(logits), strict=True):
                 extra = noise.dirichlet([_NOISE_TOTAL / legal.sum()] * legal.sum())
                 prior[legal] += extra * prior.sum() * _NOISE_SHARE / (1 - _NOISE_SHARE)
-        for tree, prior, value in zip(waiting, priors, values.tolist(), strict=True):
+        for tree, prior, value in zip(waiting, priors.view(np.uint8), values.tolist(), strict=True):
             tree.expand(prior, value)
         is_root = False
     return trees
@@ -116,7 +118,7 @@ def augment(
     due = (count, shape.height, shape.width, 2), (count, actions)
     if (seen.shape, policies.shape) != due:
         raise ValueError(f"expected the shapes {due}, not {(seen.shape, policies.shape)}")
-    orders = np.array(shape.symmetries) - 1
+    orders = np.argsort(shape.symmetries)  # for each cell, the index of the one that goes there
     cells = seen.reshape(count, orders.shape[1], 2)
     return (
         np.concatenate([cells[:, order].reshape(seen.shape) for order in orders]),
