@@ -15,9 +15,8 @@ from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import positive
 from tttcore._base.pickling import pickled_in
-from tttcore._model.board import Board, position_of
+from tttcore._model.board import Board, check_unfinished, position_of
 from tttcore._players.context import Context, for_decision
-from tttcore._players.strategy import check_unfinished
 from tttcore._search.alpha_beta import WIN, AlphaBeta
 from tttcore._search.mcts import TreeSearch
 from tttcore._search.state import state_of
@@ -84,9 +83,9 @@ def alpha_beta(
     except SearchLimitError:
         if not limit.is_reached():  # it came from your function
             raise
-    value = search.value if abs(search.value) < WIN else math.copysign(math.inf, search.value)
+    value = search.value if abs(search.value) < WIN / 2 else math.copysign(math.inf, search.value)
     cells = tuple(index + 1 for index in line)
-    return Result(cells[0], value + 0, cells, first.nodes_spent + limit.nodes_spent)
+    return Result(cells[0], value or 0.0, cells, first.nodes_spent + limit.nodes_spent)
 
 
 def mcts(
@@ -100,7 +99,8 @@ def mcts(
 
     `evaluate(board)` gives priors, as `{cell: weight}` or None for equal ones, and a value from -1
     to 1 for the side to move. Without it, a leaf is valued by a random game. The search stops
-    early if it proves the result.
+    early if it proves the result, and all the `visits` may then be 0. A prior is for a cell, even
+    under gravity; those of illegal cells are ignored, and a missing one is 0.
 
     >>> mcts(Board.parse("XX./OO./..."), lambda board: (None, 0)).move
     3
@@ -147,9 +147,11 @@ def _priors_and_value(answer: Any, board: Board) -> tuple[bytes, float]:
         raise TypeError(f"evaluate must return (priors, value), not {brief(answer)}")
     priors, value = answer[0], _number(answer[1], "the value must be a number")
     if not -1 <= value <= 1:
-        raise ValueError(f"the value must be from -1 to 1, not {value:g}")
+        raise ValueError(f"the value must be from -1 to 1, not {value}")
     if not (priors is None or isinstance(priors, Mapping)):
         raise TypeError(f"the priors must be {{cell: weight}} or None, not {brief(priors)}")
+    if priors and priors.keys().isdisjoint(board.legal_moves):
+        raise ValueError(f"the priors must be for legal cells, such as {board.legal_moves[0]}")
     weights = array("d", bytes(8 * position_of(board).grid.size))
     for cell, prior in (priors or {}).items():
         if not 0 <= (weight := _number(prior, "a prior must be a number")) < math.inf:
@@ -159,7 +161,7 @@ def _priors_and_value(answer: Any, board: Board) -> tuple[bytes, float]:
 
 
 def _number(answer: Any, rule: str) -> float:
-    if not hasattr(answer, "__float__") or getattr(answer, "size", 1) != 1:
+    if not hasattr(answer, "__float__") or math.prod(getattr(answer, "shape", ())) != 1:
         raise TypeError(f"{rule}, not {brief(answer)}")
     if math.isnan(number := float(answer.item() if hasattr(answer, "item") else answer)):
         raise ValueError(f"{rule}, not NaN")

@@ -214,3 +214,19 @@ def test_mcts_stops_at_a_proof_and_it_is_right(shape, evaluate):
             assert result.value == {board.turn: 1, None: 0, board.turn.opponent: -1}[outcome.winner]
             assert solve(board.play(result.move)).outcome is outcome
             assert result.nodes < 5000
+
+
+def test_priors_by_column_are_refused_under_gravity():
+    by_column = dict.fromkeys(range(1, 8), 1)
+    with pytest.raises(ValueError, match="legal cells, such as 36"):
+        search.mcts(Board(Shape.parse("connect4")), lambda board: (by_column, 0))
+
+
+def test_a_tensor_of_one_number_is_a_number():
+    class Tensor(float):
+        shape = (1,)
+
+        def size(self):
+            return self.shape
+
+    assert search.alpha_beta(Board(), lambda board: Tensor(2), depth=2).value == 2

@@ -9,12 +9,12 @@ import attrs
 
 from tttcore._analysis.assessment import Assessor
 from tttcore._analysis.perfect_play import DEFAULT_SECONDS, solution_of, solver_for
-from tttcore._base.errors import IllegalMoveError, SearchLimitError, brief, check_type
+from tttcore._base.errors import SearchLimitError, brief, check_type
 from tttcore._base.json_form import as_json, json_keys
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_int, as_seed, positive
 from tttcore._base.pickling import pickled_in
-from tttcore._model.board import EMPTY, Board, check_board, position_of
+from tttcore._model.board import EMPTY, Board, check_board, check_unfinished, position_of
 from tttcore._search.line_weights import cell_weights
 from tttcore.rules import Outcome, Rule
 from tttcore.rules._marks import win_for
@@ -22,7 +22,7 @@ from tttcore.tactics import winning_moves
 
 _MOST_FREE_CELLS = 42
 # A position that needs more nodes is passed over. Seconds would make the set depend on the machine.
-_NODES, _GRAVITY_NODES, _LARGE_NODES, _PLAYERS_NODES = 10_000, 1_000_000, 300_000, 200
+_NODES, _GRAVITY_NODES, _LARGE_NODES, _GAME_MOVE_NODES = 10_000, 1_000_000, 300_000, 200
 _STAGES = 6
 _MOST_UNPROVED_IN_A_ROW = 20
 _MOST_REPEATS_IN_A_ROW = 300  # after so many, games are no way to find new positions
@@ -75,7 +75,7 @@ class Puzzle:
     plies: int | None = None
 
     def __attrs_post_init__(self) -> None:
-        _check_unfinished(self.board)
+        check_unfinished(self.board)
         if self.plies is not None and not (
             positive(self.plies, "plies") % 2 and self.outcome.winner is self.board.turn
         ):
@@ -93,13 +93,8 @@ class Puzzle:
         (2, 4, 6, 8)
         """
         limit = Limit(seconds)
-        _check_unfinished(board)
+        check_unfinished(board)
         return (_is_large(board) and _shortest_win(board, limit)) or _solved(board, limit)
-
-
-def _check_unfinished(board: Board) -> None:
-    if board.is_over:
-        raise IllegalMoveError(f"there is no move to find on {board}: the game is over")
 
 
 def _solved(board: Board, limit: Limit) -> Puzzle:
@@ -173,7 +168,7 @@ def puzzles(
 
     for board in _candidates(start, rng, check_time, wants_obvious, from_a_game):
         check_time()
-        unproved += 1  # unless the attempt below finishes, which resets it
+        unproved += 1  # reset below if the attempt gives a puzzle
         with Limit(limit.seconds, nodes, started=limit.started) as attempt:
             puzzle = _shortest_win(board, attempt) if is_large else _solved(board, attempt)
             unproved = 0 if puzzle else unproved
@@ -204,7 +199,7 @@ def _before_a_win(board: Board, rng: Random) -> Board:
             weights = cell_weights(position_of(board))
             move = max(board.legal_moves, key=lambda m: weights[m - 1] * (1 + rng.random()))
         else:
-            move = assessor.choose(board, Limit(nodes=_PLAYERS_NODES))
+            move = assessor.choose(board, Limit(nodes=_GAME_MOVE_NODES))
         boards.append(board := board.play(move))
     turns = boards[-2::-2][:5]
     return turns[int(rng.random() * len(turns))]

@@ -24,6 +24,7 @@ from tttcore.rules._shape import STANDARD, check_shape, index_of
 
 # Looking up an enum member is slow for the hot path.
 _X, _O = Mark.X, Mark.O
+_MARK_OF = {"2": _X, "1": _O}
 _X_WINS, _O_WINS, _DRAW = Outcome.X_WINS, Outcome.O_WINS, Outcome.DRAW
 
 
@@ -186,11 +187,7 @@ class Board(_PrivateSlots):
     @property
     def cells(self) -> tuple[Mark | None, ...]:
         """The mark in each cell, or None, in reading order: `cells[cell - 1]` is `at(cell)`."""
-        x, o = self._x, self._o
-        return tuple(
-            _X if x >> index & 1 else _O if o >> index & 1 else None
-            for index in range(self._grid.size)
-        )
+        return tuple(map(_MARK_OF.get, notation.to_digits(self._grid, self._x, self._o)))
 
     @property
     def winning_lines(self) -> tuple[tuple[int, ...], ...]:
@@ -401,6 +398,12 @@ def picture(
 
 def check_board(board: object) -> None:
     check_type(board, Board, "a Board, such as Board.parse(text)")
+
+
+def check_unfinished(board: Board) -> None:
+    check_board(board)
+    if board.is_over:
+        raise IllegalMoveError(f"there is no move to choose on {board}: the game is over")
 
 
 def replay(board: Board, moves: Iterable[int]) -> Board:

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, final
 
 import attrs
 
-from tttcore._base.errors import IllegalMoveError, InvalidBoardError, NotExactError, check_type
+from tttcore._base.errors import InvalidBoardError, NotExactError, check_type
 from tttcore._base.frozen_map import FrozenMap
-from tttcore._model.board import Board, check_board
+from tttcore._model.board import Board, check_unfinished
 from tttcore._players.connection import Connection, TimeControl, Weights
 from tttcore._players.context import Context, for_decision, seeded_from
 from tttcore._players.faults import Fault
@@ -49,7 +49,7 @@ class Source:
     adapter: Any = None
     """The `Adapter` that its description names. That class imports this module."""
     in_batch: Callable[[list[Board]], AbstractContextManager[object]] = nullcontext
-    """Within this context, it will be asked about these boards, so it may answer all at once."""
+    """Announces the boards that will be asked about, so that they can be evaluated together."""
     reload: "Callable[[], Strategy] | None" = None
     """Loads the plugin again, and returns the strategy without its new name and options."""
 
@@ -280,9 +280,3 @@ def weights_of(strategy: Strategy, board: Board) -> Weights:
 def _check_playable(strategy: Strategy, board: Board) -> None:
     check_unfinished(board)
     check_support(strategy, board.shape)
-
-
-def check_unfinished(board: Board) -> None:
-    check_board(board)
-    if board.is_over:
-        raise IllegalMoveError(f"there is no move to choose on {board}: the game is over")

@@ -9,14 +9,14 @@ import attrs
 from tttcore._analysis.assessment import Assessment, Assessor, Candidate
 from tttcore._analysis.perfect_play import MoveValue, Solution
 from tttcore._base import files, formats
-from tttcore._base.errors import IllegalMoveError, SearchLimitError, check_type
+from tttcore._base.errors import SearchLimitError, check_type
 from tttcore._base.frozen_map import FrozenMap
 from tttcore._base.json_form import as_json, json_keys
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_seed, positive
 from tttcore._base.pickling import pickled_in
 from tttcore._base.text import percent
-from tttcore._model.board import Board, check_board, picture
+from tttcore._model.board import Board, check_board, check_unfinished, picture
 from tttcore._model.drawing import result_for
 from tttcore._model.labels import Labels
 from tttcore._model.odds import Odds, certain
@@ -76,10 +76,9 @@ def hint(board: Board, *, seconds: float = 1.0, seed: int | None = None) -> Hint
     Hint(move=3, outcome=Outcome.X_WINS)
     """
     limit = Limit(seconds)
-    best = Assessor(board, Random(as_seed(seed))).assess(board, limit).best
-    if not best:
-        raise IllegalMoveError(f"there is no move to hint at on {board}: the game is over")
-    return Hint(best[0].move, best[0].outcome)
+    check_unfinished(board)
+    [best] = Assessor(board, Random(as_seed(seed))).assess(board, limit).best
+    return Hint(best.move, best.outcome)
 
 
 def candidates(

@@ -153,6 +153,10 @@ class TreeSearch:
         value = -self._value_of(best, self._children[0])
         return Opinion(self._cells[best], value if is_known else None)
 
+    def is_decided(self) -> bool:
+        """Whether the root is proved won or lost."""
+        return self._proofs[0] in (LOST, WON)
+
     def value(self) -> float:
         """The mean of the root's values, or its proved result."""
         return self._value_of(0, 0)

@@ -8,14 +8,18 @@ from tttcore._search import Opinion, alpha_beta
 from tttcore._search.endings import wins_in_one
 from tttcore._search.expert.deepening import IterativeDeepening
 from tttcore._search.expert.odds import gravity_value_of, value_of
+from tttcore._search.expert.search import DECIDED
 from tttcore._search.gravity.search import GravitySearch
 from tttcore._search.guided_mcts import tree_search
 from tttcore._search.line_weights import cell_weights
 from tttcore._search.pattern_state import PATTERN_RULES
+from tttcore._search.short_wins import ShortWins
 from tttcore._search.solvers import is_within_reach
 from tttcore.rules import Rule
 from tttcore.rules._freestyle import referee_of
 from tttcore.rules._position import Position
+
+_SHORT_WIN_NODES = 50_000
 
 
 def by_open_lines(position: Position, cells: list[int], rng: Random) -> list[int]:
@@ -50,6 +54,12 @@ def _by_patterns(position: Position, moves: list[int], limit: Limit, is_playing:
     search = IterativeDeepening(position, moves, stops_at_only_move=is_playing)
     with limit.part(1) as part:
         search.run(part)
+    # Of several wins, the soonest is played. `ShortWins` needs a board with room to spare.
+    if (search.points or 0) > DECIDED and not is_within_reach(position):
+        with limit.part(1, _SHORT_WIN_NODES) as part:
+            for count in range(2, 5):
+                if wins := set(ShortWins(position, part).first_moves(count)).intersection(moves):
+                    return Opinion(search.best if search.best in wins else min(wins), 1)
     # Any forced end but a VCF rests on pruning, so it is no proof.
     if search.is_vcf:
         return Opinion(search.best, 1)

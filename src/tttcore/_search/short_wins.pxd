@@ -19,8 +19,8 @@ cdef class ShortWins:
     @cython.locals(cell=int, is_won=bint)
     cpdef list first_moves(self, int moves)
     @cython.locals(is_safe=bint, is_won=bint)
-    cdef int _wins_by(self, int cell, int moves) except -1 nogil
-    cdef int _is_lost(self, int moves) except -1 nogil
-    cdef int _loses_by(self, int cell, int moves) except -1 nogil
+    cdef int _attack_wins(self, int cell, int moves) except -1 nogil
+    cdef int _defender_loses(self, int moves) except -1 nogil
+    cdef int _reply_loses(self, int cell, int moves) except -1 nogil
     @cython.locals(key=Mask, is_won=bint, is_of_use=bint)
-    cdef int _wins(self, int moves) except -1 nogil
+    cdef int _attacker_wins(self, int moves) except -1 nogil

@@ -1,7 +1,8 @@
 """Wins within a few moves, under freestyle, exact and renju, on a board with room to spare.
 
 There the defender always has a move that changes nothing. So an attacking move wins only if it
-would win against a pass, and only those that would are tried against every reply.
+would win against a pass, and only those that would are tried against every reply. Under renju, a later move
+whose only use is to change a forbidden point is not tried, which matters from seven plies on.
 """
 
 from tttcore._base.intrinsics import nogil
@@ -33,29 +34,30 @@ class ShortWins:
         self._refutation = NO_MOVE
 
     def first_moves(self, moves: int) -> list[int]:
-        """All that win in so many moves. The mover must have no win in one."""
+        """All that win in so many moves, at least 2. The mover must have no win in one."""
         found = []
         for cell in indexes(self._position.moves):
             with self._budget, nogil:
-                is_won = self._wins_by(cell, moves)
-            found += [cell] * is_won
+                is_won = self._attack_wins(cell, moves)
+            if is_won:
+                found.append(cell)
         return found
 
-    def _wins_by(self, cell: int, moves: int) -> bool:
+    def _attack_wins(self, cell: int, moves: int) -> bool:
         self._budget.count(1)
         self._state.play(cell)
-        # Below the root, a four of the defender's is always blocked.
+        # Only a first move can ignore the defender's four. Later the block is forced.
         is_safe = self._state.ply > 1 or self._state.winning_cell(self._state.side) == NO_MOVE
-        is_won = is_safe and self._is_lost(moves - 1)
+        is_won = is_safe and self._defender_loses(moves - 1)
         self._state.undo()
         return is_won
 
-    def _is_lost(self, moves: int) -> bool:
+    def _defender_loses(self, moves: int) -> bool:
         """Whether the defender, who is to move and has no win in one, loses."""
         block, ply = self._state.block(), self._state.ply
         if block == TWO_WINS or moves < 2:
             return block == TWO_WINS
-        if not self._loses_by(PASS if block == NO_MOVE else block, moves):
+        if not self._reply_loses(PASS if block == NO_MOVE else block, moves):
             return False
         self._lists.counts[ply] = 0
         for place in range(self._state.open_count if block == NO_MOVE else 0):
@@ -64,22 +66,22 @@ class ShortWins:
             self._lists.add(ply, cell, rank + TWO_FOURS * (cell == self._refutation))
         while self._lists.counts[ply]:
             cell = self._lists.pop(ply)
-            if self._state.allows(cell) and not self._loses_by(cell, moves):
+            if self._state.allows(cell) and not self._reply_loses(cell, moves):
                 self._refutation = cell
                 return False
         return True
 
-    def _loses_by(self, cell: int, moves: int) -> bool:
+    def _reply_loses(self, cell: int, moves: int) -> bool:
         self._state.play(cell)
-        is_lost = self._wins(moves)
+        is_lost = self._attacker_wins(moves)
         self._state.undo()
         return is_lost
 
-    def _wins(self, moves: int) -> bool:
+    def _attacker_wins(self, moves: int) -> bool:
         """Whether the attacker, who is to move and has no win in one, wins."""
         side, ply, block = self._state.side, self._state.ply, self._state.block()
         if block != NO_MOVE:
-            return block != TWO_WINS and self._wins_by(block, moves)
+            return block != TWO_WINS and self._attack_wins(block, moves)
         if self._state.threats(side, TWO_FOURS):
             return True
         key = self._state.key + moves
@@ -98,6 +100,6 @@ class ShortWins:
                 self._lists.add(ply, cell, threat)
         is_won = False
         while self._lists.counts[ply] and not is_won:
-            is_won = self._wins_by(self._lists.pop(ply), moves)
+            is_won = self._attack_wins(self._lists.pop(ply), moves)
         self._table.put(key, self._state.check, 1 + is_won, moves)
         return is_won

@@ -1,5 +1,7 @@
 """Games of a network against itself, by tree search, as arrays to train it on."""
 
+from __future__ import annotations  # or `help` would spell out ArrayLike
+
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -7,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tttcore._base.errors import brief
+from tttcore._base.errors import brief, check_type
 from tttcore._base.limits import Limit
 from tttcore._base.numbers import as_seed, positive
 from tttcore._model.board import Board, position_of
@@ -16,6 +18,7 @@ from tttcore._search.state import state_of
 from tttcore.learn._arrays import Observations, action_count, action_mask, as_array, encode
 from tttcore.rules import Shape
 from tttcore.rules._marks import points
+from tttcore.rules._shape import check_shape
 
 Floats = NDArray[np.float32]
 Samples = tuple[Observations, Floats, Floats]
@@ -43,15 +46,18 @@ def self_play(
     >>> observations.shape[1:], policies.shape[1:], len(values) == len(policies)
     ((3, 3, 2), (9,), True)
     """
+    check_type(network, Callable, "a function of observations")  # type: ignore[arg-type]
     rng, simulations = Random(as_seed(seed)), positive(simulations, "simulations")
     boards, actions = [Board(shape)] * positive(games, "games"), action_count(shape)
     played: list[tuple[int, Board, Floats]] = []
     for ply in range(shape.width * shape.height):
         going = {game: board for game, board in enumerate(boards) if not board.is_over}
-        trees = _searched(network, list(going.values()), simulations, rng) if going else []
+        if not going:
+            break
+        trees = _searched(network, list(going.values()), simulations, rng)
         for (game, board), tree in zip(going.items(), trees, strict=True):
             visits, [best, *_] = tree.visits(), tree.line()
-            if abs(tree.value()) == 1 or visits[best] < max(visits.values()):
+            if tree.is_decided() or visits[best] < max(visits.values()):
                 visits = {best: 1}  # a proof overrules the visits
             if ply < shape.width + shape.height:
                 [best] = rng.choices(list(visits), list(visits.values()))
@@ -100,8 +106,10 @@ def _checked(answer: Any, count: int, actions: int) -> tuple[NDArray[Any], NDArr
             f"the network returned the shapes {logits.shape} and {values.shape}, but "
             f"{(count, actions)} and {(count,)} were due: logits for each action, and a value"
         )
-    if not np.isfinite(logits.max(axis=1)).all() or not (abs(values) <= 1).all():
-        raise ValueError("the network must return finite logits, and values from -1 to 1")
+    if not np.isfinite(logits.max(axis=1)).all():
+        raise ValueError("the network must return finite logits, but a row's highest is not")
+    if len(wrong := values[~(abs(values) <= 1)]):
+        raise ValueError(f"the network must return values from -1 to 1, not {wrong[0]}")
     return np.maximum(logits, -1e30), values.ravel()
 
 
@@ -113,7 +121,8 @@ def augment(
     >>> [len(one) for one in augment([encode(Board())], [[1 / 9] * 9], [0], Shape())]
     [8, 8, 8]
     """
-    seen, policies, values = np.asarray(observations), np.asarray(policies), np.asarray(values)
+    check_shape(shape)
+    seen, policies, values = np.asarray(observations), np.asarray(policies), np.atleast_1d(values)
     count, actions = len(values), action_count(shape)
     due = (count, shape.height, shape.width, 2), (count, actions)
     if (seen.shape, policies.shape) != due:
