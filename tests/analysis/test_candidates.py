@@ -9,6 +9,7 @@ from helpers import ROOT, tttcli
 
 import tttcore
 from tttcore import Board, Game, Mark, Outcome, Shape, analyze, candidates, postmortem, solve
+from tttcore._model.labels import Labels
 
 LARGE = Shape.parse("15x15")
 PUZZLES = (ROOT / "tests/benchmarks/puzzles.txt").read_text().splitlines()
@@ -122,7 +123,7 @@ def test_a_long_game_is_printed_compactly():
     moves = ",".join(map(str, game.moves))
     lines = tttcli("analyze", "--shape", "15x15", "--moves", moves, "--seconds", 0.001).stdout
     assert len(lines.splitlines()) < len(game.moves)
-    assert f"  1.{LARGE.point(game.moves[0])} 2." in lines
+    assert f"  1.{Labels.of(LARGE, rows_up=True).point(game.moves[0])} 2." in lines
     graph = [line for line in lines.splitlines() if line[9:10] == "|"]
     assert (len(graph), max(map(len, graph)) <= 80) == (7, True)
 

@@ -145,7 +145,7 @@ def test_an_authors_error_keeps_its_traceback(run, answer, error):
         (search.mcts, ({1: "a"}, 0), TypeError, "prior must be a number"),
         (search.mcts, ({1: -1}, 0), ValueError, "not negative, not -1"),
         (search.mcts, ({1: math.inf}, 0), ValueError, "finite"),
-        (search.mcts, ({0: 1}, 0), ValueError, "0"),
+        (search.mcts, ({0: 1}, 0), ValueError, "legal cells"),
     ],
 )
 def test_a_wrong_answer_is_named(run, answer, error, message):

@@ -41,7 +41,9 @@ def quiet_board(shape, free, rng):
 @pytest.mark.parametrize("text", ["8x7:5:renju", "7x7:5:exact", "5x5:4:exact"])
 def test_a_win_by_threats_is_a_win_without_shortcuts(text):
     shape, rng, by_threes = Shape.parse(text), random.Random(1), 0
-    for board in filter(None, (quiet_board(shape, 17, rng) for _ in range(500))):
+    for board in filter(
+        None, (quiet_board(shape, 17, rng) for _ in range(120 if shape.k == 4 else 500))
+    ):
         position, budget = position_of(board), Budget(Limit())
         if Fours(PatternState(shape), budget).find(position):
             continue

@@ -55,7 +55,7 @@ def _by_patterns(position: Position, moves: list[int], limit: Limit, is_playing:
     with limit.part(1) as part:
         search.run(part)
     # Of several wins, the soonest is played. `ShortWins` needs a board with room to spare.
-    if (search.points or 0) > DECIDED and not is_within_reach(position):
+    if is_playing and (search.points or 0) > DECIDED and not is_within_reach(position):
         with limit.part(1, _SHORT_WIN_NODES) as part:
             for count in range(2, 5):
                 if wins := set(ShortWins(position, part).first_moves(count)).intersection(moves):

@@ -1,8 +1,8 @@
 """Wins within a few moves, under freestyle, exact and renju, on a board with room to spare.
 
 There the defender always has a move that changes nothing. So an attacking move wins only if it
-would win against a pass, and only those that would are tried against every reply. Under renju, a later move
-whose only use is to change a forbidden point is not tried, which matters from seven plies on.
+would win against a pass, and only those that would are tried against every reply. Under renju, a
+later move whose only use is to change a forbidden point is not tried. That matters from 7 plies on.
 """
 
 from tttcore._base.intrinsics import nogil

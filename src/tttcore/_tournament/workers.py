@@ -207,13 +207,13 @@ class Workers:
     ) -> tuple[Future[Report], Report | None]:
         """Wait for one of the futures. It has no report if its task was lost with a worker."""
         self._at_risk.intersection_update(under_way)
-        future = None
-        try:
+        future, patience = None, limits.Limit(_AT_RISK_SECONDS if self._at_risk else None)
+        while future not in under_way:
             # Dask's executor may never settle the future of a result that died with its worker.
-            while future not in under_way:
-                future = ended.get(timeout=_AT_RISK_SECONDS if self._at_risk else None)
-        except queue.Empty:
-            return self._at_risk.pop(), None
+            if patience.is_reached():
+                return self._at_risk.pop(), None
+            with contextlib.suppress(queue.Empty):
+                future = ended.get(timeout=0.1)  # an endless wait can miss Ctrl-C
         assert future is not None
         try:
             report = future.result()
