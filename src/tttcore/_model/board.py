@@ -63,7 +63,9 @@ class Board(_PrivateSlots):
     def __new__(cls, shape: Shape = STANDARD) -> "Board":
         if shape is STANDARD:
             return EMPTY
-        return _checked(grid_of(shape), 0, 0)
+        if referee_of(grid := grid_of(shape)).allows_all:
+            return _make(grid, 0, 0, _X, None, tuple(range(1, grid.size + 1)))
+        return _checked(grid, 0, 0)
 
     @classmethod
     def parse(cls, text: str, *, shape: Shape | None = None) -> "Board":
@@ -409,8 +411,8 @@ def check_unfinished(board: Board) -> None:
 def replay(board: Board, moves: Iterable[int]) -> Board:
     """The position after `moves`. An illegal one is named by its place in the list."""
     done, grid = 0, board._grid
-    is_open = referee_of(grid).allows_all and not board.is_over
-    if is_open and not grid.is_standard and (moves := tuple(moves)):
+    is_open = not (grid.is_standard or board.is_over) and referee_of(grid).allows_all
+    if is_open and (moves := tuple(moves)):
         x, o, free = fast_forward(referee_of(grid), board._x, board._o, board.legal_moves, moves)
         done = len(board.legal_moves) - len(free)
         board, moves = _make(grid, x, o, _turn_after(x | o), None, free), moves[done:]

@@ -99,6 +99,8 @@ class Labels:
 
     def cell(self, text: str) -> int:
         """The cell that a point or a cell's number names."""
+        if text in self._cells:
+            return self._cells[text]
         word, size = _PADDING.sub("", text.strip().lower()), len(self._cells)
         if word in self._cells:
             return self._cells[word]

@@ -37,6 +37,8 @@ def read_moves(text: str, board: Board, labels: Labels) -> list[int]:
     if moves_are_columns(board.shape):
         flipped = attrs.evolve(labels, rows=labels.rows[::-1])
         readings = [_dropped(words, board, one) for one in (labels, flipped)]
+    elif labels is Labels.of(board.shape):  # `Game` checks the moves, and names them in this way
+        readings = [map(labels.cell, words)]
     else:
         readings = [_played(words, board, labels)]
     faults = []

@@ -113,7 +113,7 @@ def fast_forward(
     The referee must allow all free cells.
     """
     own, other, mark = (x, o, Mark.X) if x.bit_count() == o.bit_count() else (o, x, Mark.O)
-    left = dict.fromkeys(free)
+    left, waiter = dict.fromkeys(free), mark.opponent
     for move in moves:
         cell = as_int(move) or 0
         if cell not in left or len(left) == 1:
@@ -122,6 +122,6 @@ def fast_forward(
         if referee.result(marks, mark, cell - 1):
             break
         del left[cell]
-        own, other, mark = other, marks, mark.opponent
+        own, other, mark, waiter = other, marks, waiter, mark
     x, o = (own, other) if mark is Mark.X else (other, own)
     return x, o, tuple(left)
