@@ -129,7 +129,7 @@ def test_a_mirror_image_of_the_move_played_is_not_offered(monkeypatch):
 @needs_compiled
 def test_a_renju_game_turns_before_its_loss_can_be_proved():
     game = Game.parse(RENJU_GAME, shape=Shape.parse("renju"))
-    found = postmortem(game, seconds=3)
+    found = postmortem(game, seconds=1.2)
     turn, lost_at = found.turning_point, found.lost_at
     assert (turn.number, turn.kind) == (RENJU_BLUNDER, "doubtful")
     assert (lost_at.number > turn.number, lost_at.better) == (True, None)
