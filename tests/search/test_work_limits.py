@@ -34,6 +34,13 @@ def test_the_whole_call_keeps_its_seconds(ticking_clock, nodes_take_time, shape,
     assert next(ticking_clock) <= 240
 
 
+@pytest.mark.parametrize("shape", ["4x4:4", "4x4:3:misere", "4x4:4:gravity"])
+def test_exact_odds_are_left_out_when_time_runs_out_in_their_count(ticking_clock, shape):
+    found = tttcore.explain(Board(Shape.parse(shape)), seconds=0.1)
+    assert (found.estimator, dict(found.odds)) == ("random-play", {})
+    assert next(ticking_clock) <= 150
+
+
 def test_the_line_of_a_win_gets_the_seconds_that_are_left(monkeypatch, ticking_clock):
     allowed = []
 

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Mapping
+from functools import partial
 from random import Random
 
 import attrs
@@ -23,6 +24,7 @@ from tttcore._model.odds import Odds, certain
 from tttcore._players.context import Context, with_budget
 from tttcore._players.estimator import Estimator
 from tttcore._plugins import builtin
+from tttcore._plugins.builtin.estimators import random_play_within
 from tttcore.rules import Outcome
 
 _ASSESSING_SHARE = 0.8  # the rest is for the lines
@@ -176,10 +178,14 @@ def explain(
     odds = {move: certain(one.outcome) for move, one in values.items() if is_expert}
     moves = [] if is_expert else list(values or sorted(one.move for one in best))
     context = Context(seed=seed)
+    if wanted == builtin.RANDOM_PLAY:  # an exact estimator is otherwise never cut short
+        wanted = attrs.evolve(wanted, fn=partial(random_play_within, limit))
     for move in itertools.takewhile(lambda _: not limit.is_reached(), moves):
         share = None if seconds is None else limit.seconds_left / (len(moves) - len(odds))
-        odds[move], source = estimate(board.play(move), wanted, with_budget(context, share))
-        used = used if source is wanted else source
+        found, source = estimate(board.play(move), wanted, with_budget(context, share))
+        if source is not wanted and limit.is_reached():
+            break
+        odds[move], used = found, used if source is wanted else source
         if progress:
             progress(len(odds), len(moves))
     return Explanation(board, solution, values, odds, used.name, candidates=tuple(best))

@@ -17,6 +17,7 @@ from math import factorial, lcm, prod
 from operator import and_
 
 from tttcore._base.errors import SearchLimitError
+from tttcore._base.limits import Limit
 from tttcore.rules._grid import indexes
 from tttcore.rules._position import Position
 
@@ -24,7 +25,7 @@ _MOST_FREE_CELLS = 16
 _MOST_POSITIONS = 20_000
 
 
-def count_endings(position: Position) -> tuple[int, int, int]:
+def count_endings(position: Position, limit: Limit) -> tuple[int, int, int]:
     """In how many orders of filling the free cells the mover wins, loses and draws.
 
     Under rules other than freestyle, the three numbers are only proportional to the chances.
@@ -33,10 +34,10 @@ def count_endings(position: Position) -> tuple[int, int, int]:
     if n > _MOST_FREE_CELLS:
         raise _too_large(f"{_MOST_FREE_CELLS} free cells, and this position has {n}")
     if not position.grid.is_freestyle:
-        return _walk(position)
+        return _walk(position, limit)
     going = factorial(n)
     wins = [0, 0]
-    for ply, count in enumerate(_line_free_arrangements(position)[1:], start=1):
+    for ply, count in enumerate(_line_free_arrangements(position, limit)[1:], start=1):
         mine, theirs = (ply + 1) // 2, ply // 2
         still_going = count * factorial(mine) * factorial(theirs) * factorial(n - ply)
         wins[1 - ply % 2] += going - still_going
@@ -44,7 +45,7 @@ def count_endings(position: Position) -> tuple[int, int, int]:
     return wins[0], wins[1], going
 
 
-def _walk(start: Position) -> tuple[int, int, int]:
+def _walk(start: Position, limit: Limit) -> tuple[int, int, int]:
     """Pass each position's chance on to its successors, one ply at a time."""
     n = start.free.bit_count()
     # Every number of legal moves, at every ply, divides this, so that all shares are whole.
@@ -55,6 +56,7 @@ def _walk(start: Position) -> tuple[int, int, int]:
         walked += len(level)
         following: defaultdict[Position, int] = defaultdict(int)
         for position, chance in level.items():
+            limit.spend(0)
             moves = indexes(position.moves)
             if not moves:
                 endings[0] += chance
@@ -73,26 +75,29 @@ def _too_large(limit: str) -> SearchLimitError:
     return SearchLimitError(f"exact odds are limited to {limit}; monte-carlo estimates them")
 
 
-def _line_free_arrangements(position: Position) -> list[int]:
+def _line_free_arrangements(position: Position, limit: Limit) -> list[int]:
     """For each number of further moves, in how many arrangements nobody has a line."""
     grid, mine, theirs = position
     free = indexes(position.free)
     n = len(free)
     with_cell, of_size = _families(n)
+    everything = (1 << (1 << n)) - 1
     containing = dict(zip(free, with_cell, strict=True))
 
     def line_free(own: int, other: int) -> int:
-        family = (1 << (1 << n)) - 1
+        family = everything
         for line in grid.lines:
             if not line & other:
                 family &= ~functools.reduce(and_, [containing[i] for i in indexes(line & ~own)])
         return family
 
     my_sets = f"{line_free(mine, theirs):0{1 << n}b}"[::-1]
-    without_cell = [~family for family in with_cell]
+    without_cell = [everything ^ family for family in with_cell]  # AND is slow on a negative
     counts = [0] * (n + 2)
 
     def extend(my_set: int, size: int, below: int, their_sets: int) -> None:
+        if size == 2:  # often enough to stop on time, and seldom enough to cost little
+            limit.spend(0)
         if size:
             counts[2 * size - 1] += (their_sets & of_size[size - 1]).bit_count()
         counts[2 * size] += (their_sets & of_size[size]).bit_count()

@@ -32,7 +32,13 @@ def random_play(board: Board) -> Odds:
 # since its key holds no board, which would keep that shape's tables alive.
 @functools.lru_cache(maxsize=8192)
 def _random_play(shape: Shape, mine: int, theirs: int, mover: Mark) -> Odds:
-    return _odds(mover, *count_endings(Position(grid_of(shape), mine, theirs)), sampled=False)
+    counts = count_endings(Position(grid_of(shape), mine, theirs), Limit())
+    return _odds(mover, *counts, sampled=False)
+
+
+def random_play_within(limit: Limit, board: Board) -> Odds:
+    """As `random_play`, but it raises `SearchLimitError` at the limit."""
+    return _odds(board.turn, *count_endings(position_of(board), limit), sampled=False)
 
 
 def monte_carlo(board: Board, context: Context) -> Odds:
