@@ -43,6 +43,7 @@ static int bit_length(unsigned long long x) {
 static inline int bit_length(unsigned long long x) { return x ? 64 - __builtin_clzll(x) : 0; }
 #define prefetch(array, index) __builtin_prefetch((array) + (index))
 #endif
+typedef short *__restrict Shorts;
 #define bit(place) (1ULL << (place))
 #define copy_within(a, to, start, count) memcpy((a) + (to), (a) + (start), (count) * sizeof *(a))
 static inline void *address_of(PyObject *block) {

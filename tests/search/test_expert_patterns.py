@@ -10,15 +10,13 @@ from hypothesis import strategies as st
 
 from tttcore import Shape
 from tttcore._search import patterns
-from tttcore._search.expert import weights
 from tttcore._search.pattern_state import TWO_WINS
-from tttcore._search.patterns import CODES, NAMES, THREATS
+from tttcore._search.patterns import CODES, THREATS
 from tttcore._search.state import NO_MOVE, PASS
 from tttcore.rules._grid import grid_of, indexes
 from tttcore.rules._position import Position
 
 PatternState = uncompiled("tttcore._search.pattern_state").PatternState
-Evaluation = uncompiled("tttcore._search.expert.evaluation").Evaluation
 MoveOrder = uncompiled("tttcore._search.expert.move_order").MoveOrder
 
 
@@ -55,7 +53,7 @@ def test_patterns(segment, k, pattern):
     state = PatternState(Shape(len(segment), 1, k))
     lane, first = state.lane_of[0], state.place_of[0]
     x = sum(1 << first + at for at, cell in enumerate(segment) if cell == "X")
-    found = state._patterns_at(x, 0, state.inside[lane], first + segment.index("*"))
+    found = state.patterns_at(x, 0, state.inside[lane], first + segment.index("*"))
     assert found & 15 == pattern
 
 
@@ -76,10 +74,6 @@ def test_a_code_fits_a_byte_and_tells_the_threat():
         assert THREATS[sum(CODES[pattern] for pattern in four)] == expected
 
 
-def test_every_code_has_its_weights():
-    assert set(weights.CELLS) == set(NAMES)
-
-
 @st.composite
 def shapes(draw):
     width, height = draw(st.integers(1, 9)), draw(st.integers(2, 9))
@@ -94,7 +88,7 @@ def winning_cells(grid, own, free):
 def features_of(state):
     threats = [state.threats(side, one) for side in range(2) for one in range(1, 5)]
     codes = bytes(state.codes[: 2 * state.size])
-    return codes, list(state.counts[:32]), threats, list(state.worth[:4]), state.key, state.check
+    return codes, list(state.counts[:24]), threats, state.key, state.check
 
 
 @settings(max_examples=40)
@@ -122,35 +116,24 @@ def test_the_patterns_keep_up_with_the_rules(shape, seed):
         assert features_of(state) == earlier.pop()
 
 
-def guess(shape, mine, theirs, side=0):
-    state = state_of(shape, *((theirs, mine) if side else (mine, theirs)))
-    state.side = side
-    return Evaluation(state).points()
-
-
-def test_the_evaluation_favours_marks_that_work_together_for_either_side():
-    shape, together, scattered = Shape(15, 15, 5), (112, 113, 127), (0, 14, 210)
-    assert guess(shape, together, scattered) > 200
-    assert guess(shape, scattered, together) < -200
-    assert guess(shape, together, scattered, side=1) == guess(shape, together, scattered)
-
-
-def test_an_empty_board_scores_the_same_at_any_size():
-    assert guess(Shape(25, 25, 5), (), ()) == guess(Shape(7, 9, 5), (), ())
+RANKED = patterns.OPEN_TWO, patterns.OPEN_THREE, patterns.FOUR
 
 
 def order_among(mine, theirs):
-    """After a pass by each side, on a row whose cells have these codes."""
+    """After a pass by each side, on a row whose cells have these codes and priors to match."""
     state = state_of(Shape(len(mine), 1, 5))
     state.play(PASS)
     state.play(PASS)
     for cell, codes in enumerate(zip(mine, theirs, strict=True)):
         state.codes[2 * cell], state.codes[2 * cell + 1] = codes
-    return MoveOrder(state)
+    order, ranks = MoveOrder(state), {CODES[one]: n for n, one in enumerate(RANKED)}
+    order.evaluation.prepare_priors = lambda: None
+    order.evaluation.prior = lambda cell: 50 * ranks.get(mine[cell], 0)
+    return order
 
 
 def test_moves_come_best_first_and_once_each():
-    two, three, four = (CODES[p] for p in (patterns.OPEN_TWO, patterns.OPEN_THREE, patterns.FOUR))
+    two, three, four = (CODES[pattern] for pattern in RANKED)
     order = order_among([0, two, four, two, three, 0], [0] * 6)
 
     def moves(tried=NO_MOVE):

@@ -1,26 +1,39 @@
-"""The scripts that fit the expert's weights still work with its search."""
+"""The scripts that fit the expert's networks still agree with the library."""
 
-import subprocess
-import sys
+import json
+from random import Random
 
+import numpy as np
 import pytest
+from builds import needs_compiled, uncompiled
 from helpers import ROOT
 
-from tttcore._search.expert import weights
-
-
-def output_of(script, *arguments):
-    command = [sys.executable, ROOT / "tests" / "tuning" / script, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+from tttcore import Board, Shape
+from tttcore._model.board import position_of
+from tttcore._search.expert.network import POINTS_PER_LOGIT
 
 
 @pytest.mark.slow
-def test_a_few_games_give_weights_of_the_right_form_and_sense(tmp_path):
-    games = tmp_path / "games.jsonl"
-    games.write_text(output_of("self_play.py", 12, 100, 1))
-    fitted = {}
-    exec(output_of("fit_weights.py", games), fitted)
-    assert len(fitted["STARTS"]) == len(weights.STARTS)
-    assert len(fitted["MOVERS_PATTERNS"]) == len(weights.MOVERS_PATTERNS)
-    assert list(fitted["CELLS"]) == list(weights.CELLS)
-    assert fitted["CELLS"]["Tw"][2] > fitted["CELLS"]["w"][2] > 0
+@needs_compiled
+def test_a_fit_learns_from_games_and_the_library_reads_it_alike(monkeypatch, tmp_path):
+    pytest.importorskip("numba")
+    monkeypatch.syspath_prepend(ROOT / "tests" / "tuning")
+    import fit_network
+    import self_play
+
+    shape, rng, path = Shape(15, 15, 5), Random(1), tmp_path / "games.jsonl"
+    games = [self_play.game(shape, 100, rng) for _ in range(100)]
+    path.write_text("".join(json.dumps(game) + "\n" for game in games))
+    boards, labels, _ = samples = fit_network.read_games([path], (0, 1))
+    matrix, logits = fit_network.fit("five", samples, passes=150)
+    assert np.corrcoef(logits, labels)[0, 1] > 0.7
+
+    network = uncompiled("tttcore._search.expert.network")
+    monkeypatch.setattr(network, "weights_of", lambda _: matrix.astype(np.int16).ravel())
+    state = uncompiled("tttcore._search.pattern_state").PatternState(shape)
+    for board, logit in zip(boards[::100], logits[::100], strict=True):
+        mine, theirs = (sum(1 << int(n) for n in np.flatnonzero(board == one)) for one in (1, 2))
+        state.load(position_of(Board(shape))._replace(mine=mine, theirs=theirs))
+        library = network.Network(state, state.side)
+        library.load()
+        assert library.points() == pytest.approx(logit * POINTS_PER_LOGIT, abs=12)

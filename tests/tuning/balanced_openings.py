@@ -1,6 +1,6 @@
-"""Prints 15x15 openings that the expert thinks even, one a line, for `tttcli compare --openings`.
+"""Prints openings that the expert thinks even, one a line, for `tttcli compare --openings`.
 
-python tests/tuning/balanced_openings.py COUNT SEED > openings.txt
+python tests/tuning/balanced_openings.py SHAPE COUNT SEED > openings.txt
 
 Most random openings are won by X whoever plays them, so they tell two players apart slowly.
 """
@@ -8,28 +8,29 @@ Most random openings are won by X whoever plays them, so they tell two players a
 import sys
 from random import Random
 
-from self_play import SIDE, opening, turn
+from self_play import opening, searched
 
 from tttcore import Board, Game, Mark, Shape, tactics
+from tttcore._model.board import position_of
 from tttcore._search.expert.odds import value_of
 
-SHAPE = Shape(SIDE, SIDE, 5)
 MOST_LEADS = {2000: 0.25, 30_000: 0.15}
 """By the nodes searched. The short search rejects most openings cheaply."""
 
 
 def is_even(board):
-    is_forced = board.is_over or any(tactics.winning_moves(board, mark) for mark in Mark)
+    is_forced = any(tactics.winning_moves(board, mark) for mark in Mark)
     return not is_forced and all(
-        abs(value_of(turn(board, nodes, Random(0))[2])) < most for nodes, most in MOST_LEADS.items()
+        abs(value_of(searched(position_of(board), nodes).points)) < most
+        for nodes, most in MOST_LEADS.items()
     )
 
 
 if __name__ == "__main__":
-    count, seed = map(int, sys.argv[1:])
-    rng = Random(seed)
+    count, seed = map(int, sys.argv[2:])
+    shape, rng = Shape.parse(sys.argv[1]), Random(seed)
     while count:
-        game = Game(Board(SHAPE), [index + 1 for index in opening(rng)])
+        game = Game(Board(shape), [index + 1 for index in opening(shape, rng)])
         if is_even(game.board):
-            print(*map(SHAPE.point, game.moves), flush=True)
+            print(*map(shape.point, game.moves), flush=True)
             count -= 1

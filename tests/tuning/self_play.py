@@ -1,60 +1,72 @@
-"""Prints games of the expert against itself on 15x15, one a line, for fit_weights.py.
+"""Prints games of the expert against itself, one a line, for fit_network.py.
 
-python tests/tuning/self_play.py GAMES NODES SEED > games.jsonl
+python tests/tuning/self_play.py SHAPE GAMES NODES SEED > games.jsonl
 """
 
 import json
 import sys
 from random import Random
 
-from tttcore import Board, Mark, Shape, tactics
+from tttcore import Board, Shape
 from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
+from tttcore._search.endings import wins_in_one
 from tttcore._search.expert.deepening import IterativeDeepening
 from tttcore._search.expert.search import DECIDED
-from tttcore._search.line_weights import cell_weights
+from tttcore.rules._grid import indexes
 
-SIDE = 15
 MOST_PLIES = 130
-SLIPS = 0.2
-"""The share of moves picked at random from the ten best. A search meets mostly such positions."""
+SLIPS_AHEAD, SLIPS_BEHIND = 0.3, 0.06
+"""The chance of a random one of the ten best moves. A search meets mostly what follows such slips.
+
+The side that is ahead slips more, which keeps a game even for longer.
+"""
 
 
-def opening(rng):
-    """Two to eight indexes in a square of seven."""
-    left, top = rng.randrange(SIDE - 6), rng.randrange(SIDE - 6)
-    square = [(top + y) * SIDE + left + x for y in range(7) for x in range(7)]
-    return rng.sample(square, rng.randint(2, 8))
+def opening(shape, rng):
+    """Two to seven indexes in a square of seven. So few cannot make a line or a foul."""
+    left, top = rng.randrange(shape.width - 6), rng.randrange(shape.height - 6)
+    square = [(top + y) * shape.width + left + x for y in range(7) for x in range(7)]
+    return rng.sample(square, rng.randint(2, min(7, 2 * shape.k - 4)))
 
 
-def turn(board, nodes, rng):
-    """The index played, the best one, and the search's score: 0 for a forced move."""
-    for mark in (board.turn, board.turn.opponent):
-        if forced := tactics.winning_moves(board, mark):
-            return min(forced) - 1, min(forced) - 1, 0
-    position = position_of(board)
-    weights, moves = cell_weights(position), [move - 1 for move in board.legal_moves]
-    search = IterativeDeepening(position, sorted(moves, key=lambda i: rng.random() - weights[i]))
+def searched(position, nodes):
+    search = IterativeDeepening(position, list(indexes(position.moves)), stops_at_only_move=False)
     with Limit(nodes=nodes) as limit:
         search.run(limit)
-    points = search.points or 0
-    slips = abs(points) <= DECIDED and rng.random() < SLIPS
-    return rng.choice(search.moves[:10]) if slips else search.best, search.best, points
+    return search
 
 
-def game(nodes, rng):
-    board, first, moves = Board(Shape(SIDE, SIDE, 5)), opening(rng), []
+def game(shape, nodes, rng):
+    """A move is the index played, the best one, and the search's points: None if it was forced.
+
+    The game stops when a run of fours would win it. `score` is X's.
+    """
+    position, first, moves, winner = position_of(Board(shape)), opening(shape, rng), [], None
     for index in first:
-        board = board.play(index + 1)
-    while not board.is_over and len(moves) < MOST_PLIES:
-        moves.append(turn(board, nodes, rng))
-        board = board.play(moves[-1][0] + 1)
-    winner = {Mark.X: 1, Mark.O: -1}.get(board.outcome and board.outcome.winner, 0)
-    return {"winner": winner, "opening": first, "moves": moves}
+        position = position.play(index)
+    while position.moves and len(moves) < MOST_PLIES and not winner:
+        mover = position.mark
+        if threats := wins_in_one(position, mover.opponent):
+            if threats.bit_count() > 1 or not threats & position.moves:
+                winner = mover.opponent
+            moves.append((threats.bit_length() - 1, None, None))
+        else:
+            search = searched(position, nodes)
+            if search.is_vcf:
+                winner = mover
+                break
+            points = search.points or 0
+            slips = rng.random() < (SLIPS_AHEAD if points > 0 else SLIPS_BEHIND)
+            played = rng.choice(search.moves[:10]) if slips and abs(points) < DECIDED else None
+            moves.append((search.best if played is None else played, search.best, search.points))
+        position = position.play(moves[-1][0])
+    score = 0.5 if winner is None else int(str(winner) == "X")
+    return {"shape": str(shape), "score": score, "opening": first, "moves": moves}
 
 
 if __name__ == "__main__":
-    games, nodes, seed = map(int, sys.argv[1:])
-    rng = Random(seed)
+    games, nodes, seed = map(int, sys.argv[2:])
+    shape, rng = Shape.parse(sys.argv[1]), Random(seed)
     for _ in range(games):
-        print(json.dumps(game(nodes, rng)), flush=True)
+        print(json.dumps(game(shape, nodes, rng)), flush=True)

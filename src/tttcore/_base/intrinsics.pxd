@@ -3,6 +3,7 @@ from libc.math cimport sqrt
 ctypedef unsigned long long Mask
 
 cdef extern from "intrinsics.h" nogil:  # hatch_build.py writes it
+    ctypedef short *Shorts  # an array whose items no other argument reaches
     Mask bit(int place)
     int bit_count(Mask bits)
     int bit_length(Mask bits)

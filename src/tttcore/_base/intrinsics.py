@@ -3,12 +3,13 @@
 import contextlib
 import functools
 import math
+from array import array
 from collections.abc import Callable
 from mmap import mmap
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Block = bytes | bytearray | mmap
+Block = bytes | bytearray | mmap | array
 """Compiled, an array points into its block, so something else must keep the block alive."""
 
 compiled = False
@@ -36,7 +37,7 @@ def copy_within(array: "memoryview[int]", to: int, start: int, count: int) -> No
 
 
 def _cast(code: Any, block: Block) -> "memoryview[Any]":
-    return memoryview(block).cast(code)
+    return memoryview(block).cast("B").cast(code)
 
 
 as_bytes: "Callable[[Block], memoryview[int]]" = functools.partial(_cast, "B")

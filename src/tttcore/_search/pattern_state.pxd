@@ -3,14 +3,12 @@ from tttcore._base.intrinsics cimport *
 from tttcore._search.state cimport State
 
 cdef class PatternState(State):
-    cdef int _reach
-    cdef int *worth
+    cdef int reach
     cdef short *counts
     cdef unsigned char *codes
     cdef unsigned char *_remembered
     cdef unsigned char *_code_of
     cdef unsigned char *_threat_of
-    cdef unsigned char *_worth_of
 
     cdef inline int threat_at(self, int side, int cell) noexcept nogil
     cdef inline int threats(self, int side, int threat) noexcept nogil
@@ -25,7 +23,7 @@ cdef class PatternState(State):
     cdef inline bint _is_forbidden(self, int cell) noexcept nogil
     @cython.locals(is_foul=bint)
     cdef void _correct_x_codes(self) noexcept nogil
-    cdef inline int _patterns_at(self, Mask x, Mask o, Mask inside, int place) noexcept nogil
+    cdef inline int patterns_at(self, Mask x, Mask o, Mask inside, int place) noexcept nogil
     cdef inline int _around(self, Mask marks, int place) noexcept nogil
     cdef int _work_out(self, Mask x, Mask o, Mask inside, int place) noexcept nogil
     @cython.locals(ways=int, last_gap=Mask)

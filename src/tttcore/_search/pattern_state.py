@@ -3,13 +3,11 @@
 import functools
 
 from tttcore._base.intrinsics import as_bytes, bit, bit_count, copy_within
-from tttcore._search.expert.weights import CELLS
 from tttcore._search.patterns import (
     CODES,
     FORBIDDEN_OVERLINE,
     FOUR,
     FOUR_AND_MORE,
-    NAMES,
     NO_THREAT,
     NOTHING,
     ONE,
@@ -32,11 +30,8 @@ PATTERN_RULES = Rule.FREESTYLE, Rule.EXACT, Rule.RENJU
 TWO_WINS = -2
 _MOST_K_REMEMBERED = 5  # the surroundings of a longer line are too many for a table
 
-# Where each count is in `counts`. The first two have 16 places for X, and then 16 for O.
-PATTERN_COUNTS, _THREAT_COUNTS, _WIN_COUNT, _WIN_CELLS, _IS_CORRECTED = 0, 32, 56, 57, 58
-_COUNTS = 64
-# The 40 keeps each worth in a byte. Only differences are used.
-_WORTHS = bytes(40 + CELLS[name][column] for column in (0, 1) for name in NAMES)
+# `counts` has eight places for X's threats, eight for O's, and then these.
+_WIN_COUNT, _WIN_CELLS, _IS_CORRECTED, _COUNTS = 16, 17, 18, 24
 
 
 @functools.cache
@@ -53,25 +48,22 @@ class PatternState(State):
 
     def __init__(self, shape: Shape) -> None:
         State.__init__(self, shape)
-        self._reach = self.k - 1 if self.longest[X] > self.k else self.k
+        self.reach = self.k - 1 if self.longest[X] > self.k else self.k
         """How far a mark can change a pattern. One just past a line matters if it spoils that."""
-        bits = 4 * self._reach if self.k <= _MOST_K_REMEMBERED else 0
+        bits = 4 * self.reach if self.k <= _MOST_K_REMEMBERED else 0
         self._remembered = as_bytes(_remembered_patterns(self.k, shape.rule, bits))
         # These arrays have the present values, and then two saved copies for each ply.
         copies = 3 + 2 * (self.size + MOST_PLIES)
         self.codes = self.memory.bytes(copies * 2 * self.size)
         self.counts = self.memory.shorts(copies * _COUNTS)
-        self.worth = self.memory.ints(copies * 4)
-        """By `2 * side`, the worth of its codes if it is to move, and next if it waits."""
         self._code_of, self._threat_of = as_bytes(CODES), as_bytes(THREATS)
-        self._worth_of = as_bytes(_WORTHS)
 
     def threat_at(self, side: int, cell: int) -> int:
         return self._threat_of[self.codes[2 * cell + side]]
 
     def threats(self, side: int, threat: int) -> int:
         """On how many cells the side has this threat."""
-        return self.counts[_THREAT_COUNTS + 16 * side + threat]
+        return self.counts[8 * side + threat]
 
     def block(self) -> int:
         """The cell on which a side would complete a line: NO_MOVE if none, and TWO_WINS if more.
@@ -84,18 +76,14 @@ class PatternState(State):
     def load(self, position: Position) -> None:
         State.load(self, position)
         for at in range(_COUNTS):
-            self.counts[at] = self.worth[at % 4] = 0
+            self.counts[at] = 0
         for cell in range(self.size):
             self.codes[2 * cell + X] = self.codes[2 * cell + O] = 0
             for at in range(DIRECTIONS * cell, DIRECTIONS * (cell + 1)):
                 lane, place = self.lane_of[at], self.place_of[at]
-                # Patterns are counted from the empty board, so that the same weights suit any size.
-                empty = self._patterns_at(0, 0, self.inside[lane], place)
-                self.counts[PATTERN_COUNTS + (empty & 15)] -= 1
-                self.counts[PATTERN_COUNTS + 16 + (empty >> 4)] -= 1
                 if self.cells[cell] == FREE:
                     x, o = self.marks[2 * lane + X], self.marks[2 * lane + O]
-                    self._change(cell, 0, self._patterns_at(x, o, self.inside[lane], place))
+                    self._change(cell, 0, self.patterns_at(x, o, self.inside[lane], place))
         if self.has_fouls:
             self._correct_x_codes()
 
@@ -121,50 +109,42 @@ class PatternState(State):
     def _copy(self, to: int, source: int) -> None:
         copy_within(self.codes, to * 2 * self.size, source * 2 * self.size, 2 * self.size)
         copy_within(self.counts, to * _COUNTS, source * _COUNTS, _COUNTS)
-        copy_within(self.worth, to * 4, source * 4, 4)
 
     def _add_mark(self, side: int, cell: int) -> None:
         """Change the patterns for a mark that is about to be placed."""
-        reach = self._reach
+        reach = self.reach
         for direction in range(DIRECTIONS):
             at = DIRECTIONS * cell + direction
             lane, place, step = self.lane_of[at], self.place_of[at], self.steps[direction]
             x, o, inside = self.marks[2 * lane + X], self.marks[2 * lane + O], self.inside[lane]
-            self._change(cell, self._patterns_at(x, o, inside, place), 0)
+            self._change(cell, self.patterns_at(x, o, inside, place), 0)
             new_x, new_o = x | bit(place) if side == X else x, o | bit(place) if side == O else o
             near = (inside ^ new_x ^ new_o) >> place - reach & bit(2 * reach + 1) - 1
             while near:
                 other = place - reach + bit_count((near & -near) - 1)
                 near &= near - 1
-                old = self._patterns_at(x, o, inside, other)
-                new = self._patterns_at(new_x, new_o, inside, other)
-                if old != new:
-                    self._change(cell + (other - place) * step, old, new)
+                old = self.patterns_at(x, o, inside, other)
+                new = self.patterns_at(new_x, new_o, inside, other)
+                self._change(cell + (other - place) * step, old, new)
 
     def _change(self, cell: int, old: int, new: int) -> None:
         """Replace both sides' patterns on a cell, in one direction."""
-        if old & 15 != new & 15:
-            self._change_pattern(X, cell, old & 15, new & 15)
-        if old >> 4 != new >> 4:
-            self._change_pattern(O, cell, old >> 4, new >> 4)
+        self._change_pattern(X, cell, old & 15, new & 15)
+        self._change_pattern(O, cell, old >> 4, new >> 4)
 
     def _change_pattern(self, side: int, cell: int, old: int, new: int) -> None:
-        self.counts[PATTERN_COUNTS + 16 * side + old] -= 1
-        self.counts[PATTERN_COUNTS + 16 * side + new] += 1
-        if new == WIN or old == WIN:
+        if (new == WIN) != (old == WIN):
             self.counts[_WIN_COUNT] += 1 if new == WIN else -1
             self.counts[_WIN_CELLS] ^= cell  # so if there is only one, this is it
         code = self.codes[2 * cell + side] + self._code_of[new] - self._code_of[old]
         self._set_code(side, cell, code)
 
     def _set_code(self, side: int, cell: int, code: int) -> None:
-        old, counts = self.codes[2 * cell + side], self.counts
-        if old != code:
-            self.codes[2 * cell + side] = code
-            counts[_THREAT_COUNTS + 16 * side + self._threat_of[old]] -= 1
-            counts[_THREAT_COUNTS + 16 * side + self._threat_of[code]] += 1
-            self.worth[2 * side] += self._worth_of[code] - self._worth_of[old]
-            self.worth[2 * side + 1] += self._worth_of[256 + code] - self._worth_of[256 + old]
+        old, new = self.threat_at(side, cell), self._threat_of[code]
+        self.codes[2 * cell + side] = code
+        if old != new:
+            self.counts[8 * side + old] -= 1
+            self.counts[8 * side + new] += 1
 
     def _is_forbidden(self, cell: int) -> bool:
         """It needs X's codes as its patterns give them, before `_correct_x_codes`."""
@@ -189,19 +169,19 @@ class PatternState(State):
                 self.counts[_IS_CORRECTED] = True
                 self._set_code(X, cell, 0 if is_foul else self._code_of[OPEN_THREE])
 
-    def _patterns_at(self, x: int, o: int, inside: int, place: int) -> int:
+    def patterns_at(self, x: int, o: int, inside: int, place: int) -> int:
         """For a free place in a lane with these marks, X's pattern plus 16 times O's."""
         if self.k > _MOST_K_REMEMBERED:
             return self._work_out(x, o, inside, place)
-        at = self._around(x | ~inside, place) | self._around(o | ~inside, place) << 2 * self._reach
+        at = self._around(x | ~inside, place) | self._around(o | ~inside, place) << 2 * self.reach
         if not self._remembered[at]:
             self._remembered[at] = 1 + self._work_out(x, o, inside, place)
         return self._remembered[at] - 1
 
     def _around(self, marks: int, place: int) -> int:
         """The bits within reach on each side of the place, without its own."""
-        half = bit(self._reach) - 1
-        return marks >> place - self._reach & half | (marks >> place + 1 & half) << self._reach
+        half = bit(self.reach) - 1
+        return marks >> place - self.reach & half | (marks >> place + 1 & half) << self.reach
 
     def _work_out(self, x: int, o: int, inside: int, place: int) -> int:
         return self._pattern(X, x, inside ^ o, place) | self._pattern(O, o, inside ^ x, place) << 4

@@ -105,6 +105,7 @@ class Threats:
         """The first move of a VCT, or None. A win in one counts too."""
         if run := self._fours.find(position):
             return run[0]
+        self._order.evaluation.load()
         with self._budget, nogil:
             for effort in range(1, _MOST_EFFORT):
                 is_won = self._attack(effort)
@@ -150,6 +151,7 @@ class Threats:
         ply, side = self.state.ply, self.state.side
         must_defend = self.state.threats(1 - side, TWO_FOURS) > 0
         self._order.lists.counts[ply] = 0
+        self._order.evaluation.prepare_priors()
         for cell in range(self.state.size):
             is_wanted = self._threatening[self.state.codes[2 * cell + side]] != 0
             if cell == block or (block == NO_MOVE and is_wanted):
@@ -175,9 +177,10 @@ class Threats:
         if block != NO_MOVE:
             self._order.lists.add(ply, block, 0)
         else:
+            self._order.evaluation.prepare_priors()
             for place in range(self.state.open_count):
                 cell = self.state.open_cells[place]
-                rank = 2 * self._order.prior(cell, True) + self._order.prior(cell, False)
+                rank = self._order.prior(cell, True) + self._order.prior(cell, False)
                 self._order.lists.add(ply, cell, rank + _THREAT_BONUS * (cell == threat))
         has_move = False
         while self._order.lists.counts[ply]:

@@ -14,6 +14,8 @@ from tttcore.tactics import winning_moves
 
 _NEAR_MOVES = 8
 """How many cells a move without search chooses from: those on the fullest lines of both sides."""
+_BLINDNESS = 0.05
+"""The share of its oversights that a level still makes against a threat to win at once."""
 
 
 class Level(NamedTuple):
@@ -29,7 +31,7 @@ class Level(NamedTuple):
 
 # The `levels` benchmark measures each against the one below. Run it again after any change.
 LEVELS = {
-    1: Level(10, 10, 0.55),
+    1: Level(1, 1, 1),
     2: Level(80, 20, 0.26),
     3: Level(300, 50, 0.11),
     4: Level(1100, 130, 0.04),
@@ -42,9 +44,8 @@ LEVELS = {
 
 def move_at(level: Level, board: Board, rng: Random, limit: Limit) -> int:
     position, shape = position_of(board), board.shape
-    # A threat to win at once is easier to see, so it is overlooked less often.
     is_threatened = winning_moves(board, board.turn.opponent)
-    is_careless = rng.random() < level.oversight ** (2 if is_threatened else 1)
+    is_careless = rng.random() < level.oversight * (_BLINDNESS if is_threatened else 1)
     # Under misère, a tree search with too few nodes for the board would move at random.
     is_blind = shape.rule is Rule.MISERE and level.slow_nodes < position.free.bit_count() ** 2
     if is_careless or is_blind:

@@ -4,6 +4,7 @@ import math
 
 from tttcore._base.limits import Limit
 from tttcore._search.budget import Budget
+from tttcore._search.expert.network import PRIOR_PER_LOGIT
 from tttcore._search.expert.search import DECIDED, PLY, WIN, Search
 from tttcore._search.pattern_state import PatternState
 from tttcore._search.threats import Fours
@@ -12,6 +13,8 @@ from tttcore.rules._position import Position
 _ROOT_MOVES = 24
 """How many root moves are searched. As each is seen to lose, the next takes its place."""
 _ROOT_REDUCTION = 4
+_ASPIRATION = 60  # how far from its last points the best move is looked for first
+_LIKELY_GAP = 3 * PRIOR_PER_LOGIT  # a move whose prior is so near the best is worth a gamble
 _MOST_PLIES = 40
 _VCF_SHARE = 0.25
 _VCF_NODES = 20_000
@@ -33,6 +36,7 @@ class IterativeDeepening:
         self.points: int | None = None
         self.is_vcf = False
         """Whether `best` begins a victory by continuous fours, in which every reply is forced."""
+        self._slowest_loss = -WIN, self.best
 
     def run(self, limit: Limit) -> None:
         position = self._position
@@ -40,8 +44,9 @@ class IterativeDeepening:
         search = Search(position, limit)
         priors = search.priors()
         self.moves.sort(key=lambda index: -priors[index])
-        if search.must_defend:
-            self.moves = [index for index in self.moves if priors[index]] or self.moves
+        # A move without a prior does nothing. Only a quiet position may need one, to pass the time.
+        spare = 0 if search.must_defend else _ROOT_MOVES
+        self.moves = [m for n, m in enumerate(self.moves) if priors[m] or n < spare] or self.moves
         self.best = self.moves[0]
 
         with limit.part(_VCF_SHARE, _VCF_NODES) as part:
@@ -51,28 +56,41 @@ class IterativeDeepening:
                 return
 
         for plies in range(min(_MOST_PLIES, position.free.bit_count())):
-            self._search_root(search, plies * PLY)
+            self._search_root(search, plies * PLY, priors)
             is_only_move = len(self.moves) == 1 and plies >= 3
             if abs(self.points or 0) > DECIDED or (is_only_move and self._stops_at_only_move):
                 return
 
-    def _search_root(self, search: Search, depth: int) -> None:
+    def _search_root(self, search: Search, depth: int, priors: list[int]) -> None:
         """One iteration: a better move goes to the front, and one that loses is dropped."""
         moves, alpha, rank = self.moves, -WIN, 0
-        slowest_loss = -WIN, self.best
         while rank < min(len(moves), _ROOT_MOVES) and alpha < DECIDED:
-            index, points = moves[rank], WIN
-            if rank:
+            index = moves[rank]
+            if not rank:
+                points = self._first_points(search, depth)
+            else:
                 reduction = 0 if search.must_defend else int(_ROOT_REDUCTION * math.log2(1 + rank))
                 points = search.try_move(index, depth - reduction, alpha, alpha + 1)
-            if points > alpha:
-                points = search.try_move(index, depth, alpha, WIN)
+                if points > alpha:
+                    points = search.try_move(index, depth, alpha, WIN)
             if points < -DECIDED:
                 del moves[rank]
-                slowest_loss = max(slowest_loss, (points, index), key=lambda loss: loss[0])
-                self.points, self.best = (self.points, moves[0]) if moves else slowest_loss
+                if points > self._slowest_loss[0]:
+                    self._slowest_loss = points, index
+                # An unlikely move is played only once it has survived what refuted the others.
+                if not rank and moves and priors[moves[0]] + _LIKELY_GAP > max(priors):
+                    self.best = moves[0]
+                elif not rank:
+                    self.best = self._slowest_loss[1]
+                    self.points = self.points if moves else self._slowest_loss[0]
                 continue
             if points > alpha:
                 moves.insert(0, moves.pop(rank))
                 self.points, self.best, alpha = points, index, points
             rank += 1
+
+    def _first_points(self, search: Search, depth: int) -> int:
+        """The first move's points. An aspiration window finds them sooner, if they hold."""
+        low, high = (self.points or 0) - _ASPIRATION, (self.points or 0) + _ASPIRATION
+        points = search.try_move(self.moves[0], depth, low, high)
+        return points if low < points < high else search.try_move(self.moves[0], depth, -WIN, WIN)

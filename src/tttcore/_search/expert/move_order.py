@@ -2,7 +2,7 @@
 
 from tttcore._base.intrinsics import as_bytes, bit, bit_count
 from tttcore._base.memory import Memory
-from tttcore._search.expert.weights import CELLS
+from tttcore._search.expert.evaluation import Evaluation
 from tttcore._search.move_lists import MoveLists
 from tttcore._search.pattern_state import PatternState
 from tttcore._search.patterns import NAMES
@@ -13,10 +13,9 @@ _FOLLOW_UP_BONUS = 12
 _COUNTERMOVE_BONUS = 27
 _HISTORY_STEP, _MOST_HISTORY = 2, 10
 
-# By code: what a move makes for the mover, and what it takes from the other side. The second half
-# of each table is for a mover who must defend, and so can only make a four or block one.
-_MAKES = bytes(CELLS[name][column] for column in (2, 4) for name in NAMES)
-_TAKES = bytes(CELLS[name][column] for column in (3, 5) for name in NAMES)
+_EVEN_PRIOR = 1000  # it keeps the priors of candidates above 0
+# By code, whether a cell is worth a move. The second half is for a mover who must defend, and so
+# can only make a four or block one.
 _MATTERS = bytes([bool(name) for name in NAMES] + ["F" in name for name in NAMES])
 
 
@@ -25,10 +24,10 @@ class MoveOrder:
 
     def __init__(self, state: PatternState) -> None:
         self._state, self._memory = state, Memory()
+        self.evaluation = Evaluation(state)
         self.lists = MoveLists(MOST_PLIES, state.size)
         self.best_priors = self._memory.ints(MOST_PLIES)
         """By ply, the highest prior in its list."""
-        self._makes, self._takes = as_bytes(_MAKES), as_bytes(_TAKES)
         self._matters = as_bytes(_MATTERS)
         self._bonuses = self._memory.bytes(state.size)
         self._history = self._memory.bytes(2 * state.size)
@@ -36,13 +35,11 @@ class MoveOrder:
         """The reply that last refuted each move. Cells are stored plus 1, so that 0 is none."""
 
     def prior(self, cell: int, must_defend: bool) -> int:
-        """How likely the move is to be best, by its patterns; 0 if it is not worth trying."""
-        side, half = self._state.side, 256 * must_defend
-        mine = half + self._state.codes[2 * cell + side]
-        theirs = half + self._state.codes[2 * cell + 1 - side]
-        if not self._matters[mine] | self._matters[theirs]:
+        """That of `evaluation`, but above 0. It is 0 if the move makes and stops nothing."""
+        codes, half = self._state.codes, 256 * must_defend
+        if not self._matters[half + codes[2 * cell]] | self._matters[half + codes[2 * cell + 1]]:
             return 0
-        return self._makes[mine] + self._takes[theirs]
+        return max(1, _EVEN_PRIOR + self.evaluation.prior(cell))
 
     def list_moves(self, tried: int, must_defend: bool) -> None:
         """Fill this ply's list, but for the move that was `tried` already."""
@@ -53,6 +50,7 @@ class MoveOrder:
             self._follow_up(self._state.moves[ply - 2])
         countermove = self._countermoves[self._last_move_at()] - 1
         self.lists.counts[ply] = best = 0
+        self.evaluation.prepare_priors()
         for cell in range(size):
             rank = self.prior(cell, must_defend)
             if rank:

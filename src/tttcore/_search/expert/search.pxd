@@ -1,7 +1,6 @@
 cimport cython
 from tttcore._base.intrinsics cimport *
 from tttcore._search.budget cimport Budget
-from tttcore._search.expert.evaluation cimport Evaluation
 from tttcore._search.expert.move_order cimport MoveOrder
 from tttcore._search.pattern_state cimport PatternState
 from tttcore._search.table cimport Table
@@ -12,7 +11,6 @@ cdef class Search:
     cdef readonly bint must_defend
     cdef PatternState _state
     cdef Budget _budget
-    cdef Evaluation _evaluation
     cdef MoveOrder _order
     cdef Fours _fours
     cdef Table _table

@@ -9,7 +9,6 @@ import math
 from tttcore._base.intrinsics import as_bytes, bit, nogil
 from tttcore._base.limits import Limit
 from tttcore._search.budget import Budget
-from tttcore._search.expert.evaluation import Evaluation
 from tttcore._search.expert.move_order import MoveOrder
 from tttcore._search.pattern_state import TWO_WINS, PatternState
 from tttcore._search.patterns import FOUR_AND_MORE, ONE_FOUR, TWO_FOURS, TWO_THREES
@@ -48,7 +47,8 @@ class Search:
         self._state = PatternState(position.grid.shape)
         self._budget = Budget(limit, cells=self._state.size if self._state.k > 5 else 0)
         self._state.load(position)
-        self._evaluation, self._order = Evaluation(self._state), MoveOrder(self._state)
+        self._order = MoveOrder(self._state)
+        self._order.evaluation.load()
         self._fours = Fours(self._state, self._budget, FOUR_AND_MORE)
         self._table = Table(_DATA_BITS, _MOST_SLOTS)
         self._reductions = as_bytes(_REDUCTIONS)
@@ -56,6 +56,7 @@ class Search:
         """Whether the mover at the root faces an open three, or another way to make two fours."""
 
     def priors(self) -> list[int]:
+        self._order.evaluation.prepare_priors()
         return [self._order.prior(cell, self.must_defend) for cell in range(self._state.size)]
 
     def try_move(self, cell: int, depth: int, alpha: int, beta: int) -> int:
@@ -94,7 +95,17 @@ class Search:
         ):
             return WIN - ply - 5
 
-        static = self._evaluation.points()
+        entry = self._table.get(self._state.key, 0) if depth > 0 or must_defend else 0
+        first = _field(entry, _MOVE, _DEPTH) + NO_MOVE
+        if entry:
+            known = _field(entry, _POINTS, _DATA_BITS) - WIN
+            is_deep = _field(entry, _DEPTH, _POINTS) + _LOWEST_DEFENCE_DEPTH >= depth
+            if entry & bit(_IS_LOW) and (known > DECIDED or (is_deep and known >= beta)):
+                return known
+            if entry & bit(_IS_HIGH) and (known < -DECIDED or (is_deep and known <= alpha)):
+                return known
+
+        static = 0 if must_defend else self._order.evaluation.points()  # a defence seldom needs it
         may_prune = not must_defend and beta - alpha == 1 and -DECIDED < beta < DECIDED
         if static >= beta and not must_defend and depth <= 0:
             return static
@@ -105,19 +116,9 @@ class Search:
             if plies:
                 return WIN - ply - plies
         if depth <= (_LOWEST_DEFENCE_DEPTH if must_defend else 0) or ply > _MOST_PLIES:
-            return static
+            return self._order.evaluation.points() if must_defend else static
         if may_prune and static + _LAG_MARGIN + _LAG_PER_PLY * depth // PLY <= alpha:
             return static
-
-        entry, first = self._table.get(self._state.key, 0), NO_MOVE
-        if entry:
-            known = _field(entry, _POINTS, _DATA_BITS) - WIN
-            is_deep = _field(entry, _DEPTH, _POINTS) + _LOWEST_DEFENCE_DEPTH >= depth
-            if entry & bit(_IS_LOW) and (known > DECIDED or (is_deep and known >= beta)):
-                return known
-            if entry & bit(_IS_HIGH) and (known < -DECIDED or (is_deep and known <= alpha)):
-                return known
-            first = _field(entry, _MOVE, _DEPTH) + NO_MOVE
         if may_prune and static >= beta and depth >= 2 * PLY and self._state.moves[ply - 1] != PASS:
             # The points after a pass are a lower bound, since a further mark never hurts its owner.
             self._state.play(PASS)
@@ -127,7 +128,8 @@ class Search:
                 return points if points < DECIDED else beta
 
         best = self._best_of(first, must_defend, depth, alpha, beta)
-        return static if best == -WIN else best  # then no move makes or blocks a pattern
+        # With no result, no move makes or blocks a pattern.
+        return self._order.evaluation.points() if best == -WIN else best
 
     def _best_of(self, first: int, must_defend: bool, depth: int, alpha: int, beta: int) -> int:
         """Search the moves, beginning with `first` if there is one, and store the result."""

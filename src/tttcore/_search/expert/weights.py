@@ -1,97 +1,45 @@
-"""The expert's weights, as tests/tuning/fit_weights.py writes them."""
+"""The network's inputs, and the files of weights that tests/tuning/fit_network.py writes.
 
-STARTS = (901, 3032, 1281, -4171, -5209)
-"""The five sums on an empty board, in eighths of a point. evaluation.py says what they mean."""
+A free cell has one input for each direction, which selects a *row* of weights. With five in a row,
+that is its *window*: what is on the four cells to each side. With any other k, it is the pair of
+patterns that the two sides would make there.
 
-MOVERS_PATTERNS = (
-    (0, 0, 0, 0, 0),  # NOTHING
-    (3, -6, -7, -9, 2),  # ONE
-    (-4, -1, -18, -5, 9),  # OPEN_ONE
-    (-3, -5, -28, -11, 14),  # WIDE_ONE
-    (18, 3, -12, -14, 25),  # TWO
-    (40, -9, -52, -73, 161),  # OPEN_TWO
-    (119, -27, -75, -111, 191),  # WIDE_TWO
-    (286, -71, 13, -123, 160),  # THREE
-    (1071, -358, 258, -180, 448),  # OPEN_THREE
-    (799, -286, 56, -138, 293),  # WIDE_THREE
-    (1396, -486, 252, -182, 84),  # FOUR
-    (0, 0, 0, 0, 0),  # OPEN_FOUR
-)
-"""What each of the mover's patterns adds to the five sums."""
-
-WAITERS_PATTERNS = (
-    (0, 0, 0, 0, 0),  # NOTHING
-    (-15, 0, -16, 5, 0),  # ONE
-    (-12, -10, -20, 0, 4),  # OPEN_ONE
-    (-21, -23, -27, 5, 5),  # WIDE_ONE
-    (-38, -12, -14, 15, 4),  # TWO
-    (-60, -85, -68, 78, -47),  # OPEN_TWO
-    (-117, -115, -91, 95, -81),  # WIDE_TWO
-    (-282, -72, -172, 122, -33),  # THREE
-    (-780, -121, -367, 392, -21),  # OPEN_THREE
-    (-723, -61, -336, 305, -129),  # WIDE_THREE
-    (-1279, 86, -556, 281, 203),  # FOUR
-    (-3120, 2616, -537, 390, 1206),  # OPEN_FOUR
-)
-"""The same for the patterns of the side that waits."""
-
-CELLS = {
-    "": (0, 0, 0, 0, 16, 1),
-    "F": (0, 0, 45, 32, 41, 13),
-    "T": (0, 0, 40, 27, 31, 15),
-    "t": (0, 0, 14, 7, 26, 4),
-    "w": (0, 0, 13, 3, 19, 3),
-    "FF": (94, 136, 103, 103, 89, 47),
-    "FT": (148, 158, 69, 75, 44, 32),
-    "Ft": (42, 54, 66, 48, 59, 20),
-    "Fw": (109, 58, 63, 47, 50, 19),
-    "TT": (183, 14, 102, 54, 32, 22),
-    "Tt": (53, 30, 60, 39, 33, 20),
-    "Tw": (75, 41, 63, 37, 32, 17),
-    "tt": (23, 20, 35, 18, 27, 12),
-    "tw": (22, 18, 34, 15, 27, 9),
-    "ww": (30, 24, 31, 9, 20, 5),
-    "FTT": (215, 215, 88, 94, 37, 42),
-    "FTt": (153, 169, 85, 81, 55, 36),
-    "FTw": (215, 215, 89, 78, 52, 36),
-    "Ftt": (71, 94, 77, 62, 63, 26),
-    "Ftw": (130, 120, 82, 62, 63, 26),
-    "Fww": (215, 117, 81, 60, 60, 22),
-    "TTT": (137, -17, 103, 62, 22, 23),
-    "TTt": (119, 21, 100, 58, 31, 28),
-    "TTw": (143, 19, 103, 56, 29, 25),
-    "Ttt": (107, 40, 75, 51, 33, 26),
-    "Ttw": (134, 55, 80, 49, 34, 23),
-    "Tww": (144, 60, 82, 46, 31, 18),
-    "ttt": (50, 53, 49, 31, 24, 18),
-    "ttw": (58, 39, 53, 31, 28, 14),
-    "tww": (55, 43, 48, 26, 26, 10),
-    "www": (68, 50, 47, 20, 18, 5),
-    "FTTT": (215, 215, 98, 103, 17, 46),
-    "FTTt": (205, 215, 99, 103, 42, 49),
-    "FTTw": (215, 215, 103, 103, 43, 47),
-    "FTtt": (161, 199, 98, 94, 59, 45),
-    "FTtw": (215, 215, 103, 94, 62, 44),
-    "FTww": (215, 215, 103, 92, 60, 41),
-    "Fttt": (112, 144, 96, 76, 66, 35),
-    "Fttw": (166, 142, 99, 76, 72, 34),
-    "Ftww": (215, 165, 99, 75, 73, 31),
-    "Fwww": (215, 197, 99, 68, 69, 27),
-    "TTTT": (82, -40, 103, 62, 1, 18),
-    "TTTt": (100, -22, 103, 70, 18, 30),
-    "TTTw": (145, 23, 103, 69, 20, 26),
-    "TTtt": (112, 28, 103, 70, 25, 35),
-    "TTtw": (138, 65, 103, 69, 30, 31),
-    "TTww": (165, 58, 103, 66, 29, 26),
-    "Tttt": (119, 79, 89, 62, 24, 34),
-    "Tttw": (119, 74, 93, 61, 31, 30),
-    "Ttww": (147, 78, 95, 59, 33, 25),
-    "Twww": (176, 90, 96, 54, 29, 19),
-    "tttw": (105, 90, 67, 46, 24, 23),
-    "ttww": (101, 79, 68, 44, 28, 18),
-    "twww": (102, 56, 61, 38, 27, 12),
-    "wwww": (128, 51, 57, 28, 19, 4),
-}
-"""For the patterns that cross at a cell: their further worth to the mover, and to the side that
-waits; the prior of making them, and of taking them; and those two against an open three.
+A file is a matrix of signed bytes, with `WIDTH` columns. The layers come first, and then the rows.
 """
+
+import functools
+from array import array
+from itertools import combinations_with_replacement, product
+from pathlib import Path
+
+WIDTH = 32
+HIDDEN_LAYER, PRIOR_LAYER = 0, WIDTH + 1  # each has a row for each output, and one of biases
+VALUE_LAYER, FIRST_INPUT = 2 * WIDTH + 2, 2 * WIDTH + 3
+
+REACH = 4
+SPAN = 2 * REACH + 1
+"""A window has so many bits for the mover's marks, and then as many for the other side's.
+
+A place that is off the board has both of its bits set.
+"""
+MINE, THEIRS = 1, 1 << SPAN
+FOLDER = Path(__file__).with_name("networks")
+
+
+@functools.cache
+def weights_of(name: str) -> "array[int]":
+    return array("h", array("b", (FOLDER / f"{name}.bin").read_bytes()))
+
+
+@functools.cache
+def rows_of_windows() -> "array[int]":
+    """The number of each window's row, from 0. A window and its mirror image share a row."""
+    halves = []
+    for length in range(REACH + 1):
+        for marks in product((0, MINE, THEIRS), repeat=length):
+            outward = list(enumerate(marks + (MINE | THEIRS,) * (REACH - length), start=1))
+            halves.append([sum(m << REACH + way * n for n, m in outward) for way in (-1, 1)])
+    rows = array("h", bytes(2 << 2 * SPAN))
+    for row, (one, other) in enumerate(combinations_with_replacement(halves, 2)):
+        rows[one[0] | other[1]] = rows[other[0] | one[1]] = row
+    return rows
