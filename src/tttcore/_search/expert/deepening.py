@@ -13,7 +13,6 @@ from tttcore.rules._position import Position
 _ROOT_MOVES = 24
 """How many root moves are searched. As each is seen to lose, the next takes its place."""
 _ROOT_REDUCTION = 4
-_ASPIRATION = 60  # how far from its last points the best move is looked for first
 _LIKELY_GAP = 3 * PRIOR_PER_LOGIT  # a move whose prior is so near the best is worth a gamble
 _MOST_PLIES = 40
 _VCF_SHARE = 0.25
@@ -67,7 +66,7 @@ class IterativeDeepening:
         while rank < min(len(moves), _ROOT_MOVES) and alpha < DECIDED:
             index = moves[rank]
             if not rank:
-                points = self._first_points(search, depth)
+                points = search.try_move(index, depth, alpha, WIN)
             else:
                 reduction = 0 if search.must_defend else int(_ROOT_REDUCTION * math.log2(1 + rank))
                 points = search.try_move(index, depth - reduction, alpha, alpha + 1)
@@ -88,9 +87,3 @@ class IterativeDeepening:
                 moves.insert(0, moves.pop(rank))
                 self.points, self.best, alpha = points, index, points
             rank += 1
-
-    def _first_points(self, search: Search, depth: int) -> int:
-        """The first move's points. An aspiration window finds them sooner, if they hold."""
-        low, high = (self.points or 0) - _ASPIRATION, (self.points or 0) + _ASPIRATION
-        points = search.try_move(self.moves[0], depth, low, high)
-        return points if low < points < high else search.try_move(self.moves[0], depth, -WIN, WIN)
