@@ -12,7 +12,7 @@ OPENINGS = {"gomoku": "openings.txt", "renju": "renju-openings.txt"}
 LEVELS = [f"expert:level={level}" for level in range(1, 9)]
 PAIRS = [
     (LEVELS[0], "medium", 0.85, 1),
-    (LEVELS[0], "hard", 0, 0.4),
+    (LEVELS[0], "hard", 0, 0.25),
     *((higher, lower, 0.6, 0.9) for lower, higher in itertools.pairwise(LEVELS)),
 ]
 

@@ -45,7 +45,7 @@ def test_to_miss_a_win_in_one_is_wrong():
 @needs_compiled
 @pytest.mark.parametrize("shape", ["gomoku", "renju", "9x9:4:exact"])
 def test_a_plain_search_finds_the_same_moves(shape):
-    found = puzzles(Board(Shape.parse(shape)), count=6, seed=1)
+    found = puzzles(Board(Shape.parse(shape)), count=12, seed=1)
     short = {one.plies: one for one in found if one.plies <= 5}
     assert 5 in short
     for plies, one in short.items():

@@ -29,11 +29,24 @@ def test_levels_play_every_shape_and_rule(shape):
     assert play_game(x, o, start=Board(Shape.parse(shape)), seed=1).board.is_over
 
 
-def test_low_levels_overlook_a_threat_but_not_their_own_win():
+def test_low_levels_seldom_overlook_a_four_and_never_their_own_win():
     game = Game.parse("h8 g8 i8 h9 j8 i10 k8", shape=GOMOKU)
-    blocks = [answers(level, game.board).count(GOMOKU.cell("l8")) for level in (1, 2, 5)]
-    assert 30 < blocks[0] < blocks[1] < blocks[2] == 60
+    blocks = [answers(level, game.board, 200).count(GOMOKU.cell("l8")) for level in (1, 6)]
+    assert 180 < blocks[0] < blocks[1] == 200
     assert set(answers(1, game.play(1).board)) == {GOMOKU.cell("l8")}
+
+
+@needs_compiled
+def test_level_1_finds_no_long_forced_win():
+    moves = "c8d9f9c11d13f8g7e11d11d12g10e13b10g9f10h10e7e12e10"  # O wins by a run of fours
+    board, defender = Game.parse(moves, shape=GOMOKU).board, resolve("expert:level=6")
+
+    def wins(level):
+        attacker = resolve(f"expert:level={level}")
+        games = (play_game(defender, attacker, start=board, seed=seed) for seed in range(10))
+        return sum(game.board.outcome.winner is Mark.O for game in games)
+
+    assert (wins(1), wins(6)) == (0, 10)
 
 
 @needs_compiled

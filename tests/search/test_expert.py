@@ -21,6 +21,7 @@ from tttcore._search.solver import Solver
 
 EXPERT = STRATEGIES["expert"]
 GOMOKU = Shape(15, 15, 5)
+SEEDS = 1, 2, 3, 4, 5, 1
 OPENING = Game.parse("h8 i9 j8 g9 h10", shape=GOMOKU).board
 
 
@@ -107,6 +108,31 @@ def test_it_sees_a_win_by_threats_and_carries_it_out(moves):
     assert game.board.outcome.winner is board.turn
 
 
+@pytest.mark.parametrize("nodes", [1, 10, 30, 100, 1000])
+def test_a_lost_side_still_blocks_however_little_time_it_has(nodes):
+    two_threes = gomoku("h8 a1 i8 a15 j9 o1 j10 o15 j8")
+    move = EXPERT.with_options(nodes=nodes).choose(two_threes, Context(seed=0))
+    assert GOMOKU.point(move) in ("f8", "g8", "k8", "l8", "j6", "j7", "j11", "j12")
+
+
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "i4 m7 j4 m5 n6 m6 m8 l5 j3 j7",
+        "i10 i13 m14 j11 k11 j10 j9 k8 l9 k9 k6 j13 h12 k13 h13 m11",
+        "c8 d7 c12 f6 e10 e7 d9 b7 c7 f9 d8 e8 c6 c9 f10 e9 e5 f8 g7 g9 h10 g10 h11 h9 i9 g8 c5 c4",
+    ],
+)
+@needs_compiled
+def test_a_far_move_is_not_played_just_because_time_ends_before_it_is_refuted(moves):
+    board = gomoku(moves)
+    marks = [divmod(GOMOKU.cell(point) - 1, 15) for point in moves.split()]
+    for nodes in range(50, 3000, 50):
+        move = EXPERT.with_options(nodes=nodes).choose(board, Context(seed=0))
+        row, column = divmod(move - 1, 15)
+        assert min(max(abs(row - y), abs(column - x)) for y, x in marks) <= 3, nodes
+
+
 @pytest.mark.parametrize("moves", ["g8 a1 h8 a15 i8", "a8 d9 b8 o1 c8 o15 e9 a15 e10"])
 @needs_compiled
 def test_it_stops_a_win_by_fours(moves):
@@ -142,10 +168,11 @@ def test_a_seed_repeats_the_game_in_any_thread():
         quick = EXPERT.with_options(nodes=200)
         return tttcore.play_game(quick, quick, start=Board(Shape(9, 8, 5)), seed=seed).moves
 
-    warm = [moves(seed) for seed in (1, 2, 1)]
-    assert warm[0] == warm[2] != warm[1]
+    warm = [moves(seed) for seed in SEEDS]
+    assert warm[0] == warm[-1]
+    assert len(set(warm)) > 1
     with ThreadPoolExecutor(3) as threads:
-        assert list(threads.map(moves, (1, 2, 1))) == warm
+        assert list(threads.map(moves, SEEDS)) == warm
 
 
 @pytest.mark.parametrize("board", [OPENING, Board(Shape(6, 6, 4))], ids=["search", "solver"])

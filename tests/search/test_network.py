@@ -95,9 +95,11 @@ def test_the_empty_part_of_a_board_counts_for_nothing(k):
 
 def test_under_renju_two_crossing_twos_are_worth_less_to_x_than_to_o():
     """Where they cross, O would make two open threes, and X a foul."""
-    for_x = points_of("f8 a1 g8 o1 h6 a15 h7 o15 c1", "renju")
-    for_o = points_of("a1 f8 o1 g8 a15 h6 o15 h7 c1 m1", "renju")
-    assert for_o < for_x < 0
+    for_x, for_o = (
+        points_of(moves, "15x15") - points_of(moves, "renju")
+        for moves in ("f8 f7 g8 g6 h6 i9 h7 e10", "f7 f8 g6 g8 i9 h6 e10 h7 a1")
+    )
+    assert for_x > max(0, for_o) + 100
 
 
 def test_the_weights_are_small_and_read_only_when_needed():

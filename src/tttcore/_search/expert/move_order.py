@@ -9,8 +9,8 @@ from tttcore._search.patterns import NAMES
 from tttcore._search.state import MOST_PLIES, PASS
 from tttcore.rules._lanes import DIRECTIONS
 
-_FOLLOW_UP_BONUS = 24
-_COUNTERMOVE_BONUS = 55
+_FOLLOW_UP_BONUS = 12
+_COUNTERMOVE_BONUS = 27
 _HISTORY_STEP, _MOST_HISTORY = 2, 10
 
 _EVEN_PRIOR = 1000  # it keeps the priors of candidates above 0

@@ -26,14 +26,14 @@ PLY = 16
 
 _MOST_PLIES = 100
 # Futility pruning stops where the mover leads beta, or lags alpha, by this much. More prunes less.
-_LEAD_MARGIN, _LEAD_PER_PLY = 15, 80
-_LAG_MARGIN, _LAG_PER_PLY = 130, 180
-_NULL_MOVE_COST = 37
-_DEFENCE_COST = 5  # the depth that answering an open three uses; blocking a four uses none
+_LEAD_MARGIN, _LEAD_PER_PLY = 32, 72
+_LAG_MARGIN, _LAG_PER_PLY = 150, 145
+_NULL_MOVE_COST = 30
+_DEFENCE_COST = 7  # the depth that answering an open three uses; blocking a four uses none
 _LOWEST_DEFENCE_DEPTH = -56  # an open three is answered even past the end of the search
-_LOWEST_MOVE_DEPTH = -9  # a move that would be reduced to less is not tried
-_ALWAYS_TRIED = 4
-_REDUCTIONS = bytes(int(12 * math.log2(1 + rank)) for rank in range(25 * 25))
+_LOWEST_MOVE_DEPTH = 2  # a move that would be reduced to less is not tried
+_ALWAYS_TRIED = 6
+_REDUCTIONS = bytes(int(9 * math.log2(1 + rank)) for rank in range(25 * 25))
 
 # An entry of the table has these fields, from its lowest bit. Each counts from its least value.
 _IS_LOW, _IS_HIGH, _MOVE, _DEPTH, _POINTS, _DATA_BITS = 0, 1, 2, 12, 23, 44
@@ -122,7 +122,7 @@ class Search:
         if may_prune and static >= beta and depth >= 2 * PLY and self._state.moves[ply - 1] != PASS:
             # The points after a pass are a lower bound, since a further mark never hurts its owner.
             self._state.play(PASS)
-            points = -self._points(depth // 2 - _NULL_MOVE_COST, -beta, -alpha)
+            points = -self._points(depth - depth // 4 - _NULL_MOVE_COST, -beta, -alpha)
             self._state.undo()
             if points >= beta:
                 return points if points < DECIDED else beta
@@ -150,7 +150,7 @@ class Search:
             if not rank:
                 points = self._after(cell, left, floor, beta)
             else:
-                reduction = gap if must_defend else self._reductions[rank] + gap // 2
+                reduction = 3 * gap // 2 if must_defend else self._reductions[rank] + gap // 2
                 # While every move so far loses, none is pruned, or a false loss could result.
                 if best > -DECIDED:
                     if must_defend:
