@@ -1,6 +1,7 @@
 """The scripts that fit the expert's networks still agree with the library."""
 
 import json
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -22,7 +23,7 @@ def test_a_fit_learns_from_games_and_the_library_reads_it_alike(monkeypatch, tmp
     import self_play
 
     shape, rng, path = Shape(15, 15, 5), Random(1), tmp_path / "games.jsonl"
-    games = [self_play.game(shape, 100, rng) for _ in range(100)]
+    games = islice(self_play.games(shape, 100, rng), 100)
     path.write_text("".join(json.dumps(game) + "\n" for game in games))
     boards, labels, _ = samples = fit_network.read_games([path], (0, 1))
     matrix, logits = fit_network.fit("five", samples, passes=150)

@@ -5,6 +5,7 @@ python tests/tuning/self_play.py SHAPE GAMES NODES SEED > games.jsonl
 
 import json
 import sys
+from itertools import islice
 from random import Random
 
 from tttcore import Board, Shape
@@ -21,6 +22,7 @@ SLIPS_AHEAD, SLIPS_BEHIND = 0.3, 0.06
 
 The side that is ahead slips more, which keeps a game even for longer.
 """
+EVEN_POINTS, FRESH_SHARE = 250, 0.03
 
 
 def opening(shape, rng):
@@ -37,15 +39,15 @@ def searched(position, nodes):
     return search
 
 
-def game(shape, nodes, rng):
+def game(shape, first, nodes, rng):
     """A move is the index played, the best one, and the search's points: None if it was forced.
 
     The game stops when a run of fours would win it. `score` is X's.
     """
-    position, first, moves, winner = position_of(Board(shape)), opening(shape, rng), [], None
+    position, moves, winner = position_of(Board(shape)), [], None
     for index in first:
         position = position.play(index)
-    while position.moves and len(moves) < MOST_PLIES and not winner:
+    while position.moves and len(first) + len(moves) < MOST_PLIES and not winner:
         mover = position.mark
         if threats := wins_in_one(position, mover.opponent):
             if threats.bit_count() > 1 or not threats & position.moves:
@@ -65,8 +67,23 @@ def game(shape, nodes, rng):
     return {"shape": str(shape), "score": score, "opening": first, "moves": moves}
 
 
+def games(shape, nodes, rng):
+    """Most begin where the one before was last even, or else a little before its start.
+
+    Quick searches soon lose a game, so they would seldom see the full boards that slow ones reach.
+    """
+    first = opening(shape, rng)
+    while True:
+        yield (last := game(shape, first, nodes, rng))
+        points = enumerate(move[2] for move in last["moves"])
+        even = [n for n, one in points if n and one is not None and abs(one) < EVEN_POINTS]
+        played = first + [move[0] for move in last["moves"]]
+        first = played[: max(0, len(first) + max(even, default=-3))]
+        if not 3 < len(first) < MOST_PLIES - 30 or rng.random() < FRESH_SHARE:
+            first = opening(shape, rng)
+
+
 if __name__ == "__main__":
-    games, nodes, seed = map(int, sys.argv[2:])
-    shape, rng = Shape.parse(sys.argv[1]), Random(seed)
-    for _ in range(games):
-        print(json.dumps(game(shape, nodes, rng)), flush=True)
+    count, nodes, seed = map(int, sys.argv[2:])
+    for one in islice(games(Shape.parse(sys.argv[1]), nodes, Random(seed)), count):
+        print(json.dumps(one), flush=True)

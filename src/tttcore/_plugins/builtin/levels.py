@@ -32,13 +32,13 @@ class Level(NamedTuple):
 # The `levels` benchmark measures each against the one below. Run it again after any change.
 LEVELS = {
     1: Level(1, 1, 1),
-    2: Level(80, 20, 0.26),
-    3: Level(300, 50, 0.11),
-    4: Level(1100, 130, 0.04),
-    5: Level(3600, 400, 0),
-    6: Level(16_000, 1300, 0),
-    7: Level(75_000, 4000, 0),
-    8: Level(400_000, 14_000, 0),
+    2: Level(60, 20, 0.55),
+    3: Level(150, 40, 0.28),
+    4: Level(400, 100, 0.12),
+    5: Level(1200, 300, 0.04),
+    6: Level(4000, 1000, 0),
+    7: Level(18_000, 4000, 0),
+    8: Level(100_000, 14_000, 0),
 }
 
 

@@ -6,9 +6,9 @@ from tttcore.rules import Rule
 from tttcore.rules._position import Position
 
 # tests/tuning/calibrate.py fits the next three numbers. Run it again whenever the weights change.
-ODDS_SCALE = 390
+ODDS_SCALE = 485
 """In games between strong players, this many points multiply the odds of winning by e."""
-DRAW_POTENTIAL = 26.5
+DRAW_POTENTIAL = 27.0
 """At this potential, an even position is drawn with a chance of 1/e."""
 ZUGZWANG_DRAW_POTENTIAL = 6.75
 """The same under gravity and misère, where having to move completes lines that could be blocked."""
