@@ -25,7 +25,7 @@ def test_a_fit_learns_from_games_and_the_library_reads_it_alike(monkeypatch, tmp
     shape, rng, path = Shape(15, 15, 5), Random(1), tmp_path / "games.jsonl"
     games = islice(self_play.games(shape, 100, rng), 100)
     path.write_text("".join(json.dumps(game) + "\n" for game in games))
-    boards, labels, _ = samples = fit_network.read_games([path], (0, 1))
+    boards, labels, _ = samples = fit_network.read_games([path], "five")
     matrix, logits = fit_network.fit("five", samples, passes=150)
     assert np.corrcoef(logits, labels)[0, 1] > 0.7
 
@@ -38,3 +38,16 @@ def test_a_fit_learns_from_games_and_the_library_reads_it_alike(monkeypatch, tmp
         library = network.Network(state, state.side)
         library.load()
         assert library.points() == pytest.approx(logit * POINTS_PER_LOGIT, abs=12)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"), [('{"shape": "9x9:5"}', "not 9x9:5"), ('{"shape": "15x', "whole game")]
+)
+def test_a_fit_refuses_games_that_it_would_misread(monkeypatch, tmp_path, line, message):
+    pytest.importorskip("numba")
+    monkeypatch.syspath_prepend(ROOT / "tests" / "tuning")
+    import fit_network
+
+    (tmp_path / "games.jsonl").write_text(f"\n{line}")
+    with pytest.raises(SystemExit, match=f"line 2: .*{message}"):
+        fit_network.read_games([tmp_path / "games.jsonl"], "five")

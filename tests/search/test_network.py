@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from tttcore import Board, Game, Shape
 from tttcore._model.board import position_of
-from tttcore._search.expert.weights import FOLDER
+from tttcore._search.expert.weights import FOLDER, weights_of
 from tttcore._search.state import NO_MOVE, PASS
 from tttcore.rules._grid import grid_of, indexes
 from tttcore.rules._position import Position
@@ -113,3 +113,10 @@ print("large")
 tttcore.hint(tttcore.Board(tttcore.Shape(15, 15, 5)).play(1), seconds=0.1)
 """
     assert printed_by(script).splitlines() == ["large", str(FOLDER / "five.bin")]
+
+
+def test_a_damaged_file_is_refused(monkeypatch, tmp_path):
+    (tmp_path / "five.bin").write_bytes((FOLDER / "five.bin").read_bytes()[:-1])
+    monkeypatch.setattr("tttcore._search.expert.weights.FOLDER", tmp_path)
+    with pytest.raises(OSError, match="damaged"):
+        weights_of.__wrapped__("five")

@@ -5,12 +5,9 @@ python tests/tuning/balanced_openings.py SHAPE COUNT SEED > openings.txt
 Most random openings are won by X whoever plays them, so they tell two players apart slowly.
 """
 
-import sys
-from random import Random
+from self_play import arguments, opening, searched
 
-from self_play import opening, searched
-
-from tttcore import Board, Game, Mark, Shape, tactics
+from tttcore import Board, Game, Mark, tactics
 from tttcore._model.board import position_of
 from tttcore._search.expert.odds import value_of
 
@@ -27,8 +24,7 @@ def is_even(board):
 
 
 if __name__ == "__main__":
-    count, seed = map(int, sys.argv[2:])
-    shape, rng = Shape.parse(sys.argv[1]), Random(seed)
+    shape, count, rng = arguments(__doc__, "count")
     while count:
         game = Game(Board(shape), [index + 1 for index in opening(shape, rng)])
         if is_even(game.board):

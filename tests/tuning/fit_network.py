@@ -1,6 +1,6 @@
 """Fits one of the expert's networks to games on 15x15 from self_play.py, and writes its file.
 
-python tests/tuning/fit_network.py NAME GAMES.jsonl... [--start FILE] [--passes N] [--output FILE]
+python tests/tuning/fit_network.py NAME GAMES.jsonl... --output FILE [--start FILE] [--passes N]
 """
 
 import argparse
@@ -20,7 +20,6 @@ from tttcore._search.expert.network import POINTS_PER_LOGIT
 from tttcore._search.expert.search import DECIDED
 from tttcore._search.expert.weights import (
     FIRST_INPUT,
-    FOLDER,
     MINE,
     REACH,
     SPAN,
@@ -52,21 +51,32 @@ def labels_of(game):
     return labels[::-1]
 
 
-def read_games(paths, sides):
-    """The searched boards, their labels, and their best moves: -1 where all lose."""
-    boards, labels, best_moves = bytearray(), [], []
+def games_in(path, shape):
+    for number, line in enumerate(Path(path).read_text().splitlines(), start=1):
+        if line.strip():
+            try:
+                game = json.loads(line)
+            except ValueError:
+                sys.exit(f"{path}, line {number}: this is not a whole game from self_play.py")
+            if Shape.parse(game["shape"]) != shape:
+                sys.exit(f"{path}, line {number}: this network needs {shape}, not {game['shape']}")
+            yield game
+
+
+def read_games(paths, name):
+    """The searched boards, each once, with their labels and best moves: -1 where all lose."""
+    found, shape = {}, Shape.parse("renju" if name.startswith("renju") else "15x15")
     for path in paths:
-        for game in map(json.loads, Path(path).read_text().splitlines()):
+        for game in games_in(path, shape):
             views = bytearray(SIZE), bytearray(SIZE)
             opening = [((index, None, None), None) for index in game["opening"]]
             moves = opening + list(zip(game["moves"], labels_of(game), strict=True))
             for ply, ((played, best, points), label) in enumerate(moves):
-                if points is not None and ply % 2 in sides:
-                    boards += views[ply % 2]
-                    labels.append(label)
-                    best_moves.append(best if points > -DECIDED else -1)
+                if points is not None and ply % 2 in SIDES[name]:
+                    found[bytes(views[ply % 2])] = label, best if points > -DECIDED else -1
                 views[ply % 2][played], views[1 - ply % 2][played] = 1, 2
-    return np.frombuffer(boards, np.uint8).reshape(-1, SIZE), np.array(labels), np.array(best_moves)
+    labels, best_moves = (np.array([one[n] for one in found.values()]) for n in range(2))
+    return np.frombuffer(b"".join(found), np.uint8).reshape(-1, SIZE), labels, best_moves
 
 
 def inputs(name):
@@ -175,10 +185,12 @@ if __name__ == "__main__":
     parser.add_argument("--start", help="the file of a network to go on from")
     parser.add_argument("--passes", type=float, default=20, help="over the positions")
     parser.add_argument("--rate", type=float, default=RATE, help="the highest learning rate")
-    parser.add_argument("--output", help="the default is the library's own file")
+    parser.add_argument("--output", required=True, help="the file to write")
     given = parser.parse_args()
-    positions = read_games(given.games, SIDES[given.name])
+    positions = read_games(given.games, given.name)
     print(f"{len(positions[0]):,} positions")
+    if len(positions[0]) < BATCH:
+        sys.exit(f"a fit needs at least {BATCH:,}")
     earlier = given.start and np.fromfile(given.start, np.int8).reshape(-1, WIDTH)
     fitted, _ = fit(given.name, positions, given.passes, earlier, given.rate)
-    fitted.tofile(given.output or FOLDER / f"{given.name}.bin")
+    fitted.tofile(given.output)

@@ -3,8 +3,8 @@
 python tests/tuning/self_play.py SHAPE GAMES NODES SEED > games.jsonl
 """
 
+import argparse
 import json
-import sys
 from itertools import islice
 from random import Random
 
@@ -14,6 +14,7 @@ from tttcore._model.board import position_of
 from tttcore._search.endings import wins_in_one
 from tttcore._search.expert.deepening import IterativeDeepening
 from tttcore._search.expert.search import DECIDED
+from tttcore._search.pattern_state import PATTERN_RULES
 from tttcore.rules._grid import indexes
 
 MOST_PLIES = 130
@@ -83,7 +84,19 @@ def games(shape, nodes, rng):
             first = opening(shape, rng)
 
 
+def arguments(description, *numbers):
+    """The command line's shape, these whole numbers, and a generator from its seed."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("shape", type=Shape.parse)
+    for name in (*numbers, "seed"):
+        parser.add_argument(name, type=int)
+    shape, *values, seed = vars(parser.parse_args()).values()
+    if shape.rule not in PATTERN_RULES or min(shape.width, shape.height) < 7 or shape.k < 4:
+        parser.error("it needs 7x7 or more, k of 4 or more, and freestyle, exact or renju")
+    return shape, *values, Random(seed)
+
+
 if __name__ == "__main__":
-    count, nodes, seed = map(int, sys.argv[2:])
-    for one in islice(games(Shape.parse(sys.argv[1]), nodes, Random(seed)), count):
+    shape, count, nodes, rng = arguments(__doc__, "games", "nodes")
+    for one in islice(games(shape, nodes, rng), count):
         print(json.dumps(one), flush=True)

@@ -15,13 +15,13 @@ from tttcore.tactics import winning_moves
 _NEAR_MOVES = 8
 """How many cells a move without search chooses from: those on the fullest lines of both sides."""
 _BLINDNESS = 0.05
-"""The share of its oversights that a level still makes against a threat to win at once."""
 
 
 class Level(NamedTuple):
     """`nodes` are for the fastest searches, and `slow_nodes` for any other.
 
     `oversight` is the chance of moving without a search, and so of overlooking a threat.
+    Against a threat to win at once, it is multiplied by `_BLINDNESS`.
     """
 
     nodes: int

@@ -13,7 +13,7 @@ from tttcore.rules._position import Position
 _ROOT_MOVES = 24
 """How many root moves are searched. As each is seen to lose, the next takes its place."""
 _ROOT_REDUCTION = 4
-_LIKELY_GAP = 3 * PRIOR_PER_LOGIT  # a move whose prior is so near the best is worth a gamble
+_LIKELY_GAP = 3 * PRIOR_PER_LOGIT  # a move is unlikely if its prior is this far below the best
 _MOST_PLIES = 40
 _VCF_SHARE = 0.25
 _VCF_NODES = 20_000
@@ -23,7 +23,7 @@ class IterativeDeepening:
     """Chooses among `moves`. The mover must have no win in one, and no move may allow one.
 
     `best` and `points` hold the answer so far, whenever the search is stopped. `moves` holds those
-    not seen to lose, the best first.
+    not seen to lose, the best first. In a lost position `best` is the slowest loss.
     """
 
     def __init__(
@@ -47,6 +47,7 @@ class IterativeDeepening:
         spare = 0 if search.must_defend else _ROOT_MOVES
         self.moves = [m for n, m in enumerate(self.moves) if priors[m] or n < spare] or self.moves
         self.best = self.moves[0]
+        self._likely = {m for m in self.moves if priors[m] + _LIKELY_GAP > priors[self.best]}
 
         with limit.part(_VCF_SHARE, _VCF_NODES) as part:
             run = Fours(PatternState(position.grid.shape), Budget(part)).find(position)
@@ -55,12 +56,12 @@ class IterativeDeepening:
                 return
 
         for plies in range(min(_MOST_PLIES, position.free.bit_count())):
-            self._search_root(search, plies * PLY, priors)
+            self._search_root(search, plies * PLY)
             is_only_move = len(self.moves) == 1 and plies >= 3
             if abs(self.points or 0) > DECIDED or (is_only_move and self._stops_at_only_move):
                 return
 
-    def _search_root(self, search: Search, depth: int, priors: list[int]) -> None:
+    def _search_root(self, search: Search, depth: int) -> None:
         """One iteration: a better move goes to the front, and one that loses is dropped."""
         moves, alpha, rank = self.moves, -WIN, 0
         while rank < min(len(moves), _ROOT_MOVES) and alpha < DECIDED:
@@ -74,14 +75,13 @@ class IterativeDeepening:
                     points = search.try_move(index, depth, alpha, WIN)
             if points < -DECIDED:
                 del moves[rank]
-                if points > self._slowest_loss[0]:
-                    self._slowest_loss = points, index
-                # An unlikely move is played only once it has survived what refuted the others.
-                if not rank and moves and priors[moves[0]] + _LIKELY_GAP > max(priors):
-                    self.best = moves[0]
-                elif not rank:
-                    self.best = self._slowest_loss[1]
-                    self.points = self.points if moves else self._slowest_loss[0]
+                if not rank:  # only its window was wide enough to find the length of the loss
+                    self._slowest_loss = max(self._slowest_loss, (points, index))
+                    # An unlikely move is played only once it survives what refuted the others.
+                    if moves and moves[0] in self._likely:
+                        self.best = moves[0]
+                    else:
+                        self.points, self.best = self._slowest_loss
                 continue
             if points > alpha:
                 moves.insert(0, moves.pop(rank))

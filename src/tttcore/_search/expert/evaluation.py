@@ -35,7 +35,7 @@ class Evaluation:
             self._for_o.prepare_priors()
 
     def prior(self, cell: int) -> int:
-        """The logarithm of the move's chance to be best. It needs `prepare_priors`."""
+        """A logit: the higher, the likelier the move is to be best. It needs `prepare_priors`."""
         return self._for_x.prior(cell) if self._state.side == X else self._for_o.prior(cell)
 
     def _progress(self, side: int) -> int:

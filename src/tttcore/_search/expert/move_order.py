@@ -35,7 +35,7 @@ class MoveOrder:
         """The reply that last refuted each move. Cells are stored plus 1, so that 0 is none."""
 
     def prior(self, cell: int, must_defend: bool) -> int:
-        """That of `evaluation`, but above 0. It is 0 if the move makes and stops nothing."""
+        """The network's prior plus `_EVEN_PRIOR`, or 0 if the move makes and stops nothing."""
         codes, half = self._state.codes, 256 * must_defend
         if not self._matters[half + codes[2 * cell]] | self._matters[half + codes[2 * cell + 1]]:
             return 0

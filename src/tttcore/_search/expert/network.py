@@ -31,7 +31,10 @@ from tttcore._search.state import MOST_PLIES, PASS
 from tttcore.rules._lanes import DIRECTIONS, FREE
 
 POINTS_PER_LOGIT, PRIOR_PER_LOGIT = 256, 16
-"""So much more multiplies the odds of a win, or a move's chance to be the best, by e."""
+"""In the games that it learns from, adding so many points multiplies the odds of a win by e.
+
+Likewise for a prior, and a move's chance to be the best. The shifts below convert to these units.
+"""
 _MOST = 32767  # that a short holds
 
 
@@ -48,7 +51,8 @@ class Network:
         self._reach = REACH if self._has_windows else self._state.reach
         name = "five" if self._has_windows else "patterns"
         self._weights = as_shorts(weights_of(f"renju-{'xo'[side]}" if state.has_fouls else name))
-        self._rows = as_shorts(rows_of_windows()) if self._has_windows else self._weights
+        if self._has_windows:
+            self._rows = as_shorts(rows_of_windows())
         self._marks = self._memory.masks(6 * (state.width + state.height))
         """As `Lanes.marks`, after the first `_ply` of `_moves`."""
         plies = state.size + MOST_PLIES
@@ -117,7 +121,8 @@ class Network:
         ply, reach = self._ply, self._reach
         slot, change = self._slots_used[ply], [0] * WIDTH
         if cell != PASS:
-            first, is_mine = WIDTH * self._slot_of[cell], self._first_side ^ ply & 1 == self._side
+            first = WIDTH * self._slot_of[cell]
+            is_mine = (self._first_side ^ (ply & 1)) == self._side
             for n in range(WIDTH):
                 change[n] = -_positive(self._sums[first + n])
             for direction in range(DIRECTIONS):

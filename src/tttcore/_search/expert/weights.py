@@ -23,12 +23,18 @@ SPAN = 2 * REACH + 1
 A place that is off the board has both of its bits set.
 """
 MINE, THEIRS = 1, 1 << SPAN
+_PAIRS, _WINDOWS = 256, 7381  # the rows in each kind of file
 FOLDER = Path(__file__).with_name("networks")
 
 
 @functools.cache
 def weights_of(name: str) -> "array[int]":
-    return array("h", array("b", (FOLDER / f"{name}.bin").read_bytes()))
+    path = FOLDER / f"{name}.bin"
+    weights = array("h", array("b", path.read_bytes()))
+    # The compiled search would read past the end of a short file.
+    if len(weights) != WIDTH * (FIRST_INPUT + (_PAIRS if name == "patterns" else _WINDOWS)):
+        raise OSError(f"{path} is damaged: install tttcore again")
+    return weights
 
 
 @functools.cache
