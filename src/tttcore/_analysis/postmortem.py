@@ -21,8 +21,8 @@ from tttcore.tactics import winning_moves
 
 _STUDY_SHARE, _LINES_SHARE = 0.87, 0.75  # of what is left; freeing the tables takes time too
 # A move gets a remark if its side's score falls by this much:
-_BLUNDER = 0.4  # always
-_LARGE_FALL, _BEHIND = 0.25, 0.3  # if that leaves the side behind
+_BLUNDER = 0.45  # always
+_LARGE_FALL, _BEHIND = 0.4, 0.3  # if that leaves the side behind
 _LEAST_FALL = 0.03  # if it is the loser's worst move
 _MISSED_WIN_FALL = 0.015  # if it had a proved win; an unproved win scores 0.99
 
