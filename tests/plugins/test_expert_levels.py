@@ -47,6 +47,7 @@ def test_level_1_finds_no_long_forced_win():
         return sum(game.board.outcome.winner is Mark.O for game in games)
 
     assert (wins(1), wins(6)) == (0, 10)
+    assert set(answers(1, board)).isdisjoint(answers(6, board))
 
 
 @needs_compiled

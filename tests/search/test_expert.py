@@ -16,7 +16,7 @@ from tttcore._base.limits import Limit
 from tttcore._model.board import position_of
 from tttcore._search import Opinion, minimax
 from tttcore._search.expert.deepening import IterativeDeepening
-from tttcore._search.expert.search import Search
+from tttcore._search.expert.search import WIN, Search
 from tttcore._search.solver import Solver
 
 EXPERT = STRATEGIES["expert"]
@@ -131,6 +131,30 @@ def test_a_far_move_is_not_played_just_because_time_ends_before_it_is_refuted(mo
         move = EXPERT.with_options(nodes=nodes).choose(board, Context(seed=0))
         row, column = divmod(move - 1, 15)
         assert min(max(abs(row - y), abs(column - x)) for y, x in marks) <= 3, nodes
+
+
+@pytest.mark.parametrize(("last_prior", "chosen"), [(1, 0), (990, 2)])
+def test_when_time_ends_the_slowest_loss_is_preferred_to_an_unlikely_move(
+    monkeypatch, last_prior, chosen
+):
+    class Scripted:
+        """Move 0 loses in 9 plies, move 1 loses in 5, and time ends at move 2."""
+
+        must_defend = False
+
+        def priors(self):
+            return [1000, 995, last_prior]
+
+        def try_move(self, move, *_):
+            if move == 2:
+                raise tttcore.SearchLimitError("out of time")
+            return (9, 5)[move] - WIN
+
+    monkeypatch.setattr("tttcore._search.expert.deepening.Search", lambda *_: Scripted())
+    search = IterativeDeepening(position_of(OPENING), [0, 1, 2])
+    with pytest.raises(tttcore.SearchLimitError):
+        search.run(Limit())
+    assert (search.best, search.points) == (chosen, None if chosen else 9 - WIN)
 
 
 @pytest.mark.parametrize("moves", ["g8 a1 h8 a15 i8", "a8 d9 b8 o1 c8 o15 e9 a15 e10"])
