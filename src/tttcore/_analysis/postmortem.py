@@ -21,10 +21,10 @@ from tttcore.tactics import winning_moves
 
 _STUDY_SHARE, _LINES_SHARE = 0.87, 0.75  # of what is left; freeing the tables takes time too
 # A move gets a remark if its side's score falls by this much:
-_BLUNDER = 0.45  # always
-_LARGE_FALL, _BEHIND = 0.4, 0.3  # if that leaves the side behind
+_BLUNDER = 0.4  # always
 _LEAST_FALL = 0.03  # if it is the loser's worst move
 _MISSED_WIN_FALL = 0.015  # if it had a proved win; an unproved win scores 0.99
+_BEHIND = 0.3  # the side that ends with no higher a score is the loser
 
 
 @pickled_in("tttcore")
@@ -179,8 +179,7 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     # A game that was lost little by little has no large fall, so its worst move gets a remark too.
     losers_turns = [n for n in falls if boards[n].turn is _loser(scores)]
     worst = max(losers_turns, key=lambda n: _harm(scores, n, boards[n].turn), default=-1)
-    behind = [n for n in falls if for_mark(scores[n + 1] or 0, boards[n].turn) <= _BEHIND]
-    least = dict.fromkeys(behind, _LARGE_FALL) | {worst: _LEAST_FALL}
+    least = {worst: _LEAST_FALL}
     found = (_remark(game, reviewer, n, falls.get(n), least.get(n)) for n in range(played))
     remarks, for_lines = list(filter(None, found)), limit.part(_LINES_SHARE)
     for place, one in reversed(list(enumerate(remarks))):
