@@ -9,7 +9,7 @@ from mmap import mmap
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-Block = bytes | bytearray | mmap | array
+Block = bytes | bytearray | mmap | array  # type: ignore[type-arg]  # 3.11 cannot subscript array
 """Compiled, an array points into its block, so something else must keep the block alive."""
 
 compiled = False
