@@ -281,4 +281,4 @@ def test_the_proved_winning_move_is_not_called_a_missed_win():
     reviewer = Reviewer(game)
     # As when time runs out between proving one position and inferring the next.
     reviewer.solutions[7] = tttcore.Solution(tttcore.Outcome.O_WINS, game.moves[7])
-    assert _remark(game, reviewer, 7, None, None) is None
+    assert _remark(game, reviewer, 7, None, is_worst=False) is None

@@ -179,8 +179,7 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
     # A game that was lost little by little has no large fall, so its worst move gets a remark too.
     losers_turns = [n for n in falls if boards[n].turn is _loser(scores)]
     worst = max(losers_turns, key=lambda n: _harm(scores, n, boards[n].turn), default=-1)
-    least = {worst: _LEAST_FALL}
-    found = (_remark(game, reviewer, n, falls.get(n), least.get(n)) for n in range(played))
+    found = (_remark(game, reviewer, n, falls.get(n), is_worst=n == worst) for n in range(played))
     remarks, for_lines = list(filter(None, found)), limit.part(_LINES_SHARE)
     for place, one in reversed(list(enumerate(remarks))):
         if _is_harmful(one):
@@ -209,7 +208,7 @@ def postmortem(game: Game, *, seconds: float | None = DEFAULT_SECONDS) -> Postmo
 
 
 def _remark(
-    game: Game, reviewer: Reviewer, n: int, fall: float | None, least_fall: float | None
+    game: Game, reviewer: Reviewer, n: int, fall: float | None, *, is_worst: bool
 ) -> Remark | None:
     """The remark on the move made after `n` moves, or None if no fault was found with it."""
     board, move = game.boards[n], game.moves[n]
@@ -225,7 +224,7 @@ def _remark(
         other = reviewer.alternatives[n] if (fall or 0) >= _LEAST_FALL else None
         better = other.move if other else None
         is_lost = after is win_for(board.turn.opponent)
-        is_notable = is_lost or (fall or 0) >= (least_fall or _BLUNDER)
+        is_notable = is_lost or (fall or 0) >= (_LEAST_FALL if is_worst else _BLUNDER)
     fall = None if before and after else fall
     remark = Remark(n + 1, board.turn, move, better, before, after, board.shape, fall=fall)
     return remark if is_notable else None

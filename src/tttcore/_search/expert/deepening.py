@@ -65,14 +65,12 @@ class IterativeDeepening:
         """One iteration: a better move goes to the front, and one that loses is dropped."""
         moves, alpha, rank = self.moves, -WIN, 0
         while rank < min(len(moves), _ROOT_MOVES) and alpha < DECIDED:
-            index = moves[rank]
-            if not rank:
-                points = search.try_move(index, depth, alpha, WIN)
-            else:
+            index, points = moves[rank], WIN
+            if rank:
                 reduction = 0 if search.must_defend else int(_ROOT_REDUCTION * math.log2(1 + rank))
                 points = search.try_move(index, depth - reduction, alpha, alpha + 1)
-                if points > alpha:
-                    points = search.try_move(index, depth, alpha, WIN)
+            if points > alpha:
+                points = search.try_move(index, depth, alpha, WIN)
             if points < -DECIDED:
                 del moves[rank]
                 if not rank:  # only its window was wide enough to find the length of the loss
